@@ -1,0 +1,37 @@
+# How Belay's own targets are compiled, and where they go. The build tree has the layout of an install prefix.
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS BELAY_OLDEST_CLANG)
+  message(FATAL_ERROR "Belay needs clang ${BELAY_OLDEST_CLANG} or newer, and the compiler is ${CMAKE_CXX_COMPILER}; "
+                      "configure with -DCMAKE_CXX_COMPILER=clang++-${BELAY_OLDEST_CLANG}")
+endif()
+
+# An unoptimised simulator is of no use to a project that names no build type.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+
+set(BELAY_TOOLKIT_DIR "${CMAKE_INSTALL_LIBEXECDIR}/belay/toolkit")
+set(BELAY_PRIVATE_DIR "${CMAKE_INSTALL_LIBDIR}/belay")
+
+# The flags that findings and bit-exact results depend on. belay-cc gives kernels the same ones.
+add_compile_options(-ffp-contract=off "SHELL:-Xclang -ffloat16-excess-precision=none" -fno-strict-aliasing
+                    -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Wno-missing-field-initializers
+                    $<$<BOOL:${BELAY_WARNINGS_AS_ERRORS}>:-Werror>)
+
+set(BELAY_SHARED_FLAGS "")
+if(BELAY_SANITIZERS)
+  set(BELAY_SHARED_FLAGS -fsanitize=${BELAY_SANITIZERS} -fno-sanitize-recover=all)
+  add_compile_options(${BELAY_SHARED_FLAGS})
+  add_link_options(${BELAY_SHARED_FLAGS})
+endif()

@@ -1,0 +1,20 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+find_package(fmt REQUIRED CONFIG)
+find_package(spdlog REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy>=1.0.3)
+# These SIMD targets would add build time and gain little over their neighbours.
+target_compile_definitions(PkgConfig::hwy INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+
+# The table of architectures, which tiling and the toolchain read without the rest of the runtime.
+set(BELAY_ARCHITECTURE_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/isa/include" CACHE INTERNAL "")
+
+belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^toolchain/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
+target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
+                                            PkgConfig::sleef PkgConfig::libdw ${CMAKE_DL_LIBS})
+
+add_subdirectory(toolchain)

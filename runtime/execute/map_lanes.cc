@@ -1,0 +1,105 @@
+#include "runtime/execute/map_lanes.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/isa/footprint.h"
+
+namespace belay::detail {
+namespace {
+
+std::byte* RepeatStart(const Operand& operand, uint32_t repeat) {
+  return operand.at.host + size_t{repeat} * operand.repeat_stride * kBlockBytes;
+}
+
+/// Whether a kernel may write straight to `dst`: every source is apart from it, or is the very same lanes.
+bool CanWriteInPlace(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources) {
+  const Operand& out = dst.operand;
+  const std::byte* out_end = out.at.host + ExtentOf(out, dst.bits, lanes);
+  return std::ranges::all_of(sources, [&](TypedOperand source) {
+    const Operand& in = source.operand;
+    if (in.at.host == out.at.host) {
+      return source.bits == dst.bits && in.block_stride == out.block_stride && in.repeat_stride == out.repeat_stride;
+    }
+    return in.at.host >= out_end || in.at.host + ExtentOf(in, source.bits, lanes) <= out.at.host;
+  });
+}
+
+void CopyBits(std::byte* to, const std::byte* from, uint32_t first_bit, uint32_t end_bit) {
+  const auto merge = [&](uint32_t begin, uint32_t end) {
+    const auto mask = static_cast<std::byte>(((1U << (end - begin)) - 1) << (begin % 8));
+    to[begin / 8] = (to[begin / 8] & ~mask) | (from[begin / 8] & mask);
+  };
+  const uint32_t whole_begin = std::min(RoundUpTo(first_bit, 8U), end_bit);
+  const uint32_t whole_end = std::max(end_bit / 8 * 8, whole_begin);
+  if (first_bit < whole_begin) merge(first_bit, whole_begin);
+  std::memcpy(to + whole_begin / 8, from + whole_begin / 8, (whole_end - whole_begin) / 8);
+  if (whole_end < end_bit) merge(whole_end, end_bit);
+}
+
+}  // namespace
+
+const std::byte* LoadRepeat(TypedOperand source, uint32_t repeat, uint32_t lane_end, RepeatBuffer& staging) {
+  const std::byte* start = RepeatStart(source.operand, repeat);
+  if (source.operand.block_stride == 1) return start;
+  const size_t blocks = CeilDivide(lane_end * source.bits, 8 * kBlockBytes);
+  const size_t pitch = size_t{source.operand.block_stride} * kBlockBytes;
+  for (size_t block = 0; block < blocks; ++block) {
+    std::memcpy(staging.bytes + block * kBlockBytes, start + block * pitch, kBlockBytes);
+  }
+  return staging.bytes;
+}
+
+void StoreRepeat(TypedOperand dst, uint32_t repeat, LaneMask mask, const std::byte* values) {
+  std::byte* out = RepeatStart(dst.operand, repeat);
+  const auto store = [&](LaneMask active) {
+    ForEachLaneRun(active, [&](uint32_t first, uint32_t count) {
+      CopyBits(out, values, first * dst.bits, (first + count) * dst.bits);
+    });
+  };
+  const uint32_t block_lanes = 8 * kBlockBytes / dst.bits;
+  if (dst.operand.block_stride == 1 || block_lanes >= kMaxLanes) return store(mask);
+  const LaneMask whole_block = FirstLanes(block_lanes);
+  for (; mask != 0; mask >>= block_lanes) {
+    if ((mask & whole_block) == whole_block) {
+      std::memcpy(out, values, kBlockBytes);
+    } else {
+      store(mask & whole_block);
+    }
+    out += size_t{dst.operand.block_stride} * kBlockBytes;
+    values += kBlockBytes;
+  }
+}
+
+void MapLanes(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources, DenseKernel kernel,
+              const void* context) {
+  if (lanes.repeats == 0) return;
+  const bool in_place = CanWriteInPlace(lanes, dst, sources);
+  const auto is_dense = [&](TypedOperand each) { return IsDense(each.operand, each.bits, lanes); };
+  Sources inputs{};
+  uint32_t repeat = 0;
+
+  if (in_place && is_dense(dst) && std::ranges::all_of(sources, is_dense)) {
+    std::ranges::transform(sources, inputs.begin(), [](TypedOperand source) { return source.operand.at.host; });
+    const uint64_t count = LaneSpan(lanes);
+    if (count % kKernelLanes == 0) return kernel(dst.operand.at.host, inputs, count, context);
+    repeat = lanes.repeats - 1;
+    kernel(dst.operand.at.host, inputs, size_t{repeat} * lanes.per_repeat, context);
+  }
+
+  RepeatBuffer staged[kMaxSources];
+  RepeatBuffer result;
+  for (; repeat < lanes.repeats; ++repeat) {
+    const LaneMask mask = lanes.MaskOf(repeat);
+    const uint32_t lane_end = LaneEnd(mask);
+    for (size_t i = 0; i < sources.size(); ++i) inputs[i] = LoadRepeat(sources.begin()[i], repeat, lane_end, staged[i]);
+    if (in_place && dst.operand.block_stride == 1 && lane_end % kKernelLanes == 0 && IsPrefix(mask)) {
+      kernel(RepeatStart(dst.operand, repeat), inputs, lane_end, context);
+    } else {
+      kernel(result.bytes, inputs, RoundUpTo<size_t>(lane_end, kKernelLanes), context);
+      StoreRepeat(dst, repeat, mask, result.bytes);
+    }
+  }
+}
+
+}  // namespace belay::detail

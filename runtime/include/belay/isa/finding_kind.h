@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+namespace belay::detail {
+
+enum class FindingKind : uint8_t {
+  kPipeRace,
+  kCoreRace,
+  kCacheCoherence,
+  kOutOfBounds,
+  kUninitialized,
+  kMisaligned,
+  kCapacity,
+  kBadParameter,
+  kQueueMisuse,
+  kUnpairedEvent,
+  kDeadlock,
+  kAssertion,
+  kUnsupported,
+  kCrash,
+};
+
+/// As findings print them, in the order of the enumerators.
+inline constexpr const char* kFindingKindNames[] = {
+    "pipe-race",     "core-race",    "cache-coherence", "out-of-bounds", "uninitialized", "misaligned",  "capacity",
+    "bad-parameter", "queue-misuse", "unpaired-event",  "deadlock",      "assertion",     "unsupported", "crash"};
+
+constexpr const char* NameOf(FindingKind kind) { return kFindingKindNames[static_cast<int>(kind)]; }
+
+}  // namespace belay::detail

@@ -1,0 +1,77 @@
+// Instructions that order other instructions. They touch no memory, and the machine itself executes them.
+#pragma once
+
+#include "belay/isa/instruction.h"
+
+namespace belay::detail {
+
+/// One of the flags between two pipes of a core.
+struct Event {
+  Pipe from, to;
+  int32_t id;
+
+  /// The cores that have both pipes.
+  constexpr Unit unit() const {
+    if (from == Pipe::kVector || to == Pipe::kVector) return Unit::kVector;
+    return HasPipe(CoreKind::kVector, from) && HasPipe(CoreKind::kVector, to) ? Unit::kAny : Unit::kCube;
+  }
+};
+
+/// Raises the flag once the earlier instructions of `event.from` have finished.
+struct SetEvent {
+  Event event;
+};
+
+/// Holds back the later instructions of `event.to` until the flag is raised, and lowers it.
+struct WaitEvent {
+  Event event;
+};
+
+/// Finishes the earlier instructions of one pipe, or of all, before later ones start.
+struct Barrier {
+  static constexpr Unit kUnit = Unit::kAny;
+  Pipe pipe;
+  bool all_pipes;
+};
+
+/// Which cores a cross-core flag joins.
+enum class FlagScope : uint8_t {
+  kAllOfKind = 0,       ///< All cube cores, or all vector cores.
+  kVectorsOfGroup = 1,  ///< The vector cores that share a cube core.
+  kCubeAndVectors = 2,  ///< A cube core and its vector cores, in either direction.
+};
+
+inline constexpr uint32_t kCrossCoreFlagCount = 16;
+/// The most signals that a flag's counter holds.
+inline constexpr uint32_t kCrossCoreFlagLimit = 15;
+
+/// Signals `flag` once the earlier instructions of `pipe` have finished. When every sender in `scope` has, each
+/// receiver's counter gains one.
+struct CrossCoreSet {
+  static constexpr Unit kUnit = Unit::kAny;
+  FlagScope scope;
+  Pipe pipe;
+  uint32_t flag;  ///< Only its low four bits count.
+};
+
+/// Holds back the whole core until its counter of `flag` is above zero, and takes one from it.
+struct CrossCoreWait {
+  static constexpr Unit kUnit = Unit::kAny;
+  uint32_t flag;
+};
+
+constexpr Unit UnitOf(const SetEvent& insn) { return insn.event.unit(); }
+constexpr Unit UnitOf(const WaitEvent& insn) { return insn.event.unit(); }
+
+BELAY_API void Describe(const SetEvent& insn, Footprint& footprint);
+BELAY_API void Describe(const WaitEvent& insn, Footprint& footprint);
+BELAY_API void Describe(const Barrier& insn, Footprint& footprint);
+BELAY_API void Describe(const CrossCoreSet& insn, Footprint& footprint);
+BELAY_API void Describe(const CrossCoreWait& insn, Footprint& footprint);
+BELAY_API void Execute(const SetEvent& insn);
+BELAY_API void Execute(const WaitEvent& insn);
+BELAY_API void Execute(const Barrier& insn);
+BELAY_API void Execute(const CrossCoreSet& insn);
+BELAY_API void Execute(const CrossCoreWait& insn);
+
+}  // namespace belay::detail

@@ -1,0 +1,99 @@
+// The part of a running core that the API layers read inline.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "belay/export.h"
+#include "belay/isa/copy_registers.h"
+#include "belay/isa/instruction.h"
+#include "belay/isa/vector_registers.h"
+
+namespace belay::detail {
+
+/// The cores of one block of a launch.
+struct CoreRatio {
+  uint8_t cube;
+  uint8_t vector;
+};
+
+/// Where a core stands in its launch.
+struct CorePlace {
+  CoreKind kind;
+  CoreRatio ratio;
+  uint32_t block;
+  uint32_t block_count;
+  uint32_t sub_block;  ///< Among the cores of its kind in its block.
+
+  constexpr uint32_t cores_per_block() const { return kind == CoreKind::kVector ? ratio.vector : ratio.cube; }
+  /// Among the cores of its kind in the launch.
+  constexpr uint32_t index() const { return block * cores_per_block() + sub_block; }
+};
+
+/// Tells in constant time whether bytes of global memory are allocated. No two allocations share a page.
+struct AllocationIndex {
+  static constexpr uint32_t kPageShift = 21;
+
+  bool Covers(const void* start, uint64_t bytes) const {
+    const auto address = reinterpret_cast<uintptr_t>(start);
+    const uintptr_t page = (address - base) >> kPageShift;
+    return page < page_count && address + bytes <= ends[page];
+  }
+
+  uintptr_t base = 0;
+  uintptr_t page_count = 0;
+  const uintptr_t* ends = nullptr;  ///< For each page, where the allocation on it ends, or 0.
+};
+
+/// What a core has done lately, from which the scheduler tells a core that spins from one that works.
+struct Activity {
+  int32_t polls_left;
+  bool wrote_global_memory;
+  const void* last_global_read;
+};
+
+struct CoreState {
+  CorePlace place;
+  Arch arch;
+  bool observed;
+  /// The start of each on-chip memory within reach, or null. The low 32 bits of an address are its hardware offset.
+  std::byte* memories[kOnChipMemoryCount];
+  /// For each memory, the offset below which this core may have written. Beyond it lies the poison pattern.
+  uint32_t dirty_ends[kOnChipMemoryCount];
+  /// For each memory, the bytes that the kernel's on-chip arrays take at its start.
+  uint32_t array_bytes[kOnChipMemoryCount];
+  /// Scalar accesses that it covers need no further check. Empty while an observer is attached.
+  AllocationIndex unobserved_allocations;
+  Activity activity;
+  VectorRegisters vector;
+  CopyRegisters copy;
+  /// For the layers' own per-core objects. Null when a core starts.
+  void* current_pipe;
+  void* system_workspace;
+};
+
+/// Null outside a kernel.
+BELAY_EXPORT extern __thread CoreState* current_core __attribute__((tls_model("initial-exec")));
+
+/// Ends the process with a message: host code has called a function that only kernels may call.
+[[noreturn]] BELAY_API void FailOutsideKernel() noexcept;
+
+inline CoreState& CurrentCore() {
+  if (__builtin_expect(current_core == nullptr, 0)) FailOutsideKernel();
+  return *current_core;
+}
+
+/// The address of a hardware offset on this core.
+inline Address OnChipAddress(Memory memory, uint32_t offset) {
+  const auto base = reinterpret_cast<uintptr_t>(CurrentCore().memories[Index(memory)]);
+  return {reinterpret_cast<std::byte*>(base + offset), 0, memory};
+}
+
+/// The address of a raw pointer that should be in `memory`. On chip, a small integer stands for that offset.
+inline Address AddressOfPointer(Memory memory, const volatile void* pointer) {
+  const auto value = reinterpret_cast<uintptr_t>(pointer);
+  if (memory != Memory::kGlobal && value <= UINT32_MAX) return OnChipAddress(memory, static_cast<uint32_t>(value));
+  return {reinterpret_cast<std::byte*>(value), 0, memory};
+}
+
+}  // namespace belay::detail

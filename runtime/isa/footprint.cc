@@ -1,0 +1,69 @@
+#include "runtime/isa/footprint.h"
+
+#include <limits>
+
+namespace belay::detail {
+namespace {
+
+/// Saturates, so that absurd parameters fail the bounds check and do not wrap past it.
+uint64_t ExtentOf(const Strided& shape) {
+  unsigned __int128 extent = shape.run_bytes;
+  for (const Axis& axis : {shape.inner, shape.middle, shape.outer}) {
+    if (axis.count == 0 || shape.run_bytes == 0) return 0;
+    extent += static_cast<unsigned __int128>(axis.count - 1) * axis.pitch;
+  }
+  constexpr uint64_t kLimit = std::numeric_limits<int64_t>::max() / 2;
+  return extent > kLimit ? kLimit : static_cast<uint64_t>(extent);
+}
+
+uint64_t RepeatExtent(const Operand& vector, uint32_t element_bits, LaneMask mask) {
+  const uint32_t end = (LaneEnd(mask) * element_bits + 7) / 8;
+  if (vector.block_stride == 0) return std::min(end, kBlockBytes);
+  const uint32_t last_block = (end - 1) / kBlockBytes;
+  return uint64_t{last_block} * vector.block_stride * kBlockBytes + (end - last_block * kBlockBytes);
+}
+
+}  // namespace
+
+uint64_t ExtentOf(const Operand& vector, uint32_t element_bits, const Lanes& lanes) {
+  if (lanes.repeats == 0) return 0;
+  const uint64_t pitch = uint64_t{vector.repeat_stride} * kBlockBytes;
+  const uint64_t last = (lanes.repeats - 1) * pitch + RepeatExtent(vector, element_bits, lanes.last_mask);
+  if (lanes.repeats == 1 || lanes.mask == lanes.last_mask) return last;
+  return std::max(last, (lanes.repeats - 2) * pitch + RepeatExtent(vector, element_bits, lanes.mask));
+}
+
+Access& Footprint::Add(const char* operand, AccessMode mode, Address start, uint32_t element_bits,
+                       const Strided& shape) {
+  Access& access = accesses_.at(count_);
+  access.operand = operand;
+  access.start = start;
+  access.mode = mode;
+  access.steers = false;
+  access.element_bits = element_bits;
+  access.alignment = AlignmentOf(start.memory);
+  access.extent = ExtentOf(shape);
+  access.shape = shape;
+  access.lanes = nullptr;
+  if (shape.inner.pitch == shape.run_bytes) {
+    access.shape = {shape.run_bytes * shape.inner.count, shape.middle, shape.outer};
+  }
+  if (access.extent != 0) ++count_;
+  return access;
+}
+
+Access& Footprint::Add(const char* operand, AccessMode mode, const Operand& vector, uint32_t element_bits,
+                       const Lanes& lanes) {
+  if (lanes.repeats != 0) RequireMemory(operand, vector.at, Memory::kUb);
+  if (lanes.repeats == 0 || IsDense(vector, element_bits, lanes)) {
+    return Add(operand, mode, vector.at, element_bits, {(LaneSpan(lanes) * element_bits + 7) / 8});
+  }
+  Access& access = Add(operand, mode, vector.at, element_bits, {kBlockBytes});
+  access.shape.inner = {kBlocksPerRepeat, uint64_t{vector.block_stride} * kBlockBytes};
+  access.shape.middle = {lanes.repeats, uint64_t{vector.repeat_stride} * kBlockBytes};
+  access.extent = detail::ExtentOf(vector, element_bits, lanes);
+  access.lanes = &lanes;
+  return access;
+}
+
+}  // namespace belay::detail

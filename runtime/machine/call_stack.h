@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace belay::detail {
+
+/// Code addresses, innermost first, each inside the call or instruction that it stands for.
+/// Taking one only follows frame pointers, so it is cheap enough to do for every instruction.
+class CallStack {
+ public:
+  /// The callers of the function whose frame is `frame`, as far as they lie on `stack`.
+  /// `program_counter`, if given, comes first.
+  __attribute__((no_sanitize("address"))) static CallStack Walk(const void* frame, std::span<const std::byte> stack,
+                                                                uintptr_t program_counter = 0) {
+    struct FrameRecord {
+      const FrameRecord* caller;
+      uintptr_t return_address;
+    };
+    CallStack calls;
+    if (program_counter != 0) calls.addresses_[calls.depth_++] = program_counter;
+    const void* lowest = stack.data();
+    const void* highest = stack.data() + stack.size() - sizeof(FrameRecord);
+    const auto* record = static_cast<const FrameRecord*>(frame);
+    while (calls.depth_ < kMaxDepth && record >= lowest && record <= highest) {
+      calls.addresses_[calls.depth_++] = record->return_address - 1;
+      lowest = record + 1;
+      record = record->caller;
+    }
+    return calls;
+  }
+
+  std::span<const uintptr_t> addresses() const { return {addresses_.data(), depth_}; }
+  bool operator==(const CallStack& other) const { return std::ranges::equal(addresses(), other.addresses()); }
+
+ private:
+  static constexpr size_t kMaxDepth = 31;
+
+  std::array<uintptr_t, kMaxDepth> addresses_;
+  size_t depth_ = 0;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,96 @@
+#include "runtime/machine/core.h"
+
+#include <algorithm>
+
+#include "belay/language/builtins.h"
+#include "belay/machine/issue.h"
+#include "belay/machine/on_chip_array.h"
+#include "runtime/machine/kernel_run.h"
+
+__thread int64_t block_idx = 0;
+__thread int64_t block_num = 0;
+
+namespace belay::detail {
+
+__thread CoreState* current_core = nullptr;
+
+Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip} {
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    if (OwnerOf(static_cast<Memory>(i)) == kind)
+      own_memories_[i] = std::make_unique<OnChipMemory>(ArchitectureOf(chip).capacities[i]);
+  }
+}
+
+void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
+  CoreState fresh{.place = where, .arch = arch, .observed = !run.observers().empty()};
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    if (own_memories_[i] == nullptr) continue;
+    own_memories_[i]->Refresh(dirty_ends[i]);
+    fresh.memories[i] = own_memories_[i]->data();
+  }
+  if (!fresh.observed) fresh.unobserved_allocations = run.allocations();
+  static_cast<CoreState&>(*this) = fresh;
+  run_ = &run;
+  entry_ = entry;
+  events_.Reset();
+  spin_detector_ = {};
+  arrays_.clear();
+  Restart();
+}
+
+void Core::Run() {
+  for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
+  entry_(run_->arguments());
+  events_.RequireNoWaiters(*this);
+  for (Observer* observer : run_->observers()) observer->OnCoreEnd(*this);
+}
+
+void Core::OnSwitchIn() {
+  current_core = this;
+  block_idx = place.block;
+  block_num = place.block_count;
+}
+
+void Core::OnSwitchOut() {
+  current_core = nullptr;
+  if (state() == State::kSpinning) spin_detector_.NoteSuspendedState(fiber().live_stack());
+}
+
+void Core::Fail(Fault fault, const CallStack& calls) {
+  run_->RecordFault(place, std::move(fault), calls);
+  Abandon();
+}
+
+void Core::YieldIfSpinning() {
+  // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
+  constexpr uint32_t kSamplesPerTurn = 256;
+  if (spin_detector_.Sample(activity)) {
+    Yield(State::kSpinning);
+  } else if (++samples_ % kSamplesPerTurn == 0) {
+    Yield(State::kBusy);
+  }
+}
+
+std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment) {
+  if (const auto known = std::ranges::find(arrays_, site, &Array::site); known != arrays_.end()) return known->storage;
+  const size_t index = Index(memory);
+  const size_t offset = RoundUpTo<size_t>(array_bytes[index], std::max<size_t>(alignment, AlignmentOf(memory)));
+  const uint32_t capacity = ArchitectureOf(arch).CapacityOf(memory);
+  if (offset + bytes > capacity) {
+    Fail({FindingKind::kCapacity,
+          fmt::format("this array of {} bytes brings the arrays in {} to {} bytes, and it holds {}", bytes,
+                      NameOf(memory), offset + bytes, capacity)},
+         CaptureCalls());
+  }
+  array_bytes[index] = RoundUpTo<size_t>(offset + bytes, AlignmentOf(memory));
+  dirty_ends[index] = std::max(dirty_ends[index], array_bytes[index]);
+  return arrays_.emplace_back(site, OnChipAddress(memory, offset).host).storage;
+}
+
+void YieldIfSpinning() noexcept { Core::Current().YieldIfSpinning(); }
+
+void* OnChipArrayStorage(const void* site, Memory memory, size_t bytes, size_t alignment) noexcept {
+  return Core::Current().ReserveArray(site, memory, bytes, alignment);
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "belay/machine/core_state.h"
+#include "belay/machine/launch.h"
+#include "runtime/isa/fault.h"
+#include "runtime/machine/event_flags.h"
+#include "runtime/machine/on_chip_memory.h"
+#include "runtime/machine/spin_detector.h"
+#include "runtime/machine/task.h"
+
+namespace belay::detail {
+
+class KernelRun;
+
+/// A simulated core: its memories, its registers and the task that runs a kernel on it. Reused from launch to launch.
+class Core final : public CoreState, public Task {
+ public:
+  Core(Arch chip, CoreKind kind);
+
+  /// The core that runs on this thread.
+  static Core& Current() { return static_cast<Core&>(CurrentCore()); }
+
+  /// Readies the core to run `entry`, with fresh memories and registers.
+  void Assign(KernelRun& run, const CorePlace& where, KernelEntry entry);
+
+  /// From the core itself: stops the launch with a finding at `calls`.
+  [[noreturn]] void Fail(Fault fault, const CallStack& calls);
+
+  void YieldIfSpinning();
+  bool IsStalled() const override { return spin_detector_.stalled(); }
+
+  std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
+
+  KernelRun& run() const { return *run_; }
+  EventFlags& events() { return events_; }
+
+ private:
+  struct Array {
+    const void* site;
+    std::byte* storage;
+  };
+
+  void Run() override;
+  void OnSwitchIn() override;
+  void OnSwitchOut() override;
+
+  std::array<std::unique_ptr<OnChipMemory>, kOnChipMemoryCount> own_memories_;
+  KernelRun* run_ = nullptr;
+  KernelEntry entry_ = nullptr;
+  EventFlags events_;
+  SpinDetector spin_detector_;
+  uint32_t samples_ = 0;
+  std::vector<Array> arrays_;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,85 @@
+#include "runtime/machine/fiber.h"
+
+#include <sys/mman.h>
+
+// Boost's fiber class unwinds a dropped stack with an exception, which cannot pass noexcept frames or a signal handler.
+#include <boost/context/detail/fcontext.hpp>
+#include <system_error>
+
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace belay::detail {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr size_t kGuardBytes = size_t{1} << 20;
+
+#if __has_feature(address_sanitizer)
+constexpr auto StartSwitch = __sanitizer_start_switch_fiber;
+constexpr auto FinishSwitch = __sanitizer_finish_switch_fiber;
+constexpr auto ForgetFrames = __asan_unpoison_memory_region;
+#else
+void StartSwitch(void** /*fake_stack*/, const void* /*stack*/, size_t /*bytes*/) {}
+void FinishSwitch(void* /*fake_stack*/, const void** /*old_stack*/, size_t* /*old_bytes*/) {}
+void ForgetFrames(const void* /*stack*/, size_t /*bytes*/) {}
+#endif
+
+}  // namespace
+
+Fiber::Fiber(size_t stack_bytes) : mapping_(kGuardBytes + stack_bytes, PROT_NONE) {
+  if (!mapping_.Protect(kGuardBytes, mapping_.size() - kGuardBytes, PROT_READ | PROT_WRITE)) {
+    throw std::system_error(errno, std::generic_category(), "cannot map a stack");
+  }
+}
+
+std::span<const std::byte> Fiber::stack() const {
+  return {mapping_.data() + kGuardBytes, mapping_.size() - kGuardBytes};
+}
+
+std::span<const std::byte> Fiber::live_stack() const {
+  return stack().subspan(static_cast<const std::byte*>(context_) - stack().data());
+}
+
+void Fiber::Prepare(Function function, void* argument) {
+  if (context_ != nullptr) ForgetFrames(live_stack().data(), live_stack().size());
+  function_ = function;
+  argument_ = argument;
+  context_ = context::make_fcontext(mapping_.data() + mapping_.size(), stack().size(), [](context::transfer_t from) {
+    auto* self = static_cast<Fiber*>(from.data);
+    self->EnterFromThread(from.fctx, nullptr);
+    self->function_(self->argument_);
+    self->Exit();
+  });
+}
+
+void Fiber::EnterFromThread(void* thread_context, void* fake_stack) {
+  FinishSwitch(fake_stack, &thread_stack_, &thread_stack_bytes_);
+  thread_context_ = thread_context;
+}
+
+void Fiber::Resume() {
+  void* fake_stack = nullptr;
+  StartSwitch(&fake_stack, stack().data(), stack().size());
+  context_ = context::jump_fcontext(context_, this).fctx;
+  FinishSwitch(fake_stack, nullptr, nullptr);
+  // An exit from a signal handler leaves from that handler's stack.
+  if (!mapping_.Contains(context_)) context_ = mapping_.data() + kGuardBytes;
+}
+
+void Fiber::Suspend() {
+  void* fake_stack = nullptr;
+  StartSwitch(&fake_stack, thread_stack_, thread_stack_bytes_);
+  void* thread_context = context::jump_fcontext(thread_context_, nullptr).fctx;
+  EnterFromThread(thread_context, fake_stack);
+}
+
+void Fiber::Exit() {
+  StartSwitch(nullptr, thread_stack_, thread_stack_bytes_);
+  context::jump_fcontext(thread_context_, nullptr);
+  __builtin_unreachable();
+}
+
+}  // namespace belay::detail

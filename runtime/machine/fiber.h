@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "runtime/machine/mapping.h"
+
+namespace belay::detail {
+
+/// A stack, and a function suspended on it. Once started it stays on its thread, because clang keeps the addresses of
+/// thread-local variables across calls.
+class Fiber {
+ public:
+  using Function = void (*)(void* argument);
+
+  explicit Fiber(size_t stack_bytes);
+
+  /// Makes the next Resume call `function`. Whatever was suspended here is dropped without unwinding.
+  void Prepare(Function function, void* argument);
+
+  /// From the thread: runs the fiber until it suspends or exits.
+  void Resume();
+  /// From the fiber: returns to the thread until resumed.
+  void Suspend();
+  /// From the fiber, or from a signal handler that interrupted it: returns to the thread for good.
+  [[noreturn]] void Exit();
+
+  /// The usable stack, without its guard.
+  std::span<const std::byte> stack() const;
+  /// While suspended: the frames in use and the saved registers.
+  std::span<const std::byte> live_stack() const;
+  bool IsInGuard(const void* address) const { return mapping_.Contains(address) && address < stack().data(); }
+
+ private:
+  void EnterFromThread(void* thread_context, void* fake_stack);
+
+  Mapping mapping_;
+  Function function_ = nullptr;
+  void* argument_ = nullptr;
+  void* context_ = nullptr;
+  void* thread_context_ = nullptr;
+  const void* thread_stack_ = nullptr;
+  size_t thread_stack_bytes_ = 0;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,82 @@
+#include "runtime/machine/kernel_run.h"
+
+#include <system_error>
+#include <tuple>
+
+#include "runtime/machine/crash_handler.h"
+#include "runtime/machine/deadlock_report.h"
+#include "runtime/machine/device.h"
+
+namespace belay::detail {
+namespace {
+
+uint32_t BlocksAtOnce(const Part& part, CoreRatio ratio) {
+  return ratio.cube != 0 ? part.cube_cores : part.vector_cores;
+}
+
+}  // namespace
+
+KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
+    : device_(device),
+      plan_(plan),
+      memory_(device.memory()),
+      allocations_(memory_.index()),
+      observers_(device.observers()),
+      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.kernel.ratio), device.threads()) {}
+
+std::optional<Finding> KernelRun::Run() {
+  for (Observer* observer : observers_) observer->OnLaunchBegin(*this);
+  scheduler_.Run(device_.thread_pool());
+  if (fault_) {
+    SourceSite site = Locate(fault_->calls);
+    std::string message = WithCallName(site, fault_->fault.message);
+    finding_ = MakeFinding(fault_->fault.kind, plan_.kernel, std::move(site), std::move(message));
+    finding_->cores = NameCores(fault_->place);
+  }
+  for (Observer* observer : observers_) observer->OnLaunchEnd(*this);
+  return std::move(finding_);
+}
+
+void KernelRun::RecordFault(const CorePlace& place, Fault fault, const CallStack& calls) {
+  const auto order = [](const CorePlace& of) { return std::tuple(of.block, of.kind != CoreKind::kCube, of.sub_block); };
+  {
+    const std::lock_guard lock(fault_mutex_);
+    if (!fault_ || order(place) < order(fault_->place)) fault_ = CoreFault{place, std::move(fault), calls};
+  }
+  scheduler_.Stop();
+}
+
+CrossCoreFlags& KernelRun::cross_core_flags() {
+  std::call_once(cross_core_flags_made_, [&] { cross_core_flags_.emplace(plan_.blocks, plan_.kernel.ratio); });
+  return *cross_core_flags_;
+}
+
+TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
+  const CoreRatio ratio = plan_.kernel.ratio;
+  CorePlace place = {CoreKind::kVector, ratio, group, plan_.blocks, 0};
+  try {
+    CatchCrashesOnThisThread();
+    Block& block = device_.core_pool(worker).Lend(plan_.kernel.arch, ratio);
+    for (uint32_t i = 0; i < block.tasks().size(); ++i) {
+      const bool is_cube = i < ratio.cube;
+      place.kind = is_cube ? CoreKind::kCube : CoreKind::kVector;
+      place.sub_block = is_cube ? i : i - ratio.cube;
+      static_cast<Core*>(block.tasks()[i])->Assign(*this, place, is_cube ? plan_.cube_entry : plan_.kernel.entry);
+    }
+    return &block;
+  } catch (const std::system_error& error) {
+    RecordFault(place, {FindingKind::kCapacity, fmt::format("the host has no room for this core: {}", error.what())},
+                {});
+    return nullptr;
+  }
+}
+
+void KernelRun::Retire(TaskGroup& group, uint32_t worker) {
+  device_.core_pool(worker).Return(static_cast<Block&>(group));
+}
+
+void KernelRun::OnDeadlock(std::span<Task* const> stuck, uint32_t unstarted_groups) {
+  finding_ = ReportDeadlock(plan_, stuck, unstarted_groups);
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "belay/isa/parts.h"
+#include "belay/machine/launch.h"
+#include "runtime/isa/fault.h"
+#include "runtime/machine/cross_core_flags.h"
+#include "runtime/machine/finding.h"
+#include "runtime/machine/observer.h"
+#include "runtime/machine/scheduler.h"
+
+namespace belay::detail {
+
+class Device;
+
+/// A launch whose configuration has been checked.
+struct LaunchPlan {
+  const KernelRecord& kernel;
+  KernelEntry cube_entry;
+  const void* arguments;
+  const Part& part;
+  uint32_t blocks;
+};
+
+/// One launch, from its first core to its last.
+class KernelRun final : private Workload {
+ public:
+  KernelRun(Device& device, const LaunchPlan& plan);
+
+  /// Returns what stopped the launch, if anything did.
+  std::optional<Finding> Run();
+
+  /// Stops the launch. Of the faults that cores meet before they notice, the lowest core's is reported.
+  void RecordFault(const CorePlace& place, Fault fault, const CallStack& calls);
+
+  const LaunchPlan& plan() const { return plan_; }
+  const void* arguments() const { return plan_.arguments; }
+  const GlobalMemory& memory() const { return memory_; }
+  const AllocationIndex& allocations() const { return allocations_; }
+  std::span<Observer* const> observers() const { return observers_; }
+  Scheduler& scheduler() { return scheduler_; }
+  CrossCoreFlags& cross_core_flags();
+
+ private:
+  struct CoreFault {
+    CorePlace place;
+    Fault fault;
+    CallStack calls;
+  };
+
+  TaskGroup* Start(uint32_t group, uint32_t worker) override;
+  void Retire(TaskGroup& group, uint32_t worker) override;
+  void OnDeadlock(std::span<Task* const> stuck, uint32_t unstarted_groups) override;
+
+  Device& device_;
+  const LaunchPlan plan_;
+  const GlobalMemory& memory_;
+  const AllocationIndex allocations_;
+  const std::span<Observer* const> observers_;
+  Scheduler scheduler_;
+  std::once_flag cross_core_flags_made_;
+  std::optional<CrossCoreFlags> cross_core_flags_;
+  std::mutex fault_mutex_;
+  std::optional<CoreFault> fault_;
+  std::optional<Finding> finding_;
+};
+
+}  // namespace belay::detail

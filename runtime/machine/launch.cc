@@ -1,0 +1,95 @@
+#include "belay/machine/launch.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+
+#include "runtime/machine/device.h"
+#include "runtime/machine/kernel_run.h"
+#include "runtime/machine/log.h"
+
+namespace belay::detail {
+namespace {
+
+constexpr uint64_t kMaxBlocks = 65535;
+
+struct LaunchConfig {
+  uint64_t blocks;
+  uint64_t dynamic_ub_bytes;
+  void* stream;
+};
+
+/// A stack, because working out one kernel's arguments may launch another.
+thread_local std::vector<LaunchConfig> pending_configs;
+
+KernelEntry FindCubeEntry(const KernelRecord& kernel, CubeKernels cube_kernels) {
+  if (kernel.ratio.cube == 0 || kernel.pass == CoreKind::kCube) return kernel.entry;
+  for (const KernelRecord& each : std::span(cube_kernels.begin, cube_kernels.end)) {
+    if (each.unit == kernel.unit && std::strcmp(each.signature, kernel.signature) == 0) return each.entry;
+  }
+  Raise(FindingKind::kUnsupported,
+        "the kernel needs cube cores, but the cube pass did not compile it; launch it from code that both passes see");
+}
+
+LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments,
+                    const LaunchConfig& config) {
+  const Architecture& chip = ArchitectureOf(kernel.arch);
+  const char* part_name = SelectedPartName(kernel.arch);
+  const Part* part = FindPart(part_name);
+  if (part == nullptr)
+    Raise(FindingKind::kBadParameter, "BELAY_SOC={} is no known part; `belay info` lists them", part_name);
+  if (part->arch != kernel.arch) {
+    Raise(FindingKind::kBadParameter, "the kernel was built for {}, and BELAY_SOC={} is a {} part", chip.name,
+          part_name, ArchitectureOf(part->arch).name);
+  }
+  RequireRange("the number of blocks", static_cast<int64_t>(config.blocks), 1, kMaxBlocks);
+  RequireRange("the size of dynamic UB", static_cast<int64_t>(config.dynamic_ub_bytes), 0,
+               chip.CapacityOf(Memory::kUb));
+  return {kernel, FindCubeEntry(kernel, cube_kernels), arguments, *part, static_cast<uint32_t>(config.blocks)};
+}
+
+void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) {
+  Stream* stream = nullptr;
+  std::optional<Finding> finding;
+  bool has_run = false;
+  try {
+    if (pending_configs.empty())
+      Raise(FindingKind::kBadParameter, "the kernel was called without <<<blocks, 0, stream>>>");
+    const LaunchConfig config = pending_configs.back();
+    pending_configs.pop_back();
+    stream = device.FindStream(config.stream);
+    if (stream == nullptr)
+      Raise(FindingKind::kBadParameter, "the launch names a stream that was never created, or is destroyed");
+    const LaunchPlan plan = MakePlan(kernel, cube_kernels, arguments, config);
+    Log(LogLevel::kInfo, "launch {} on {}: {} blocks of {} cube and {} vector cores", kernel.name, plan.part.name,
+        plan.blocks, kernel.ratio.cube, kernel.ratio.vector);
+    has_run = true;
+    finding = KernelRun(device, plan).Run();
+  } catch (Fault& refusal) {
+    finding = MakeFinding(refusal.kind, kernel, {}, std::move(refusal.message));
+  }
+  if (!finding) return;
+  Print(*finding);
+  if (stream == nullptr) stream = device.FindStream(nullptr);
+  if (!stream->error) stream->error = {has_run ? std::optional(finding->kind) : std::nullopt, Format(*finding)};
+}
+
+}  // namespace
+
+void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream) noexcept {
+  if (current_core != nullptr) Fail(FindingKind::kUnsupported, "a kernel cannot launch another kernel");
+  pending_configs.push_back({blocks, dynamic_ub_bytes, stream});
+}
+
+void Launch(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) noexcept {
+  // A kernel that calls another as a plain function runs it on its own core.
+  if (current_core != nullptr) return kernel.entry(arguments);
+  try {
+    LaunchOn(*Device::Acquire(), kernel, cube_kernels, arguments);
+  } catch (const std::system_error& error) {
+    Log(LogLevel::kError, "cannot run kernel {}: {}", kernel.name, error.what());
+    std::abort();
+  }
+}
+
+}  // namespace belay::detail

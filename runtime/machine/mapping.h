@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+
+namespace belay::detail {
+
+/// Owns a range of address space, whose pages take memory only once touched.
+class Mapping {
+ public:
+  /// `protection` is as for mmap, and `alignment` is 0 or a power of two. Throws std::system_error.
+  Mapping(size_t bytes, int protection, size_t alignment = 0);
+  ~Mapping();
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+  std::byte* data() const { return data_; }
+  size_t size() const { return size_; }
+  bool Contains(const void* address) const { return address >= data_ && address < data_ + size_; }
+
+  /// Returns false if the system refuses.
+  [[nodiscard]] bool Protect(size_t offset, size_t bytes, int protection) const;
+  /// Gives pages back to the system. They read as zero afterwards.
+  void Discard(size_t offset, size_t bytes, int protection) const;
+
+  static size_t PageSize();
+
+ private:
+  std::byte* data_;
+  size_t size_;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "belay/machine/report.h"
+#include "runtime/isa/footprint.h"
+#include "runtime/machine/global_memory.h"
+
+namespace belay::detail {
+
+class Core;
+class KernelRun;
+
+/// Watches the device. Calls for different cores may come from different threads at once; the others come one at a
+/// time. Calls that name a core are made on that core's fiber, so they can capture its call stack.
+class BELAY_EXPORT Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void OnAllocate(const Allocation& /*allocation*/) {}
+  virtual void OnFree(const Allocation& /*allocation*/) {}
+  /// The host copies or, if `from` is null, fills. Either side may be ordinary host memory.
+  virtual void OnHostCopy(const void* /*to*/, const void* /*from*/, size_t /*bytes*/) {}
+
+  virtual void OnLaunchBegin(const KernelRun& /*run*/) {}
+  virtual void OnLaunchEnd(const KernelRun& /*run*/) {}
+  virtual void OnCoreBegin(const Core& /*core*/) {}
+  /// Not called for a core that a fault cut short.
+  virtual void OnCoreEnd(const Core& /*core*/) {}
+
+  /// An instruction has passed its checks and is about to execute. One that waits for other cores is shown once its
+  /// wait is over.
+  virtual void OnInstruction(const Core& /*core*/, const Footprint& /*footprint*/) {}
+  /// An API layer has seen a mistake that the device runs through.
+  virtual void OnRemark(const Core& /*core*/, Severity /*severity*/, FindingKind /*kind*/,
+                        const std::string& /*message*/) {}
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "belay/machine/core_state.h"
+
+namespace belay::detail {
+
+/// Guesses, from samples of a core's activity, whether it waits in a loop for another core.
+/// A wrong guess of "spinning" costs only a switch of fibers. "Stalled" leads to a report of deadlock, so it needs
+/// more.
+class SpinDetector {
+ public:
+  /// Takes a sample and starts the next interval. True if the core wrote no global memory and read none that is new.
+  bool Sample(Activity& activity);
+
+  /// To be called while the core is suspended after a sample that was true.
+  void NoteSuspendedState(std::span<const std::byte> stack);
+
+  /// Whether it keeps reading the same few bytes, or has come back to a state that it was in before.
+  bool stalled() const { return rereads_ || repeats_; }
+
+ private:
+  uintptr_t lowest_read_ = UINTPTR_MAX;
+  uintptr_t highest_read_ = 0;
+  uint64_t quiet_samples_ = 0;
+  size_t remembered_state_ = 0;
+  bool rereads_ = false;
+  bool repeats_ = false;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,18 @@
+find_package(nlohmann_json 3.11 REQUIRED CONFIG)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(belay_toolchain STATIC ${sources})
+target_include_directories(belay_toolchain PUBLIC "${PROJECT_SOURCE_DIR}" "${BELAY_ARCHITECTURE_INCLUDES}")
+target_link_libraries(belay_toolchain PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
+set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")
+
+function(belay_add_command name)
+  add_executable(${name} ${ARGN})
+  add_executable(Belay::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE belay_toolchain)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}>")
+  install(TARGETS ${name} EXPORT BelayTargets)
+endfunction()
+
+belay_add_command(belay-cc commands/belay_cc.cc)

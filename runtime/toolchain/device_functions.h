@@ -1,0 +1,36 @@
+// Finds the functions that run on the device, by the words that mark them.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "belay/isa/architecture.h"
+#include "runtime/toolchain/lexer.h"
+
+namespace belay::toolchain {
+
+/// Token indices of one declaration or definition.
+struct DeviceFunction {
+  size_t begin;
+  size_t name;
+  size_t parameters;  ///< The opening bracket.
+  size_t body;        ///< The opening brace, or the semicolon of a declaration.
+  bool is_kernel;
+};
+
+std::vector<DeviceFunction> FindDeviceFunctions(const TokenList& tokens);
+
+/// The index after a word such as `__aicore__`, `__mix__(1, 2)` or `[host, aicore]` at `index`, or else `index`.
+size_t SkipFunctionMarker(const TokenList& tokens, size_t index);
+
+/// The index after `__attribute__(...)`, `alignas(...)` or `[[...]]` at `index`, or else `index`.
+size_t SkipAttribute(const TokenList& tokens, size_t index);
+
+/// The memory that a qualifier such as `__ubuf__` names.
+std::optional<detail::Memory> AddressSpaceOf(const Token& token);
+
+/// The first token of the statement or declaration that holds `index`.
+size_t FindStatementStart(const TokenList& tokens, size_t index);
+
+}  // namespace belay::toolchain

@@ -1,0 +1,46 @@
+// Turns preprocessed Ascend C into plain C++, line for line.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "belay/isa/architecture.h"
+#include "runtime/toolchain/device_functions.h"
+#include "runtime/toolchain/editor.h"
+
+namespace belay::toolchain {
+
+struct RewriteSettings {
+  detail::Arch arch = detail::Arch::kDav2201;
+  detail::CoreKind pass = detail::CoreKind::kVector;
+  uint64_t unit = 0;  ///< Tells this source from the others in a program.
+  bool auto_sync = true;
+  bool instrumented = false;
+};
+
+struct Rewritten {
+  std::string text;
+  bool has_cube_kernel = false;
+};
+
+/// Throws Error for a construct that Belay refuses. Other mistakes are left for the compiler to explain.
+Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings);
+
+// The steps of Rewrite.
+
+/// Removes the words that mark device functions and address spaces.
+void EraseQualifiers(const TokenList& tokens, Editor& editor);
+/// `k<<<config>>>(arguments)`.
+void RewriteLaunches(const TokenList& tokens, Editor& editor);
+/// Makes each kernel's body a closure that launches itself.
+void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
+                    Editor& editor, Rewritten& result);
+/// Makes each on-chip array a reference to the core's storage.
+void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+/// Adds a poll to each loop that may wait for another core.
+void InjectPolls(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+
+}  // namespace belay::toolchain

@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <array>
+
+#include "runtime/toolchain/rewrite.h"
+
+namespace belay::toolchain {
+namespace {
+
+constexpr size_t kChevronTokens = 3;
+
+/// A word that may stand right before an expression.
+bool IsLeadingKeyword(const Token& token) {
+  constexpr std::array<std::string_view, 5> kKeywords = {"return", "else", "do", "co_return", "throw"};
+  return std::ranges::count(kKeywords, token.text) != 0;
+}
+
+/// The first token of the kernel's name or pointer, as in `ops::Scale<half, (N > 1)>`, `table[i].kernel` or
+/// `(*kernel)`.
+size_t FindCalleeStart(const TokenList& tokens, size_t chevrons) {
+  size_t start = chevrons;
+  for (bool wants_more = true; wants_more;) {
+    const size_t last = start - 1;
+    if (tokens[last] == ">") {
+      start = tokens.FindAngleOpening(last);
+      if (start == tokens.size()) return chevrons;
+    } else if (tokens[last] == "]" || (tokens[last] == ")" && start == chevrons)) {
+      start = tokens[last].partner;
+      wants_more = tokens[last] == "]" && start != last;
+    } else if (tokens[last].is_identifier() && !IsLeadingKeyword(tokens[last])) {
+      start = tokens[last - 1] == "template" ? last - 1 : last;
+      wants_more = tokens[start - 1] == "::" || tokens[start - 1] == "." || tokens[start - 1] == "->";
+      if (wants_more) --start;
+    } else {
+      wants_more = false;
+    }
+  }
+  return start;
+}
+
+/// The `>>>` that is followed by the arguments, or 0.
+size_t FindClosingChevrons(const TokenList& tokens, size_t at) {
+  for (; at < tokens.size() && tokens[at] != ";" && tokens[at].partner >= at; at = tokens.Skip(at)) {
+    if (tokens.Spells(at, ">>>") && tokens[at + kChevronTokens] == "(") return at;
+  }
+  return 0;
+}
+
+/// The tokens on one line, spaced as they were.
+std::string JoinTokens(const TokenList& tokens, size_t first, size_t end) {
+  std::string text;
+  for (size_t at = first; at < end; ++at) {
+    if (at > first && tokens.OffsetOf(at - 1) + tokens[at - 1].text.size() != tokens.OffsetOf(at)) text += ' ';
+    if (!AddressSpaceOf(tokens[at])) text += tokens[at].text;
+  }
+  return text;
+}
+
+}  // namespace
+
+void RewriteLaunches(const TokenList& tokens, Editor& editor) {
+  for (size_t open = 0; open < tokens.size(); ++open) {
+    if (tokens[open] != "<" || !tokens.Spells(open, "<<<") || tokens[open - 1] == "operator") continue;
+    const size_t close = FindClosingChevrons(tokens, open + kChevronTokens);
+    const size_t callee = FindCalleeStart(tokens, open);
+    if (close == 0 || callee == open)
+      editor.Refuse(open, "a launch is written kernel<<<blocks, 0, stream>>>(arguments)");
+    editor.InsertBefore(callee, fmt::format("(::belay::detail::ConfigureLaunch({}), ",
+                                            JoinTokens(tokens, open + kChevronTokens, close)));
+    editor.Erase(open, close + kChevronTokens);
+    editor.InsertAfter(tokens[close + kChevronTokens].partner, ")");
+    open = close;
+  }
+}
+
+}  // namespace belay::toolchain

@@ -1,0 +1,47 @@
+#include "tests/support/device.h"
+
+#include <hwy/targets.h>
+
+#include "belay/machine/launch.h"
+#include "runtime/machine/device.h"
+
+namespace belay::test {
+
+std::string TryKernel(Cores cores, const std::function<void()>& body) {
+  const detail::KernelRecord record = {
+      .name = "test_kernel",
+      .signature = "",
+      .file = __FILE__,
+      .line = __LINE__,
+      .arch = detail::Arch::kDav2201,
+      // A record of the cube pass serves both kinds of core.
+      .pass = detail::CoreKind::kCube,
+      .ratio = {cores.cube, cores.vector},
+      .auto_sync = cores.auto_sync,
+      .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
+  detail::ConfigureLaunch(cores.blocks);
+  detail::Launch(record, {}, &body);
+  return aclrtSynchronizeStream(nullptr) == ACL_SUCCESS ? "" : aclGetRecentErrMsg();
+}
+
+void RunKernel(Cores cores, const std::function<void()>& body) { EXPECT_EQ(TryKernel(cores, body), ""); }
+
+void ForEachSimdTarget(const std::function<void()>& body) {
+  for (int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    const int64_t target = targets & -targets;
+    if ((target & (HWY_DISABLED_TARGETS)) != 0 || (target == HWY_SCALAR && !HWY_BROKEN_EMU128)) continue;
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    body();
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+void WithThreads(uint32_t threads, const std::function<void()>& body) {
+  const uint32_t earlier = detail::Device::Acquire()->threads();
+  detail::Device::Acquire()->SetThreads(threads);
+  body();
+  detail::Device::Acquire()->SetThreads(earlier);
+}
+
+}  // namespace belay::test

@@ -1,0 +1,33 @@
+#include "tests/support/project.h"
+
+#include <cstdlib>
+
+#include "runtime/toolchain/process.h"
+
+namespace belay::test {
+
+std::filesystem::path SourceFolder() { return BELAY_SOURCE_DIR; }
+std::filesystem::path BuildFolder() { return BELAY_BUILD_DIR; }
+
+void Project::Write(const std::filesystem::path& name, std::string_view contents) const {
+  std::filesystem::create_directories((scratch_ / name).parent_path());
+  toolchain::WriteFile(scratch_ / name, contents);
+}
+
+CommandResult Project::Run(const std::vector<std::string>& command) const {
+  const toolchain::ScratchFolder streams;
+  toolchain::Command full = {"env", "-C", folder(),
+                             "PATH=" + (BuildFolder() / "bin").string() + ":" + std::getenv("PATH"),
+                             "BELAY_CACHE=" + (BuildFolder() / "test_cache").string()};
+  toolchain::Append(full, command);
+  const int status =
+      toolchain::Run(full, {.input = "/dev/null", .output = streams / "output", .errors = streams / "errors"});
+  return {status, toolchain::ReadFile(streams / "output"), toolchain::ReadFile(streams / "errors")};
+}
+
+CommandResult Project::CheckSyntax(std::string_view source) const {
+  Write("snippet.asc", "#include \"kernel_operator.h\"\nusing namespace AscendC;\n" + std::string(source));
+  return Run({"belay-cc", "-fsyntax-only", "snippet.asc"});
+}
+
+}  // namespace belay::test
