@@ -1,18 +1,83 @@
 #include "belay/basic_api/copy/data_copy.h"
 
+#include <algorithm>
+
+#include "belay/basic_api/copy/data_copy_pad.h"
+#include "belay/basic_api/copy/vector_copy.h"
 #include "belay/isa/copy.h"
 
 namespace belay::detail {
+namespace {
+
+void RemarkOnSplitElement(const Bursts& shape, uint32_t element_bytes) {
+  if (shape.length % element_bytes == 0) return;
+  Remark(Severity::kError, FindingKind::kBadParameter,
+         "blockLen is in bytes, and %lu is not whole elements of %u bytes", shape.length, element_bytes);
+}
+
+}  // namespace
 
 void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept {
   const uint64_t asked = count * element_bits / 8;
-  const uint64_t bytes = asked / kBlockBytes * kBlockBytes;
-  const BurstCopy copy = {dst, src, 1, bytes, bytes, bytes, element_bits};
-  if (bytes != asked && RunsHere(UnitOf(copy))) {
+  const uint32_t unit = CopyUnitOf(dst.memory);
+  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentCore().copy.atomic);
+  if (copy.burst_bytes != asked && RunsHere(UnitOf(copy))) {
     Remark(Severity::kError, FindingKind::kBadParameter,
-           "%lu bytes are not whole 32-byte blocks, so only %lu are copied; use DataCopyPad", asked, bytes);
+           "%lu bytes are not whole %u-byte blocks, so only %lu are copied; use DataCopyPad", asked, unit,
+           copy.burst_bytes);
   }
   Issue(copy);
+}
+
+void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
+  Issue(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentCore().copy.atomic));
+}
+
+void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,
+                uint32_t element_bytes) noexcept {
+  if (!RunsHere(Unit::kVector)) return;
+  RemarkOnSplitElement(shape, element_bytes);
+  PadValue& pad = CurrentCore().copy.pad;
+  PadValue used = pad;
+  if (padding.isPad) {
+    if (element_bytes > sizeof(pad.bits) && padding.paddingValue != 0) {
+      Remark(Severity::kError, FindingKind::kBadParameter, "paddingValue must be 0 for 64-bit elements");
+    }
+    // The value stays in the register, but only SetPadValue promises that a later call finds it there.
+    pad.bits = static_cast<uint32_t>(padding.paddingValue);
+    used = {pad.bits, true};
+  }
+  Issue(PaddedCopy{dst, src, shape, element_bytes, padding.leftPadding, padding.rightPadding, used});
+}
+
+void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes) noexcept {
+  if (!RunsHere(Unit::kVector)) return;
+  if (src.memory != Memory::kUb)
+    Fail(FindingKind::kBadParameter, "src is in %s, and must be in UB", NameOf(src.memory));
+  RemarkOnSplitElement(shape, element_bytes);
+  Issue(BurstCopy::OfBytes(dst, src, shape, 8 * element_bytes, CurrentCore().copy.atomic));
+}
+
+void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t repeats, const AscendC::CopyRepeatParams& strides,
+               uint32_t element_bits) noexcept {
+  if (!RunsHere(Unit::kVector)) return;
+  CheckRange("dstRepeatSize", strides.dstRepeatSize, 0, 4095);
+  CheckRange("srcRepeatSize", strides.srcRepeatSize, 0, 4095);
+  if (!CurrentCore().vector.counter_mode) {
+    return Issue(VectorCopy{element_bits,
+                            {dst, strides.dstStride, strides.dstRepeatSize},
+                            {src, strides.srcStride, strides.srcRepeatSize},
+                            lanes});
+  }
+  // A long repeat just goes on from block to block.
+  const auto long_repeat = [](Address start, uint32_t block_stride) {
+    const uint32_t eight_blocks = std::min<uint32_t>(block_stride * kBlocksPerRepeat, UINT16_MAX);
+    return Operand{start, static_cast<uint16_t>(block_stride), static_cast<uint16_t>(eight_blocks)};
+  };
+  for (uint32_t i = 0; i < repeats; ++i) {
+    Issue(VectorCopy{element_bits, long_repeat(dst + i * strides.dstRepeatSize * kBlockBytes, strides.dstStride),
+                     long_repeat(src + i * strides.srcRepeatSize * kBlockBytes, strides.srcStride), lanes});
+  }
 }
 
 }  // namespace belay::detail

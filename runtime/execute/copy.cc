@@ -1,14 +1,119 @@
 #include "belay/isa/copy.h"
 
+#include <algorithm>
 #include <cstring>
 
+#include "runtime/execute/atomic_store.h"
+#include "runtime/execute/map_lanes.h"
+
 namespace belay::detail {
+namespace {
+
+/// Repeats the `element_bytes` bytes at `element`. Padding is under two blocks long.
+void FillPadding(std::byte* to, size_t bytes, const void* element, size_t element_bytes) {
+  uint64_t pattern = 0;
+  std::memcpy(&pattern, element, element_bytes);
+  for (size_t filled = element_bytes; filled < sizeof(pattern); filled *= 2) pattern |= pattern << (8 * filled);
+  uint64_t padding[2 * kBlockBytes / sizeof(pattern)];
+  std::ranges::fill(padding, pattern);
+  std::memcpy(to, padding, bytes);
+}
+
+/// The rows of a tile lie far apart, where the host's own prefetcher does not follow.
+void Prefetch(const std::byte* row, size_t bytes) {
+  constexpr size_t kLineBytes = 64;
+  for (size_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(row + at);
+}
+
+/// Takes several rows at a time, so that each cache line of the destination is written once.
+template <size_t kPieceBytes, size_t kRows>
+void CopyWholePieces(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
+  const size_t dst_row_pitch = insn.dst_row_pitch;
+  const size_t src_row_pitch = insn.src_row_pitch;
+  const size_t piece_pitch = insn.dst_piece_pitch;
+  for (size_t piece = insn.row_bytes / kPieceBytes; piece > 0; --piece, dst += piece_pitch, src += kPieceBytes) {
+    for (size_t row = 0; row < kRows; ++row) {
+      std::memcpy(dst + row * dst_row_pitch, src + row * src_row_pitch, kPieceBytes);
+    }
+  }
+}
+
+template <size_t kPieceBytes>
+void CopyMatrixToNz(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
+  constexpr size_t kRowsAtOnce = 4;
+  constexpr size_t kRowsAhead = 8;
+  size_t row = 0;
+  for (; row + kRowsAtOnce <= insn.rows; row += kRowsAtOnce) {
+    const size_t ahead_end = std::min<size_t>(row + kRowsAhead + kRowsAtOnce, insn.rows);
+    for (size_t ahead = row + kRowsAhead; ahead < ahead_end; ++ahead) {
+      Prefetch(src + ahead * insn.src_row_pitch, std::min<size_t>(insn.row_bytes, 1024));
+    }
+    CopyWholePieces<kPieceBytes, kRowsAtOnce>(insn, dst + row * insn.dst_row_pitch, src + row * insn.src_row_pitch);
+  }
+  for (; row < insn.rows; ++row) {
+    CopyWholePieces<kPieceBytes, 1>(insn, dst + row * insn.dst_row_pitch, src + row * insn.src_row_pitch);
+  }
+
+  const size_t tail_bytes = insn.row_bytes % kPieceBytes;
+  if (tail_bytes == 0) return;
+  dst += insn.row_bytes / kPieceBytes * insn.dst_piece_pitch;
+  src += insn.row_bytes - tail_bytes;
+  for (row = 0; row < insn.rows; ++row, dst += insn.dst_row_pitch, src += insn.src_row_pitch) {
+    std::memset(dst + tail_bytes / kBlockBytes * kBlockBytes, 0, tail_bytes % kBlockBytes != 0 ? kBlockBytes : 0);
+    std::memcpy(dst, src, tail_bytes);
+  }
+}
+
+}  // namespace
 
 void Execute(const BurstCopy& insn) {
-  if (insn.burst_bytes == 0) return;
-  for (uint32_t i = 0; i < insn.bursts; ++i) {
-    std::memmove(insn.dst.host + i * insn.dst_pitch, insn.src.host + i * insn.src_pitch, insn.burst_bytes);
+  const size_t bytes = insn.burst_bytes;
+  if (bytes == 0 || insn.bursts == 0) return;
+  const auto for_each_burst = [&](auto move) {
+    for (size_t i = 0; i < insn.bursts; ++i)
+      move(insn.dst.host + i * insn.dst_pitch, insn.src.host + i * insn.src_pitch);
+  };
+  if (insn.is_atomic()) {
+    for_each_burst([&](std::byte* to, const std::byte* from) { StoreAtomically(to, from, bytes, insn.atomic); });
+  } else if (insn.dst_pitch == bytes && insn.src_pitch == bytes) {
+    std::memmove(insn.dst.host, insn.src.host, bytes * insn.bursts);
+  } else if (bytes == kBlockBytes) {
+    for_each_burst([](std::byte* to, const std::byte* from) { std::memmove(to, from, kBlockBytes); });
+  } else {
+    for_each_burst([&](std::byte* to, const std::byte* from) { std::memmove(to, from, bytes); });
   }
+}
+
+void Execute(const PaddedCopy& insn) {
+  if (insn.shape.length == 0) return;
+  const size_t left = insn.left_bytes();
+  const size_t data_end = left + insn.shape.length;
+  const size_t right = insn.padded_bytes() - data_end;
+  const size_t value_bytes = std::min<size_t>(insn.element_bytes, sizeof(insn.pad.bits));
+  for (size_t i = 0; i < insn.shape.count; ++i) {
+    std::byte* row = insn.dst.host + i * insn.dst_pitch();
+    std::memcpy(row + left, insn.src.host + i * insn.src_pitch(), insn.shape.length);
+    if (insn.uses_pad_value()) {
+      FillPadding(row, left, &insn.pad.bits, value_bytes);
+      FillPadding(row + data_end, right, &insn.pad.bits, value_bytes);
+    } else if (right != 0) {
+      FillPadding(row + data_end, right, row, insn.element_bytes);
+    }
+  }
+}
+
+void Execute(const NdToNzCopy& insn) {
+  const auto copy = insn.piece_bytes == kBlockBytes ? CopyMatrixToNz<kBlockBytes> : CopyMatrixToNz<2 * kBlockBytes>;
+  for (size_t i = 0; i < insn.matrices; ++i) {
+    copy(insn, insn.dst.host + i * insn.dst_matrix_pitch, insn.src.host + i * insn.src_matrix_pitch);
+  }
+}
+
+void Execute(const VectorCopy& insn) {
+  const DenseKernel copy = [](std::byte* dst, const Sources& sources, size_t count, const void* bits) {
+    std::memmove(dst, sources[0], count * *static_cast<const uint32_t*>(bits) / 8);
+  };
+  MapLanes(insn.lanes, {insn.dst, insn.element_bits}, {{insn.src, insn.element_bits}}, copy, &insn.element_bits);
 }
 
 }  // namespace belay::detail

@@ -11,9 +11,10 @@ struct Path {
 };
 
 constexpr Path kPaths[] = {
-    {Memory::kGlobal, Memory::kUb, Pipe::kMte2},
-    {Memory::kUb, Memory::kGlobal, Pipe::kMte3},
-    {Memory::kUb, Memory::kUb, Pipe::kVector},
+    {Memory::kGlobal, Memory::kUb, Pipe::kMte2}, {Memory::kUb, Memory::kGlobal, Pipe::kMte3},
+    {Memory::kUb, Memory::kUb, Pipe::kVector},   {Memory::kGlobal, Memory::kL1, Pipe::kMte2},
+    {Memory::kL1, Memory::kGlobal, Pipe::kMte3}, {Memory::kUb, Memory::kL1, Pipe::kMte3},
+    {Memory::kL1, Memory::kBias, Pipe::kMte1},   {Memory::kL1, Memory::kFixpipe, Pipe::kFixpipe},
 };
 
 Pipe PipeOfPath(Memory from, Memory to) {
@@ -23,14 +24,76 @@ Pipe PipeOfPath(Memory from, Memory to) {
   Raise(FindingKind::kBadParameter, "there is no copy from {} to {}", NameOf(from), NameOf(to));
 }
 
+void RequireWholeBlocks(const char* name, uint64_t pitch) {
+  if (pitch % kBlockBytes != 0) {
+    Raise(FindingKind::kMisaligned, "{} is {} bytes, which is not a multiple of {}", name, pitch, kBlockBytes);
+  }
+}
+
 }  // namespace
 
 void Describe(const BurstCopy& insn, Footprint& footprint) {
   footprint.pipe = PipeOfPath(insn.src.memory, insn.dst.memory);
+  RequireRange("blockCount", insn.bursts, 0, kMaxBursts);
+  if (insn.is_atomic()) {
+    footprint.RequireType(kAtomicTypes, insn.atomic.type);
+    if (insn.burst_bytes * 8 % BitsOf(insn.atomic.type) != 0) {
+      Raise(FindingKind::kBadParameter, "{} bytes are not whole elements of {}, the type set for atomic stores",
+            insn.burst_bytes, NameOf(insn.atomic.type));
+    }
+  }
   footprint.Add("src", AccessMode::kRead, insn.src, insn.element_bits,
                 {insn.burst_bytes, {insn.bursts, insn.src_pitch}});
+  Access& dst = footprint.Add("dst", insn.is_atomic() ? AccessMode::kAtomic : AccessMode::kWrite, insn.dst,
+                              insn.element_bits, {insn.burst_bytes, {insn.bursts, insn.dst_pitch}});
+  if (insn.dst.memory != Memory::kGlobal) dst.alignment = CopyUnitOf(insn.dst.memory);
+}
+
+void Describe(const PaddedCopy& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kMte2;
+  RequireMemory("dst", insn.dst, Memory::kUb);
+  RequireMemory("src", insn.src, Memory::kGlobal);
+  RequireRange("blockCount", insn.shape.count, 0, kMaxBursts);
+  RequireRange("leftPadding", insn.left_padding, 0, kBlockBytes / insn.element_bytes);
+  RequireRange("rightPadding", insn.right_padding, 0, kBlockBytes / insn.element_bytes);
+  if (insn.shape.length == 0) return;
+
+  const uint32_t bits = 8 * insn.element_bytes;
+  const Axis rows = {insn.shape.count, insn.dst_pitch()};
+  const uint64_t left = insn.left_bytes();
+  const uint64_t data_end = left + insn.shape.length;
+  const AccessMode pads = insn.uses_pad_value() && !insn.pad.is_specified ? AccessMode::kClobber : AccessMode::kWrite;
+  footprint.Add("src", AccessMode::kRead, insn.src, bits, {insn.shape.length, {insn.shape.count, insn.src_pitch()}});
+  footprint.Add("dst", pads, insn.dst, bits, {left, rows});
+  Access& data = footprint.Add("dst", AccessMode::kWrite, insn.dst + left, bits, {insn.shape.length, rows});
+  if (left != 0) data.alignment = 1;
+  footprint.Add("dst", pads, insn.dst + data_end, bits, {insn.padded_bytes() - data_end, rows}).alignment = 1;
+}
+
+void Describe(const NdToNzCopy& insn, Footprint& footprint) {
+  footprint.pipe = PipeOfPath(insn.src.memory, insn.dst.memory);
+  footprint.flow = Flow::kPermute;
+  if (insn.dst.memory != Memory::kL1) RequireMemory("src", insn.src, Memory::kGlobal);
+  RequireRange("ndNum", insn.matrices, 0, kMaxBursts);
+  RequireRange("nValue", insn.rows, 0, 16384);
+  if (insn.matrices > 1) RequireWholeBlocks("dstNzMatrixStride", insn.dst_matrix_pitch);
+
+  const Axis rows = {insn.rows, insn.dst_row_pitch};
+  const Axis matrices = {insn.matrices, insn.dst_matrix_pitch};
+  const uint64_t padded_bytes = RoundUpTo<uint64_t>(insn.row_bytes, kBlockBytes);
+  const uint64_t pieces = padded_bytes / insn.piece_bytes;
+  footprint.Add("src", AccessMode::kRead, insn.src, insn.element_bits,
+                {insn.row_bytes, {insn.rows, insn.src_row_pitch}, {insn.matrices, insn.src_matrix_pitch}});
   footprint.Add("dst", AccessMode::kWrite, insn.dst, insn.element_bits,
-                {insn.burst_bytes, {insn.bursts, insn.dst_pitch}});
+                {insn.piece_bytes, rows, {pieces, insn.dst_piece_pitch}, matrices});
+  footprint.Add("dst", AccessMode::kWrite, insn.dst + pieces * insn.dst_piece_pitch, insn.element_bits,
+                {padded_bytes % insn.piece_bytes, rows, matrices});
+}
+
+void Describe(const VectorCopy& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kVector;
+  footprint.Add("src", AccessMode::kRead, insn.src, insn.element_bits, insn.lanes);
+  footprint.Add("dst", AccessMode::kWrite, insn.dst, insn.element_bits, insn.lanes);
 }
 
 }  // namespace belay::detail

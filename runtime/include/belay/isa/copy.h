@@ -1,25 +1,125 @@
+// Instructions that move bytes without looking at them.
 #pragma once
 
+#include "belay/isa/copy_registers.h"
 #include "belay/isa/instruction.h"
+#include "belay/isa/lanes.h"
 
 namespace belay::detail {
+
+inline constexpr uint32_t kMaxBursts = 4095;
+
+/// The shape of a copy as kernels spell it. A gap runs from the end of one burst to the start of the next, and the
+/// units depend on the instruction.
+struct Bursts {
+  uint32_t count;
+  uint64_t length;
+  uint32_t src_gap, dst_gap;
+};
+
+/// The unit, in bytes, in which a block copy to `memory` counts its length and its destination gap.
+constexpr uint32_t CopyUnitOf(Memory memory) {
+  return memory == Memory::kBias ? 64 : memory == Memory::kFixpipe ? 128 : kBlockBytes;
+}
+
+/// A copy belongs to the core that holds its first on-chip side.
+constexpr Unit UnitOfCopy(Address dst, Address src) {
+  return UnitOf(OwnerOf(src.memory == Memory::kGlobal ? dst.memory : src.memory));
+}
 
 /// Copies `bursts` runs of `burst_bytes` bytes. Pitches are in bytes, from the start of one run to the start of the
 /// next.
 struct BurstCopy {
+  /// The source gap is in 32-byte blocks; the length and the destination gap are in CopyUnitOf(dst.memory).
+  static constexpr BurstCopy OfBlocks(Address dst, Address src, Bursts shape, uint32_t element_bits,
+                                      AtomicMode atomic) {
+    const uint64_t unit = CopyUnitOf(dst.memory);
+    const uint64_t bytes = shape.length * unit;
+    return {dst,
+            src,
+            shape.count,
+            bytes,
+            bytes + shape.dst_gap * unit,
+            bytes + uint64_t{shape.src_gap} * kBlockBytes,
+            element_bits,
+            atomic};
+  }
+
+  /// From UB to global memory. The length and the destination gap are in bytes. The source gap is in blocks, and counts
+  /// from the end of the last block of a burst.
+  static constexpr BurstCopy OfBytes(Address dst, Address src, Bursts shape, uint32_t element_bits, AtomicMode atomic) {
+    const uint64_t src_blocks = CeilDivide<uint64_t>(shape.length, kBlockBytes) + shape.src_gap;
+    return {dst,          src,   shape.count, shape.length, shape.length + shape.dst_gap, src_blocks * kBlockBytes,
+            element_bits, atomic};
+  }
+
+  constexpr bool is_atomic() const {
+    return dst.memory == Memory::kGlobal && atomic.operation != AtomicOperation::kNone;
+  }
+
   Address dst, src;
   uint32_t bursts;
   uint64_t burst_bytes;
   uint64_t dst_pitch, src_pitch;
   uint32_t element_bits;
+  AtomicMode atomic = {};  ///< Applies only to global memory.
 };
 
-/// A copy belongs to the core that holds its on-chip side.
-constexpr Unit UnitOf(const BurstCopy& insn) {
-  return UnitOf(OwnerOf(insn.src.memory == Memory::kGlobal ? insn.dst.memory : insn.src.memory));
-}
+constexpr Unit UnitOf(const BurstCopy& insn) { return UnitOfCopy(insn.dst, insn.src); }
+
+/// Copies bursts of any length from global memory to UB, and pads each to whole blocks: with `pad` if any padding is
+/// asked for, and otherwise with the burst's first element.
+struct PaddedCopy {
+  static constexpr Unit kUnit = Unit::kVector;
+
+  constexpr uint64_t left_bytes() const { return uint64_t{left_padding} * element_bytes; }
+  constexpr uint64_t padded_bytes() const {
+    return RoundUpTo<uint64_t>(left_bytes() + shape.length + uint64_t{right_padding} * element_bytes, kBlockBytes);
+  }
+  constexpr uint64_t dst_pitch() const { return padded_bytes() + uint64_t{shape.dst_gap} * kBlockBytes; }
+  constexpr uint64_t src_pitch() const { return shape.length + shape.src_gap; }
+  constexpr bool uses_pad_value() const { return left_padding != 0 || right_padding != 0; }
+
+  Address dst, src;
+  Bursts shape;  ///< The length and the source gap are in bytes, and the destination gap in blocks.
+  uint32_t element_bytes;
+  uint8_t left_padding, right_padding;  ///< In elements.
+  PadValue pad;
+};
+
+/// Cuts the rows of row-major matrices into pieces, and stores the pieces that share columns together: the NZ layout.
+/// The last piece of a row is padded with zeros to whole blocks. All pitches are in bytes.
+struct NdToNzCopy {
+  Address dst, src;
+  uint32_t matrices, rows;
+  uint64_t row_bytes;
+  uint64_t src_matrix_pitch, src_row_pitch;
+  uint64_t dst_matrix_pitch, dst_row_pitch, dst_piece_pitch;
+  uint32_t element_bits;
+  uint32_t piece_bytes = kBlockBytes;
+};
+
+constexpr Unit UnitOf(const NdToNzCopy& insn) { return UnitOfCopy(insn.dst, insn.src); }
+
+/// dst = src on the active lanes.
+struct VectorCopy {
+  static constexpr Unit kUnit = Unit::kVector;
+  uint32_t element_bits;
+  Operand dst, src;
+  Lanes lanes;
+};
+
+inline constexpr TypeSupport kVectorCopyTypes = {{DataType::kInt16, DataType::kUint16, DataType::kInt32,
+                                                  DataType::kUint32, DataType::kHalf, DataType::kBFloat16,
+                                                  DataType::kFloat}};
 
 BELAY_API void Describe(const BurstCopy& insn, Footprint& footprint);
+BELAY_API void Describe(const PaddedCopy& insn, Footprint& footprint);
+BELAY_API void Describe(const NdToNzCopy& insn, Footprint& footprint);
+BELAY_API void Describe(const VectorCopy& insn, Footprint& footprint);
 BELAY_API void Execute(const BurstCopy& insn);
+BELAY_API void Execute(const PaddedCopy& insn);
+BELAY_API void Execute(const NdToNzCopy& insn);
+BELAY_API void Execute(const VectorCopy& insn);
 
 }  // namespace belay::detail
