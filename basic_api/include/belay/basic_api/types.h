@@ -1,8 +1,10 @@
-// The element types, positions and constants that every part of the API uses.
+// The element types and positions that every part of the API uses.
 #pragma once
 
 #include <cstdint>
 
+#include "belay/basic_api/constants.h"
+#include "belay/basic_api/std/type_traits.h"
 #include "belay/isa/architecture.h"
 #include "belay/language/builtins.h"
 #include "belay/numeric/data_type.h"
@@ -34,15 +36,8 @@ enum class TPosition : uint8_t {
 };
 using QuePosition = TPosition;
 
-/// The element type of a tensor.
-template <typename T>
-using PrimT = T;
-
-inline constexpr uint16_t ONE_BLK_SIZE = belay::detail::kBlockBytes;
-inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = belay::detail::kRepeatBytes;
-inline constexpr int32_t DEFAULT_BLK_NUM = belay::detail::kBlocksPerRepeat;
-inline constexpr uint8_t DEFAULT_BLK_STRIDE = 1;
-inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = belay::detail::kBlocksPerRepeat;
+/// The memories behind the positions.
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 }  // namespace AscendC
 
@@ -58,6 +53,7 @@ constexpr Memory MemoryOf(AscendC::TPosition position) {
     case TPosition::A1:
     case TPosition::B1:
     case TPosition::C1:
+    case TPosition::SHM:
     case TPosition::TSCM:
       return Memory::kL1;
     case TPosition::A2:
@@ -76,4 +72,27 @@ constexpr Memory MemoryOf(AscendC::TPosition position) {
   }
 }
 
+template <typename T, typename = void>
+struct ElementOf {
+  using Type = T;
+};
+template <typename Trait>
+struct ElementOf<Trait, std::void_t<typename Trait::LiteType>> {
+  using Type = typename Trait::LiteType;
+};
+
 }  // namespace belay::detail
+
+namespace AscendC {
+
+/// The element type of a tensor of T, which is an element type or a TensorTrait.
+template <typename T>
+using PrimT = typename belay::detail::ElementOf<T>::Type;
+
+constexpr Hardware GetPhyType(TPosition pos) {
+  const belay::detail::Memory memory = belay::detail::MemoryOf(pos);
+  // The on-chip memories are in the same order in both enumerations.
+  return memory == belay::detail::Memory::kGlobal ? Hardware::GM : static_cast<Hardware>(Index(memory) + 1);
+}
+
+}  // namespace AscendC

@@ -2,33 +2,78 @@
 
 #include <cstdint>
 
-#include "belay/basic_api/types.h"
-#include "belay/machine/issue.h"
+#include "belay/basic_api/tensor/detail/element.h"
+#include "belay/basic_api/tensor/tensor_trait.h"
 
 namespace AscendC {
 
-/// A view of global memory.
+enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_LAST = 2, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+
+/// A view of global memory. T is an element type or a TensorTrait. Sizes and offsets are in elements.
 template <typename T>
-class GlobalTensor {
+class GlobalTensor : public BaseTensorTraitTensor<T> {
  public:
   using PrimType = PrimT<T>;
 
-  /// `bufferSize` is in elements. It is advisory: accesses are bounded by the allocation.
+  GlobalTensor() {}  // NOLINT(modernize-use-equals-default): kernels declare tensors that only one pass uses.
+
+  /// `bufferSize` is advisory: accesses are bounded by the allocation.
   void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0) {
-    address_ = buffer;
+    address_ = oriAddress_ = buffer;
     bufferSize_ = bufferSize;
   }
 
   /// The rest of the tensor, from element `offset` on.
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
-    rest.address_ =
-        reinterpret_cast<PrimType*>(reinterpret_cast<uintptr_t>(address_) + belay::detail::BytesOf<PrimType>(offset));
+    rest.SetAddr(offset);
     return rest;
   }
 
+  /// Moves the start on by `offset`.
+  void SetAddr(uint64_t offset) { address_ = oriAddress_ = GetPhyAddr(offset); }
+
+  template <typename U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> retyped;
+    retyped.SetGlobalBuffer(reinterpret_cast<PrimT<U>*>(address_),
+                            bufferSize_ * SizeOfBits<PrimType>::value / SizeOfBits<PrimT<U>>::value);
+    retyped.cacheMode_ = cacheMode_;
+    return retyped;
+  }
+
+  /// Scalar accesses go through the core's data cache, which other cores and copies do not see.
+  PrimType GetValue(uint64_t offset) const { return belay::detail::LoadElement<PrimType>(AddressAt(offset), offset); }
+  void SetValue(uint64_t offset, PrimType value) { StoreElement(AddressAt(offset), offset, value); }
+  PrimType& operator()(uint64_t offset) const {
+    return belay::detail::ScalarElement<PrimType>(belay::detail::ScalarAccess::Kind::kReference, AddressAt(offset));
+  }
+
+  const PrimType* GetPhyAddr() const { return address_; }
+  PrimType* GetPhyAddr(uint64_t offset) const {
+    return reinterpret_cast<PrimType*>(reinterpret_cast<uintptr_t>(address_) +
+                                       belay::detail::BytesOf<PrimType>(offset));
+  }
+
+  uint64_t GetSize() const { return bufferSize_; }
+
+  /// A hint for the L2 cache, which changes no result.
+  template <CacheRwMode rwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    cacheMode_ = mode;
+  }
+
   PrimType* address_ = nullptr;
+  PrimType* oriAddress_ = nullptr;
   uint64_t bufferSize_ = 0;
+  CacheMode cacheMode_ = CacheMode::CACHE_MODE_NORMAL;
+
+ private:
+  belay::detail::Address AddressAt(uint64_t offset) const {
+    using namespace belay::detail;
+    return {AddressOfPointer(Memory::kGlobal, GetPhyAddr(offset)).host, 0, Memory::kGlobal, true};
+  }
 };
 
 }  // namespace AscendC
@@ -38,6 +83,13 @@ namespace belay::detail {
 template <typename T>
 Address AddressOf(const AscendC::GlobalTensor<T>& tensor) {
   return {AddressOfPointer(Memory::kGlobal, tensor.address_).host, 0, Memory::kGlobal, true};
+}
+
+template <typename T>
+AscendC::GlobalTensor<T> GlobalTensorAt(const void* start, uint64_t size = 0) {
+  AscendC::GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer(static_cast<AscendC::PrimT<T>*>(const_cast<void*>(start)), size);
+  return tensor;
 }
 
 }  // namespace belay::detail

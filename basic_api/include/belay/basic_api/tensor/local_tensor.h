@@ -2,65 +2,134 @@
 
 #include <cstdint>
 
-#include "belay/basic_api/types.h"
-#include "belay/machine/issue.h"
+#include "belay/basic_api/tensor/buffer.h"
+#include "belay/basic_api/tensor/detail/element.h"
+#include "belay/basic_api/tensor/tensor_trait.h"
 #include "belay/machine/on_chip_array.h"
-#include "belay/machine/report.h"
 
 namespace AscendC {
 
-using TBufHandle = uint8_t*;
-
-/// Production kernels set these fields directly, so their names and units are part of the API.
-struct TBuffAddr {
-  uint32_t dataLen = 0;     ///< In bytes.
-  uint32_t bufferAddr = 0;  ///< The hardware offset.
-  TBufHandle bufferHandle = nullptr;
-  uint8_t logicPos = static_cast<uint8_t>(TPosition::MAX);
-  /// The offset at which the buffer that this address came from ends, or 0 if it was made by hand.
-  uint32_t belay_buffer_end = 0;
-};
-
-/// A view of on-chip memory.
+/// A view of on-chip memory. T is an element type or a TensorTrait. Sizes and offsets are in elements unless stated.
 template <typename T>
-class LocalTensor {
+class LocalTensor : public BaseTensorTraitTensor<T> {
  public:
   using PrimType = PrimT<T>;
 
-  LocalTensor() = default;
-  /// `addr` is in bytes, and `tileSize` in elements.
+  LocalTensor() {}  // NOLINT(modernize-use-equals-default): kernels declare tensors that only one pass uses.
+  /// `addr` is in bytes.
   LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize)
-      : address_{static_cast<uint32_t>(belay::detail::BytesOf<PrimType>(tileSize)), addr, nullptr,
-                 static_cast<uint8_t>(pos)} {}
+      : address_{BytesOf(tileSize), addr, nullptr, static_cast<uint8_t>(pos)} {}
+  /// For a TensorTrait with a static layout.
+  LocalTensor(uint32_t addr) : LocalTensor(T::tPos, addr, T::LiteLayoutType::size) {}
+  template <typename LayoutType, typename = Std::enable_if_t<is_layout_v<LayoutType>>>
+  LocalTensor(uint32_t addr, const LayoutType& layout) : LocalTensor(T::tPos, addr, layout.GetSize()) {
+    if constexpr (Std::is_same_v<LayoutType, typename T::LiteLayoutType>) this->SetTensorTrait(layout);
+  }
 
   /// The rest of the tensor, from element `offset` on.
   LocalTensor operator[](uint32_t offset) const {
-    const auto bytes = static_cast<uint32_t>(belay::detail::BytesOf<PrimType>(offset));
     LocalTensor rest = *this;
-    rest.address_.bufferAddr += bytes;
-    rest.address_.dataLen -= bytes;
+    rest.address_.bufferAddr += BytesOf(offset);
+    rest.address_.dataLen -= BytesOf(offset);
     return rest;
   }
 
+  template <typename U>
+  LocalTensor<U> ReinterpretCast() const {
+    LocalTensor<U> retyped;
+    retyped.address_ = address_;
+    retyped.address_.dataLen = BytesOf(GetSize());
+    if constexpr (is_tensorTrait_v<T> && is_tensorTrait_v<U>) {
+      if constexpr (Std::is_same_v<typename T::LiteLayoutType, typename U::LiteLayoutType>) {
+        retyped.SetTensorTrait(this->GetLayout());
+      }
+    }
+    return retyped;
+  }
+
+  /// Scalar accesses reach only UB. On a cube core they read zero and write nothing.
+  PrimType GetValue(uint32_t index) const {
+    const belay::detail::Address at = AddressAt(index);
+    return IsUbOnCubeCore(at) ? PrimType{} : belay::detail::LoadElement<PrimType>(at, index);
+  }
+
+  template <typename S>
+  void SetValue(uint32_t index, S value) const {
+    const belay::detail::Address at = AddressAt(index);
+    if (!IsUbOnCubeCore(at)) StoreElement(at, index, static_cast<PrimType>(value));
+  }
+
+  PrimType& operator()(uint32_t offset) const {
+    using namespace belay::detail;
+    const Address at = AddressAt(offset);
+    if (!IsUbOnCubeCore(at)) return ScalarElement<PrimType>(ScalarAccess::Kind::kReference, at);
+    static thread_local PrimType nowhere;
+    return nowhere = PrimType{};
+  }
+
+  /// A host address that may be cast to a pointer. Its low 32 bits are the hardware offset.
+  uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    const belay::detail::Address at = AddressAt(offset);
+    if (at.memory != belay::detail::Memory::kGlobal) ExposeToRawPointers(at.memory);
+    return reinterpret_cast<uint64_t>(at.host);
+  }
+
   uint32_t GetSize() const { return uint64_t{address_.dataLen} * 8 / belay::detail::kBitsOf<PrimType>; }
+  void SetSize(uint32_t size) { address_.dataLen = BytesOf(size); }
+  /// In bytes, as is SetBufferLen.
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetBufferLen(uint32_t dataLen) { address_.dataLen = dataLen; }
+  int32_t GetPosition() const { return address_.logicPos; }
+
+  /// The tag belongs to the buffer, so it passes through a queue.
+  void SetUserTag(TTagType tag) { belay::detail::RecordOf(address_.bufferHandle).tag = tag; }
+  TTagType GetUserTag() const { return belay::detail::RecordOf(address_.bufferHandle).tag; }
+  TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
+
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+
+  /// `offset` counts elements of `src`.
+  template <typename S>
+  void SetAddrWithOffset(const LocalTensor<S>& src, uint32_t offset) {
+    address_ = src.address_;
+    address_.bufferAddr += belay::detail::BytesOf<PrimT<S>>(offset);
+  }
+
+  /// `bufferOffset` is in bytes. A tensor with no position yet is in UB.
+  void InitBuffer(uint32_t bufferOffset, uint32_t bufferSize) {
+    const auto position = static_cast<TPosition>(address_.logicPos);
+    address_ = {BytesOf(bufferSize), bufferOffset, address_.bufferHandle,
+                static_cast<uint8_t>(position == TPosition::MAX ? TPosition::VECCALC : position)};
+  }
 
   TBuffAddr address_;
+
+ private:
+  static constexpr uint32_t BytesOf(uint32_t count) {
+    return static_cast<uint32_t>(belay::detail::BytesOf<PrimType>(count));
+  }
+
+  belay::detail::Address AddressAt(uint32_t index) const {
+    TBuffAddr element = address_;
+    element.bufferAddr += BytesOf(index);
+    return belay::detail::AddressOf(element);
+  }
 };
 
 }  // namespace AscendC
 
 namespace belay::detail {
 
-inline Address AddressOf(const AscendC::TBuffAddr& buffer) {
-  const Memory memory = MemoryOf(static_cast<AscendC::TPosition>(buffer.logicPos));
-  // A null address in global memory: an instruction that runs on this core refuses it.
-  if (memory == Memory::kGlobal) return {};
-  return {OnChipAddress(memory, buffer.bufferAddr).host, buffer.belay_buffer_end, memory, true};
-}
-
 template <typename T>
 Address AddressOf(const AscendC::LocalTensor<T>& tensor) {
   return AddressOf(tensor.address_);
+}
+
+template <typename T>
+AscendC::LocalTensor<T> TensorAt(const AscendC::TBuffAddr& address) {
+  AscendC::LocalTensor<T> tensor;
+  tensor.SetAddr(address);
+  return tensor;
 }
 
 }  // namespace belay::detail

@@ -1,0 +1,31 @@
+// An operator's workspace starts with RESERVED_WORKSPACE bytes for the library, and the rest is the kernel's.
+#pragma once
+
+#include "belay/basic_api/constants.h"
+#include "belay/machine/core_state.h"
+
+#ifndef GM_ADDR
+#define GM_ADDR uint8_t*
+#endif
+
+/// Null until SetSysWorkspace.
+inline uint8_t* GetSysWorkSpacePtr() { return static_cast<uint8_t*>(belay::detail::CurrentCore().system_workspace); }
+inline void SetSysWorkSpacePtr(uint8_t* workspace) { belay::detail::CurrentCore().system_workspace = workspace; }
+
+namespace AscendC {
+
+inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
+
+/// Does nothing once a workspace has been set.
+inline void SetSysWorkspace(uint8_t* workspace) {
+  if (GetSysWorkSpacePtr() == nullptr) SetSysWorkSpacePtr(workspace);
+}
+
+/// The user's part of the system workspace or, if none has been set, of `workspace`.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  uint8_t* const system = GetSysWorkSpacePtr();
+  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(system != nullptr ? system : workspace) +
+                                    RESERVED_WORKSPACE);
+}
+
+}  // namespace AscendC

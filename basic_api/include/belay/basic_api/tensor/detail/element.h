@@ -1,0 +1,34 @@
+// The scalar unit's access to one element of a tensor. `byte` is the address of the byte that holds element `index`.
+#pragma once
+
+#include "belay/machine/issue.h"
+#include "belay/numeric/data_type.h"
+
+namespace belay::detail {
+
+template <typename T>
+T LoadElement(Address byte, uint64_t index) {
+  if constexpr (kBitsOf<T> == 4) {
+    return T(ScalarElement<uint8_t>(ScalarAccess::Kind::kLoad, byte) >> (index % 2 * 4));
+  } else {
+    return ScalarElement<T>(ScalarAccess::Kind::kLoad, byte);
+  }
+}
+
+template <typename T>
+void StoreElement(Address byte, uint64_t index, const T& value) {
+  if constexpr (kBitsOf<T> == 4) {
+    const uint32_t shift = index % 2 * 4;
+    uint8_t& pair = ScalarElement<uint8_t>(ScalarAccess::Kind::kStore, byte);
+    pair = (pair & ~(0xF << shift)) | (value.storage << shift);
+  } else {
+    ScalarElement<T>(ScalarAccess::Kind::kStore, byte) = value;
+  }
+}
+
+/// Both passes of a mixed kernel may run its scalar accesses to UB, and on the cube core they do nothing.
+inline bool IsUbOnCubeCore(Address at) {
+  return at.memory == Memory::kUb && CurrentCore().place.kind == CoreKind::kCube;
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <span>
+
+#include "belay/basic_api/pipe/detail/pipe_state.h"
+#include "belay/basic_api/sync/event.h"
+#include "belay/machine/report.h"
+
+namespace belay::detail {
+
+using AscendC::HardEvent;
+using AscendC::TBufState;
+
+namespace {
+
+constexpr FindingKind kMisuse = FindingKind::kQueueMisuse;
+
+void Set(const HeldEvent& event) { Issue(SetEvent{EventOf(event.kind, event.id)}); }
+void Wait(const HeldEvent& event) { Issue(WaitEvent{EventOf(event.kind, event.id)}); }
+
+HeldEvent Take(HardEvent kind) { return {kind, TakeEventId(CurrentPipe(), kind)}; }
+
+/// A pool may outlive its pipe.
+void Return(HeldEvent& event) {
+  if (event.held() && CurrentCore().current_pipe != nullptr) ReturnEventId(CurrentPipe(), event.kind, event.id);
+  event = {};
+}
+
+void WaitAndReturn(HeldEvent& event) {
+  if (event.held()) Wait(event);
+  Return(event);
+}
+
+/// In a looped pair of queues, the buffer's last user may be of the other queue.
+void WaitForRelease(const QueueState& queue, BufferRecord& buffer) {
+  const HardEvent kind = buffer.released.kind;
+  const bool foreign = buffer.released.held() && kind != queue.events.released;
+  if (foreign && !queue.loops) Fail(kMisuse, "this buffer was freed through a queue between other pipes");
+  WaitAndReturn(buffer.released);
+  if (foreign && kind == HardEvent::MTE3_V) OrderPipes(HardEvent::MTE3_MTE2);
+}
+
+void RequireAllocated(const BufferRecord& buffer) {
+  if (buffer.of_queue && buffer.state == TBufState::FREE) Fail(kMisuse, "this tensor has already been freed");
+}
+
+}  // namespace
+
+void PlaceBuffer(const QueueState& queue, BufferRecord& record, uint32_t offset, uint32_t bytes) noexcept {
+  record = {.offset = offset, .bytes = bytes, .of_queue = true};
+  if (queue.depth != 0) return;
+  record.filled = Take(queue.events.filled);
+  record.released = Take(queue.events.released);
+  Set(record.released);
+}
+
+void AttachBuffers(QueueState& queue, BufferRecord* records, uint32_t count) noexcept {
+  queue = {queue.position, queue.events, queue.depth, queue.loops, records, static_cast<uint8_t>(count)};
+}
+
+BufferRecord& AllocateBuffer(QueueState& queue) noexcept {
+  if (queue.buffer_count == 0) Fail(kMisuse, "the queue has no buffers; call InitBuffer first");
+  for (uint32_t tried = 0; tried < queue.buffer_count; ++tried) {
+    BufferRecord& buffer = queue.buffers[queue.next_buffer];
+    if (++queue.next_buffer == queue.buffer_count) queue.next_buffer = 0;
+    if (buffer.state != TBufState::FREE) continue;
+    buffer.state = TBufState::OCCUPIED;
+    if (queue.depth != 0) {
+      WaitForRelease(queue, buffer);
+    } else if (buffer.released.held()) {
+      Wait(buffer.released);
+    } else {
+      buffer.filled = Take(queue.events.filled);
+      buffer.released = Take(queue.events.released);
+    }
+    return buffer;
+  }
+  Fail(kMisuse, "all %u buffers of the queue are in use, so the device would wait for ever; call FreeTensor first",
+       queue.buffer_count);
+}
+
+void Enqueue(QueueState& queue, BufferRecord** ring, BufferRecord& buffer, HardEvent event) noexcept {
+  RequireAllocated(buffer);
+  if (buffer.state == TBufState::ENQUE) Fail(kMisuse, "this tensor is already in a queue");
+  if (queue.depth != 0) {
+    if (queue.waiting == queue.depth) Fail(kMisuse, "the queue is full: its depth is %d", queue.depth);
+    const int32_t place = queue.oldest + queue.waiting++;
+    ring[place < queue.depth ? place : place - queue.depth] = &buffer;
+    buffer.filled = Take(event);
+  }
+  buffer.state = TBufState::ENQUE;
+  Set(buffer.filled);
+}
+
+BufferRecord& Dequeue(QueueState& queue, BufferRecord** ring, HardEvent event) noexcept {
+  if (queue.waiting == 0) Fail(kMisuse, "the queue is empty; each DeQue needs an EnQue before it");
+  BufferRecord& buffer = *ring[queue.oldest];
+  if (++queue.oldest == queue.depth) queue.oldest = 0;
+  --queue.waiting;
+  if (buffer.filled.held() && buffer.filled.kind != event) Fail(kMisuse, "EnQue named other positions for this tensor");
+  if (buffer.state == TBufState::ENQUE) buffer.state = TBufState::DEQUE;
+  WaitAndReturn(buffer.filled);
+  return buffer;
+}
+
+void DequeueInPlace(BufferRecord& buffer) noexcept {
+  if (buffer.state != TBufState::ENQUE)
+    Fail(kMisuse, "this tensor is not in the queue; each DeQue needs an EnQue before it");
+  buffer.state = TBufState::DEQUE;
+  Wait(buffer.filled);
+}
+
+void ReleaseBuffer(QueueState& queue, BufferRecord& buffer) noexcept {
+  RequireAllocated(buffer);
+  if (buffer.state == TBufState::ENQUE)
+    Remark(Severity::kError, kMisuse, "this tensor is freed while still in a queue");
+  buffer.state = TBufState::FREE;
+  if (queue.depth != 0) buffer.released = Take(queue.events.released);
+  Set(buffer.released);
+}
+
+bool HasFreeBuffer(const QueueState& queue) noexcept {
+  return std::ranges::any_of(std::span(queue.buffers, queue.buffer_count),
+                             [](const BufferRecord& buffer) { return buffer.state == TBufState::FREE; });
+}
+
+void DrainReleases(BufferRecord* records, uint32_t count) noexcept {
+  for (BufferRecord& buffer : std::span(records, count)) {
+    if (buffer.state != TBufState::FREE) continue;
+    WaitAndReturn(buffer.released);
+    Return(buffer.filled);
+  }
+}
+
+}  // namespace belay::detail
