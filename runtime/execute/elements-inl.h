@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "belay/isa/vector_registers.h"
 #include "belay/numeric/data_type.h"
 #include "runtime/execute/map_lanes.h"
 
@@ -80,7 +81,7 @@ template <typename T, class Op, size_t... kSource>
 void ApplyToLanes(std::byte* dst, const Sources& sources, size_t count, const void* op) {
   const TagFor<T> d;
   const Op apply = *static_cast<const Op*>(op);
-  const Sources from = sources;
+  [[maybe_unused]] const Sources from = sources;
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
     StoreElements<T>(d, apply(LoadElements<T>(d, from[kSource], i)...), dst, i);
   }
@@ -88,10 +89,24 @@ void ApplyToLanes(std::byte* dst, const Sources& sources, size_t count, const vo
 
 /// dst = op(sources...) on the active lanes, where every operand holds T and `op` takes and returns SIMD vectors.
 template <typename T, class Op, class... Operands>
-void Map(const Lanes& lanes, Op op, const Operand& dst, const Operands&... sources) {
+void Map(const Lanes& lanes, Saturation saturation, Op op, const Operand& dst, const Operands&... sources) {
   [&]<size_t... kSource>(std::index_sequence<kSource...>) {
-    MapLanes(lanes, {dst, kBitsOf<T>}, {TypedOperand{sources, kBitsOf<T>}...}, &ApplyToLanes<T, Op, kSource...>, &op);
+    MapLanes(lanes, dst, kDataTypeOf<T>, saturation.floats, {TypedOperand{sources, kBitsOf<T>}...},
+             &ApplyToLanes<T, Op, kSource...>, &op);
   }(std::index_sequence_for<Operands...>());
+}
+
+/// A vector like `model` that holds `value` in every lane.
+template <class V, typename Value>
+HWY_INLINE V Splat(V /*model*/, Value value) {
+  return hn::Set(hn::DFromV<V>(), static_cast<hn::TFromV<V>>(value));
+}
+
+/// Keeps NaN, and turns -0 into +0.
+template <class V>
+HWY_INLINE V Rectify(V x) {
+  const V zero = Splat(x, 0);
+  return hn::IfThenZeroElse(hn::Or(hn::Lt(x, zero), hn::Eq(x, zero)), x);
 }
 
 /// Calls `visit(T{})` for the one of `Types` that `type` names. Describe has refused all others.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "belay/numeric/rounding.h"
 #include "runtime/isa/footprint.h"
 
 namespace belay::detail {
@@ -12,13 +13,14 @@ std::byte* RepeatStart(const Operand& operand, uint32_t repeat) {
   return operand.at.host + size_t{repeat} * operand.repeat_stride * kBlockBytes;
 }
 
-/// Whether a kernel may write straight to `dst`: every source is apart from it, or is the very same lanes.
+/// Whether a kernel may write straight to `dst`: each source is apart from it, or is read before it is overwritten.
 bool CanWriteInPlace(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources) {
   const Operand& out = dst.operand;
   const std::byte* out_end = out.at.host + ExtentOf(out, dst.bits, lanes);
   return std::ranges::all_of(sources, [&](TypedOperand source) {
     const Operand& in = source.operand;
     if (in.at.host == out.at.host) {
+      if (source.bits > dst.bits) return IsDense(in, source.bits, lanes) && IsDense(out, dst.bits, lanes);
       return source.bits == dst.bits && in.block_stride == out.block_stride && in.repeat_stride == out.repeat_stride;
     }
     return in.at.host >= out_end || in.at.host + ExtentOf(in, source.bits, lanes) <= out.at.host;
@@ -36,6 +38,19 @@ void CopyBits(std::byte* to, const std::byte* from, uint32_t first_bit, uint32_t
   std::memcpy(to + whole_begin / 8, from + whole_begin / 8, (whole_end - whole_begin) / 8);
   if (whole_end < end_bit) merge(whole_end, end_bit);
 }
+
+struct SaturatedKernel {
+  static void Run(std::byte* dst, const Sources& sources, size_t count, const void* context) {
+    const auto& self = *static_cast<const SaturatedKernel*>(context);
+    self.kernel(dst, sources, count, self.context);
+    auto* results = reinterpret_cast<uint16_t*>(dst);
+    std::transform(results, results + count, results, [&](uint16_t bits) { return SaturateBits(bits, self.type); });
+  }
+
+  DenseKernel kernel;
+  const void* context;
+  DataType type;
+};
 
 }  // namespace
 
@@ -100,6 +115,15 @@ void MapLanes(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedO
       StoreRepeat(dst, repeat, mask, result.bytes);
     }
   }
+}
+
+void MapLanes(const Lanes& lanes, const Operand& dst, DataType type, bool saturates,
+              std::initializer_list<TypedOperand> sources, DenseKernel kernel, const void* context) {
+  if (!saturates || (type != DataType::kHalf && type != DataType::kBFloat16)) [[likely]] {
+    return MapLanes(lanes, {dst, BitsOf(type)}, sources, kernel, context);
+  }
+  const SaturatedKernel saturated = {kernel, context, type};
+  MapLanes(lanes, {dst, BitsOf(type)}, sources, &SaturatedKernel::Run, &saturated);
 }
 
 }  // namespace belay::detail

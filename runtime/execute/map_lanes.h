@@ -7,6 +7,7 @@
 #include <initializer_list>
 
 #include "belay/isa/lanes.h"
+#include "belay/numeric/data_type.h"
 
 namespace belay::detail {
 
@@ -16,7 +17,8 @@ inline constexpr size_t kMaxSources = 3;
 
 using Sources = std::array<const std::byte*, kMaxSources>;
 
-/// Computes `count` adjacent lanes. `dst` is a source or overlaps none. `context` is what MapLanes was given.
+/// Computes `count` adjacent lanes, in ascending order. `dst` overlaps no source, except one that starts where it does
+/// and is no narrower. `context` is what MapLanes was given.
 using DenseKernel = void (*)(std::byte* dst, const Sources& sources, size_t count, const void* context);
 
 struct TypedOperand {
@@ -27,6 +29,10 @@ struct TypedOperand {
 /// Applies `kernel` to the active lanes. Repeats run in order, and each reads all its sources before it writes.
 void MapLanes(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources, DenseKernel kernel,
               const void* context = nullptr);
+
+/// MapLanes for a result of `type`. If that is a 16-bit float and `saturates` is set, infinities and NaN are replaced.
+void MapLanes(const Lanes& lanes, const Operand& dst, DataType type, bool saturates,
+              std::initializer_list<TypedOperand> sources, DenseKernel kernel, const void* context = nullptr);
 
 /// One repeat of one operand, with its blocks side by side.
 struct alignas(64) RepeatBuffer {

@@ -13,4 +13,7 @@ struct TypeSupport {
   constexpr TypeSet On(Arch arch) const { return arch == Arch::kDav2201 ? dav2201 : dav3510; }
 };
 
+inline constexpr TypeSet kHalfAndFloat = {DataType::kHalf, DataType::kFloat};
+inline constexpr TypeSet kArithmeticTypes = kHalfAndFloat | TypeSet{DataType::kInt16, DataType::kInt32};
+
 }  // namespace belay::detail

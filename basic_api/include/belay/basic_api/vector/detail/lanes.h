@@ -43,6 +43,22 @@ Lanes LowerMask(const uint64_t* mask, uint32_t repeats, uint32_t per_repeat) {
   return registers.ActiveLanes(repeats, per_repeat);
 }
 
+/// A `mask` parameter in either form, so that one function stands for both of the vendor's overloads.
+struct MaskArgument {
+  MaskArgument(uint64_t lane_count) : count(lane_count) {}
+  template <typename Word, typename = std::enable_if_t<std::is_same_v<const Word, const uint64_t>>>
+  MaskArgument(Word* words) : bits(words) {}
+
+  uint64_t count = 0;
+  const uint64_t* bits = nullptr;
+};
+
+template <bool kSetsMask>
+Lanes LowerMask(MaskArgument mask, uint32_t repeats, uint32_t per_repeat) {
+  return mask.bits != nullptr ? LowerMask<kSetsMask>(mask.bits, repeats, per_repeat)
+                              : LowerMask<kSetsMask>(mask.count, repeats, per_repeat);
+}
+
 /// A tensor whose elements follow one another.
 template <typename T>
 Operand DenseOperand(const AscendC::LocalTensor<T>& tensor, const Lanes& lanes) {

@@ -1,0 +1,71 @@
+// Conversions between element types, of tensors and of scalars.
+#pragma once
+
+#include "belay/basic_api/vector/detail/operands.h"
+#include "belay/isa/vector_convert.h"
+
+namespace AscendC {
+
+/// RINT sends ties to even and ROUND away from zero. NONE acts as RINT, for the pairs of types that take it.
+enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+
+}  // namespace AscendC
+
+namespace belay::detail {
+
+template <typename T, typename U>
+void IssueCast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, AscendC::RoundMode mode,
+               const Lanes& lanes, const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, U>) {
+  static_assert(CastModesOf(kElementTypeOf<T>, kElementTypeOf<U>) != 0,
+                "Cast does not take this pair of element types on " BELAY_ARCH_NAME);
+  const VectorRegisters& registers = CurrentCore().vector;
+  Issue(VectorConvert{kElementTypeOf<T>, kElementTypeOf<U>, static_cast<CastMode>(mode), DstOperand(dst, strides),
+                      SrcOperand(src, strides), lanes, registers.saturation, registers.deq_scale});
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+/// float to float rounds to an integral value. int32_t to half multiplies by the scale given to SetDeqScale.
+template <typename T, typename U>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, uint32_t count) {
+  using namespace belay::detail;
+  IssueCast(dst, src, roundMode, LowerCount(count, LanesOfTypes<T, U>()));
+}
+
+/// The wider type decides the lanes of a repeat, so the narrower operand is contiguous at a repeat stride of 4 or 2.
+template <typename T, typename U, bool isSetMask = true>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode,
+          belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueCast(dst, src, roundMode, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T, U>()), repeatParams);
+}
+
+/// Converts one float: to half with CAST_ODD, or to int32_t with CAST_RINT, CAST_ROUND, CAST_FLOOR or CAST_CEIL.
+template <typename T, typename U, RoundMode roundMode>
+U Cast(T valueIn) {
+  using namespace belay::detail;
+  constexpr bool kToHalf = std::is_same_v<U, half> && roundMode == RoundMode::CAST_ODD;
+  constexpr bool kToInt =
+      std::is_same_v<U, int32_t> && roundMode >= RoundMode::CAST_RINT && roundMode <= RoundMode::CAST_ROUND;
+  static_assert(std::is_same_v<T, float> && (kToHalf || kToInt),
+                "the scalar Cast does not take these types with this rounding mode on " BELAY_ARCH_NAME);
+  return RoundTo<U>(valueIn, RoundingOf(static_cast<CastMode>(roundMode)));
+}
+
+template <typename T, typename U, RoundMode roundMode>
+U ScalarCast(T valueIn) {
+  return Cast<T, U, roundMode>(valueIn);
+}
+
+inline bfloat16_t Cast(const float& fVal) { return static_cast<bfloat16_t>(fVal); }
+inline float Cast(const bfloat16_t& bVal) { return static_cast<float>(bVal); }
+inline bfloat16_t ToBfloat16(const float& fVal) { return Cast(fVal); }
+
+template <typename T>
+constexpr float ToFloat(const T& bVal) {
+  return static_cast<float>(bVal);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,101 @@
+// Comparisons. Each gives a bit for an element, lowest bit first, and is false for NaN in every mode.
+#pragma once
+
+#include "belay/basic_api/vector/detail/operands.h"
+#include "belay/isa/vector_compare.h"
+
+namespace AscendC {
+
+enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
+
+}  // namespace AscendC
+
+namespace belay::detail {
+
+/// A comparison into memory knows no mask, and works on whole repeats.
+template <typename T, typename U>
+void IssueCompare(const AscendC::LocalTensor<U>& dst, const Operand& lhs, const OperandOrScalar& rhs,
+                  AscendC::CMPMODE mode, uint32_t repeats) {
+  BELAY_REQUIRE_TYPE(Compare, T, TypesOf(Relation::kEqual));
+  Issue(VectorCompare{static_cast<Relation>(mode), kElementTypeOf<T>, AddressOf(dst), lhs, rhs,
+                      Lanes::Masked(~LaneMask{0}, repeats, LanesOfTypes<T>())});
+}
+
+inline uint32_t WholeRepeatsOf(uint32_t count, uint32_t per_repeat) {
+  if (count % per_repeat != 0 && RunsHere(Unit::kVector)) {
+    Remark(Severity::kWarning, FindingKind::kBadParameter,
+           "count is %u, which is not a multiple of %u, so only %u elements are compared", count, per_repeat,
+           count - count % per_repeat);
+  }
+  return count / per_repeat;
+}
+
+}  // namespace belay::detail
+
+#define BELAY_SCALAR_COMPARISON(Name)                                                                               \
+  template <typename T, typename U>                                                                                 \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count) { \
+    using namespace belay::detail;                                                                                  \
+    IssueCompare<T>(dst, {AddressOf(src0)}, Scalar::Of(src1Scalar), cmpMode,                                        \
+                    WholeRepeatsOf(count, LanesOfTypes<T>()));                                                      \
+  }                                                                                                                 \
+  template <typename T, typename U, bool isSetMask = true>                                                          \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,                   \
+            belay::detail::MaskArgument /*mask*/, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {      \
+    using namespace belay::detail;                                                                                  \
+    IssueCompare<T>(dst, SrcOperand(src0, repeatParams), Scalar::Of(src1Scalar), cmpMode, repeatTime);              \
+  }
+
+namespace AscendC {
+
+/// `count` is rounded down to whole repeats of 256 bytes. int32_t takes only CMPMODE::EQ.
+template <typename T, typename U>
+void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
+             uint32_t count) {
+  using namespace belay::detail;
+  IssueCompare<T>(dst, {AddressOf(src0)}, Operand{AddressOf(src1)}, cmpMode, WholeRepeatsOf(count, LanesOfTypes<T>()));
+}
+
+/// The mask and the strides of dst are reserved: every lane is compared, and the bits of the repeats adjoin.
+template <typename T, typename U, bool isSetMask = true>
+void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
+             belay::detail::MaskArgument /*mask*/, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueCompare<T>(dst, Src0Operand(src0, repeatParams), Src1Operand(src1, repeatParams), cmpMode, repeatTime);
+}
+
+BELAY_SCALAR_COMPARISON(Compares)
+BELAY_SCALAR_COMPARISON(CompareScalar)
+
+/// Compares one repeat into the compare register, for Select or GetCmpMask.
+template <typename T, bool isSetMask = true>
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, belay::detail::MaskArgument mask,
+             const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Compare, T, TypesOf(Relation::kLess));
+  Issue(VectorCompare{static_cast<Relation>(cmpMode),
+                      kElementTypeOf<T>,
+                      {},
+                      Src0Operand(src0, repeatParams),
+                      Src1Operand(src1, repeatParams),
+                      LowerMask<isSetMask>(mask, 1, LanesOfTypes<T>()),
+                      &CurrentCore().vector.compare_mask});
+}
+
+/// Writes the 16 bytes of the compare register.
+template <typename T>
+void GetCmpMask(const LocalTensor<T>& dst) {
+  using namespace belay::detail;
+  Issue(CompareMaskMove{CompareMaskMove::Direction::kStore, AddressOf(dst), &CurrentCore().vector.compare_mask});
+}
+
+/// Reads 16 bytes into the compare register, for the overloads of Select that take no mask.
+template <typename T>
+void SetCmpMask(const LocalTensor<T>& src) {
+  using namespace belay::detail;
+  Issue(CompareMaskMove{CompareMaskMove::Direction::kLoad, AddressOf(src), &CurrentCore().vector.compare_mask});
+}
+
+}  // namespace AscendC
+
+#undef BELAY_SCALAR_COMPARISON

@@ -1,0 +1,57 @@
+// Calls that write a tensor and read none.
+#pragma once
+
+#include "belay/basic_api/vector/detail/operands.h"
+#include "belay/isa/vector_fill.h"
+
+namespace AscendC {
+
+template <typename T>
+void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Duplicate, T, TypesOf(FillPattern::kConstant));
+  Issue(VectorFill{FillPattern::kConstant,
+                   kDataTypeOf<T>,
+                   {AddressOf(dst)},
+                   Scalar::Of(scalarValue),
+                   LowerCount(count, LanesOfTypes<T>())});
+}
+
+template <typename T, bool isSetMask = true>
+void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, belay::detail::MaskArgument mask, uint8_t repeatTime,
+               uint16_t dstBlockStride, uint8_t dstRepeatStride) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Duplicate, T, TypesOf(FillPattern::kConstant));
+  Issue(VectorFill{FillPattern::kConstant,
+                   kDataTypeOf<T>,
+                   {AddressOf(dst), dstBlockStride, dstRepeatStride},
+                   Scalar::Of(scalarValue),
+                   LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>())});
+}
+
+/// dst[i] = firstValue + i
+template <typename T>
+void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(CreateVecIndex, T, TypesOf(FillPattern::kAscending));
+  Issue(VectorFill{FillPattern::kAscending,
+                   kDataTypeOf<T>,
+                   {AddressOf(dst)},
+                   Scalar::Of(firstValue),
+                   LowerCount(count, LanesOfTypes<T>())});
+}
+
+/// Lanes that the mask leaves out still count, so each repeat starts a whole repeat's lanes above the one before.
+template <typename T>
+void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, belay::detail::MaskArgument mask,
+                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(CreateVecIndex, T, TypesOf(FillPattern::kAscending));
+  Issue(VectorFill{FillPattern::kAscending,
+                   kDataTypeOf<T>,
+                   {AddressOf(dst), dstBlkStride, dstRepStride},
+                   Scalar::Of(firstValue),
+                   LowerMask<true>(mask, repeatTime, LanesOfTypes<T>())});
+}
+
+}  // namespace AscendC

@@ -1,0 +1,30 @@
+// Undocumented spellings of the mask and saturation calls, which production kernels use.
+#pragma once
+
+#include "belay/basic_api/vector/mask.h"
+#include "belay/basic_api/vector/saturation.h"
+
+namespace AscendC {
+
+class AscendCUtils {
+ public:
+  template <typename T, bool isSetMask = true>
+  static void SetMask(uint64_t maskHigh, uint64_t maskLow) {
+    if constexpr (isSetMask) SetVectorMask<T>(maskHigh, maskLow);
+  }
+
+  template <typename T, bool isSetMask = true>
+  static void SetMask(int32_t len) {
+    if constexpr (isSetMask) SetVectorMask<T>(len);
+  }
+
+  template <bool isSetMask = true>
+  static void ResetMask() {
+    if constexpr (isSetMask) AscendC::ResetMask();
+  }
+
+  /// 1 keeps infinities and NaN; any other value saturates.
+  static void SetOverflow(uint64_t ctrlValue) { SetSaturationFlag<SaturationMode::FLOAT>(ctrlValue != 1); }
+};
+
+}  // namespace AscendC

@@ -1,0 +1,76 @@
+// SLEEF's functions on Highway's float vectors. Included once per SIMD target.
+//
+// These are SLEEF's "finz" variants, which give the same bits at every vector width. They need a fused multiply-add: an
+// x86 processor without one gets the "cinz" variants, whose last bit may differ.
+#if defined(BELAY_EXECUTE_SLEEF_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef BELAY_EXECUTE_SLEEF_INL_H
+#undef BELAY_EXECUTE_SLEEF_INL_H
+#else
+#define BELAY_EXECUTE_SLEEF_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "runtime/execute/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace belay::detail::HWY_NAMESPACE::sleef {
+
+using Floats = hn::Vec<TagFor<float>>;
+
+// sleef.h declares a width only if the whole file is compiled for it, so the declarations are made here.
+#undef BELAY_SLEEF_FUNCTION
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+
+#undef BELAY_SLEEF_SYMBOL
+#if HWY_TARGET == HWY_AVX2
+#define BELAY_SLEEF_SYMBOL(name, accuracy) Sleef_finz_##name##8_##accuracy##avx2
+#else
+#define BELAY_SLEEF_SYMBOL(name, accuracy) Sleef_finz_##name##16_##accuracy##avx512f
+#endif
+
+template <typename>
+using Raw = decltype(Floats::raw);
+
+#define BELAY_SLEEF_FUNCTION(Name, name, accuracy, ...)                  \
+  extern "C" Raw<float> BELAY_SLEEF_SYMBOL(name, accuracy)(__VA_ARGS__); \
+  template <class... V>                                                  \
+  HWY_INLINE Floats Name(V... arguments) {                               \
+    return Floats{BELAY_SLEEF_SYMBOL(name, accuracy)(arguments.raw...)}; \
+  }
+
+#else
+
+template <typename T>
+using Raw = T;
+
+template <class Function, class... V>
+Floats LaneByLane(Function with_fma, [[maybe_unused]] Function without_fma, V... arguments) {
+  Function function = with_fma;
+#if HWY_ARCH_X86
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) function = without_fma;
+#endif
+  const TagFor<float> d;
+  float results[kKernelLanes];
+  for (size_t i = 0; i < hn::Lanes(d); ++i) results[i] = function(hn::ExtractLane(arguments, i)...);
+  return hn::LoadU(d, results);
+}
+
+#define BELAY_SLEEF_FUNCTION(Name, name, accuracy, ...)                                                    \
+  extern "C" float Sleef_finz_##name##1_##accuracy##purecfma(__VA_ARGS__);                                 \
+  extern "C" float Sleef_cinz_##name##1_##accuracy##purec(__VA_ARGS__);                                    \
+  template <class... V>                                                                                    \
+  Floats Name(V... arguments) {                                                                            \
+    return LaneByLane(&Sleef_finz_##name##1_##accuracy##purecfma, &Sleef_cinz_##name##1_##accuracy##purec, \
+                      arguments...);                                                                       \
+  }
+
+#endif
+
+BELAY_SLEEF_FUNCTION(Exp, expf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Log, logf, u10, Raw<float>)
+
+}  // namespace belay::detail::HWY_NAMESPACE::sleef
+HWY_AFTER_NAMESPACE();
+
+#endif
