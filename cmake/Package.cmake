@@ -1,4 +1,5 @@
-# Tells belay-cc where the rest of Belay is, once for the build tree and once for an install prefix.
+# What lets others find Belay, in the build tree and under an install prefix: belay-cc's map of the layers, and the
+# CMake packages.
 
 get_property(layers GLOBAL PROPERTY BELAY_LAYERS)
 
@@ -32,4 +33,23 @@ install(FILES "${PROJECT_BINARY_DIR}/for_install/layout.json" DESTINATION "${BEL
 # What a program needs to be built by belay-cc from the build tree.
 add_custom_target(belay_sdk)
 list(TRANSFORM layers PREPEND belay_ OUTPUT_VARIABLE layer_targets)
-add_dependencies(belay_sdk belay-cc ${layer_targets})
+add_dependencies(belay_sdk belay belay-cc ${layer_targets})
+
+include(CMakePackageConfigHelpers)
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Belay")
+set(built_package "${PROJECT_BINARY_DIR}/${package_dir}")
+list(JOIN layers ", " layer_names)
+set(layer_versions "")
+foreach(layer IN LISTS layers)
+  get_target_property(version belay_${layer} VERSION)
+  string(APPEND layer_versions "set(Belay_${layer}_VERSION ${version})\n")
+endforeach()
+configure_file(cmake/package/BelayConfig.cmake.in "${built_package}/BelayConfig.cmake" @ONLY)
+configure_file(cmake/package/BelayAddKernels.cmake "${built_package}/BelayAddKernels.cmake" COPYONLY)
+write_basic_package_version_file("${built_package}/BelayConfigVersion.cmake" COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+export(EXPORT BelayTargets NAMESPACE Belay:: FILE "${built_package}/BelayTargets.cmake")
+install(EXPORT BelayTargets NAMESPACE Belay:: DESTINATION "${package_dir}")
+install(FILES "${built_package}/BelayConfig.cmake" "${built_package}/BelayConfigVersion.cmake"
+              "${built_package}/BelayAddKernels.cmake" DESTINATION "${package_dir}")
+
+include(cmake/Toolkit.cmake)

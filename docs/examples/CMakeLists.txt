@@ -1,0 +1,11 @@
+# Each example checks its own result, so running it is its test.
+get_property(layers GLOBAL PROPERTY BELAY_LAYERS)
+list(TRANSFORM layers PREPEND Belay::)
+file(GLOB examples CONFIGURE_DEPENDS *.asc *.c)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name})
+  target_link_libraries(example_${name} PRIVATE ${layers})
+  belay_add_kernels(example_${name} "${source}" OPTIONS -Wall -Werror)
+  add_test(NAME Example.${name} COMMAND example_${name})
+endforeach()

@@ -89,8 +89,14 @@ std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, siz
 
 void YieldIfSpinning() noexcept { Core::Current().YieldIfSpinning(); }
 
-void* OnChipArrayStorage(const void* site, Memory memory, size_t bytes, size_t alignment) noexcept {
-  return Core::Current().ReserveArray(site, memory, bytes, alignment);
-}
-
 }  // namespace belay::detail
+
+void belay_poll() { belay::detail::Poll(); }
+
+void* belay_on_chip_array(const void* site, int memory, size_t bytes, size_t alignment) {
+  using namespace belay::detail;
+  Core& core = Core::Current();
+  // Every declaration of dynamic UB names the same storage.
+  if (bytes == 0) return core.ReserveArray(nullptr, Memory::kUb, core.run().plan().dynamic_ub_bytes, alignment);
+  return core.ReserveArray(site, static_cast<Memory>(memory), bytes, alignment);
+}

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "belay/machine/core_state.h"
-#include "belay/machine/launch.h"
+#include "belay/machine/kernel_record.h"
 #include "runtime/isa/fault.h"
 #include "runtime/machine/event_flags.h"
 #include "runtime/machine/on_chip_memory.h"
@@ -15,6 +15,8 @@
 namespace belay::detail {
 
 class KernelRun;
+
+using KernelEntry = decltype(KernelRecord::entry);
 
 /// A simulated core: its memories, its registers and the task that runs a kernel on it. Reused from launch to launch.
 class Core final : public CoreState, public Task {

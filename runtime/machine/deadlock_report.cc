@@ -68,7 +68,7 @@ Finding ReportDeadlock(const LaunchPlan& plan, std::span<Task* const> stuck, uin
     finding.notes.push_back(
         {Locate(group.calls), fmt::format("{} {} here", NameCores(group.first, group.others), group.activity)});
   }
-  const std::vector<CorePlace> finished = FinishedCores(plan.kernel.ratio, plan.blocks - unstarted_blocks, stuck);
+  const std::vector<CorePlace> finished = FinishedCores(plan.ratio, plan.blocks - unstarted_blocks, stuck);
   if (!finished.empty()) {
     finding.notes.push_back(
         {{}, fmt::format("{} has already left the kernel", NameCores(finished.front(), finished.size() - 1))});

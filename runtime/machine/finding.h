@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "belay/machine/launch.h"
+#include "belay/machine/kernel_record.h"
 #include "belay/machine/report.h"
 #include "runtime/machine/source_site.h"
 

@@ -22,7 +22,7 @@ KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
       memory_(device.memory()),
       allocations_(memory_.index()),
       observers_(device.observers()),
-      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.kernel.ratio), device.threads()) {}
+      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), device.threads()) {}
 
 std::optional<Finding> KernelRun::Run() {
   for (Observer* observer : observers_) observer->OnLaunchBegin(*this);
@@ -47,21 +47,22 @@ void KernelRun::RecordFault(const CorePlace& place, Fault fault, const CallStack
 }
 
 CrossCoreFlags& KernelRun::cross_core_flags() {
-  std::call_once(cross_core_flags_made_, [&] { cross_core_flags_.emplace(plan_.blocks, plan_.kernel.ratio); });
+  std::call_once(cross_core_flags_made_, [&] { cross_core_flags_.emplace(plan_.blocks, plan_.ratio); });
   return *cross_core_flags_;
 }
 
 TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
-  const CoreRatio ratio = plan_.kernel.ratio;
+  const CoreRatio ratio = plan_.ratio;
   CorePlace place = {CoreKind::kVector, ratio, group, plan_.blocks, 0};
   try {
     CatchCrashesOnThisThread();
-    Block& block = device_.core_pool(worker).Lend(plan_.kernel.arch, ratio);
+    Block& block = device_.core_pool(worker).Lend(plan_.part.arch, ratio);
     for (uint32_t i = 0; i < block.tasks().size(); ++i) {
       const bool is_cube = i < ratio.cube;
       place.kind = is_cube ? CoreKind::kCube : CoreKind::kVector;
       place.sub_block = is_cube ? i : i - ratio.cube;
-      static_cast<Core*>(block.tasks()[i])->Assign(*this, place, is_cube ? plan_.cube_entry : plan_.kernel.entry);
+      static_cast<Core*>(block.tasks()[i])
+          ->Assign(*this, place, is_cube ? plan_.cube_kernel->entry : plan_.kernel.entry);
     }
     return &block;
   } catch (const std::system_error& error) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "belay/isa/parts.h"
-#include "belay/machine/launch.h"
+#include "belay/machine/kernel_record.h"
 #include "runtime/isa/fault.h"
 #include "runtime/machine/cross_core_flags.h"
 #include "runtime/machine/finding.h"
@@ -20,10 +20,12 @@ class Device;
 /// A launch whose configuration has been checked.
 struct LaunchPlan {
   const KernelRecord& kernel;
-  KernelEntry cube_entry;
+  const KernelRecord* cube_kernel;
+  CoreRatio ratio;
   const void* arguments;
   const Part& part;
   uint32_t blocks;
+  uint32_t dynamic_ub_bytes;
 };
 
 /// One launch, from its first core to its last.

@@ -1,5 +1,6 @@
 #include "belay/machine/launch.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
@@ -22,30 +23,48 @@ struct LaunchConfig {
 /// A stack, because working out one kernel's arguments may launch another.
 thread_local std::vector<LaunchConfig> pending_configs;
 
-KernelEntry FindCubeEntry(const KernelRecord& kernel, CubeKernels cube_kernels) {
-  if (kernel.ratio.cube == 0 || kernel.pass == CoreKind::kCube) return kernel.entry;
-  for (const KernelRecord& each : std::span(cube_kernels.begin, cube_kernels.end)) {
-    if (each.unit == kernel.unit && std::strcmp(each.signature, kernel.signature) == 0) return each.entry;
-  }
+using CubeKernels = std::span<const KernelRecord>;
+
+const KernelRecord* FindCubeKernel(const KernelRecord& kernel, CubeKernels cube_kernels) {
+  if (kernel.is_cube_pass) return &kernel;
+  if (kernel.cube_cores == 0 && kernel.vector_cores != 0) return nullptr;
+  const auto found = std::ranges::find_if(cube_kernels, [&](const KernelRecord& each) {
+    return each.unit == kernel.unit && std::strcmp(each.signature, kernel.signature) == 0;
+  });
+  if (found != cube_kernels.end()) return &*found;
+  if (kernel.cube_cores == 0) return nullptr;
   Raise(FindingKind::kUnsupported,
         "the kernel needs cube cores, but the cube pass did not compile it; launch it from code that both passes see");
 }
 
+CoreRatio RatioOf(const KernelRecord& kernel, const KernelRecord* cube_kernel) {
+  if (kernel.cube_cores + kernel.vector_cores != 0) return {kernel.cube_cores, kernel.vector_cores};
+  if (cube_kernel == nullptr || !cube_kernel->reaches_own_unit) return {0, 1};
+  return kernel.reaches_own_unit ? CoreRatio{1, 2} : CoreRatio{1, 0};
+}
+
 LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments,
                     const LaunchConfig& config) {
-  const Architecture& chip = ArchitectureOf(kernel.arch);
-  const char* part_name = SelectedPartName(kernel.arch);
+  const Architecture& chip = ArchitectureOf(static_cast<Arch>(kernel.arch));
+  const char* part_name = SelectedPartName(chip.id);
   const Part* part = FindPart(part_name);
   if (part == nullptr)
     Raise(FindingKind::kBadParameter, "BELAY_SOC={} is no known part; `belay info` lists them", part_name);
-  if (part->arch != kernel.arch) {
+  if (part->arch != chip.id) {
     Raise(FindingKind::kBadParameter, "the kernel was built for {}, and BELAY_SOC={} is a {} part", chip.name,
           part_name, ArchitectureOf(part->arch).name);
   }
   RequireRange("the number of blocks", static_cast<int64_t>(config.blocks), 1, kMaxBlocks);
   RequireRange("the size of dynamic UB", static_cast<int64_t>(config.dynamic_ub_bytes), 0,
                chip.CapacityOf(Memory::kUb));
-  return {kernel, FindCubeEntry(kernel, cube_kernels), arguments, *part, static_cast<uint32_t>(config.blocks)};
+  const KernelRecord* cube_kernel = FindCubeKernel(kernel, cube_kernels);
+  return {kernel,
+          cube_kernel,
+          RatioOf(kernel, cube_kernel),
+          arguments,
+          *part,
+          static_cast<uint32_t>(config.blocks),
+          static_cast<uint32_t>(config.dynamic_ub_bytes)};
 }
 
 void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) {
@@ -62,7 +81,7 @@ void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kerne
       Raise(FindingKind::kBadParameter, "the launch names a stream that was never created, or is destroyed");
     const LaunchPlan plan = MakePlan(kernel, cube_kernels, arguments, config);
     Log(LogLevel::kInfo, "launch {} on {}: {} blocks of {} cube and {} vector cores", kernel.name, plan.part.name,
-        plan.blocks, kernel.ratio.cube, kernel.ratio.vector);
+        plan.blocks, plan.ratio.cube, plan.ratio.vector);
     has_run = true;
     finding = KernelRun(device, plan).Run();
   } catch (Fault& refusal) {
@@ -76,20 +95,23 @@ void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kerne
 
 }  // namespace
 
-void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream) noexcept {
+}  // namespace belay::detail
+
+using namespace belay::detail;
+
+void belay_configure_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream) {
   if (current_core != nullptr) Fail(FindingKind::kUnsupported, "a kernel cannot launch another kernel");
   pending_configs.push_back({blocks, dynamic_ub_bytes, stream});
 }
 
-void Launch(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) noexcept {
+void belay_launch(const KernelRecord* kernel, const void* arguments, const KernelRecord* cube_kernels,
+                  const KernelRecord* cube_kernels_end) {
   // A kernel that calls another as a plain function runs it on its own core.
-  if (current_core != nullptr) return kernel.entry(arguments);
+  if (current_core != nullptr) return kernel->entry(arguments);
   try {
-    LaunchOn(*Device::Acquire(), kernel, cube_kernels, arguments);
+    LaunchOn(*Device::Acquire(), *kernel, {cube_kernels, cube_kernels_end}, arguments);
   } catch (const std::system_error& error) {
-    Log(LogLevel::kError, "cannot run kernel {}: {}", kernel.name, error.what());
+    Log(LogLevel::kError, "cannot run kernel {}: {}", kernel->name, error.what());
     std::abort();
   }
 }
-
-}  // namespace belay::detail

@@ -1,9 +1,11 @@
+find_package(CLI11 REQUIRED CONFIG)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(nlohmann_json 3.11 REQUIRED CONFIG)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(belay_toolchain STATIC ${sources})
-target_include_directories(belay_toolchain PUBLIC "${PROJECT_SOURCE_DIR}" "${BELAY_ARCHITECTURE_INCLUDES}")
-target_link_libraries(belay_toolchain PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(belay_toolchain PUBLIC "${PROJECT_SOURCE_DIR}" "${BELAY_ARCHITECTURE_INCLUDES}" PRIVATE ../include)
+target_link_libraries(belay_toolchain PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
 file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
 set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")
 
@@ -16,3 +18,5 @@ function(belay_add_command name)
 endfunction()
 
 belay_add_command(belay-cc commands/belay_cc.cc)
+belay_add_command(belay commands/belay.cc commands/describe.cc commands/run.cc)
+target_link_libraries(belay PRIVATE CLI11::CLI11)

@@ -1,49 +1,101 @@
 #include "runtime/toolchain/compile.h"
 
+#include <algorithm>
+#include <future>
+
+#include "runtime/toolchain/cache.h"
+#include "runtime/toolchain/clang_flags.h"
+#include "runtime/toolchain/core_inference.h"
+#include "runtime/toolchain/dependency_file.h"
+#include "runtime/toolchain/diagnostics.h"
 #include "runtime/toolchain/files.h"
-#include "runtime/toolchain/installation.h"
+#include "runtime/toolchain/merge_passes.h"
+#include "runtime/toolchain/precompile.h"
 #include "runtime/toolchain/rewrite.h"
 
 namespace belay::toolchain {
 namespace {
 
-Command BaseCommand(const Options& options) {
-  const Installation& belay = Installation::Get();
-  Command command = {belay.FindCompiler(), "-std=gnu++17", "-O2", "-g1", "-fPIC"};
-  Append(command, belay.shared_flags);
-  Append(command, options.compiler_flags);
-  Append(command, {"-ffp-contract=off", "-Xclang", "-ffloat16-excess-precision=none", "-fno-omit-frame-pointer",
-                   "-fno-optimize-sibling-calls", "-fno-strict-aliasing", "-Wno-unused-lambda-capture"});
-  return command;
-}
+using detail::CoreKind;
 
-Rewritten Prepare(const Options& options, const Input& source, const fs::path& object, const ScratchFolder& scratch) {
-  Command command = BaseCommand(options);
-  Append(command, {"-D__CCE__", "-D__CCE_AICORE__=220", "-D__NPU_ARCH__=2201", "-D__DAV_VEC__", "-D__DAV_C220_VEC__"});
-  Append(command, options.preprocessor_flags);
-  if (!options.dependency_flags.empty()) Append(command, {"-MQ", object});
-  Append(command, options.dependency_flags);
-  for (const Layer& layer : Installation::Get().layers) {
-    for (const fs::path& folder : layer.include_folders) Append(command, {"-isystem", folder});
+/// One source, compiled for the host and vector cores or for cube cores.
+class Pass {
+ public:
+  Pass(const Options& options, const Input& source, CoreKind kind) : options_(options), source_(source), kind_(kind) {
+    Command command = PreprocessCommand(options, source, kind);
+    // The first pass has shown the warnings.
+    if (kind == CoreKind::kCube) command.emplace_back("-w");
+    RunChecked(command, {.output = scratch_ / "preprocessed"});
+    // One source may be compiled into a program several times, with different macros.
+    const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
+    rewritten_ = Rewrite(
+        ReadFile(scratch_ / "preprocessed"),
+        {options.arch, kind, unit, options.auto_sync, options.instrumented, source.kind == Input::Kind::kCSource});
   }
-  Append(command,
-         {"-include", "belay/language/prelude.h", "-E", "-x", "c++", source.text, "-o", scratch / "preprocessed.ii"});
-  RunChecked(command);
-  return Rewrite(ReadFile(scratch / "preprocessed.ii"), {.arch = options.arch, .auto_sync = options.auto_sync});
+
+  const Rewritten& rewritten() const { return rewritten_; }
+  fs::path object() const { return scratch_ / "object.o"; }
+
+  CompileResult Compile() const {
+    const bool infers = rewritten_.has_inferred_kernel && options_.goal != Goal::kSyntaxCheck;
+    Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
+    if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
+    CompileResult result = CompileText(CompileCommand(options_, source_), goal, rewritten_.text);
+    if (result.status == 0 && infers) {
+      ObjectFile file(object());
+      RecordReachedUnits(file, kind_);
+    }
+    return result;
+  }
+
+ private:
+  const Options& options_;
+  const Input& source_;
+  CoreKind kind_;
+  ScratchFolder scratch_;
+  Rewritten rewritten_;
+};
+
+void Report(const CompileResult& result) {
+  fmt::print(stderr, "{}", RestoreSourceText(result.diagnostics));
+  if (result.status != 0) throw ToolFailed{result.status};
 }
 
 }  // namespace
 
 std::string RewrittenText(const Options& options, const Input& source) {
-  return Prepare(options, source, {}, ScratchFolder()).text;
+  return Pass(options, source, CoreKind::kVector).rewritten().text;
 }
 
-void CompileSource(const Options& options, const Input& source, const fs::path& object) {
-  const ScratchFolder scratch;
-  WriteFile(scratch / "rewritten.ii", Prepare(options, source, object, scratch).text);
-  Command command = BaseCommand(options);
-  Append(command, {"-c", scratch / "rewritten.ii", "-o", object});
-  RunChecked(command);
+std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
+  const Pass vector(options, source, CoreKind::kVector);
+  const Rewritten& first = vector.rewritten();
+  std::future<CompileResult> vector_result = std::async(std::launch::async, &Pass::Compile, &vector);
+
+  bool needs_cube = first.has_cube_kernel || (options.relocatable && !first.device_functions.empty());
+  std::optional<Pass> cube;
+  if (needs_cube || first.has_inferred_kernel) cube.emplace(options, source, CoreKind::kCube);
+  // The first pass's object shows whether a kernel reaches the cube unit, unless the code differs between the passes.
+  needs_cube =
+      needs_cube || (cube && (first.tests_core_kind || cube->rewritten().user_code_hash != first.user_code_hash));
+  std::optional<CompileResult> cube_result;
+  if (needs_cube) cube_result = cube->Compile();
+  Report(vector_result.get());
+  if (cube && !cube_result && options.goal != Goal::kSyntaxCheck && HasCubeInstructions(ObjectFile(vector.object())))
+    cube_result = cube->Compile();
+  if (cube_result && cube_result->status != 0) Report(*cube_result);
+
+  std::set<std::string> files = first.files;
+  if (cube) files.insert(cube->rewritten().files.begin(), cube->rewritten().files.end());
+  if (options.goal == Goal::kSyntaxCheck) return files;
+  if (cube_result) {
+    MergePasses(vector.object(), cube->object(),
+                options.relocatable ? cube->rewritten().device_functions : std::set<std::string>(), object);
+  } else {
+    WriteFile(object, ReadFile(vector.object()));
+  }
+  WriteDependencyFile(options.dependencies, source.text, object, files);
+  return files;
 }
 
 }  // namespace belay::toolchain

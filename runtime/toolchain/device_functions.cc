@@ -93,6 +93,15 @@ std::optional<Memory> AddressSpaceOf(const Token& token) {
   return std::nullopt;
 }
 
+std::string JoinTokens(const TokenList& tokens, size_t first, size_t end) {
+  std::string text;
+  for (size_t at = first; at < end; ++at) {
+    if (at > first && tokens.OffsetOf(at - 1) + tokens[at - 1].text.size() != tokens.OffsetOf(at)) text += ' ';
+    if (!AddressSpaceOf(tokens[at])) text += tokens[at].text;
+  }
+  return text;
+}
+
 size_t FindStatementStart(const TokenList& tokens, size_t index) {
   while (index > 0) {
     const Token& before = tokens[index - 1];

@@ -30,6 +30,9 @@ size_t SkipAttribute(const TokenList& tokens, size_t index);
 /// The memory that a qualifier such as `__ubuf__` names.
 std::optional<detail::Memory> AddressSpaceOf(const Token& token);
 
+/// The tokens on one line, spaced as they were, without address spaces.
+std::string JoinTokens(const TokenList& tokens, size_t first, size_t end);
+
 /// The first token of the statement or declaration that holds `index`.
 size_t FindStatementStart(const TokenList& tokens, size_t index);
 

@@ -11,8 +11,6 @@
 namespace belay::toolchain {
 namespace {
 
-bool IsSource(const Input& input) { return input.kind == Input::Kind::kSource || input.kind == Input::Kind::kCSource; }
-
 void CheckInputs(const Options& options) {
   size_t files = 0;
   for (const Input& input : options.inputs) {
@@ -57,23 +55,25 @@ void Archive(const Options& options, const Command& objects) {
   RunChecked(command);
 }
 
-void CompileAndCombine(const Options& options) {
+std::set<std::string> CompileAndCombine(const Options& options) {
+  std::set<std::string> headers;
   const ScratchFolder scratch;
   Command inputs;
   for (const Input& input : options.inputs) {
     if (IsSource(input)) {
       inputs.push_back(scratch / fmt::format("{}-{}.o", inputs.size(), fs::path(input.text).stem().string()));
-      CompileSource(options, input, inputs.back());
+      headers.merge(CompileSource(options, input, inputs.back()));
     } else if (input.kind == Input::Kind::kLinkerFile || options.goal != Goal::kStaticLibrary) {
       inputs.push_back(input.text);
     }
   }
   options.goal == Goal::kStaticLibrary ? Archive(options, inputs) : Link(options, inputs);
+  return headers;
 }
 
 }  // namespace
 
-void Build(const Options& options) {
+std::set<std::string> Build(const Options& options) {
   if (options.verbose) EchoCommands();
   CheckInputs(options);
   if (options.goal >= Goal::kProgram) return CompileAndCombine(options);
@@ -89,6 +89,7 @@ void Build(const Options& options) {
       WriteFile(options.output, RewrittenText(options, source));
     }
   }
+  return {};
 }
 
 int RunCommand(const char* name, const std::function<void()>& body) {

@@ -45,7 +45,7 @@ std::string Editor::Apply() {
 
 void Editor::Refuse(size_t token, std::string_view message) const {
   Error error("{}", message);
-  error.place = fmt::format("{}:{}", tokens_.FileOf(token).Name(), tokens_[token].line);
+  error.place = fmt::format("{}:{}", tokens_.SectionOf(token).FileName(), tokens_[token].line);
   throw std::move(error);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 namespace belay::toolchain {
 namespace {
@@ -66,21 +67,28 @@ Token ScanToken(std::string_view rest) {
   return {.text = rest.substr(0, length), .kind = TokenKind::kPunctuation};
 }
 
-/// Reads `# 12 "name" 1 3`. Returns false for any other directive.
-bool ParseLineMarker(std::string_view directive, uint32_t& line, SourceFile& file) {
+/// Reads `# 12 "name" 1 3`, or gives nothing for any other directive.
+std::optional<Section> ParseLineMarker(std::string_view directive) {
   const size_t quote = directive.find('"');
-  if (!directive.starts_with("# ") || quote == kNotFound) return false;
-  if (std::from_chars(directive.begin() + 2, directive.end(), line).ec != std::errc()) return false;
-  file.quoted_name = directive.substr(quote, QuotedLength(directive.substr(quote)));
-  file.is_system = directive.find('3', quote + file.quoted_name.size()) != kNotFound;
-  return true;
+  Section section;
+  if (!directive.starts_with("# ") || quote == kNotFound) return std::nullopt;
+  if (std::from_chars(directive.begin() + 2, directive.end(), section.first_line).ec != std::errc())
+    return std::nullopt;
+  section.quoted_name = directive.substr(quote, QuotedLength(directive.substr(quote)));
+  const auto has_flag = [&](char flag) {
+    return directive.find(flag, quote + section.quoted_name.size()) != kNotFound;
+  };
+  section.step = has_flag('1') ? Section::Step::kEnter : has_flag('2') ? Section::Step::kReturn : Section::Step::kStay;
+  section.is_system = has_flag('3');
+  section.is_sdk = section.is_system && section.quoted_name.find("/include/belay/") != kNotFound;
+  return section;
 }
 
 bool EndsStatement(const Token& token) { return token.kind == TokenKind::kEnd || token == ";"; }
 
 }  // namespace
 
-std::string SourceFile::Name() const {
+std::string Section::FileName() const {
   std::string name;
   for (size_t at = 1; at + 1 < quoted_name.size(); ++at) {
     char c = quoted_name[at];
@@ -97,7 +105,7 @@ std::string SourceFile::Name() const {
   return name;
 }
 
-TokenList::TokenList(std::string_view text) : text_(text), files_{{"\"\""}} {
+TokenList::TokenList(std::string_view text) : text_(text), sections_{{"\"\"", text}} {
   constexpr size_t kBytesPerToken = 5;
   tokens_.reserve(text.size() / kBytesPerToken);
   uint32_t line = 1;
@@ -114,9 +122,11 @@ TokenList::TokenList(std::string_view text) : text_(text), files_{{"\"\""}} {
     if (is_directive || rest.starts_with("//")) {
       taken = rest.substr(0, rest.find('\n'));
       // The newline that ends a marker advances to the line that it names.
-      if (SourceFile file; is_directive && ParseLineMarker(taken, line, file)) {
-        --line;
-        files_.push_back(file);
+      if (std::optional<Section> section = is_directive ? ParseLineMarker(taken) : std::nullopt) {
+        line = section->first_line - 1;
+        section->text = rest.substr(std::min(taken.size() + 1, rest.size()));
+        sections_.back().text.remove_suffix(rest.size());
+        sections_.push_back(*section);
       }
     } else if (rest.starts_with("/*")) {
       taken = rest.substr(0, LengthThrough(rest, "*/", 2));
@@ -124,7 +134,7 @@ TokenList::TokenList(std::string_view text) : text_(text), files_{{"\"\""}} {
     } else {
       Token& token = tokens_.emplace_back(ScanToken(rest));
       token.line = line;
-      token.file = files_.size() - 1;
+      token.section = sections_.size() - 1;
       token.partner = tokens_.size() - 1;
       taken = token.text;
       if (token.kind == TokenKind::kLiteral) line += std::ranges::count(taken, '\n');

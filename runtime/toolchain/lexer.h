@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,7 @@ enum class TokenKind : uint8_t { kIdentifier, kNumber, kLiteral, kPunctuation, k
 struct Token {
   std::string_view text;
   uint32_t line = 0;
-  uint32_t file = 0;
+  uint32_t section = 0;
   /// For a round, square or curly bracket, the index of its partner. Otherwise, or if it has none, its own index.
   uint32_t partner = 0;
   TokenKind kind = TokenKind::kEnd;
@@ -22,11 +23,18 @@ struct Token {
   bool is_identifier() const { return kind == TokenKind::kIdentifier; }
 };
 
-struct SourceFile {
-  std::string_view quoted_name;  ///< As in a line marker: a string literal.
-  bool is_system = false;
+/// The text between two line markers.
+struct Section {
+  enum class Step : uint8_t { kStay, kEnter, kReturn };
 
-  std::string Name() const;
+  std::string_view quoted_name;  ///< Of its file, as a string literal.
+  std::string_view text;
+  uint32_t first_line = 1;
+  Step step = Step::kStay;
+  bool is_system = false;
+  bool is_sdk = false;
+
+  std::string FileName() const;
 };
 
 /// Punctuation is one character a token, except for `::`, `->` and `...`; use Spells for the longer operators.
@@ -44,7 +52,9 @@ class TokenList {
   size_t OffsetOf(size_t index) const {
     return index < size() ? tokens_[index].text.data() - text_.data() : text_.size();
   }
-  const SourceFile& FileOf(size_t index) const { return files_[(*this)[index].file]; }
+  /// The first is what comes before any marker.
+  std::span<const Section> sections() const { return sections_; }
+  const Section& SectionOf(size_t index) const { return sections_[(*this)[index].section]; }
 
   /// Whether the source has `characters` from this token on, with no space between them.
   bool Spells(size_t index, std::string_view characters) const {
@@ -62,7 +72,7 @@ class TokenList {
 
   std::string_view text_;
   std::vector<Token> tokens_;
-  std::vector<SourceFile> files_;
+  std::vector<Section> sections_;
   Token end_;
 };
 

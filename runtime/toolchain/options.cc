@@ -128,7 +128,7 @@ class Parser {
 
  private:
   void Take(const std::string& name, const std::string& value, const Command& words) {
-    if (!TakeGoal(name) && !TakeOwn(name, value) && !TakeClangs(name, value, words))
+    if (!TakeGoal(name) && !TakeOwn(name, value) && !TakeDependency(name, value) && !TakeClangs(name, value, words))
       throw Error("unknown option '{}'; see belay-cc --help", words[0]);
   }
 
@@ -178,14 +178,29 @@ class Parser {
     return true;
   }
 
+  bool TakeDependency(const std::string& name, const std::string& value) {
+    DependencyRequest& request = options_.dependencies;
+    if (name == "-MD" || name == "-MMD")
+      request.wanted = true;
+    else if (name == "-MP")
+      request.phony_targets = true;
+    else if (name == "-MF")
+      request.file = value;
+    else if (name == "-MT" || name == "-MQ")
+      request.targets += (request.targets.empty() ? "" : " ") + (name == "-MQ" ? QuoteForMake(value) : value);
+    else
+      return false;
+    return true;
+  }
+
   bool TakeClangs(const std::string& name, const std::string& value, const Command& words) {
     if (name == "-mllvm" && StartsWithOneOf(value, {"-cce-", "--cce-", "-api-deps-filter"})) return true;
     if (StartsWithOneOf(name, {"-l", "-L", "-Wl,", "-Xlinker", "-static", "-rdynamic", "-pie", "-no-pie", "-fuse-ld",
                                "--ld-path"}) ||
         IsOneOf(name, {"-s", "-z", "-u"})) {
       for (const std::string& word : words) options_.inputs.push_back({Input::Kind::kLinkerOption, word});
-    } else if (name.starts_with("-M")) {
-      Append(options_.dependency_flags, words);
+    } else if ((name == "-I" || name == "-isystem") && words.size() == 2) {
+      options_.preprocessor_flags.push_back(name + value);
     } else if (StartsWithOneOf(
                    name, {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-Wp,"})) {
       Append(options_.preprocessor_flags, words);

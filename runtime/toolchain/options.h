@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "belay/isa/architecture.h"
+#include "runtime/toolchain/dependency_file.h"
 #include "runtime/toolchain/process.h"
 
 namespace belay::toolchain {
@@ -28,6 +29,10 @@ struct Input {
   std::string text;
 };
 
+inline bool IsSource(const Input& input) {
+  return input.kind == Input::Kind::kSource || input.kind == Input::Kind::kCSource;
+}
+
 struct Options {
   Goal goal = Goal::kProgram;
   std::string output;
@@ -41,7 +46,7 @@ struct Options {
   /// False when the build system passes the folders and libraries of the layers that a target links.
   bool all_layers = true;
   Command preprocessor_flags;
-  Command dependency_flags;
+  DependencyRequest dependencies;
   /// For every run of clang, the link included.
   Command compiler_flags;
 };

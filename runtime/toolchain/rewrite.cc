@@ -2,6 +2,25 @@
 
 namespace belay::toolchain {
 
+namespace {
+
+Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functions) {
+  Rewritten survey;
+  for (const Section& section : tokens.sections()) {
+    const bool is_file = !section.quoted_name.starts_with("\"<");
+    if (section.step == Section::Step::kEnter && is_file) survey.files.insert(section.FileName());
+    if (section.is_sdk || section.text.find_first_not_of(" \n") == std::string_view::npos) continue;
+    survey.user_code_hash = survey.user_code_hash * 31 + std::hash<std::string_view>()(section.text);
+    survey.tests_core_kind = survey.tests_core_kind || section.text.find("g_coreType") != std::string_view::npos;
+  }
+  for (const DeviceFunction& function : functions) {
+    if (!function.is_kernel) survey.device_functions.emplace(tokens[function.name].text);
+  }
+  return survey;
+}
+
+}  // namespace
+
 void EraseQualifiers(const TokenList& tokens, Editor& editor) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] == "__aicpu__") editor.Refuse(at, "Belay does not run AI CPU kernels (__aicpu__)");
@@ -11,18 +30,19 @@ void EraseQualifiers(const TokenList& tokens, Editor& editor) {
 
 Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings) {
   const TokenList tokens(preprocessed);
-  const std::vector<DeviceFunction> functions = FindDeviceFunctions(tokens);
+
   Editor editor(tokens);
-  Rewritten result;
+  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), editor);
+  Rewritten result = Survey(tokens, functions);
   EraseQualifiers(tokens, editor);
-  RewriteLaunches(tokens, editor);
+  RewriteLaunches(tokens, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
   size_t done_until = 0;
   for (const DeviceFunction& function : functions) {
     const bool is_nested = function.body < done_until;
     if (tokens[function.body] != "{" || is_nested) continue;
-    RewriteOnChipArrays(tokens, function, editor);
-    InjectPolls(tokens, function, editor);
+    RewriteOnChipArrays(tokens, function, settings, editor);
+    InjectPolls(tokens, function, settings, editor);
     done_until = tokens[function.body].partner;
   }
   result.text = editor.Apply();

@@ -19,11 +19,17 @@ struct RewriteSettings {
   uint64_t unit = 0;  ///< Tells this source from the others in a program.
   bool auto_sync = true;
   bool instrumented = false;
+  bool is_c = false;
 };
 
 struct Rewritten {
   std::string text;
   bool has_cube_kernel = false;
+  bool has_inferred_kernel = false;  ///< One that names no cores.
+  bool tests_core_kind = false;      ///< The user's code mentions g_coreType.
+  size_t user_code_hash = 0;
+  std::set<std::string> files;
+  std::set<std::string> device_functions;  ///< Kernels aside.
 };
 
 /// Throws Error for a construct that Belay refuses. Other mistakes are left for the compiler to explain.
@@ -33,14 +39,19 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
 
 /// Removes the words that mark device functions and address spaces.
 void EraseQualifiers(const TokenList& tokens, Editor& editor);
+/// Drops each function that repeats another but for address spaces, and returns those that remain.
+std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                                           Editor& editor);
 /// `k<<<config>>>(arguments)`.
-void RewriteLaunches(const TokenList& tokens, Editor& editor);
+void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor);
 /// Makes each kernel's body a closure that launches itself.
 void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
                     Editor& editor, Rewritten& result);
 /// Makes each on-chip array a reference to the core's storage.
-void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                         Editor& editor);
 /// Adds a poll to each loop that may wait for another core.
-void InjectPolls(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                 Editor& editor);
 
 }  // namespace belay::toolchain

@@ -37,10 +37,21 @@ bool DeclaresType(const TokenList& tokens, size_t start, size_t qualifier) {
   return false;
 }
 
+/// C has no references, so the name becomes a pointer to the array, and each use of it is dereferenced.
+void DereferenceUses(const TokenList& tokens, size_t name, size_t from, Editor& editor) {
+  int depth = 0;
+  for (size_t at = from; at < tokens.size() && depth >= 0; ++at) {
+    depth += tokens[at] == "{" ? 1 : tokens[at] == "}" ? -1 : 0;
+    if (tokens[at] == tokens[name].text && tokens[at - 1] != "." && tokens[at - 1] != "->")
+      editor.Replace(at, fmt::format("(*{})", tokens[name].text));
+  }
+}
+
 }  // namespace
 
-// `__ubuf__ T a[N];` becomes `typedef T belay_array_7[N]; auto& a = OnChipArray<belay_array_7, kUb>([] {});`.
-void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, Editor& editor) {
+// `__ubuf__ T a[N];` becomes `typedef T belay_array_7[N];`, and `a` a reference to the core's storage of that type.
+void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                         Editor& editor) {
   for (size_t at = function.body; at < tokens[function.body].partner; ++at) {
     const std::optional<detail::Memory> memory = AddressSpaceOf(tokens[at]);
     if (!memory || memory == detail::Memory::kGlobal) continue;
@@ -50,10 +61,11 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
     const std::vector<size_t> names = FindDeclaredObjects(tokens, at, end);
     if (names.empty()) continue;
     if (tokens[end] != ";") editor.Refuse(at, "an on-chip array cannot have an initialiser");
+    bool is_dynamic = false;
     for (size_t word = start; word < names.front(); ++word) {
-      if (tokens[word] == "extern") editor.Refuse(word, "Belay does not support dynamic UB (extern __ubuf__)");
-      if (tokens[word] == "static") editor.Erase(word, word + 1);
-      if (tokens[word] != "alignas") continue;
+      is_dynamic = is_dynamic || tokens[word] == "extern";
+      if (tokens[word] == "static" || tokens[word] == "extern") editor.Erase(word, word + 1);
+      if (tokens[word] != "alignas" && tokens[word] != "_Alignas") continue;
       // A typedef takes only this spelling.
       editor.Replace(word, "__attribute__((aligned");
       editor.InsertAfter(tokens[word + 1].partner, "))");
@@ -62,11 +74,18 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
     for (const size_t name : names) {
       const std::string type = fmt::format("belay_array_{}", name - function.body);
       editor.Replace(name, type);
-      editor.InsertAfter(
-          end,
-          fmt::format(
-              " auto& {0} = ::belay::detail::OnChipArray<{1}, ::belay::detail::Memory{{{2}}}>(alignof({1}), [] {{}});",
-              tokens[name].text, type, detail::Index(*memory)));
+      const std::string size = is_dynamic ? "0" : fmt::format("sizeof({})", type);
+      if (settings.is_c) {
+        editor.InsertAfter(
+            end, fmt::format(
+                     " static char {1}_site; {1}* const {0} = belay_on_chip_array(&{1}_site, {2}, {3}, _Alignof({1}));",
+                     tokens[name].text, type, detail::Index(*memory), size));
+        DereferenceUses(tokens, name, end, editor);
+      } else {
+        editor.InsertAfter(
+            end, fmt::format(" auto& {0} = ::belay::detail::OnChipArray<{1}>([] {{}}, {2}, {3}, alignof({1}));",
+                             tokens[name].text, type, detail::Index(*memory), size));
+      }
     }
   }
 }

@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "runtime/toolchain/core_inference.h"
+#include "runtime/toolchain/kernel_parameters.h"
 #include "runtime/toolchain/rewrite.h"
 
 namespace belay::toolchain {
@@ -51,64 +52,99 @@ std::map<size_t, Cores> TakeTaskTypes(const TokenList& tokens, Editor& editor) {
   return found;
 }
 
-bool NamesNoType(const Token& token) {
-  constexpr std::array<std::string_view, 7> kWords = {"const", "volatile", "struct",  "class",
-                                                      "enum",  "union",    "typename"};
-  return std::ranges::count(kWords, token.text) != 0 || (token.text.starts_with("__") && token.text.ends_with("__"));
-}
-
-bool IsTypeKeyword(const Token& token) {
-  constexpr std::array<std::string_view, 8> kWords = {"int",    "long",     "short",  "char",
-                                                      "double", "unsigned", "signed", "__restrict"};
-  return std::ranges::count(kWords, token.text) != 0;
-}
-
-/// The named parameters as a capture list. Capturing all of them gives the closure one layout in both passes.
-std::string CaptureList(const TokenList& tokens, size_t open) {
-  const size_t close = tokens[open].partner;
-  std::string captures;
-  for (size_t at = open + 1; at < close; ++at) {
-    bool has_type = false;
-    bool in_default = false;
-    size_t name = 0;
-    while (at < close && tokens[at] != ",") {
-      const Token& token = tokens[at];
-      in_default = in_default || token == "=";
-      size_t next = SkipAttribute(tokens, at);
-      if (next == at && token == "<") next = std::max(at, tokens.SkipAngles(at));
-      if (next == at && !in_default && token.is_identifier() && !NamesNoType(token)) {
-        name = has_type && tokens[at - 1] != "::" && tokens[at + 1] != "::" && !IsTypeKeyword(token) ? at : 0;
-        has_type = true;
-      }
-      at = next != at ? next : tokens.Skip(at);
-    }
-    if (name != 0)
-      captures += fmt::format("{}{}{}", captures.empty() ? "" : ", ", tokens[name].text,
-                              tokens[name - 1] == "..." ? "..." : "");
+/// Defines `belay_kernel`, the kernel's record.
+std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, Cores cores,
+                         const RewriteSettings& settings, std::string_view entry) {
+  const bool is_cube_pass = settings.pass == detail::CoreKind::kCube;
+  const bool is_inferred = cores.cube + cores.vector == 0;
+  std::string attributes;
+  if (is_cube_pass && (cores.cube != 0 || is_inferred)) {
+    attributes = fmt::format("__attribute__((used, retain, section(\"{}\")))", kCubeKernelsSection);
+  } else if (is_inferred) {
+    attributes = fmt::format("__attribute__((section(\"{}\")))", kInferredKernelsSection);
   }
-  return captures;
+  return fmt::format(
+      "static const struct BelayKernelRecord belay_kernel {} = {{\"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, {:d}, "
+      "{}, {}, {:d}, {:d}, {}, 0}};",
+      attributes, tokens[kernel.name].text, tokens.SectionOf(kernel.name).quoted_name, tokens[kernel.name].line,
+      detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector, settings.auto_sync,
+      settings.instrumented, entry);
+}
+
+/// Capturing every parameter by name gives the closure one layout in both passes.
+void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
+                   Editor& editor) {
+  std::string captures;
+  for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
+    captures +=
+        fmt::format("{}{}{}", captures.empty() ? "" : ", ", tokens[name].text, tokens[name - 1] == "..." ? "..." : "");
+  }
+  editor.InsertBefore(kernel.body, fmt::format("{{ auto belay_body = [{}]() mutable ", captures));
+  editor.InsertAfter(tokens[kernel.body].partner,
+                     fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body); }}",
+                                 DefineRecord(tokens, kernel, cores, settings,
+                                              "&::belay::detail::EnterKernel<decltype(belay_body)>")));
+}
+
+/// The declaration of a C parameter as a field: an array parameter is a pointer.
+std::string DeclareField(const TokenList& tokens, size_t first, size_t name) {
+  const size_t after = tokens[name + 1] == "[" ? tokens.Skip(name + 1) : name + 1;
+  size_t end = after;
+  while (tokens[end] == "[") end = tokens.Skip(end);
+  return fmt::format("{} ({}{}){}; ", JoinTokens(tokens, first, name), after != name + 1 ? "*" : "", tokens[name].text,
+                     JoinTokens(tokens, after, end));
+}
+
+/// The body becomes a function of its own, after the kernel's, and a struct carries the arguments to it.
+void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
+                    Editor& editor) {
+  std::string fields;
+  std::string values;
+  std::string arguments;
+  for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
+    size_t first = name;
+    while (first - 1 != kernel.parameters && tokens[first - 1] != ",")
+      first = std::min<size_t>(first - 1, tokens[first - 1].partner);
+    fields += DeclareField(tokens, first, name);
+    values += fmt::format(", {}", tokens[name].text);
+    arguments += fmt::format("{}given->{}", arguments.empty() ? "" : ", ", tokens[name].text);
+  }
+  const std::string prefix = fmt::format("belay_{}", tokens[kernel.name].text);
+  const std::string body = fmt::format("static void {}_body{}", prefix,
+                                       JoinTokens(tokens, kernel.parameters, tokens.Skip(kernel.parameters)));
+  editor.InsertBefore(
+      kernel.begin,
+      fmt::format("struct {0}_arguments {{ char belay_first; {1}}}; {2}; static void {0}_entry(const void* raw) "
+                  "{{ const struct {0}_arguments* given = raw; (void)given; {0}_body({3}); }} ",
+                  prefix, fields, body, arguments));
+  editor.InsertBefore(
+      kernel.body, fmt::format("{{ const struct {0}_arguments belay_given = {{0{1}}}; {2} "
+                               "belay_launch_here(&belay_kernel, &belay_given); }} {3} ",
+                               prefix, values, DefineRecord(tokens, kernel, cores, settings, prefix + "_entry"), body));
 }
 
 void WrapBody(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
               Editor& editor) {
-  const std::string name = fmt::format("\"{}\"", tokens[kernel.name].text);
-  const size_t close = tokens[kernel.body].partner;
-  for (size_t at = kernel.body; at < close; ++at) {
-    if (tokens[at] == "__func__" || tokens[at] == "__FUNCTION__") editor.Replace(at, name);
+  for (size_t at = kernel.body; at < tokens[kernel.body].partner; ++at) {
+    if (tokens[at] == "__func__" || tokens[at] == "__FUNCTION__")
+      editor.Replace(at, fmt::format("\"{}\"", tokens[kernel.name].text));
   }
-  const bool is_cube_entry = settings.pass == detail::CoreKind::kCube && cores.cube != 0;
-  editor.InsertBefore(kernel.body,
-                      fmt::format("{{ auto belay_body = [{}]() mutable ", CaptureList(tokens, kernel.parameters)));
-  editor.InsertAfter(
-      close,
-      fmt::format(
-          "; static constexpr ::belay::detail::KernelRecord belay_kernel {} = {{{}, __PRETTY_FUNCTION__, {}, {}, {}U, "
-          "::belay::detail::Arch{{{}}}, ::belay::detail::CoreKind{{{}}}, {{{}, {}}}, {}, {}, "
-          "&::belay::detail::EnterKernel<decltype(belay_body)>}}; ::belay::detail::LaunchKernel(belay_kernel, "
-          "&belay_body); }}",
-          is_cube_entry ? "__attribute__((used, retain, section(\"belay_cube_kernels\")))" : "", name,
-          tokens.FileOf(kernel.name).quoted_name, tokens[kernel.name].line, settings.unit, detail::Index(settings.arch),
-          detail::Index(settings.pass), cores.cube, cores.vector, settings.auto_sync, settings.instrumented));
+  (settings.is_c ? WrapInFunction : WrapInClosure)(tokens, kernel, cores, settings, editor);
+}
+
+/// The type that a kernel's own body gives, or else one that the file gives outside every kernel.
+std::optional<Cores> FindTaskType(const TokenList& tokens, const DeviceFunction& kernel,
+                                  std::span<const DeviceFunction> functions,
+                                  const std::map<size_t, Cores>& task_types) {
+  std::optional<Cores> of_file;
+  for (const auto& [at, cores] : task_types) {
+    const auto holds = [&](const DeviceFunction& each) {
+      return each.is_kernel && at > each.body && at < tokens[each.body].partner;
+    };
+    if (holds(kernel)) return cores;
+    if (!of_file && std::ranges::none_of(functions, holds)) of_file = cores;
+  }
+  return of_file;
 }
 
 }  // namespace
@@ -124,10 +160,9 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
     if (cores && tokens[kernel.body] == ";") declared[name] = *cores;
     if (tokens[kernel.body] != "{") continue;
     if (!cores && declared.contains(name)) cores = declared[name];
-    const auto task_type = task_types.lower_bound(kernel.body);
-    if (!cores && task_type != task_types.end() && task_type->first < tokens[kernel.body].partner)
-      cores = task_type->second;
-    if (!cores) cores = Cores{0, 1};
+    if (!cores) cores = FindTaskType(tokens, kernel, functions, task_types);
+    result.has_inferred_kernel = result.has_inferred_kernel || !cores;
+    if (!cores) cores = Cores{0, 0};
     result.has_cube_kernel = result.has_cube_kernel || cores->cube != 0;
     WrapBody(tokens, kernel, *cores, settings, editor);
   }

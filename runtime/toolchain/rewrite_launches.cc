@@ -45,27 +45,30 @@ size_t FindClosingChevrons(const TokenList& tokens, size_t at) {
   return 0;
 }
 
-/// The tokens on one line, spaced as they were.
-std::string JoinTokens(const TokenList& tokens, size_t first, size_t end) {
-  std::string text;
-  for (size_t at = first; at < end; ++at) {
-    if (at > first && tokens.OffsetOf(at - 1) + tokens[at - 1].text.size() != tokens.OffsetOf(at)) text += ' ';
-    if (!AddressSpaceOf(tokens[at])) text += tokens[at].text;
+/// C has no default arguments.
+std::string ConfigureInC(const TokenList& tokens, size_t first, size_t end, const Editor& editor) {
+  std::array<std::string, 3> values = {"0", "0", "0"};
+  for (size_t index = 0, at = first; at < end; ++index, first = ++at) {
+    while (at < end && tokens[at] != ",") at = tokens.Skip(at);
+    if (index == values.size()) editor.Refuse(first, "a launch takes at most <<<blocks, 0, stream>>>");
+    values[index] = JoinTokens(tokens, first, at);
   }
-  return text;
+  return fmt::format("(belay_configure_launch({}, (uint64_t)({}), {}), ", values[0], values[1], values[2]);
 }
 
 }  // namespace
 
-void RewriteLaunches(const TokenList& tokens, Editor& editor) {
+void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
   for (size_t open = 0; open < tokens.size(); ++open) {
     if (tokens[open] != "<" || !tokens.Spells(open, "<<<") || tokens[open - 1] == "operator") continue;
     const size_t close = FindClosingChevrons(tokens, open + kChevronTokens);
     const size_t callee = FindCalleeStart(tokens, open);
     if (close == 0 || callee == open)
       editor.Refuse(open, "a launch is written kernel<<<blocks, 0, stream>>>(arguments)");
-    editor.InsertBefore(callee, fmt::format("(::belay::detail::ConfigureLaunch({}), ",
-                                            JoinTokens(tokens, open + kChevronTokens, close)));
+    const size_t first = open + kChevronTokens;
+    editor.InsertBefore(callee, settings.is_c ? ConfigureInC(tokens, first, close, editor)
+                                              : fmt::format("(::belay::detail::ConfigureLaunch({}), ",
+                                                            JoinTokens(tokens, first, close)));
     editor.Erase(open, close + kChevronTokens);
     editor.InsertAfter(tokens[close + kChevronTokens].partner, ")");
     open = close;

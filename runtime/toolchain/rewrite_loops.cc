@@ -29,7 +29,9 @@ bool MayWait(const TokenList& tokens, size_t open) {
 
 }  // namespace
 
-void InjectPolls(const TokenList& tokens, const DeviceFunction& function, Editor& editor) {
+void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                 Editor& editor) {
+  const char* poll = settings.is_c ? "belay_poll()" : "::belay::detail::PollInLoop()";
   std::set<size_t> ends_of_do;
   for (size_t at = function.body; at < tokens[function.body].partner; ++at) {
     if (tokens[at] == "do") ends_of_do.insert(SkipStatement(tokens, at + 1));
@@ -38,10 +40,10 @@ void InjectPolls(const TokenList& tokens, const DeviceFunction& function, Editor
     if (ends_of_do.contains(at)) {
       const bool runs_once =
           tokens[open].partner == open + 2 && (tokens[open + 1] == "0" || tokens[open + 1] == "false");
-      if (!runs_once) editor.InsertAfter(open, "::belay::detail::PollInLoop(), ");
+      if (!runs_once) editor.InsertAfter(open, fmt::format("{}, ", poll));
     } else if (tokens[at] == "while" || (tokens[at] == "for" && MayWait(tokens, open))) {
       // In the body, since the condition may be a declaration.
-      editor.InsertAfter(tokens[open].partner, " if (::belay::detail::PollInLoop(), false) {} else ");
+      editor.InsertAfter(tokens[open].partner, fmt::format(" if ({}, 0) {{}} else ", poll));
     }
   }
 }

@@ -13,14 +13,15 @@ std::string TryKernel(Cores cores, const std::function<void()>& body) {
       .signature = "",
       .file = __FILE__,
       .line = __LINE__,
-      .arch = detail::Arch::kDav2201,
+      .arch = static_cast<uint32_t>(detail::Arch::kDav2201),
       // A record of the cube pass serves both kinds of core.
-      .pass = detail::CoreKind::kCube,
-      .ratio = {cores.cube, cores.vector},
+      .is_cube_pass = true,
+      .cube_cores = cores.cube,
+      .vector_cores = cores.vector,
       .auto_sync = cores.auto_sync,
       .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
   detail::ConfigureLaunch(cores.blocks);
-  detail::Launch(record, {}, &body);
+  belay_launch_here(&record, &body);
   return aclrtSynchronizeStream(nullptr) == ACL_SUCCESS ? "" : aclGetRecentErrMsg();
 }
 

@@ -27,10 +27,11 @@
 #define __sync_noalias__
 
 #include "belay/language/builtins.h"
+#include "belay/machine/c_support.h"
+#include "belay/machine/launch.h"
 
 #ifdef __cplusplus
 #include "belay/machine/issue.h"
-#include "belay/machine/launch.h"
 #include "belay/machine/on_chip_array.h"
 
 // The capacities of the chip's memories, in bytes.

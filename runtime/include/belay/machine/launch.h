@@ -1,52 +1,54 @@
-// What belay-cc rewrites kernels and launches into.
+// What belay-cc rewrites kernels and launches into. Valid C11 and C++17.
 //
-//   __global__ void k(int x) { BODY }   becomes   void k(int x) { LaunchKernel(record, [x]() mutable { BODY }); }
 //   k<<<blocks, 0, stream>>>(1)         becomes   (ConfigureLaunch(blocks, 0, stream), k(1))
+//   __global__ void k(int x) { BODY }   becomes   void k(int x) { auto body = [x] { BODY }; belay_launch_here(&record,
+//   &body); }
+//
+// In C the body becomes a function of its own, and a struct carries the arguments.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <stdint.h>
 
 #include "belay/export.h"
-#include "belay/machine/core_state.h"
+#include "belay/machine/kernel_record.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Sets the configuration of the next kernel that this thread calls. `stream` may be null, for the default stream.
+BELAY_API void belay_configure_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream);
+
+/// Runs a kernel to its end under the pending configuration. A fault is printed, and the stream keeps its error.
+/// The cube pass's record of the kernel is sought between the last two arguments.
+BELAY_API void belay_launch(const struct BelayKernelRecord* kernel, const void* arguments,
+                            const struct BelayKernelRecord* cube_kernels,
+                            const struct BelayKernelRecord* cube_kernels_end);
+
+// The linker defines these for each program or shared library.
+extern const struct BelayKernelRecord __start_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
+extern const struct BelayKernelRecord __stop_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
+
+static inline void belay_launch_here(const struct BelayKernelRecord* kernel, const void* arguments) {
+  belay_launch(kernel, arguments, __start_belay_cube_kernels, __stop_belay_cube_kernels);
+}
+
+#ifdef __cplusplus
+}
+
+#include <type_traits>
 
 namespace belay::detail {
 
-/// Runs a kernel's body on the current core, on a copy of its arguments.
-using KernelEntry = void (*)(const void* arguments);
-
-/// One kernel as one pass compiled it.
-struct KernelRecord {
-  const char* name;
-  const char* signature;  ///< With template arguments. It and `unit` pair the records of the two passes.
-  const char* file;
-  uint32_t line;
-  uint64_t unit;
-  Arch arch;
-  CoreKind pass;
-  CoreRatio ratio;
-  bool auto_sync;
-  bool instrumented;  ///< Built with --sanitizer.
-  KernelEntry entry;
-};
-
-/// The kernels that the cube passes of one program or shared library have compiled.
-struct CubeKernels {
-  const KernelRecord* begin = nullptr;
-  const KernelRecord* end = nullptr;
-};
-
-/// Sets the configuration of the next kernel that this thread calls. `stream` may be null, for the default stream.
-BELAY_API void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void* stream = nullptr) noexcept;
+inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void* stream = nullptr) {
+  belay_configure_launch(blocks, dynamic_ub_bytes, stream);
+}
 
 /// The older spelling, whose second argument is a pointer that no chip uses.
 template <typename Unused, typename = std::enable_if_t<std::is_pointer_v<Unused> || std::is_null_pointer_v<Unused>>>
 void ConfigureLaunch(uint64_t blocks, Unused /*l2_control*/, void* stream = nullptr) {
-  ConfigureLaunch(blocks, uint64_t{0}, stream);
+  belay_configure_launch(blocks, 0, stream);
 }
-
-/// Runs a kernel to its end under the pending configuration. A fault is printed, and the stream keeps its error.
-BELAY_API void Launch(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) noexcept;
 
 template <typename Body>
 void EnterKernel(const void* arguments) {
@@ -54,12 +56,5 @@ void EnterKernel(const void* arguments) {
   body();
 }
 
-// The linker defines these for each program or shared library.
-extern "C" const KernelRecord __start_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
-extern "C" const KernelRecord __stop_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
-
-__attribute__((always_inline)) inline void LaunchKernel(const KernelRecord& kernel, const void* arguments) {
-  Launch(kernel, {__start_belay_cube_kernels, __stop_belay_cube_kernels}, arguments);
-}
-
 }  // namespace belay::detail
+#endif

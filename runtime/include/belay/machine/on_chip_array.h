@@ -4,19 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "belay/machine/c_support.h"
 #include "belay/machine/core_state.h"
 
 namespace belay::detail {
 
-/// The core's storage for one declaration, which `site` identifies. It is reserved on first use, and lasts until the
-/// core ends. On a core without that memory the result must not be dereferenced.
-BELAY_API void* OnChipArrayStorage(const void* site, Memory memory, size_t bytes, size_t alignment) noexcept;
-
 /// belay-cc rewrites each declaration to a reference to this. `Site` is a closure type, so unique to the declaration.
-template <typename Array, Memory kMemory, typename Site>
-Array& OnChipArray(size_t alignment, Site /*site*/) {
+template <typename Array, typename Site>
+Array& OnChipArray(Site /*site*/, int memory, size_t bytes, size_t alignment) {
   static char site = 0;
-  return *static_cast<Array*>(OnChipArrayStorage(&site, kMemory, sizeof(Array), alignment));
+  return *static_cast<Array*>(belay_on_chip_array(&site, memory, bytes, alignment));
 }
 
 /// Notes that kernel code holds a raw pointer into `memory`, and so may write anywhere in it unseen.

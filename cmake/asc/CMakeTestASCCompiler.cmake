@@ -1,0 +1,5 @@
+execute_process(COMMAND "${CMAKE_ASC_COMPILER}" --version RESULT_VARIABLE belay_status OUTPUT_QUIET ERROR_VARIABLE belay_errors)
+if(NOT belay_status EQUAL 0)
+  message(FATAL_ERROR "The ASC compiler ${CMAKE_ASC_COMPILER} does not run: ${belay_status}\n${belay_errors}")
+endif()
+set(CMAKE_ASC_COMPILER_WORKS TRUE CACHE INTERNAL "")

@@ -1,0 +1,21 @@
+// What belay-cc rewrites the loops and on-chip arrays of a C source into.
+#pragma once
+
+#include <stddef.h>
+
+#include "belay/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// See belay::detail::Poll.
+BELAY_API void belay_poll(void);
+
+/// The core's storage for one declaration, which `site` identifies. It is reserved on first use, and lasts until the
+/// core ends. On a core without that memory the result must not be dereferenced. A size of 0 asks for dynamic UB.
+BELAY_API void* belay_on_chip_array(const void* site, int memory, size_t bytes, size_t alignment);
+
+#ifdef __cplusplus
+}
+#endif

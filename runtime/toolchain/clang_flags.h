@@ -1,0 +1,14 @@
+// The command lines on which belay-cc runs clang.
+#pragma once
+
+#include "runtime/toolchain/options.h"
+
+namespace belay::toolchain {
+
+/// Preprocesses `source` for one pass. The output and the dependency options are still to be added.
+Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass);
+
+/// Compiles rewritten text. The input and the output are still to be added.
+Command CompileCommand(const Options& options, const Input& source);
+
+}  // namespace belay::toolchain

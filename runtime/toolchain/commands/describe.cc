@@ -1,0 +1,45 @@
+#include "runtime/toolchain/commands/describe.h"
+
+#include "belay/isa/parts.h"
+#include "runtime/toolchain/cache.h"
+#include "runtime/toolchain/error.h"
+#include "runtime/toolchain/installation.h"
+
+namespace belay::toolchain {
+
+void PrintEnvironment() {
+  const Installation& belay = Installation::Get();
+  const std::string toolkit = belay.toolkit_folder;
+  const auto prepend = [](std::string_view variable, const std::string& folders) {
+    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", variable, QuoteForShell(folders));
+  };
+  for (const char* variable : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
+    fmt::print("export {}={}\n", variable, QuoteForShell(toolkit));
+  prepend("PATH", toolkit + "/bin:" + belay.program_folder.string());
+  prepend("CMAKE_PREFIX_PATH", toolkit + ":" + belay.prefix.string());
+  prepend("LD_LIBRARY_PATH", toolkit + "/lib64");
+}
+
+void PrintInfo() {
+  using namespace detail;
+  const Installation& belay = Installation::Get();
+  const Part* selected = FindPart(SelectedPartName());
+  if (selected == nullptr)
+    fmt::print(stderr, "belay: warning: BELAY_SOC={} is none of the parts below\n", SelectedPartName());
+  fmt::print("Belay {}\n  prefix    {}\n  compiler  {}\n  cache     {}\n\nLayers\n", belay.version,
+             belay.prefix.string(), belay.FindCompiler(), CacheFolder().value_or("none").string());
+  for (const Layer& layer : belay.layers) fmt::print("  {:<10}{}\n", layer.name, layer.version);
+
+  const Architecture& chip = ArchitectureOf(Arch::kDav2201);
+  fmt::print("\nMemories of {}\n", chip.name);
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i)
+    fmt::print("  {:<20}{:>4} KiB\n", NameOf(static_cast<Memory>(i)), chip.capacities[i] / kKiB);
+  fmt::print("\nParts, for BELAY_SOC   cube cores  vector cores\n");
+  for (const Part& part : kParts) {
+    if (part.arch == chip.id)
+      fmt::print("{} {:<20} {:>10}  {:>12}\n", &part == selected ? '*' : ' ', part.name, part.cube_cores,
+                 part.vector_cores);
+  }
+}
+
+}  // namespace belay::toolchain
