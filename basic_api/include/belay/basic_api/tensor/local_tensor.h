@@ -26,6 +26,12 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
     if constexpr (Std::is_same_v<LayoutType, typename T::LiteLayoutType>) this->SetTensorTrait(layout);
   }
 
+  /// Computes `a + b`, `a < b` or the like for every element. The operators are in vector/operators.h.
+  template <typename Expression, typename = decltype(&Expression::template ComputeInto<T>)>
+  void operator=(const Expression& expression) {
+    expression.ComputeInto(*this);
+  }
+
   /// The rest of the tensor, from element `offset` on.
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor rest = *this;
