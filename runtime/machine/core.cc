@@ -33,6 +33,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   run_ = &run;
   entry_ = entry;
   events_.Reset();
+  output_ = {};
   spin_detector_ = {};
   arrays_.clear();
   Restart();
@@ -41,6 +42,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
 void Core::Run() {
   for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
   entry_(run_->arguments());
+  output_.Flush();
   events_.RequireNoWaiters(*this);
   for (Observer* observer : run_->observers()) observer->OnCoreEnd(*this);
 }
@@ -57,6 +59,7 @@ void Core::OnSwitchOut() {
 }
 
 void Core::Fail(Fault fault, const CallStack& calls) {
+  output_.Flush();
   run_->RecordFault(place, std::move(fault), calls);
   Abandon();
 }

@@ -7,6 +7,7 @@
 #include "belay/machine/core_state.h"
 #include "belay/machine/kernel_record.h"
 #include "runtime/isa/fault.h"
+#include "runtime/machine/core_output.h"
 #include "runtime/machine/event_flags.h"
 #include "runtime/machine/on_chip_memory.h"
 #include "runtime/machine/spin_detector.h"
@@ -39,6 +40,7 @@ class Core final : public CoreState, public Task {
 
   KernelRun& run() const { return *run_; }
   EventFlags& events() { return events_; }
+  CoreOutput& output() { return output_; }
 
  private:
   struct Array {
@@ -54,6 +56,7 @@ class Core final : public CoreState, public Task {
   KernelRun* run_ = nullptr;
   KernelEntry entry_ = nullptr;
   EventFlags events_;
+  CoreOutput output_;
   SpinDetector spin_detector_;
   uint32_t samples_ = 0;
   std::vector<Array> arrays_;

@@ -92,7 +92,6 @@ class TBufPool {
 #define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                         \
  public:                                                                               \
   static constexpr AscendC::TPosition poolPos = POSITION;                              \
-  static constexpr int bufIDSize = BUFID_SIZE;                                         \
   void Init() { state_ = {}; }                                                         \
   void Reset() { state_.Reset(); }                                                     \
   AscendC::TBufHandle GetBufHandle(uint8_t offset) { return state_.HandleAt(offset); } \

@@ -35,6 +35,9 @@ using IntegerSequence = integer_sequence<T, values...>;
 template <typename T, T count>
 using MakeIntegerSequence = make_integer_sequence<T, count>;
 
+template <typename T, typename U>
+using IsSame = is_same<T, U>;
+
 template <typename T>
 struct remove_cvref : remove_cv<remove_reference_t<T>> {};
 template <typename T>

@@ -5,6 +5,17 @@
 
 namespace AscendC {
 
+enum class MemDsbT : uint8_t { ALL = 0, DDR, UB, SEQ };
+
+/// Finishes the scalar unit's earlier accesses to memory before its later ones.
+template <MemDsbT arg0>
+void DataSyncBarrier() {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+/// Keeps the compiler from moving accesses to memory across it.
+inline void Barrier() { asm volatile("" ::: "memory"); }
+
 /// Finishes the earlier instructions of one pipe before its later ones start. PIPE_ALL orders every pipe.
 template <pipe_t pipe>
 void PipeBarrier() {

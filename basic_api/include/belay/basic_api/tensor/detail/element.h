@@ -26,6 +26,20 @@ void StoreElement(Address byte, uint64_t index, const T& value) {
   }
 }
 
+/// A store to global memory that bypasses the cache. A core that reads the value sees all that came before it.
+template <typename T>
+void Publish(T* at, T value) {
+  T& element = ScalarElement<T>(ScalarAccess::Kind::kStore, AddressOfPointer(Memory::kGlobal, at), true);
+  __atomic_store_n(&element, value, __ATOMIC_RELEASE);
+}
+
+/// A loop may wait on it.
+template <typename T>
+T ReadPublished(T* at) {
+  return __atomic_load_n(&ScalarElement<T>(ScalarAccess::Kind::kLoad, AddressOfPointer(Memory::kGlobal, at), true),
+                         __ATOMIC_ACQUIRE);
+}
+
 /// Both passes of a mixed kernel may run its scalar accesses to UB, and on the cube core they do nothing.
 inline bool IsUbOnCubeCore(Address at) {
   return at.memory == Memory::kUb && CurrentCore().place.kind == CoreKind::kCube;

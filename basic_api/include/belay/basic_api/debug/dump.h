@@ -1,0 +1,91 @@
+// Prints values from a kernel. ASCENDC_DUMP=0 turns all of it off.
+#pragma once
+
+#include "belay/basic_api/system/core_index.h"
+#include "belay/basic_api/tensor/global_tensor.h"
+#include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/language/print.h"
+#include "belay/machine/target.h"
+
+namespace belay::detail {
+
+/// Waits for every pipe, and prints `count` elements. `shape` may be null.
+BELAY_API void Dump(Address start, DataType type, uint32_t label, uint32_t count,
+                    const AscendC::ShapeInfo* shape) noexcept;
+
+/// The memory of this core that holds `pointer`, or else global memory.
+BELAY_API Memory MemoryAt(const void* pointer) noexcept;
+
+template <typename T>
+static void DumpElements(Address start, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape = nullptr) {
+  static_assert(kDataTypeOf<T> != DataType::kOther && kDataTypeOf<T> != DataType::kInt4,
+                "a dump does not take this element type on " BELAY_ARCH_NAME);
+  if (BELAY_KERNELS_PRINT) Dump(start, kDataTypeOf<T>, label, count, shape);
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+using ::printf;
+
+template <typename... Args>
+static void PRINTF(const char* format, Args... args) {
+  printf(format, args...);
+}
+
+/// Prints the first `dumpSize` elements of a LocalTensor or a GlobalTensor, under the label `desc`.
+template <typename T, template <typename> class Tensor>
+static void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize) {
+  belay::detail::DumpElements<PrimT<T>>(belay::detail::AddressOf(tensor), desc, dumpSize);
+}
+
+/// Prints them in rows.
+template <typename T, template <typename> class Tensor>
+static void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo& shapeInfo) {
+  belay::detail::DumpElements<PrimT<T>>(belay::detail::AddressOf(tensor), desc, dumpSize, &shapeInfo);
+}
+
+/// Prints `dumpSize` elements from element `countOff` on.
+template <typename T, template <typename> class Tensor>
+static void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize) {
+  DumpTensor(tensor[countOff], index, dumpSize);
+}
+
+[[maybe_unused]] static inline void PrintTimeStamp(uint32_t descId) {
+  printf("descId is %u, timeStamp is %ld\n", descId, GetSystemCycle());
+}
+
+// These tell the vendor's profiler which part of a kernel to sample, and change no result.
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
+template <typename Params>
+void CheckLocalMemoryIA(const Params& /*checkParams*/) {
+  static_assert(belay::detail::kRefused<Params>, "Belay does not support CheckLocalMemoryIA; use `belay check`");
+}
+
+}  // namespace AscendC
+
+/// Prints `dump_size` elements of any memory.
+template <typename T>
+static void asc_dump(T* input, uint32_t desc, uint32_t dump_size) {
+  using namespace belay::detail;
+  DumpElements<T>(AddressOfPointer(MemoryAt(input), input), desc, dump_size);
+}
+
+#define BELAY_DUMP_CALL(name, memory)                                          \
+  template <typename T>                                                        \
+  static void name(T* input, uint32_t desc, uint32_t dump_size) {              \
+    using namespace belay::detail;                                             \
+    DumpElements<T>(AddressOfPointer(Memory::memory, input), desc, dump_size); \
+  }
+BELAY_DUMP_CALL(asc_dump_gm, kGlobal)
+BELAY_DUMP_CALL(asc_dump_ubuf, kUb)
+BELAY_DUMP_CALL(asc_dump_l1buf, kL1)
+BELAY_DUMP_CALL(asc_dump_cbuf, kL0C)
+#undef BELAY_DUMP_CALL
+
+[[maybe_unused]] static inline void asc_time_stamp(uint32_t desc_id) { AscendC::PrintTimeStamp(desc_id); }
+inline void asc_prof_start() { AscendC::MetricsProfStart(); }
+inline void asc_prof_stop() { AscendC::MetricsProfStop(); }

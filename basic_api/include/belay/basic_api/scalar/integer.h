@@ -1,0 +1,60 @@
+// Integer arithmetic and bit counting on the scalar unit.
+#pragma once
+
+#include <cstdint>
+
+inline int64_t clz(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
+inline int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
+inline int64_t bcnt0(uint64_t value) { return bcnt1(~value); }
+inline int64_t sff1(uint64_t value) { return __builtin_ffsll(static_cast<int64_t>(value)) - 1; }
+inline int64_t sff0(uint64_t value) { return sff1(~value); }
+inline uint64_t sbitset1(uint64_t value, int64_t bit) { return value | uint64_t{1} << (bit & 63); }
+inline uint64_t sbitset0(uint64_t value, int64_t bit) { return ~sbitset1(~value, bit); }
+
+namespace AscendC {
+
+/// 0 when dividing by 0, as are the other divisions here.
+constexpr int32_t CeilDivision(int32_t num1, int32_t num2) {
+  return num2 == 0 ? 0 : static_cast<int32_t>((int64_t{num1} + num2 - 1) / num2);
+}
+
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+
+inline int64_t CountLeadingZero(uint64_t valueIn) { return clz(valueIn); }
+
+/// How many bits equal `countValue`.
+template <int countValue>
+int64_t GetBitCount(uint64_t valueIn) {
+  static_assert(countValue == 0 || countValue == 1, "countValue is 0 or 1");
+  return countValue == 1 ? bcnt1(valueIn) : bcnt0(valueIn);
+}
+
+/// The position of the lowest bit that equals `countValue`, or -1.
+template <int countValue>
+int64_t GetSFFValue(uint64_t valueIn) {
+  static_assert(countValue == 0 || countValue == 1, "countValue is 0 or 1");
+  return countValue == 1 ? sff1(valueIn) : sff0(valueIn);
+}
+
+/// How many bits after the sign repeat it, or -1 if all do.
+inline int64_t CountBitsCntSameAsSignBit(int64_t valueIn) {
+  return valueIn == 0 || valueIn == -1 ? -1 : __builtin_clrsbll(valueIn);
+}
+
+// Older spellings.
+inline int64_t ScalarCountLeadingZero(uint64_t valueIn) { return clz(valueIn); }
+
+template <int countValue>
+int64_t ScalarGetCountOfValue(uint64_t valueIn) {
+  return GetBitCount<countValue>(valueIn);
+}
+
+template <int countValue>
+int64_t ScalarGetSFFValue(uint64_t valueIn) {
+  return GetSFFValue<countValue>(valueIn);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,51 @@
+// Scalar mathematics: that of AscendC::Std, and what the vendor's compiler has built in.
+#pragma once
+
+#include <stdlib.h>
+
+#include "belay/basic_api/std/type_traits.h"
+
+namespace AscendC::Std {
+
+template <typename T, typename U>
+constexpr auto min(const T& src0, const U& src1) {
+  using Common = std::common_type_t<T, U>;
+  return static_cast<Common>(src0) < static_cast<Common>(src1) ? static_cast<Common>(src0) : static_cast<Common>(src1);
+}
+
+template <typename T, typename U>
+constexpr auto max(const T& src0, const U& src1) {
+  using Common = std::common_type_t<T, U>;
+  return static_cast<Common>(src0) > static_cast<Common>(src1) ? static_cast<Common>(src0) : static_cast<Common>(src1);
+}
+
+template <typename T>
+T sqrt(T src) {
+  return static_cast<T>(__builtin_sqrt(static_cast<double>(src)));
+}
+
+template <typename T>
+T abs(T src) {
+  return src < T{} ? static_cast<T>(-src) : static_cast<T>(src + T{});
+}
+
+}  // namespace AscendC::Std
+
+// The empty packs make these the last choice, after the standard library's functions and the program's own.
+template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr auto min(const T& lhs, const U& rhs, None...) {
+  return AscendC::Std::min(lhs, rhs);
+}
+
+template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+constexpr auto max(const T& lhs, const U& rhs, None...) {
+  return AscendC::Std::max(lhs, rhs);
+}
+
+extern "C" double sqrt(double) noexcept;
+
+template <typename T, typename... None,
+          std::enable_if_t<AscendC::Std::is_floating_point_v<T> && sizeof...(None) == 0, int> = 0>
+T sqrt(T value, None...) {
+  return AscendC::Std::sqrt(value);
+}

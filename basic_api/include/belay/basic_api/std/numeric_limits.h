@@ -1,0 +1,56 @@
+#pragma once
+
+#include <limits>
+
+#include "belay/basic_api/tensor/local_tensor.h"
+
+namespace belay::detail {
+
+/// The members of std::numeric_limits that NumericLimits needs, which the standard library lacks for half.
+template <typename T>
+struct Limits : std::numeric_limits<T> {};
+
+template <>
+struct Limits<Half> {
+  static constexpr Half max() { return __FLT16_MAX__; }
+  static constexpr Half lowest() { return -__FLT16_MAX__; }
+  static constexpr Half min() { return __FLT16_MIN__; }
+  static constexpr Half denorm_min() { return __FLT16_DENORM_MIN__; }
+  static constexpr Half infinity() { return __builtin_inff16(); }
+  static constexpr Half quiet_NaN() { return __builtin_nanf16(""); }
+  static constexpr Half signaling_NaN() { return __builtin_nansf16(""); }
+};
+
+}  // namespace belay::detail
+
+/// Each limit as a scalar, and as a fill of `count` elements.
+#define BELAY_LIMIT(Name, exists, value)                                   \
+  static constexpr T Name() {                                              \
+    static_assert(exists, "NumericLimits has no " #Name " for this type"); \
+    return value;                                                          \
+  }                                                                        \
+  static void Name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, Name(), count); }
+
+namespace AscendC {
+
+template <typename T>
+class NumericLimits {
+  using Limits = belay::detail::Limits<T>;
+  static constexpr bool kIsReal = SupportType<T, half, float>();
+  static constexpr bool kIsNumber = kIsReal || Std::is_integral_v<T>;
+
+ public:
+  BELAY_LIMIT(Max, kIsNumber, Limits::max())
+  BELAY_LIMIT(Lowest, kIsNumber, Limits::lowest())
+  /// For a real type, the least positive normal value.
+  BELAY_LIMIT(Min, kIsNumber, Limits::min())
+  BELAY_LIMIT(DeNormMin, kIsReal, Limits::denorm_min())
+  BELAY_LIMIT(Infinity, kIsReal, Limits::infinity())
+  BELAY_LIMIT(NegativeInfinity, kIsReal, -Limits::infinity())
+  BELAY_LIMIT(QuietNaN, kIsReal, Limits::quiet_NaN())
+  BELAY_LIMIT(SignalingNaN, kIsReal, Limits::signaling_NaN())
+};
+
+}  // namespace AscendC
+
+#undef BELAY_LIMIT

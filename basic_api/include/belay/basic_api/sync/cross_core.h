@@ -1,0 +1,61 @@
+// Signals between cores, through the hardware's counters.
+#pragma once
+
+#include "belay/basic_api/sync/barrier.h"
+
+namespace belay::detail {
+
+inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
+  if (pipe == PIPE_ALL) Issue(BarrierOf(PIPE_ALL));
+  Issue(CrossCoreSet{static_cast<FlagScope>(mode), PipeOf(pipe), flag});
+}
+
+BELAY_API void SyncAllCores(bool of_one_kind) noexcept;
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+/// The flags that SyncAll uses.
+inline constexpr uint16_t SYNC_AIC_FLAG = 11, SYNC_AIV_FLAG = 12, SYNC_AIC_AIV_FLAG = 13, SYNC_AIV_ONLY_ALL = 14;
+
+/// Signals flag `flagId` (0 to 15) once `pipe` has finished its earlier instructions. Mode 0 joins all cores of one
+/// kind, mode 1 the vector cores of a block, and mode 2 a cube core and its vector cores.
+template <uint8_t modeId, pipe_t pipe>
+void CrossCoreSetFlag(uint16_t flagId) {
+  belay::detail::SetCrossCoreFlag(modeId, pipe, flagId);
+}
+
+/// Holds back the whole core until every sender has set the flag. The template arguments have no effect on dav-2201.
+template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t flagId) {
+  belay::detail::Issue(belay::detail::CrossCoreWait{flagId});
+}
+
+// Older spellings.
+template <pipe_t pipe>
+void NotifyEvent(uint16_t flagId) {
+  CrossCoreSetFlag<2, pipe>(flagId);
+}
+inline void WaitEvent(uint16_t flagId) { CrossCoreWaitFlag(flagId); }
+
+/// The argument of ffts_cross_core_sync.
+constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t flagId) { return 1 | (mode & 3) << 4 | (flagId & 15) << 8; }
+
+/// Waits for every pipe, and then for all vector cores or, with `isAIVOnly` false, for all cores of a mixed kernel.
+/// It does not flush the data cache.
+template <bool isAIVOnly = true>
+void SyncAll() {
+  belay::detail::SyncAllCores(isAIVOnly);
+}
+
+/// The counters are part of the simulated chip, so they need no address.
+inline void SetSyncBaseAddr(uint64_t /*config*/) {}
+
+// These let the parts of a fused kernel overlap. Launches here never do, which is what they mean without fusion.
+template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = false>
+void SetNextTaskStart() {}
+template <bool FORCE = false>
+void WaitPreTaskEnd() {}
+
+}  // namespace AscendC

@@ -1,0 +1,56 @@
+// Each core reads and writes global memory through its own data cache, which no other core and no copy sees.
+#pragma once
+
+#include "belay/basic_api/tensor/global_tensor.h"
+#include "belay/basic_api/tensor/local_tensor.h"
+
+namespace AscendC {
+
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE = 0, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL = 0, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+}  // namespace AscendC
+
+enum cache_line_t : uint64_t { SINGLE_CACHE_LINE = 0, ENTIRE_DATA_CACHE };
+enum dcci_dst_t : uint64_t { CACHELINE_ALL = 0, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+inline void dcci(const volatile void* dst, uint64_t entire, uint64_t type = CACHELINE_ALL) {
+  if (type != CACHELINE_UB)
+    belay::detail::Issue(belay::detail::CacheFlush{const_cast<const void*>(dst), entire != SINGLE_CACHE_LINE});
+}
+
+namespace AscendC {
+
+/// Writes back and drops the 64-byte line that holds the start of `dst`, or every line.
+template <typename T, CacheLine entireType, DcciDst dcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst) {
+  dcci(dst.GetPhyAddr(), static_cast<uint64_t>(entireType), static_cast<uint64_t>(dcciDst));
+}
+
+template <typename T, CacheLine entireType, DcciDst dcciDst>
+void DataCacheCleanAndInvalid(const LocalTensor<T>& dst) {
+  dcci(belay::detail::AddressOf(dst).host, static_cast<uint64_t>(entireType), static_cast<uint64_t>(dcciDst));
+}
+
+/// With these two, cores can signal each other through global memory.
+template <typename T>
+void WriteGmByPassDCache(T* addr, T value) {
+  static_assert(Std::is_integral_v<T>, "WriteGmByPassDCache takes only integers");
+  belay::detail::Publish(addr, value);
+}
+
+template <typename T>
+T ReadGmByPassDCache(T* addr) {
+  static_assert(Std::is_integral_v<T>, "ReadGmByPassDCache takes only integers");
+  return belay::detail::ReadPublished(addr);
+}
+
+// Prefetching changes no result, and here it is finished at once.
+template <typename T>
+void DataCachePreload(const GlobalTensor<uint64_t>& /*src*/, T /*cacheOffset*/) {}
+inline void ICachePreLoad(int64_t /*preFetchLen*/) {}
+inline int64_t GetICachePreloadStatus() { return 0; }
+
+}  // namespace AscendC
+
+#define PRELOAD(len) AscendC::ICachePreLoad(len)

@@ -1,0 +1,12 @@
+#include <chrono>
+
+#include "belay/basic_api/system/core_index.h"
+
+namespace belay::detail {
+
+int64_t SystemCycles() noexcept {
+  const int64_t nanoseconds_per_cycle = CurrentCore().arch == Arch::kDav2201 ? 20 : 1;
+  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(nanoseconds_per_cycle);
+}
+
+}  // namespace belay::detail
