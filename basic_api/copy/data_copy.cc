@@ -5,6 +5,7 @@
 #include "belay/basic_api/copy/data_copy_pad.h"
 #include "belay/basic_api/copy/vector_copy.h"
 #include "belay/isa/copy.h"
+#include "belay/machine/capture.h"
 
 namespace belay::detail {
 namespace {
@@ -20,7 +21,7 @@ void RemarkOnSplitElement(const Bursts& shape, uint32_t element_bytes) {
 void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept {
   const uint64_t asked = count * element_bits / 8;
   const uint32_t unit = CopyUnitOf(dst.memory);
-  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentCore().copy.atomic);
+  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode());
   if (copy.burst_bytes != asked && RunsHere(UnitOf(copy))) {
     Remark(Severity::kError, FindingKind::kBadParameter,
            "%lu bytes are not whole %u-byte blocks, so only %lu are copied; use DataCopyPad", asked, unit,
@@ -30,7 +31,7 @@ void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_
 }
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
-  Issue(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentCore().copy.atomic));
+  Issue(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode()));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,
@@ -55,7 +56,7 @@ void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t eleme
   if (src.memory != Memory::kUb)
     Fail(FindingKind::kBadParameter, "src is in %s, and must be in UB", NameOf(src.memory));
   RemarkOnSplitElement(shape, element_bytes);
-  Issue(BurstCopy::OfBytes(dst, src, shape, 8 * element_bytes, CurrentCore().copy.atomic));
+  Issue(BurstCopy::OfBytes(dst, src, shape, 8 * element_bytes, CurrentAtomicMode()));
 }
 
 void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t repeats, const AscendC::CopyRepeatParams& strides,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/isa/copy.h"
+#include "belay/machine/capture.h"
 
 namespace belay::detail {
 namespace {
@@ -98,7 +99,7 @@ void CopyNzToNd(Address dst, Address src, const AscendC::Nz2NdParamsFull& params
     const Address from = src + matrix * params.srcNdMatrixStride * kNzPieceElements * piece_bytes;
     for (uint64_t at = 0; at < row_bytes; at += piece_bytes) {
       IssueInParts({to + at, from + at * params.srcNStride, params.nValue, std::min(piece_bytes, row_bytes - at),
-                    params.dstDStride * element_bytes, piece_bytes, 8 * element_bytes, CurrentCore().copy.atomic});
+                    params.dstDStride * element_bytes, piece_bytes, 8 * element_bytes, CurrentAtomicMode()});
     }
   }
 }
@@ -125,7 +126,7 @@ void CopySlice(const Slice& dst, const Slice& src, uint32_t dimensions, uint32_t
   for (uint64_t row = 0; row < from.rows(); ++row) {
     Issue(BurstCopy{to.Row(row), from.Row(row), static_cast<uint32_t>(from.pieces_per_row()),
                     uint64_t{blocks} * kBlockBytes, to.piece_pitch(), from.piece_pitch(), 8 * element_bytes,
-                    CurrentCore().copy.atomic});
+                    CurrentAtomicMode()});
   }
 }
 

@@ -33,7 +33,11 @@ void Combine(std::byte* dst, const std::byte* src, size_t count, Op op) {
 
 void CombineElements(std::byte* dst, const std::byte* src, size_t count, AtomicMode mode) {
   VisitType<int8_t, int16_t, int32_t, Half, BFloat16, float>(mode.type, [&]<typename T>(T) {
-    const auto combine = [&](auto op) { Combine<T>(dst, src, count, op); };
+    const auto combine = [&](auto op) {
+      Combine<T>(dst, src, count, [op, saturates = mode.saturates](auto a, auto b) {
+        return saturates ? Saturated<T>(op(a, b)) : op(a, b);
+      });
+    };
     if (mode.operation == AtomicOperation::kAdd) return combine([](auto a, auto b) { return hn::Add(a, b); });
     if (mode.operation == AtomicOperation::kMax) return combine([](auto a, auto b) { return Maximum(a, b); });
     combine([](auto a, auto b) { return Minimum(a, b); });

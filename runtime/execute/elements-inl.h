@@ -13,6 +13,7 @@
 
 #include "belay/isa/vector_registers.h"
 #include "belay/numeric/data_type.h"
+#include "belay/numeric/rounding.h"
 #include "runtime/execute/map_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -107,6 +108,17 @@ template <class V>
 HWY_INLINE V Rectify(V x) {
   const V zero = Splat(x, 0);
   return hn::IfThenZeroElse(hn::Or(hn::Lt(x, zero), hn::Eq(x, zero)), x);
+}
+
+/// What saturating mode makes of a result that is about to be stored as T.
+template <typename T, class V>
+HWY_INLINE V Saturated(V x) {
+  if constexpr (std::is_same_v<T, Computed<T>>) {
+    return x;
+  } else {
+    constexpr double kMax = FormatOf(kDataTypeOf<T>).max;
+    return hn::IfThenZeroElse(hn::IsNaN(x), hn::Min(hn::Max(x, Splat(x, -kMax)), Splat(x, kMax)));
+  }
 }
 
 /// Calls `visit(T{})` for the one of `Types` that `type` names. Describe has refused all others.

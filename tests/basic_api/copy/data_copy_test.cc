@@ -149,6 +149,20 @@ TEST(DataCopy, NzToNdUndoesNdToNz) {
   ExpectNzToNdUndoesNdToNz<float>();
 }
 
+TEST(DataCopy, TakesASliceAndPutsItBack) {
+  const SliceInfo wide[] = {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}};
+  const SliceInfo packed[] = {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}};
+  const auto values = Counting<float>(3 * 87);
+  std::vector<float> slice;
+  std::vector<float> restored(values.size(), -1);
+  for (const int first : {16, 47, 2 * 87 + 16, 2 * 87 + 47}) {
+    std::copy_n(&values[first], 24, std::back_inserter(slice));
+    std::copy_n(&values[first], 24, &restored[first]);
+  }
+  EXPECT_EQ(Load(values, 96, [&](auto ub, auto gm) { DataCopy(ub, gm, packed, wide, 2); }), slice);
+  EXPECT_EQ(Store(slice, values.size(), [&](auto gm, auto ub) { DataCopy(gm, ub, wide, packed, 2); }), restored);
+}
+
 TEST(Copy, MovesOnlyActiveLanes) {
   RunKernel([] {
     const auto src = PlaceInUb(0, Counting<int32_t>(64));

@@ -14,6 +14,7 @@ enum class AtomicOperation : uint8_t { kNone, kAdd, kMax, kMin };
 struct AtomicMode {
   AtomicOperation operation = AtomicOperation::kNone;
   DataType type = DataType::kFloat;
+  bool saturates = false;  ///< As Saturation::floats.
 };
 
 inline constexpr TypeSupport kAtomicTypes = {

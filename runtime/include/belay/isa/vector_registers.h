@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "belay/isa/lanes.h"
+#include "belay/isa/vector_results.h"
 
 namespace belay::detail {
 
@@ -28,6 +29,7 @@ struct VectorRegisters {
   LaneMask compare_mask = 0;
   /// DEQSCALE: a half, a DequantParameters word, or the number of the UB block at which 16 such words start.
   uint64_t deq_scale = 0;
+  VectorResults results;
 };
 
 }  // namespace belay::detail

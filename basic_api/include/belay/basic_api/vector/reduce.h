@@ -1,0 +1,196 @@
+// Reductions. Sums are binary trees over neighbouring lanes, rounded to the element type at each step.
+#pragma once
+
+#include "belay/basic_api/vector/detail/lanes.h"
+#include "belay/isa/vector_reduce.h"
+#include "belay/machine/target.h"
+
+namespace AscendC {
+
+enum class ReduceType { NONE = -1, SUM, MAX, MIN };
+
+/// What a repeat's maximum or minimum stores. An index holds integer bits: as wide as the value, or 32 on its own.
+enum class ReduceOrder : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
+
+}  // namespace AscendC
+
+namespace belay::detail {
+
+struct ReduceStrides {
+  int32_t dst_repeat, src_block, src_repeat;
+};
+
+struct ReduceOperands {
+  ReduceOp op;
+  DataType type;
+  Address dst, src;
+};
+
+BELAY_API void ReduceGroups(const ReduceOperands& operands, ReduceScope scope, const Lanes& lanes, int32_t repeats,
+                            ReduceStrides strides, ExtremeLayout layout) noexcept;
+BELAY_API void ReduceAll(const ReduceOperands& operands, Address scratch, const Lanes& lanes, int32_t src_stride,
+                         bool with_index) noexcept;
+BELAY_API void SumInOrder(const ReduceOperands& operands, const Lanes& lanes) noexcept;
+
+/// Waits for the vector unit first, as the compiler's auto-sync would.
+BELAY_API const VectorResults& ReadVectorResults() noexcept;
+
+template <AscendC::ReduceType kType, typename T, typename U>
+ReduceOperands OperandsOfReduction(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src) {
+  using Element = AscendC::PrimT<U>;
+  static_assert(kType != AscendC::ReduceType::NONE, "a reduction is SUM, MAX or MIN");
+  static_assert(Takes<Element>(kReduceTypes) && std::is_same_v<AscendC::PrimT<T>, Element>,
+                "this reduction does not take these element types on " BELAY_ARCH_NAME);
+  MarkReaches<Unit::kVector>();
+  return {static_cast<ReduceOp>(kType), kDataTypeOf<Element>, AddressOf(dst), AddressOf(src)};
+}
+
+template <ReduceScope kScope, AscendC::ReduceType kType, bool kSetsMask, typename T, typename U>
+void IssueReduce(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, MaskArgument mask,
+                 int32_t repeats, ReduceStrides strides, AscendC::ReduceOrder order = {}) {
+  ReduceGroups(OperandsOfReduction<kType>(dst, src), kScope, LowerMask<kSetsMask>(mask, repeats, LanesOfTypes<U>()),
+               repeats, strides, static_cast<ExtremeLayout>(order));
+}
+
+}  // namespace belay::detail
+
+/// The older spellings, whose names give the operation. Those for blocks and pairs take `repeatTime` before `mask`.
+#define BELAY_GROUP_REDUCE(Name, Current, type)                                                                       \
+  template <typename T, bool isSetMask = true>                                                                        \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,                                 \
+            belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {     \
+    Current<ReduceType::type, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride); \
+  }
+
+#define BELAY_WHOLE_REDUCE(Name, type)                                                                      \
+  template <typename T, bool isSetMask = true>                                                              \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,         \
+            int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,           \
+            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                           \
+    ReduceRepeat<ReduceType::type, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, \
+                                                    srcRepStride, order);                                   \
+  }
+
+/// dst[0] is the extreme, and with `calIndex` dst[1] holds the bits of its first index. The scratch buffer needs two
+/// elements for each repeat, and may be `src`.
+#define BELAY_EXTREME_OF_ALL(Name, type)                                                                         \
+  template <typename T>                                                                                          \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,         \
+            int32_t count, bool calIndex = false) {                                                              \
+    using namespace belay::detail;                                                                               \
+    ReduceAll(OperandsOfReduction<ReduceType::type>(dst, src), AddressOf(sharedTmpBuffer),                       \
+              LowerCount(count, LanesOfTypes<T>()), kBlocksPerRepeat, calIndex);                                 \
+  }                                                                                                              \
+  template <typename T>                                                                                          \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,         \
+            belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) { \
+    using namespace belay::detail;                                                                               \
+    ReduceAll(OperandsOfReduction<ReduceType::type>(dst, src), AddressOf(sharedTmpBuffer),                       \
+              LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);                     \
+  }
+
+namespace AscendC {
+
+/// One result for each repeat. `dstRepStride` counts results, and the source strides count blocks.
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
+                  int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+  using namespace belay::detail;
+  IssueReduce<ReduceScope::kRepeat, reduceType, isSetMask>(dst, src, mask, repeatTime,
+                                                           {dstRepStride, srcBlkStride, srcRepStride}, order);
+}
+
+/// One result for each block that has an active lane. `dstRepStride` is in units of eight elements.
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
+                     int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+  using namespace belay::detail;
+  IssueReduce<ReduceScope::kBlock, reduceType, isSetMask>(dst, src, mask, repeatTime,
+                                                          {dstRepStride, srcBlkStride, srcRepStride});
+}
+
+/// One sum for each pair of lanes that has an active one. `dstRepStride` is in units of 128 bytes.
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+  using namespace belay::detail;
+  static_assert(reduceType == ReduceType::SUM, "ReducePairElem only sums");
+  IssueReduce<ReduceScope::kPair, reduceType, isSetMask>(dst, src, mask, repeatTime,
+                                                         {dstRepStride, srcBlkStride, srcRepStride});
+}
+
+BELAY_WHOLE_REDUCE(WholeReduceSum, SUM)
+BELAY_WHOLE_REDUCE(WholeReduceMax, MAX)
+BELAY_WHOLE_REDUCE(WholeReduceMin, MIN)
+BELAY_GROUP_REDUCE(BlockReduceSum, ReduceDataBlock, SUM)
+BELAY_GROUP_REDUCE(BlockReduceMax, ReduceDataBlock, MAX)
+BELAY_GROUP_REDUCE(BlockReduceMin, ReduceDataBlock, MIN)
+BELAY_GROUP_REDUCE(PairReduceSum, ReducePairElem, SUM)
+
+/// A repeat has one result, so the block stride of dst has no effect.
+template <typename T, bool isSetMask = true>
+void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
+                     int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride, int32_t srcRepStride) {
+  WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride);
+}
+
+BELAY_EXTREME_OF_ALL(ReduceMax, MAX)
+BELAY_EXTREME_OF_ALL(ReduceMin, MIN)
+
+/// Adds the sums of the repeats in order, and needs no scratch. GetReduceRepeatSumSpr gives the result too.
+template <typename T, bool isSetMask = true>
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*sharedTmpBuffer*/,
+               int32_t count) {
+  using namespace belay::detail;
+  if (count != 0)
+    SumInOrder(OperandsOfReduction<ReduceType::SUM>(dst, src), LowerCount<isSetMask>(count, LanesOfTypes<T>()));
+}
+
+/// Adds the sums of the repeats as a tree. The scratch buffer needs an element for each repeat, and may be `src`.
+template <typename T>
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride) {
+  using namespace belay::detail;
+  ReduceAll(OperandsOfReduction<ReduceType::SUM>(dst, src), AddressOf(sharedTmpBuffer),
+            LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, false);
+}
+
+template <typename T>
+T GetReduceRepeatSumSpr() {
+  using namespace belay::detail;
+  static_assert(Takes<T>(kReduceTypes), "a reduction gives half or float on " BELAY_ARCH_NAME);
+  return Scalar{ReadVectorResults().sum}.As<T>();
+}
+
+/// The extreme over all repeats of the last ReduceRepeat, and the bits of its index.
+template <typename T>
+void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex) {
+  using namespace belay::detail;
+  static_assert(Takes<T>(kReduceTypes), "a reduction gives half or float on " BELAY_ARCH_NAME);
+  const VectorResults& results = ReadVectorResults();
+  maxMinValue = Scalar{results.extreme}.As<T>();
+  maxMinIndex = Scalar{results.extreme_index}.As<T>();
+}
+
+template <typename T>
+void GetReduceRepeatMaxMinSpr(T& /*maxMinValue*/) {
+  static_assert(belay::detail::kRefused<T>,
+                "GetReduceRepeatMaxMinSpr needs both a value and an index on " BELAY_ARCH_NAME);
+}
+
+template <typename T>
+T GetAccVal() {
+  return GetReduceRepeatSumSpr<T>();
+}
+
+template <typename T, typename... Index>
+void GetReduceMaxMinCount(T& maxMinValue, Index&... maxMinIndex) {
+  GetReduceRepeatMaxMinSpr<T>(maxMinValue, maxMinIndex...);
+}
+
+}  // namespace AscendC
+
+#undef BELAY_GROUP_REDUCE
+#undef BELAY_WHOLE_REDUCE
+#undef BELAY_EXTREME_OF_ALL

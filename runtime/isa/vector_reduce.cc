@@ -1,0 +1,46 @@
+#include "belay/isa/vector_reduce.h"
+
+#include "runtime/isa/footprint.h"
+
+namespace belay::detail {
+namespace {
+
+/// A bit for each group of `group` lanes that has an active one.
+LaneMask ActiveGroups(LaneMask mask, uint32_t group) {
+  if (IsPrefix(mask)) return FirstLanes(CeilDivide(LaneEnd(mask), group));
+  LaneMask groups = 0;
+  for (uint32_t i = 0; i * group < kMaxLanes; ++i) {
+    if (((mask >> (i * group)) & FirstLanes(group)) != 0) groups |= LaneMask{1} << i;
+  }
+  return groups;
+}
+
+void AddResults(const VectorReduce& insn, LaneMask mask, uint32_t first_repeat, uint32_t repeats,
+                Footprint& footprint) {
+  const uint32_t bytes = insn.result_bytes();
+  const uint64_t pitch = uint64_t{insn.dst_stride} * insn.repeat_result_bytes();
+  ForEachLaneRun(ActiveGroups(mask, insn.lanes_per_result()), [&](uint32_t first, uint32_t count) {
+    Access& dst = footprint.Add("dst", AccessMode::kWrite, insn.dst + (first_repeat * pitch + first * bytes),
+                                BitsOf(insn.type), {count * bytes, {repeats, pitch}});
+    dst.alignment = first == 0 ? std::min(insn.repeat_result_bytes(), kBlockBytes) : bytes;
+  });
+}
+
+}  // namespace
+
+void Describe(const VectorReduce& insn, Footprint& footprint) {
+  footprint.RequireType(kReduceTypes, insn.type);
+  footprint.pipe = Pipe::kVector;
+  footprint.flow = Flow::kReduce;
+  const Lanes& lanes = insn.lanes;
+  footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.type), lanes);
+  if (insn.scope == ReduceScope::kTotal || lanes.repeats == 0) return;
+  RequireMemory("dst", insn.dst, Memory::kUb);
+  if (lanes.mask == lanes.last_mask || insn.scope == ReduceScope::kRepeat) {
+    return AddResults(insn, lanes.mask, 0, lanes.repeats, footprint);
+  }
+  AddResults(insn, lanes.mask, 0, lanes.repeats - 1, footprint);
+  AddResults(insn, lanes.last_mask, lanes.repeats - 1, 1, footprint);
+}
+
+}  // namespace belay::detail
