@@ -1,0 +1,47 @@
+// A workload and its peer. All sides run in one process, in shuffled order, and the table gives the ratio of medians.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "acl/acl.h"
+
+namespace belay::bench {
+
+/// Sets up, then times `for (auto _ : state)`. It starts with one host thread for kernels.
+using Side = std::function<void(benchmark::State&)>;
+
+/// Call it to initialise a variable at namespace scope. `limit` is the target for the ratio of the two times.
+bool Compare(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
+             double limit);
+
+void UseThreads(uint32_t threads);
+
+/// Marks the run as failed unless every kernel has succeeded and `is_right` holds.
+void Verify(benchmark::State& state, bool is_right);
+
+/// Device memory, which the benchmarks also read and write directly, so that both sides get the same kind of pages.
+template <typename T>
+class Buffer {
+ public:
+  explicit Buffer(size_t size, T value = T{}) {
+    aclrtMalloc(reinterpret_cast<void**>(&data_), size * sizeof(T), ACL_MEM_MALLOC_HUGE_FIRST);
+    const std::vector<T> values(size, value);
+    aclrtMemcpy(data_, size * sizeof(T), values.data(), size * sizeof(T), ACL_MEMCPY_HOST_TO_DEVICE);
+  }
+  ~Buffer() { aclrtFree(data_); }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  T* data() const { return data_; }
+  T& operator[](size_t index) const { return data_[index]; }
+
+ private:
+  T* data_ = nullptr;
+};
+
+}  // namespace belay::bench

@@ -1,0 +1,36 @@
+#include "benchmarks/comparison.h"
+#include "runtime/toolchain/files.h"
+#include "runtime/toolchain/process.h"
+
+namespace belay::bench {
+namespace {
+
+using toolchain::Command;
+using toolchain::ScratchFolder;
+
+/// Runs the command once beforehand, to warm the caches.
+void Time(benchmark::State& state, Command command) {
+  const ScratchFolder scratch;
+  toolchain::Append(command, {"-o", scratch / "output"});
+  bool succeeded = toolchain::Run(command) == 0;
+  for ([[maybe_unused]] auto _ : state) succeeded = toolchain::Run(command) == 0 && succeeded;
+  Verify(state, succeeded);
+}
+
+Side BuildExample(const std::string& name) {
+  return [=](benchmark::State& state) {
+    Time(state, {BELAY_BUILD_DIR "/bin/belay-cc", BELAY_SOURCE_DIR "/docs/examples/" + name});
+  };
+}
+
+void CompileStandardHeaders(benchmark::State& state) {
+  const ScratchFolder scratch;
+  toolchain::WriteFile(scratch / "headers.cc", "#include <algorithm>\n#include <iostream>\n#include <vector>\n");
+  Time(state, {BELAY_CLANG, "-O2", "-c", scratch / "headers.cc"});
+}
+
+const bool registered = Compare("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers",
+                                CompileStandardHeaders, 2.0);
+
+}  // namespace
+}  // namespace belay::bench
