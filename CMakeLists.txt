@@ -15,6 +15,7 @@ include(cmake/package/BelayAddKernels.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(basic_api)
+add_subdirectory(tiling)
 
 include(cmake/Package.cmake)
 

@@ -1,0 +1,6 @@
+# The plain tiling structs, which adv_api reads without the rest of this layer.
+set(BELAY_TILING_DATA_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/data/include" CACHE INTERNAL "")
+
+find_package(fmt REQUIRED CONFIG)
+belay_add_layer(tiling VERSION 0.1.0 INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}" "${BELAY_TILING_DATA_INCLUDES}")
+target_link_libraries(belay_tiling PRIVATE fmt::fmt)

@@ -1,0 +1,98 @@
+// What host code can ask about the chip that it tiles for.
+#pragma once
+
+#include <cstdint>
+
+#include "belay/tiling/export.h"
+
+namespace belay::detail {
+struct Part;
+}
+
+namespace fe {
+
+/// Stands for one part, such as Ascend910B1.
+class PlatFormInfos {
+ public:
+  explicit constexpr PlatFormInfos(const belay::detail::Part& part) : part_(&part) {}
+  const belay::detail::Part& belay_part() const { return *part_; }
+
+ private:
+  const belay::detail::Part* part_;
+};
+
+}  // namespace fe
+
+enum class NpuArch : uint32_t {
+  DAV_1001 = 1001,
+  DAV_2002 = 2002,
+  DAV_2201 = 2201,
+  DAV_3002 = 3002,
+  DAV_3003 = 3003,
+  DAV_3102 = 3102,
+  DAV_3113 = 3113,
+  DAV_3510 = 3510,
+  DAV_5102 = 5102,
+  DAV_RESV = 0xFFFF,
+};
+
+namespace platform_ascendc {
+
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
+
+// clang-format off
+/// The 910_93 parts report ASCEND910B, as they do to the vendor's library.
+enum class SocVersion {
+  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55, ASCEND910_95 = ASCEND950,
+  AS31XM1, ASCEND031, ASCEND035, ASCEND310, ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A, BS9SX2A,
+  HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, SD3403, KIRINX90, KIRIN9030, MC32DM11A, ASCEND350,
+  RESERVED_VERSION = 99999,
+};
+// clang-format on
+
+class BELAY_TILING_API PlatformAscendC {
+ public:
+  /// Null stands for the part that BELAY_SOC names, or else the default one.
+  explicit PlatformAscendC(fe::PlatFormInfos* platformInfo);
+
+  SocVersion GetSocVersion() const;
+  NpuArch GetCurNpuArch() const;
+
+  uint32_t GetCoreNumAic() const;
+  uint32_t GetCoreNumAiv() const;
+  uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+  /// Vector cores outside the AI cores, which these chips do not have.
+  uint32_t GetCoreNumVector() const { return 0; }
+
+  /// The blocks to launch for `sliceNum` pieces of work. Pass 0 for a kind of core that the kernel does not use.
+  uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const;
+  uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
+    return CalcTschNumBlocks(sliceNum, aicCoreNum, aivCoreNum);
+  }
+
+  /// In bytes. On dav-2201, UB and L1 are less the 256 that the vendor's library keeps.
+  void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const;
+  /// In bytes a cycle, for L2 and HBM.
+  void GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const;
+  /// Takes `size` off the UB that GetCoreMemSize reports. Only the last call counts.
+  void ReserveLocalMemory(ReservedSize size);
+  uint32_t GetVecRegLen() const;
+
+  // The workspace that the library needs, in bytes.
+  uint32_t GetLibApiWorkSpaceSize() const { return 16U << 20; }
+  uint32_t GetResCubeGroupWorkSpaceSize() const { return 1U << 20; }
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1U << 20; }
+
+ private:
+  const belay::detail::Part* part_;
+  uint32_t reserved_ub_ = 0;
+};
+
+class BELAY_TILING_API PlatformAscendCManager {
+ public:
+  /// The first call that succeeds chooses the part for the process. Null, with a message, for an unknown name.
+  static PlatformAscendC* GetInstance(const char* customSocVersion = nullptr);
+};
+
+}  // namespace platform_ascendc

@@ -1,0 +1,89 @@
+#include "belay/tiling/platform.h"
+
+#include <mutex>
+#include <optional>
+
+#include "belay/isa/parts.h"
+#include "tiling/log.h"
+
+namespace platform_ascendc {
+
+using namespace belay::detail;
+
+namespace {
+
+const Part* FindPartOrLog(const char* name) {
+  const Part* part = FindPart(name);
+  if (part == nullptr) Refuse("PlatformAscendC", "no part is named '{}'; `belay info` lists the parts", name);
+  return part;
+}
+
+const Part* SelectedPart() {
+  const Part* part = FindPartOrLog(SelectedPartName());
+  return part != nullptr ? part : &kParts[0];
+}
+
+}  // namespace
+
+PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platformInfo)
+    : part_(platformInfo != nullptr ? &platformInfo->belay_part() : SelectedPart()) {}
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  return part_->arch == Arch::kDav2201 ? SocVersion::ASCEND910B : SocVersion::ASCEND950;
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(part_->arch); }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return part_->cube_cores; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return part_->vector_cores; }
+uint32_t PlatformAscendC::GetVecRegLen() const { return kRepeatBytes; }
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
+  return aicCoreNum == 0 || aicCoreNum > aivCoreNum ? sliceNum : CeilDivide(sliceNum, aivCoreNum / aicCoreNum);
+}
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
+  const Architecture& chip = ArchitectureOf(part_->arch);
+  const bool is_2201 = part_->arch == Arch::kDav2201;
+  const uint32_t kept = is_2201 ? 256 : 0;
+  const uint64_t sizes[] = {chip.CapacityOf(Memory::kL0A),
+                            chip.CapacityOf(Memory::kL0B),
+                            chip.CapacityOf(Memory::kL0C),
+                            chip.CapacityOf(Memory::kL1) - kept,
+                            uint64_t{part_->l2_mib} << 20,
+                            chip.CapacityOf(Memory::kUb) - kept - reserved_ub_,
+                            uint64_t{part_->global_memory_gib} << 30,
+                            is_2201 ? 2 * kKiB : 4 * kKiB,  // The part of the fixpipe buffer that holds scales.
+                            chip.CapacityOf(Memory::kBias)};
+  size = Index(memType) < std::size(sizes) ? sizes[Index(memType)] : 0;
+  if (size == 0) Refuse("GetCoreMemSize", "{} is not a memory", Index(memType));
+}
+
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const {
+  const bool is_2201 = part_->arch == Arch::kDav2201;
+  const uint64_t l2 = is_2201 ? 110 : 100, hbm = is_2201 ? 32 : 31;
+  bwSize = memType == CoreMemType::L2 ? l2 : memType == CoreMemType::HBM ? hbm : 0;
+  if (bwSize == 0) Refuse("GetCoreMemBw", "only L2 and HBM have a bandwidth");
+}
+
+void PlatformAscendC::ReserveLocalMemory(ReservedSize size) {
+  if (Index(size) <= Index(ReservedSize::RESERVED_SIZE_32K)) {
+    reserved_ub_ = 8 * kKiB << Index(size);
+  } else {
+    Refuse("ReserveLocalMemory", "{} is not a ReservedSize", Index(size));
+  }
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersion) {
+  static std::mutex mutex;
+  static std::optional<PlatformAscendC> instance;
+  const std::lock_guard lock(mutex);
+  if (!instance) {
+    const Part* part = FindPartOrLog(customSocVersion != nullptr ? customSocVersion : SelectedPartName());
+    if (part == nullptr) return nullptr;
+    fe::PlatFormInfos info(*part);
+    instance.emplace(&info);
+  }
+  return &*instance;
+}
+
+}  // namespace platform_ascendc
