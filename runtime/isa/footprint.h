@@ -27,8 +27,8 @@ enum class Flow : uint8_t {
 };
 
 /// The instruction itself, if it orders others or acts on the scalar cache.
-using Control =
-    std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, ScalarAccess, CacheFlush>;
+using Control = std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage,
+                             ReceiveMessage, ScalarAccess, CacheFlush>;
 
 class Footprint {
  public:

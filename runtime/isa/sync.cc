@@ -29,4 +29,16 @@ void Describe(const CrossCoreSet& insn, Footprint& footprint) {
 
 void Describe(const CrossCoreWait& insn, Footprint& footprint) { footprint.control = insn; }
 
+void Describe(const SendMessage& insn, Footprint& footprint) {
+  RequireRange("the receiver", insn.to, 0, kPeerCount - 1);
+  RequireRange("the channel", insn.channel, 0, kMessageChannelCount - 1);
+  footprint.pipe = insn.pipe;
+  footprint.control = insn;
+}
+
+void Describe(const ReceiveMessage& insn, Footprint& footprint) {
+  RequireRange("the channel", insn.channel, 0, kMessageChannelCount - 1);
+  footprint.control = insn;
+}
+
 }  // namespace belay::detail

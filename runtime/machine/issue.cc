@@ -34,7 +34,8 @@ void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunctio
     Admit(core, footprint);
     if (!core.observed) [[likely]]
       return execute(instruction);
-    const bool waits = std::holds_alternative<CrossCoreWait>(footprint.control);
+    const bool waits = std::holds_alternative<CrossCoreWait>(footprint.control) ||
+                       std::holds_alternative<ReceiveMessage>(footprint.control);
     if (waits) execute(instruction);
     Show(core, footprint);
     if (!waits) execute(instruction);

@@ -46,6 +46,11 @@ void KernelRun::RecordFault(const CorePlace& place, Fault fault, const CallStack
   scheduler_.Stop();
 }
 
+Mailbox& KernelRun::mailbox(uint32_t block) {
+  std::call_once(mailboxes_made_, [this] { mailboxes_.resize(plan_.blocks); });
+  return mailboxes_[block];
+}
+
 CrossCoreFlags& KernelRun::cross_core_flags() {
   std::call_once(cross_core_flags_made_, [&] { cross_core_flags_.emplace(plan_.blocks, plan_.ratio); });
   return *cross_core_flags_;

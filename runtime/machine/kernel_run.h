@@ -10,6 +10,7 @@
 #include "runtime/isa/fault.h"
 #include "runtime/machine/cross_core_flags.h"
 #include "runtime/machine/finding.h"
+#include "runtime/machine/mailbox.h"
 #include "runtime/machine/observer.h"
 #include "runtime/machine/scheduler.h"
 
@@ -46,6 +47,7 @@ class KernelRun final : private Workload {
   std::span<Observer* const> observers() const { return observers_; }
   Scheduler& scheduler() { return scheduler_; }
   CrossCoreFlags& cross_core_flags();
+  Mailbox& mailbox(uint32_t block);
 
  private:
   struct CoreFault {
@@ -66,6 +68,8 @@ class KernelRun final : private Workload {
   Scheduler scheduler_;
   std::once_flag cross_core_flags_made_;
   std::optional<CrossCoreFlags> cross_core_flags_;
+  std::once_flag mailboxes_made_;
+  std::vector<Mailbox> mailboxes_;
   std::mutex fault_mutex_;
   std::optional<CoreFault> fault_;
   std::optional<Finding> finding_;

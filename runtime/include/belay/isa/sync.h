@@ -60,6 +60,31 @@ struct CrossCoreWait {
   uint32_t flag;
 };
 
+/// The cores of one block, for messages: its cube core is 0, and its vector cores are 1 and 2.
+inline constexpr uint32_t kCubePeer = 0, kPeerCount = 3;
+inline constexpr uint32_t kMessageChannelCount = 16;
+
+/// Sends bytes to another core of the block, once the earlier instructions of `pipe` have finished. Messages with the
+/// same sender, receiver and channel arrive in order. The device's library builds them from flags and global memory.
+struct SendMessage {
+  static constexpr Unit kUnit = Unit::kAny;
+  uint32_t to;
+  uint32_t channel;
+  Pipe pipe;
+  const void* payload = nullptr;
+  uint32_t bytes = 0;
+};
+
+/// Holds back the whole core until there is a message on `channel` from one of `senders`, and takes it.
+struct ReceiveMessage {
+  static constexpr Unit kUnit = Unit::kAny;
+  uint32_t senders;  ///< A bit for each peer.
+  uint32_t channel;
+  uint32_t* from;  ///< Is set to the sender.
+  void* payload = nullptr;
+  uint32_t capacity = 0;
+};
+
 constexpr Unit UnitOf(const SetEvent& insn) { return insn.event.unit(); }
 constexpr Unit UnitOf(const WaitEvent& insn) { return insn.event.unit(); }
 
@@ -68,10 +93,14 @@ BELAY_API void Describe(const WaitEvent& insn, Footprint& footprint);
 BELAY_API void Describe(const Barrier& insn, Footprint& footprint);
 BELAY_API void Describe(const CrossCoreSet& insn, Footprint& footprint);
 BELAY_API void Describe(const CrossCoreWait& insn, Footprint& footprint);
+BELAY_API void Describe(const SendMessage& insn, Footprint& footprint);
+BELAY_API void Describe(const ReceiveMessage& insn, Footprint& footprint);
 BELAY_API void Execute(const SetEvent& insn);
 BELAY_API void Execute(const WaitEvent& insn);
 BELAY_API void Execute(const Barrier& insn);
 BELAY_API void Execute(const CrossCoreSet& insn);
 BELAY_API void Execute(const CrossCoreWait& insn);
+BELAY_API void Execute(const SendMessage& insn);
+BELAY_API void Execute(const ReceiveMessage& insn);
 
 }  // namespace belay::detail

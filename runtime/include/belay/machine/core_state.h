@@ -28,6 +28,8 @@ struct CorePlace {
   constexpr uint32_t cores_per_block() const { return kind == CoreKind::kVector ? ratio.vector : ratio.cube; }
   /// Among the cores of its kind in the launch.
   constexpr uint32_t index() const { return block * cores_per_block() + sub_block; }
+  /// Among all the cores of its block, as SendMessage counts them.
+  constexpr uint32_t peer() const { return kind == CoreKind::kCube ? 0 : 1 + sub_block; }
 };
 
 /// Tells in constant time whether bytes of global memory are allocated. No two allocations share a page.
@@ -70,6 +72,7 @@ struct CoreState {
   /// For the layers' own per-core objects. Null when a core starts.
   void* current_pipe;
   void* system_workspace;
+  const void* cube_delegate;
 };
 
 /// Null outside a kernel.
