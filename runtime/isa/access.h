@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "belay/isa/cube_registers.h"
 #include "belay/isa/instruction.h"
 #include "belay/isa/lanes.h"
 
@@ -84,6 +85,7 @@ struct Access {
   AccessMode mode;
   /// The values steer the instruction or leave the data flow (an index, a selector), so they must be defined.
   bool steers;
+  UnitFlag unit_flag;  ///< For L0C only.
   uint32_t element_bits;
   uint32_t alignment;
   uint64_t extent;  ///< From `start` to the end of the last byte touched.

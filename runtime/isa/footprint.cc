@@ -40,6 +40,7 @@ Access& Footprint::Add(const char* operand, AccessMode mode, Address start, uint
   access.start = start;
   access.mode = mode;
   access.steers = false;
+  access.unit_flag = UnitFlag::kOff;
   access.element_bits = element_bits;
   access.alignment = AlignmentOf(start.memory);
   access.extent = ExtentOf(shape);

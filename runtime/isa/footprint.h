@@ -55,6 +55,10 @@ class Footprint {
 
   Pipe pipe = Pipe::kScalar;
   Flow flow = Flow::kElementWise;
+  /// The instruction is an Mmad too small for the hardware to order the next one after it.
+  bool needs_cube_barrier = false;
+  /// The instruction lowers the unit flag of every block of L0C.
+  bool clears_unit_flags = false;
   Control control;
 
  private:

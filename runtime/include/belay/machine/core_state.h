@@ -6,6 +6,7 @@
 
 #include "belay/export.h"
 #include "belay/isa/copy_registers.h"
+#include "belay/isa/cube_registers.h"
 #include "belay/isa/instruction.h"
 #include "belay/isa/vector_registers.h"
 
@@ -69,6 +70,7 @@ struct CoreState {
   Activity activity;
   VectorRegisters vector;
   CopyRegisters copy;
+  CubeRegisters cube;
   /// For the layers' own per-core objects. Null when a core starts.
   void* current_pipe;
   void* system_workspace;

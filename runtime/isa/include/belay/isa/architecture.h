@@ -8,7 +8,7 @@ namespace belay::detail {
 
 enum class Arch : uint16_t { kDav2201 = 2201, kDav3510 = 3510 };
 
-enum class Memory : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe, kGlobal };
+enum class Memory : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe, kSparseIndex, kGlobal };
 inline constexpr size_t kOnChipMemoryCount = static_cast<size_t>(Memory::kGlobal);
 
 enum class Pipe : uint8_t { kScalar, kVector, kCube, kMte1, kMte2, kMte3, kFixpipe };
@@ -40,8 +40,9 @@ constexpr T RoundUpTo(T value, T multiple) {
 }
 
 constexpr const char* NameOf(Memory memory) {
-  constexpr const char* kNames[] = {"UB",           "L1", "L0A", "L0B", "L0C", "the bias table", "the fixpipe buffer",
-                                    "global memory"};
+  constexpr const char* kNames[] = {
+      "UB",           "L1", "L0A", "L0B", "L0C", "the bias table", "the fixpipe buffer", "the sparse index buffer",
+      "global memory"};
   return kNames[Index(memory)];
 }
 
@@ -54,7 +55,7 @@ constexpr const char* NameOf(CoreKind kind) { return kind == CoreKind::kVector ?
 
 /// The alignment, in bytes, that an operand in `memory` needs unless its instruction says otherwise.
 constexpr uint32_t AlignmentOf(Memory memory) {
-  constexpr uint32_t kAlignments[] = {32, 32, 512, 512, 64, 64, 64, 1};
+  constexpr uint32_t kAlignments[] = {32, 32, 512, 512, 64, 64, 64, 128, 1};
   return kAlignments[Index(memory)];
 }
 
@@ -82,11 +83,11 @@ inline constexpr Architecture kArchitectures[] = {
     {Arch::kDav2201,
      "dav-2201",
      "Ascend910B1",
-     {192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB}},
+     {192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, 16 * kKiB}},
     {Arch::kDav3510,
      "dav-3510",
      "Ascend950PR_9589",
-     {256 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 16 * kKiB}},
+     {256 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 16 * kKiB, 0}},
 };
 
 constexpr const Architecture& ArchitectureOf(Arch arch) { return kArchitectures[arch == Arch::kDav2201 ? 0 : 1]; }

@@ -1,0 +1,68 @@
+#include "belay/basic_api/cube/fixpipe.h"
+
+#include <algorithm>
+
+#include "belay/basic_api/sync/barrier.h"
+
+namespace belay::detail {
+namespace {
+
+/// The quantisation words that the fixpipe buffer takes at once.
+constexpr uint32_t kScalesAtOnce = 256;
+
+ProductLayout LayoutOf(const ProductOperands& operands, bool row_major, bool splits) {
+  if (operands.dst.memory != Memory::kGlobal) return ProductLayout::kStrips;
+  if (row_major && splits) Fail(FindingKind::kBadParameter, "channel split needs the NZ layout");
+  return row_major ? ProductLayout::kRows : splits ? ProductLayout::kSplitStrips : ProductLayout::kStrips;
+}
+
+void StoreWithScalesFromL1(const ProductStore& whole, Address scales) {
+  const uint32_t unit = CopyUnitOf(Memory::kFixpipe);
+  CurrentCore().cube.scales_offset = 0;
+  for (uint32_t first = 0; first < whole.columns; first += kScalesAtOnce) {
+    ProductStore part = whole;
+    part.columns = static_cast<uint16_t>(std::min(kScalesAtOnce, whole.columns - first));
+    part.src = whole.src + first / kProductColumns * whole.src_pitch();
+    part.dst = whole.dst + (whole.layout == ProductLayout::kRows ? first * whole.dst_bytes()
+                                                                 : first / whole.strip_columns() * whole.dst_pitch());
+    const Bursts words = {1, CeilDivide<uint64_t>(part.columns * sizeof(uint64_t), unit)};
+    AscendC::PipeBarrier<PIPE_FIX>();
+    Issue(BurstCopy::OfBlocks(OnChipAddress(Memory::kFixpipe, 0), scales + first * sizeof(uint64_t), words, 64, {}));
+    AscendC::PipeBarrier<PIPE_FIX>();
+    IssueWithRegisters(part);
+  }
+}
+
+}  // namespace
+
+void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV220& params, bool row_major,
+                const Address* scales) noexcept {
+  if (!RunsHere(Unit::kCube)) return;
+  const ProductStore insn = {operands.dst,      operands.src,     operands.dst_type,
+                             operands.src_type, params.mSize,     params.nSize,
+                             params.srcStride,  params.dstStride, LayoutOf(operands, row_major, params.isChannelSplit),
+                             params.quantPre,   params.reluEn,    static_cast<UnitFlag>(params.unitFlag)};
+  CubeRegisters& registers = CurrentCore().cube;
+  if (insn.layout == ProductLayout::kRows) registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride};
+  if (ScalesAllColumns(insn.mode)) registers.scale = params.deqScalar;
+  if (scales != nullptr) {
+    if (!ScalesEachColumn(insn.mode))
+      Fail(FindingKind::kBadParameter, "with cbufWorkspace, quantPre must be VDEQF16, VREQ8 or VQF322B8_PRE");
+    return StoreWithScalesFromL1(insn, *scales);
+  }
+  AscendC::PipeBarrier<PIPE_FIX>();
+  IssueWithRegisters(insn);
+}
+
+void CopyProduct(const ProductOperands& operands, const AscendC::DataCopyCO12DstParams& params) noexcept {
+  if (!RunsHere(Unit::kCube)) return;
+  CheckRange("reluPre", params.reluPre, 0, 1);
+  CheckRange("clipReluPre", params.clipReluPre, 0, 0);
+  CheckRange("eltWiseOp", params.eltWiseOp, 0, 0);
+  IssueWithRegisters(ProductStore{operands.dst, operands.src, operands.dst_type, operands.src_type, params.mSize,
+                                  params.nSize, params.srcStride, params.dstStride,
+                                  LayoutOf(operands, params.nz2ndEn, params.channelSplit), params.quantPre,
+                                  params.reluPre != 0, static_cast<UnitFlag>(params.unitFlag)});
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,134 @@
+// The matrix product. docs/cube.md gives the layouts.
+#pragma once
+
+#include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/machine/cube.h"
+#include "belay/machine/target.h"
+
+namespace AscendC {
+
+struct MmadParams {
+  constexpr MmadParams() {}
+  constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t unit_flag, bool takes_bias,
+                       bool starts_from_zero)
+      : m(rows),
+        n(columns),
+        k(depth),
+        unitFlag(unit_flag),
+        cmatrixSource(takes_bias),
+        cmatrixInitVal(starts_from_zero) {}
+  constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulates, int32_t offset, bool sparse,
+                       bool winograd_a, bool winograd_b)
+      : m(rows),
+        n(columns),
+        k(depth),
+        isBias(accumulates),
+        fmOffset(offset),
+        enSsparse(sparse),
+        enWinogradA(winograd_a),
+        enWinogradB(winograd_b) {}
+
+  uint16_t m = 0, n = 0, k = 0;  ///< With m = 1 the left operand is a plain row, not fractals.
+  uint8_t unitFlag = 0;
+  bool cmatrixSource = false;    ///< Unless starting from zero: start from the bias table, not from dst.
+  bool cmatrixInitVal = true;    ///< Start from zero.
+  bool kDirectionAlign = false;  ///< Float rows of the left operand are padded to 16 elements, not 8.
+  bool isBias = false;           ///< An older way to switch cmatrixInitVal off.
+  int32_t fmOffset = 0;          ///< These four are defined to have no effect on this chip.
+  bool enSsparse = false, enWinogradA = false, enWinogradB = false;
+};
+
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
+
+}  // namespace AscendC
+
+namespace belay::detail {
+
+template <typename T, typename U, typename S>
+MatrixMultiply ProductOf(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& lhs,
+                         const AscendC::LocalTensor<S>& rhs, const AscendC::MmadParams& params, Addend addend) {
+  using Element = AscendC::PrimT<U>;
+  static_assert(Takes<Element>(kMatrixTypes) && std::is_same_v<Element, AscendC::PrimT<S>> &&
+                    kDataTypeOf<AscendC::PrimT<T>> == ProductTypeOf(kDataTypeOf<Element>),
+                "Mmad does not take these element types on " BELAY_ARCH_NAME);
+  return {kDataTypeOf<Element>,
+          AddressOf(dst),
+          AddressOf(lhs),
+          AddressOf(rhs),
+          params.m,
+          params.n,
+          params.k,
+          addend,
+          OnChipAddress(Memory::kBias, 0),
+          static_cast<UnitFlag>(params.unitFlag),
+          params.kDirectionAlign};
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+/// dst (L0C) = fm (L0A) times filter (L0B), added to zero, to dst, or to the row at the start of the bias table.
+template <typename T, typename U, typename S>
+void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+          const MmadParams& mmadParams) {
+  using namespace belay::detail;
+  IssueWithRegisters(ProductOf(dst, fm, filter, mmadParams,
+                               AddendOf(mmadParams.cmatrixInitVal && !mmadParams.isBias, mmadParams.cmatrixSource)));
+}
+
+/// `bias` is a row in the bias table, or else `dst` itself. It counts only if `cmatrixInitVal` is false.
+template <typename T, typename U, typename S, typename V>
+void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter, const LocalTensor<V>& bias,
+          const MmadParams& mmadParams) {
+  using namespace belay::detail;
+  static_assert(sizeof(PrimT<V>) == sizeof(PrimT<T>), "the bias of Mmad must be as wide as its result");
+  const Address row = AddressOf(bias);
+  MatrixMultiply insn =
+      ProductOf(dst, fm, filter, mmadParams, AddendOf(mmadParams.cmatrixInitVal, row.host != AddressOf(dst).host));
+  insn.bias = row;
+  IssueWithRegisters(insn);
+}
+
+/// `filter` holds two of every four elements along k, and LoadDataWithSparse has loaded their positions.
+template <typename T = int32_t, typename U = int8_t>
+void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
+                    const MmadParams& mmadParams) {
+  using namespace belay::detail;
+  static_assert(std::is_same_v<PrimT<U>, int8_t>, "MmadWithSparse takes only int8_t");
+  MatrixMultiply insn =
+      ProductOf(dst, fm, filter, mmadParams, AddendOf(mmadParams.cmatrixInitVal, mmadParams.cmatrixSource));
+  insn.positions = SparsePositionsOf(insn.rhs);
+  IssueWithRegisters(insn);
+}
+
+/// Undocumented, but production kernels call it.
+template <typename... Arguments>
+void MmadImpl(const Arguments&... arguments) {
+  Mmad(arguments...);
+}
+
+template <typename T, typename... Rest>
+void MmadMx(const LocalTensor<T>&, const Rest&...) {
+  static_assert(belay::detail::kRefused<T>, "MmadMx does not exist on " BELAY_ARCH_NAME);
+}
+
+/// Rounds float operands to 11 fraction bits before they are multiplied.
+inline void SetHF32Mode(bool hf32Mode) { belay::detail::CurrentCore().cube.hf32 = hf32Mode; }
+inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
+
+/// Whether that rounding takes ties towards zero, and not to even.
+inline void SetHF32TransMode(bool hf32TransMode) {
+  belay::detail::CurrentCore().cube.hf32_ties_to_zero = hf32TransMode;
+}
+inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
+
+/// The order in which Mmad visits dst. It changes no result.
+inline void SetMMLayoutTransform(bool mmLayoutMode) {
+  belay::detail::CurrentCore().cube.visits_rows_first = mmLayoutMode;
+}
+inline void SetMMRowMajor() { SetMMLayoutTransform(true); }
+inline void SetMMColumnMajor() { SetMMLayoutTransform(false); }
+
+}  // namespace AscendC

@@ -1,0 +1,234 @@
+// Both operands are first widened to 32-bit words: a float, or two 16-bit integers that are neighbours along k. The
+// left one becomes plain rows. The right one becomes a panel for each strip of dst, with a row of 16 words for each
+// step.
+#include "belay/isa/matrix_multiply.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "runtime/execute/transpose_tile.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/execute/matrix_multiply.cc"
+#include <hwy/foreach_target.h>
+
+#include "runtime/execute/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace belay::detail::HWY_NAMESPACE {
+
+template <typename T>
+class Multiplication {
+ public:
+  /// The bits of T that make a word.
+  using Step = hwy::UnsignedFromSize<kBitsOf<T> <= 8 ? kBitsOf<T> / 4 : sizeof(T)>;
+  using Word = std::conditional_t<kBitsOf<T> <= 8, int32_t, float>;
+  static constexpr size_t kBlockSteps = kBlockBytes / sizeof(Step);
+
+  explicit Multiplication(const MatrixMultiply& insn)
+      : insn_(insn),
+        steps_(CeilDivide<size_t>(insn.lhs_row_bytes(), sizeof(Step))),
+        pitch_(RoundUpTo(steps_, 2 * kBlockSteps)) {}
+
+  size_t scratch_words() const { return (insn_.m + kProductColumns) * pitch_; }
+
+  void Run(Word* scratch) {
+    panel_ = scratch;
+    rows_ = scratch + kProductColumns * pitch_;
+    WidenRows();
+    for (size_t strip = 0; strip < insn_.strips(); ++strip) {
+      insn_.is_sparse() ? ExpandPanel(strip) : WidenPanel(strip);
+      Word* product = (insn_.dst + strip * insn_.strip_bytes()).template As<Word>();
+      MultiplyStrip(product, insn_.addend == Addend::kBias ? insn_.bias.As<Word>() + strip * kProductColumns : kZeros);
+      if constexpr (kIsFloat) {
+        if (insn_.saturates) std::transform(product, product + insn_.m * kProductColumns, product, Saturate);
+      }
+    }
+  }
+
+ private:
+  using D = hn::CappedTag<Word, kProductColumns>;
+  using V = hn::Vec<D>;
+  static constexpr bool kIsFloat = std::is_same_v<Word, float>;
+  static constexpr size_t kLanes = hn::MaxLanes(D());
+  static constexpr size_t kRowVectors = kProductColumns / kLanes;
+  /// As many rows as leave registers for the operands.
+  static constexpr size_t kTileRows = kRowVectors == 1 ? 12 : 6;
+  static constexpr Word kZeros[kProductColumns] = {};
+
+  static float Saturate(float x) {
+    constexpr float kMax = std::numeric_limits<float>::max();
+    return std::isnan(x) ? 0 : std::clamp(x, -kMax, kMax);
+  }
+
+  template <class Floats>
+  HWY_INLINE Floats RoundedToHf32(Floats x) const {
+    const hn::DFromV<Floats> d;
+    const hn::RebindToUnsigned<decltype(d)> du;
+    const auto bits = hn::BitCast(du, x);
+    const auto tie = hn::And(hn::ShiftRight<12>(bits), hn::Set(du, insn_.hf32 == Hf32::kTiesToEven ? 1 : 0));
+    const auto rounded = hn::And(hn::Add(hn::Add(bits, hn::Set(du, 0x7FF)), tie), hn::Set(du, ~0xFFFU));
+    return hn::IfThenElse(hn::IsNaN(x), x, hn::BitCast(d, rounded));
+  }
+
+  /// Widens one block.
+  HWY_INLINE void Widen(Word* words, const std::byte* block) const {
+    if constexpr (kIsFloat) {
+      const hn::CappedTag<float, kBlockSteps> d;
+      for (size_t i = 0; i < kBlockSteps; i += hn::Lanes(d)) {
+        const auto values = LoadElements<T>(d, block, i);
+        hn::StoreU(std::is_same_v<T, float> && insn_.hf32 != Hf32::kOff ? RoundedToHf32(values) : values, d, words + i);
+      }
+    } else if constexpr (std::is_same_v<T, int8_t>) {
+      const hn::CappedTag<int16_t, kBlockBytes> d;
+      for (size_t i = 0; i < kBlockBytes; i += hn::Lanes(d)) {
+        const auto bytes = hn::LoadU(hn::Rebind<int8_t, decltype(d)>(), reinterpret_cast<const int8_t*>(block) + i);
+        hn::StoreU(hn::PromoteTo(d, bytes), d, reinterpret_cast<int16_t*>(words) + i);
+      }
+    } else {
+      const hn::CappedTag<int32_t, kBlockBytes> d;
+      for (size_t i = 0; i < kBlockBytes; i += hn::Lanes(d)) {
+        const auto pair =
+            hn::PromoteTo(d, hn::LoadU(hn::Rebind<int8_t, decltype(d)>(), reinterpret_cast<const int8_t*>(block) + i));
+        const auto low = hn::And(hn::ShiftRight<28>(hn::ShiftLeft<28>(pair)), hn::Set(d, 0xFFFF));
+        hn::StoreU(hn::Or(low, hn::ShiftLeft<16>(hn::ShiftRight<4>(pair))), d, words + i);
+      }
+    }
+  }
+
+  HWY_NOINLINE void WidenRows() {
+    const size_t block_pitch = insn_.lhs_is_row() ? kBlockBytes : kFractalBytes;
+    const size_t band_bytes = insn_.lhs_band_bytes();
+    const size_t steps = steps_;
+    for (size_t row = 0; row < insn_.m; ++row) {
+      const std::byte* block = insn_.lhs.host + row / kFractalRows * band_bytes + row % kFractalRows * kBlockBytes;
+      Word* words = rows_ + row * pitch_;
+      for (size_t step = 0; step < steps; step += kBlockSteps, block += block_pitch) Widen(words + step, block);
+      if (!kIsFloat && insn_.k % 2 != 0) reinterpret_cast<int16_t*>(words)[insn_.k] = 0;
+    }
+  }
+
+  HWY_NOINLINE void WidenPanel(size_t strip) {
+    const size_t pitch = insn_.strips() * kFractalBytes;
+    const std::byte* fractal = insn_.rhs.host + strip * kFractalBytes;
+    Word* words = panel_;
+    for (size_t step = 0; step < steps_; step += kBlockSteps, fractal += pitch) {
+      alignas(64) std::byte by_step[kFractalBytes];
+      TransposeRows<Step>(kFractalRows, kBlockSteps, RowsFrom(by_step, kFractalRows * sizeof(Step)),
+                          RowsFrom(fractal, kBlockBytes));
+      for (size_t at = 0; at < kFractalBytes; at += kBlockBytes, words += kBlockSteps) Widen(words, by_step + at);
+    }
+  }
+
+  /// Puts the two elements that are kept of every four back in their places, with zeros between.
+  void ExpandPanel(size_t strip) {
+    auto* panel = reinterpret_cast<int16_t*>(panel_);
+    std::fill_n(panel_, kProductColumns * pitch_, 0);
+    for (size_t kept = 0; kept < insn_.rhs_column_bytes(); ++kept) {
+      const size_t first = (kept / kBlockBytes * insn_.strips() + strip) * kFractalBytes + kept % kBlockBytes;
+      for (size_t column = 0, at = first; column < kProductColumns; ++column, at += kBlockBytes) {
+        const uint8_t positions = insn_.positions.As<uint8_t>()[at / kElementsPerPositionByte];
+        // The second of a pair counts from the second element of its group.
+        const size_t k =
+            kept / 2 * 4 + std::min<size_t>((positions >> (at % kElementsPerPositionByte * 2) & 3) + kept % 2, 3);
+        panel[(k / 2 * kProductColumns + column) * 2 + k % 2] += insn_.rhs.As<int8_t>()[at];
+      }
+    }
+  }
+
+  static HWY_INLINE V AddProduct(V sum, V a, V b) {
+    const D d;
+    if constexpr (!kIsFloat) {
+      const hn::Repartition<int16_t, D> pairs;
+      V more = hn::Zero(d);
+      const V some = hn::ReorderWidenMulAccumulate(d, hn::BitCast(pairs, a), hn::BitCast(pairs, b), hn::Zero(d), more);
+      return hn::Add(sum, hn::RearrangeToOddPlusEven(some, more));
+    } else if constexpr (HWY_NATIVE_FMA || std::is_same_v<T, Half>) {
+      return hn::MulAdd(a, b, sum);  // A product of halves is exact, so it needs no fusing.
+    } else {
+      float lanes[3][kLanes];
+      hn::StoreU(a, d, lanes[0]);
+      hn::StoreU(b, d, lanes[1]);
+      hn::StoreU(sum, d, lanes[2]);
+      for (size_t i = 0; i < kLanes; ++i) lanes[2][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
+      return hn::LoadU(d, lanes[2]);
+    }
+  }
+
+  /// The micro-kernel: kRows rows of one strip stay in registers for all of k. Rows of `addend` are `addend_pitch`
+  /// apart.
+  template <size_t kRows>
+  HWY_INLINE void MultiplyTile(Word* product, const Word* rows, const Word* addend, size_t addend_pitch) const {
+    const D d;
+    V sums[kRows][kRowVectors];
+#pragma unroll
+    for (size_t i = 0; i < kRows * kRowVectors; ++i) {
+      sums[i / kRowVectors][i % kRowVectors] =
+          hn::LoadU(d, addend + i / kRowVectors * addend_pitch + i % kRowVectors * kLanes);
+    }
+    const size_t pitch = pitch_;
+    const Word* columns = panel_;
+#pragma unroll 4
+    for (const Word* end = rows + steps_; rows != end; ++rows, columns += kProductColumns) {
+#pragma unroll
+      for (size_t row = 0; row < kRows; ++row) {
+        const V a = hn::Set(d, rows[row * pitch]);
+#pragma unroll
+        for (size_t v = 0; v < kRowVectors; ++v)
+          sums[row][v] = AddProduct(sums[row][v], a, hn::Load(d, columns + v * kLanes));
+      }
+    }
+#pragma unroll
+    for (size_t i = 0; i < kRows * kRowVectors; ++i)
+      hn::StoreU(sums[i / kRowVectors][i % kRowVectors], d, product + i * kLanes);
+  }
+
+  /// `start` is the row that every sum starts from, unless it starts from dst.
+  HWY_NOINLINE void MultiplyStrip(Word* product, const Word* start) const {
+    const bool accumulates = insn_.addend == Addend::kDestination;
+    size_t row = 0;
+    const auto run = [&]<size_t kRows>() HWY_ATTR {
+      Word* tile = product + row * kProductColumns;
+      MultiplyTile<kRows>(tile, rows_ + row * pitch_, accumulates ? tile : start, accumulates ? kProductColumns : 0);
+      row += kRows;
+    };
+    // Two tiles of four rows hide the latency of the additions, and one of two does not.
+    while (insn_.m - row >= kTileRows && insn_.m - row != kTileRows + 2) run.template operator()<kTileRows>();
+    while (insn_.m - row >= 4) run.template operator()<4>();
+    while (row < insn_.m) run.template operator()<1>();
+  }
+
+  const MatrixMultiply& insn_;
+  const size_t steps_;  ///< The words along k.
+  const size_t pitch_;  ///< The words between widened rows.
+  Word* rows_ = nullptr;
+  Word* panel_ = nullptr;
+};
+
+void Multiply(const MatrixMultiply& insn, std::vector<std::byte>& scratch) {
+  VisitType<Int4, int8_t, Half, BFloat16, float>(insn.type, [&]<typename T>(T) {
+    Multiplication<T> multiplication(insn);
+    scratch.resize(std::max(scratch.size(), multiplication.scratch_words() * sizeof(float) + HWY_MAX_BYTES));
+    const auto start = RoundUpTo<uintptr_t>(reinterpret_cast<uintptr_t>(scratch.data()), HWY_MAX_BYTES);
+    multiplication.Run(reinterpret_cast<Multiplication<T>::Word*>(start));
+  });
+}
+
+}  // namespace belay::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace belay::detail {
+
+HWY_EXPORT(Multiply);
+
+void Execute(const MatrixMultiply& insn) {
+  thread_local std::vector<std::byte> scratch;
+  if (insn.m != 0 && insn.n != 0 && insn.k != 0) HWY_DYNAMIC_DISPATCH(Multiply)(insn, scratch);
+}
+
+}  // namespace belay::detail
+#endif

@@ -1,0 +1,117 @@
+// Instructions that bring operands to the cube unit. A fractal is 16 rows of 32 bytes.
+#pragma once
+
+#include "belay/isa/copy.h"
+#include "belay/isa/cube_registers.h"
+#include "belay/isa/instruction.h"
+
+namespace belay::detail {
+
+inline constexpr uint32_t kFractalRows = 16;
+inline constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
+
+/// The shape of a fractal load as kernels spell it. The source counts tiles, and the destination fractals.
+struct FractalRun {
+  uint16_t first;
+  uint8_t repeats;
+  uint16_t src_stride;  ///< From start to start.
+  uint16_t dst_gap;     ///< From the end of one repeat's first fractal to the start of the next's.
+  bool descends = false;
+  uint16_t dst_fractal_gap = 0;  ///< Between the fractals of one tile.
+};
+
+/// Moves a tile in each repeat. A plain tile is one fractal. A transposed tile is the fewest fractals that make a
+/// square.
+struct FractalLoad {
+  static constexpr Unit kUnit = Unit::kCube;
+
+  constexpr uint32_t fractals_per_tile() const {
+    return !transposes || element_bits == 16 ? 1 : element_bits == 4 ? 4 : 2;
+  }
+  constexpr int64_t tile_bytes() const { return fractals_per_tile() * kFractalBytes; }
+  constexpr int64_t SourceOffset(int64_t repeat) const {
+    return (run.first + (run.descends ? -repeat : repeat) * run.src_stride) * tile_bytes();
+  }
+  constexpr uint64_t dst_pitch() const { return (run.dst_gap + uint64_t{1}) * kFractalBytes; }
+  constexpr uint64_t dst_fractal_pitch() const { return (run.dst_fractal_gap + uint64_t{1}) * kFractalBytes; }
+
+  Address dst, src;
+  uint32_t element_bits;
+  FractalRun run;
+  bool transposes;
+};
+
+/// Loads adjacent fractals of a compressed right matrix into L0B, and 128 bytes of 2-bit positions for each.
+struct SparseLoad {
+  static constexpr Unit kUnit = Unit::kCube;
+  Address dst, src;
+  Address dst_positions, src_positions;
+  uint32_t first, fractals;
+};
+
+/// Four elements of L0B share a byte of the sparse index buffer.
+inline constexpr uint32_t kElementsPerPositionByte = 4;
+
+/// Converts halves in L1 to floats in the bias table. The length counts 64 bytes of source; gaps are as in BurstCopy.
+struct BiasWidening {
+  static constexpr Unit kUnit = Unit::kCube;
+
+  constexpr uint64_t src_bytes() const { return shape.length * CopyUnitOf(Memory::kBias); }
+  constexpr uint64_t src_pitch() const { return src_bytes() + uint64_t{shape.src_gap} * kBlockBytes; }
+  constexpr uint64_t dst_pitch() const { return 2 * src_bytes() + uint64_t{shape.dst_gap} * CopyUnitOf(Memory::kBias); }
+
+  Address dst, src;
+  Bursts shape;
+};
+
+/// Fills runs of L1, counted in blocks, or of L0A or L0B, counted in fractals.
+struct MatrixFill {
+  static constexpr Unit kUnit = Unit::kCube;
+
+  constexpr uint64_t unit_bytes() const { return dst.memory == Memory::kL1 ? kBlockBytes : kFractalBytes; }
+  constexpr uint64_t pitch() const { return (uint64_t{length} + gap) * unit_bytes(); }
+
+  Address dst;
+  uint16_t repeats, length, gap;
+  uint32_t element_bits;
+  uint32_t value;
+};
+
+struct Extent2D {
+  uint16_t height, width;
+};
+
+/// Part of the matrix that ImageToColumns unfolds.
+struct Window {
+  uint16_t first_row, first_column;
+  uint16_t rows, columns;
+};
+
+/// Unfolds an image in NC1HWC0 into a matrix with a row for each place of the filter, and a column for each of its
+/// elements, and loads a window of that matrix: into L0A as a left operand, or into L0B as a right one.
+struct ImageToColumns {
+  static constexpr Unit kUnit = Unit::kCube;
+  Address dst, src;
+  uint32_t element_bits;
+  uint16_t channels;
+  Window window;
+  Extent2D filter, stride, dilation;
+  bool transposes;  ///< For L0A.
+  FeatureMap image;
+  uint32_t padding;
+  uint32_t boundary;
+  WindowRepeat repeat;
+};
+
+BELAY_API void Describe(const FractalLoad& insn, Footprint& footprint);
+BELAY_API void Describe(const SparseLoad& insn, Footprint& footprint);
+BELAY_API void Describe(const BiasWidening& insn, Footprint& footprint);
+BELAY_API void Describe(const MatrixFill& insn, Footprint& footprint);
+BELAY_API void Describe(const ImageToColumns& insn, Footprint& footprint);
+BELAY_API void Execute(const FractalLoad& insn);
+BELAY_API void Execute(const SparseLoad& insn);
+BELAY_API void Execute(const BiasWidening& insn);
+BELAY_API void Execute(const MatrixFill& insn);
+BELAY_API void Execute(const ImageToColumns& insn);
+
+}  // namespace belay::detail

@@ -1,0 +1,176 @@
+// The footprints of the two instructions that touch L0C.
+#include "belay/isa/fixpipe.h"
+#include "runtime/isa/footprint.h"
+
+namespace belay::detail {
+namespace {
+
+/// The hardware orders dependent Mmads that have at least this many fractals of results.
+constexpr uint32_t kSelfOrderingFractals = 10;
+
+void RequireUnitFlag(UnitFlag flag) {
+  if (flag != UnitFlag::kOff && flag != UnitFlag::kKeep && flag != UnitFlag::kFlip) {
+    Raise(FindingKind::kBadParameter, "unitFlag is {}, and must be 0, 2 or 3", static_cast<int>(flag));
+  }
+}
+
+/// An operand as lines along k: the rows of the left matrix, or the columns of the right.
+struct Lines {
+  uint64_t count, bytes;
+  uint64_t band_pitch;   ///< Between groups of 16 lines.
+  uint64_t depth_pitch;  ///< Between fractals along k.
+};
+
+/// Leaves out the padding of the fractals at the edges, which the product ignores.
+void AddLines(const char* name, Address start, uint32_t bits, const Lines& lines, Footprint& footprint) {
+  const Axis bands = {lines.count / kFractalRows, lines.band_pitch};
+  const Axis depth = {lines.bytes / kBlockBytes, lines.depth_pitch};
+  const Axis all_rows = {kFractalRows, kBlockBytes};
+  const Axis last_rows = {lines.count % kFractalRows, kBlockBytes};
+  const Address last_band = start + bands.count * bands.pitch;
+  const uint64_t last_depth = depth.count * depth.pitch;
+  footprint.Add(name, AccessMode::kRead, start, bits, {kFractalBytes, depth, bands});
+  footprint.Add(name, AccessMode::kRead, start + last_depth, bits, {lines.bytes % kBlockBytes, all_rows, bands});
+  footprint.Add(name, AccessMode::kRead, last_band, bits, {kBlockBytes, last_rows, depth});
+  footprint.Add(name, AccessMode::kRead, last_band + last_depth, bits, {lines.bytes % kBlockBytes, last_rows});
+}
+
+void AddProduct(const MatrixMultiply& insn, Footprint& footprint) {
+  const auto add = [&](AccessMode mode, uint64_t start, const Strided& shape) {
+    Access& access = footprint.Add("dst", mode, insn.dst + start, 32, shape);
+    access.unit_flag = insn.unit_flag;
+    access.alignment = start == 0 ? kFractalRows * kProductRowBytes : 1;
+  };
+  const AccessMode mode = insn.addend == Addend::kDestination ? AccessMode::kUpdate : AccessMode::kWrite;
+  const Axis whole_strips = {insn.n / kProductColumns, insn.strip_bytes()};
+  const Axis rows = {insn.m, kProductRowBytes};
+  const uint64_t used_bytes = uint64_t{insn.m} * kProductRowBytes;
+  const uint64_t last_strip = whole_strips.count * whole_strips.pitch;
+  const uint64_t last_bytes = insn.n % kProductColumns * sizeof(float);
+  add(mode, 0, {used_bytes, whole_strips});
+  add(mode, last_strip, {last_bytes, rows});
+  if (last_bytes != 0) add(AccessMode::kClobber, last_strip + last_bytes, {kProductRowBytes - last_bytes, rows});
+  add(AccessMode::kClobber, used_bytes, {insn.strip_bytes() - used_bytes, {insn.strips(), insn.strip_bytes()}});
+}
+
+struct Conversion {
+  QuantMode_t mode;
+  const char* name;
+  DataType from, to;  ///< kInt8 stands for both kinds of byte.
+};
+
+constexpr Conversion kConversions[] = {
+    {NoQuant, "NoQuant", DataType::kFloat, DataType::kFloat},
+    {NoQuant, "NoQuant", DataType::kInt32, DataType::kInt32},
+    {F322F16, "F322F16", DataType::kFloat, DataType::kHalf},
+    {F322BF16, "F322BF16", DataType::kFloat, DataType::kBFloat16},
+    {DEQF16, "DEQF16 or VDEQF16", DataType::kInt32, DataType::kHalf},
+    {VDEQF16, "VDEQF16", DataType::kInt32, DataType::kHalf},
+    {QF322B8_PRE, "QF322B8_PRE or VQF322B8_PRE", DataType::kFloat, DataType::kInt8},
+    {VQF322B8_PRE, "VQF322B8_PRE", DataType::kFloat, DataType::kInt8},
+    {REQ8, "REQ8 or VREQ8", DataType::kInt32, DataType::kInt8},
+    {VREQ8, "VREQ8", DataType::kInt32, DataType::kInt8},
+};
+
+void RequireConversion(const ProductStore& insn, Arch arch) {
+  const DataType to = insn.dst_type == DataType::kUint8 ? DataType::kInt8 : insn.dst_type;
+  const char* needed = nullptr;
+  for (const Conversion& conversion : kConversions) {
+    if (conversion.from != insn.src_type || conversion.to != to) continue;
+    if (conversion.mode == insn.mode) return;
+    if (needed == nullptr) needed = conversion.name;
+  }
+  if (needed == nullptr) {
+    Raise(FindingKind::kBadParameter, "the fixpipe of {} cannot make {} from {}", ArchitectureOf(arch).name,
+          NameOf(insn.dst_type), NameOf(insn.src_type));
+  }
+  Raise(FindingKind::kBadParameter, "quantPre must be {} to make {} from {}", needed, NameOf(insn.dst_type),
+        NameOf(insn.src_type));
+}
+
+}  // namespace
+
+void Describe(const MatrixMultiply& insn, Footprint& footprint) {
+  footprint.RequireType(kMatrixTypes, insn.type);
+  footprint.pipe = Pipe::kCube;
+  footprint.flow = Flow::kOpaque;
+  RequireMemory("dst", insn.dst, Memory::kL0C);
+  RequireMemory("fm", insn.lhs, Memory::kL0A);
+  RequireMemory("filter", insn.rhs, Memory::kL0B);
+  RequireRange("m", insn.m, 0, 4095);
+  RequireRange("n", insn.n, 0, 4095);
+  RequireRange("k", insn.k, 0, 4095);
+  RequireUnitFlag(insn.unit_flag);
+  if (insn.m == 0 || insn.n == 0 || insn.k == 0) return;
+  footprint.needs_cube_barrier = (insn.m / kFractalRows) * (insn.n / kProductColumns) < kSelfOrderingFractals;
+
+  const uint32_t bits = BitsOf(insn.type);
+  if (insn.lhs_is_row()) {
+    footprint.Add("fm", AccessMode::kRead, insn.lhs, bits, {insn.lhs_row_bytes()});
+  } else {
+    AddLines("fm", insn.lhs, bits, {insn.m, insn.lhs_row_bytes(), insn.lhs_band_bytes(), kFractalBytes}, footprint);
+  }
+  const uint64_t rhs_pitch = uint64_t{insn.strips()} * kFractalBytes;
+  AddLines("filter", insn.rhs, bits, {insn.n, insn.rhs_column_bytes(), kFractalBytes, rhs_pitch}, footprint);
+  if (insn.is_sparse()) {
+    footprint.Add("the index matrix", AccessMode::kRead, insn.positions, 8,
+                  {CeilDivide(insn.rhs_column_bytes(), kBlockBytes) * rhs_pitch / kElementsPerPositionByte});
+  }
+  if (insn.addend == Addend::kBias) {
+    RequireMemory("bias", insn.bias, Memory::kBias);
+    footprint.Add("bias", AccessMode::kRead, insn.bias, 32, {insn.n * sizeof(float)});
+  }
+  AddProduct(insn, footprint);
+}
+
+void Describe(const ProductStore& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kFixpipe;
+  footprint.flow = Flow::kOpaque;
+  RequireMemory("src", insn.src, Memory::kL0C);
+  if (insn.dst.memory != Memory::kGlobal) RequireMemory("dst", insn.dst, Memory::kL1);
+  RequireConversion(insn, footprint.arch());
+  RequireUnitFlag(insn.unit_flag);
+  RequireRange("nSize", insn.columns, 0, 4095);
+  if (insn.layout == ProductLayout::kSplitStrips && insn.dst_type != DataType::kFloat) {
+    Raise(FindingKind::kBadParameter, "channel split needs a float dst, and this one is {}", NameOf(insn.dst_type));
+  }
+  if (insn.is_atomic() && BitsOf(insn.atomic.type) > BitsOf(insn.dst_type)) {
+    Raise(FindingKind::kBadParameter, "dst holds {}, and atomic stores are set for {}", NameOf(insn.dst_type),
+          NameOf(insn.atomic.type));
+  }
+  if (insn.rows == 0 || insn.columns == 0 || insn.matrices() == 0) return;
+
+  const uint64_t columns = insn.stored_columns();
+  const Axis src_matrices = {insn.matrices(), uint64_t{insn.batch.src_stride} * kKiB};
+  const Axis src_rows = {insn.rows, kProductRowBytes};
+  const Axis src_strips = {columns / kProductColumns, insn.src_pitch()};
+  footprint.Add("src", AccessMode::kRead, insn.src, 32, {kProductRowBytes, src_rows, src_strips, src_matrices})
+      .unit_flag = insn.unit_flag;
+  footprint
+      .Add("src", AccessMode::kRead, insn.src + src_strips.count * src_strips.pitch, 32,
+           {columns % kProductColumns * sizeof(float), src_rows, src_matrices})
+      .unit_flag = insn.unit_flag;
+  if (ScalesEachColumn(insn.mode)) {
+    footprint.Add("the scale tensor", AccessMode::kRead, insn.scales, 64, {columns * sizeof(uint64_t)});
+  }
+
+  const AccessMode mode = insn.is_atomic() ? AccessMode::kAtomic : AccessMode::kWrite;
+  const uint64_t bytes = insn.dst_bytes();
+  if (insn.layout == ProductLayout::kRows) {
+    footprint.Add("dst", mode, insn.dst, 8 * bytes,
+                  {columns * bytes, {insn.rows, insn.dst_pitch()}, {insn.matrices(), insn.batch.dst_stride * bytes}});
+    return;
+  }
+  const uint64_t width = insn.strip_columns();
+  const Axis dst_strips = {columns / width, insn.dst_pitch()};
+  footprint.Add("dst", mode, insn.dst, 8 * bytes, {insn.rows * width * bytes, dst_strips});
+  footprint.Add("dst", mode, insn.dst + dst_strips.count * dst_strips.pitch, 8 * bytes,
+                {insn.rows * (columns % width) * bytes});
+}
+
+void Describe(const ClearUnitFlags& /*insn*/, Footprint& footprint) {
+  footprint.pipe = Pipe::kFixpipe;
+  footprint.clears_unit_flags = true;
+}
+
+}  // namespace belay::detail
