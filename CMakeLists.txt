@@ -16,6 +16,7 @@ include(cmake/package/BelayAddKernels.cmake)
 add_subdirectory(runtime)
 add_subdirectory(basic_api)
 add_subdirectory(tiling)
+add_subdirectory(adv_api)
 
 include(cmake/Package.cmake)
 

@@ -67,8 +67,27 @@ Floats LaneByLane(Function with_fma, [[maybe_unused]] Function without_fma, V...
 
 #endif
 
+BELAY_SLEEF_FUNCTION(Acos, acosf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Acosh, acoshf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Asin, asinf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Asinh, asinhf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Atan, atanf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Atanh, atanhf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Cos, cosf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Cosh, coshf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Erf, erff, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Erfc, erfcf, u15, Raw<float>)
 BELAY_SLEEF_FUNCTION(Exp, expf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Lgamma, lgammaf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Log, logf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Log10, log10f, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Log2, log2f, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Sin, sinf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Sinh, sinhf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Tan, tanf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Tanh, tanhf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(Fmod, fmodf, , Raw<float>, Raw<float>)
+BELAY_SLEEF_FUNCTION(Pow, powf, u10, Raw<float>, Raw<float>)
 
 }  // namespace belay::detail::HWY_NAMESPACE::sleef
 HWY_AFTER_NAMESPACE();

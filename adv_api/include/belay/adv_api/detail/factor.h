@@ -1,0 +1,17 @@
+#pragma once
+
+#include "belay/adv_api/detail/routine.h"
+
+namespace belay::detail {
+
+/// A scale or an offset of a quantisation: one value, or a tensor of them.
+struct Factor {
+  Factor(float scalar) : value(scalar) {}
+  template <typename T>
+  Factor(const AscendC::LocalTensor<T>& values) : tensor(values) {}
+
+  AnyTensor tensor;
+  float value = 0;
+};
+
+}  // namespace belay::detail

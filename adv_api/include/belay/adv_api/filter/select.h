@@ -1,0 +1,98 @@
+// Choices by a mask with an element, or a bit, for each element of the source. dst may be the source.
+#pragma once
+
+#include "belay/adv_api/detail/routine.h"
+
+namespace belay::detail {
+
+enum class MaskRule : uint8_t { kZeroKeeps, kNonZeroKeeps, kBitKeeps };
+
+/// dst = kept ? src * scale : otherwise
+struct MaskedChoiceCall {
+  AnyTensor dst, src, mask, scratch;
+  Scalar otherwise;
+  MaskRule rule;
+  uint32_t rows, columns, mask_pitch;
+  float scale = 1;
+};
+
+BELAY_API void Run(const MaskedChoiceCall& call) noexcept;
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+/// Rows of `srcLastAxis` elements, which fill whole blocks. A row of the mask may be longer.
+struct SelectWithBytesMaskShapeInfo {
+  uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
+};
+
+/// dst = mask == 0 ? src0 : src1
+template <typename T, typename U, bool isReuseMask = true>
+void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
+            const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_HALF_OR_FLOAT(Select, T);
+  static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask of Select holds bool, or integers of up to 32 bits");
+  RunRoutine(MaskedChoiceCall{dst, src0, mask, sharedTmpBuffer, Scalar::Of(src1), MaskRule::kZeroKeeps, info.firstAxis,
+                              info.srcLastAxis, info.maskLastAxis});
+}
+
+template <typename T, typename U, bool isReuseMask = true>
+void Select(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const LocalTensor<U>& mask,
+            const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_HALF_OR_FLOAT(Select, T);
+  static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask of Select holds bool, or integers of up to 32 bits");
+  RunRoutine(MaskedChoiceCall{dst, src1, mask, sharedTmpBuffer, Scalar::Of(src0), MaskRule::kNonZeroKeeps,
+                              info.firstAxis, info.srcLastAxis, info.maskLastAxis});
+}
+
+template <typename T, typename U, bool isReuseMask = true>
+void SelectWithBytesMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
+  Select<T, U, isReuseMask>(dst, src0, src1, mask, sharedTmpBuffer, info);
+}
+
+template <typename T, typename U, bool isReuseMask = true>
+void SelectWithBytesMask(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const LocalTensor<U>& mask,
+                         const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
+  Select<T, U, isReuseMask>(dst, src0, src1, mask, sharedTmpBuffer, info);
+}
+
+/// `maskLastAxis` is in bytes.
+struct DropOutShapeInfo {
+  uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
+};
+
+/// dst = mask ? src / keepProb : 0. The mask has a byte for each element in modes 1 and 2, and a bit in modes 3 and 4.
+/// Its rows are padded in modes 1 and 4. Mode 0 infers all this from the shape.
+template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
+void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
+             const LocalTensor<uint8_t>& sharedTmpBuffer, float keepProb, const DropOutShapeInfo& info) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_HALF_OR_FLOAT(DropOut, T);
+  static_assert(dropOutMode <= 4, "dropOutMode must be from 0 to 4");
+  const bool has_bits = dropOutMode == 0 ? info.maskLastAxis < info.srcLastAxis : dropOutMode >= 3;
+  const uint32_t mask_pitch = dropOutMode == 2   ? info.srcLastAxis
+                              : dropOutMode == 3 ? info.srcLastAxis / 8
+                                                 : info.maskLastAxis;
+  RunRoutine(MaskedChoiceCall{dst,
+                              src,
+                              mask,
+                              sharedTmpBuffer,
+                              {},
+                              has_bits ? MaskRule::kBitKeeps : MaskRule::kNonZeroKeeps,
+                              info.firstAxis,
+                              info.srcLastAxis,
+                              mask_pitch,
+                              1 / keepProb});
+}
+
+template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
+void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask, float keepProb,
+             const DropOutShapeInfo& info) {
+  DropOut<T, isInitBitMode, dropOutMode>(dst, src, mask, belay::detail::StackScratch(), keepProb, info);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,62 @@
+#include "belay/adv_api/detail/function.h"
+
+#include "adv_api/compose/scratch.h"
+#include "belay/isa/sync.h"
+#include "belay/machine/report.h"
+
+namespace belay::detail {
+
+void Run(const FunctionCall& call) noexcept {
+  const Matrix dst = RowOf("dstTensor", call.dst, call.count);
+  const Matrix x = call.x.is_present ? RowOf("the source", call.x, call.count) : dst;
+  const Matrix y = call.y.is_present ? RowOf("the second source", call.y, call.count) : dst;
+  RequireSameOrApart(dst, x);
+  RequireSameOrApart(dst, y);
+  if ((call.op == SpecialOp::kSilu || call.op == SpecialOp::kSwish) && dst.at.host == x.at.host) {
+    Remark(Severity::kError, FindingKind::kBadParameter,
+           "dst is also the source, which the device overwrites before it has used it");
+  }
+
+  const FunctionScratch need = call.need.For(x.BytesOf(1), call.reuses_source);
+  const uint32_t held = RequireScratch(call.scratch, need.NeededBytes(call.count));
+  const auto used = static_cast<uint32_t>(std::min<uint64_t>(held, uint64_t{call.count} * need.per_element));
+  RequireApartFromScratch(call.scratch.at, used, {dst, x, y});
+
+  const Lanes lanes = Lanes::Counted(call.count, LanesPerRepeat(BitsOf(dst.type)));
+  const Saturation saturation = CurrentCore().vector.saturation;
+  if (x.type != dst.type) {
+    // Only Axpy mixes types, and the product of two halves is exact in float.
+    Issue(DiscardScratch{call.scratch.at, used});
+    Issue(VectorMultiplyAdd{MultiplyAddOp::kAddScaled,
+                            dst.type,
+                            x.type,
+                            {dst.at},
+                            Operand::Dense(x.at, BitsOf(x.type), lanes.per_repeat),
+                            {},
+                            Scalar::Of(static_cast<Half>(call.parameter)),
+                            lanes,
+                            saturation});
+  } else {
+    const auto source = [&](const AnyTensor& tensor) {
+      return tensor.is_present ? OperandOrScalar(Operand{tensor.at}) : call.scalar;
+    };
+    Issue(VectorSpecial{call.op,
+                        dst.type,
+                        {dst.at},
+                        source(call.x),
+                        source(call.y),
+                        call.parameter,
+                        lanes,
+                        saturation,
+                        call.scratch.at,
+                        used});
+  }
+  Issue(Barrier{Pipe::kVector, false});
+
+  if (need.per_element < call.need.For(x.BytesOf(1)).per_element && x.at.host != dst.at.host) {
+    Issue(DiscardScratch{x.at, x.BytesOf(call.count)});
+    Issue(Barrier{Pipe::kVector, false});
+  }
+}
+
+}  // namespace belay::detail

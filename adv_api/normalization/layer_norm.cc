@@ -1,0 +1,91 @@
+#include "adv_api/normalization/steps.h"
+
+namespace belay::detail {
+namespace {
+
+using enum BinaryOp;
+
+/// gamma or beta, with its padding if it has that. It has no rows if the tensor is absent.
+Matrix WeightsOf(const char* name, const AnyTensor& tensor, const NormShape& shape) {
+  return tensor.is_present ? RowOf(name, tensor, tensor.size >= shape.pitch ? shape.pitch : shape.columns) : Matrix{};
+}
+
+void ApplyWeights(BinaryOp op, const Matrix& rows, const Matrix& weights, const Matrix& spare) {
+  if (weights.rows == 0) return;
+  const Matrix covered = rows.Columns(0, weights.columns);
+  Apply(op, covered, covered, AsFloats(weights, spare.Reshaped(1, weights.columns)).DownColumns());
+}
+
+}  // namespace
+
+void Run(const LayerNormCall& call) noexcept {
+  const NormShape& shape = call.shape;
+  const NormOperands& operands = call.operands;
+  const Matrix src = RowsOf("inputX", operands.src, shape), dst = RowsOf("output", operands.dst, shape);
+  const Matrix residual = call.residual.is_present ? RowsOf("gxLocal", call.residual, shape) : Matrix{};
+  const Matrix gamma = WeightsOf("gamma", operands.gamma, shape), beta = WeightsOf("beta", operands.beta, shape);
+  const Matrix out_mean = OptionalColumnOf("outputMean", call.mean, shape.rows);
+  const Matrix out_variance = OptionalColumnOf("outputVariance", call.variance, shape.rows);
+  const Matrix out_rstd = OptionalColumnOf("outputRstd", call.rstd, shape.rows);
+  const Matrix in_mean = OptionalColumnOf("inputMean", call.in_mean, shape.rows);
+  const Matrix in_variance = OptionalColumnOf("inputVariance", call.in_variance, shape.rows);
+  RequireSameOrApart(dst, src);
+  const Scratch scratch(operands.scratch, row_scratch::LayerNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
+                        {src, dst, residual, gamma, beta, out_mean, out_variance, out_rstd, in_mean, in_variance},
+                        shape.tiled_rows);
+
+  scratch.ForEachPass([&](Pass& pass) {
+    const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch);
+    const Matrix mean = pass.TakeStatistic(), spread = pass.TakeStatistic();
+    const auto store = [&](const Matrix& tensor, const Matrix& statistic) {
+      if (tensor.rows != 0) StoreStatistic(pass.Of(tensor), statistic, spare);
+    };
+
+    Matrix x = AsFloats(pass.Of(src), work);
+    if (residual.rows != 0) {
+      Apply(ScalarOp::kMul, spare, x, call.alpha);
+      Apply(kAdd, work, spare, AsFloats(pass.Of(residual), work));
+      x = work;
+    }
+    if (in_mean.rows != 0) {
+      LoadStatistic(mean, pass.Of(in_mean), spare);
+      LoadStatistic(spread, pass.Of(in_variance), spare);
+      Apply(kSub, work, x, mean.AlongRows());
+    } else {
+      MeanOfRows(mean, x, shape.columns, spare);
+      Apply(kSub, work, x, mean.AlongRows());
+      Apply(kMul, spare, work, work);
+      MeanOfRows(spread, spare, shape.columns, spare);
+    }
+    store(out_mean, mean);
+    store(out_variance, spread);
+    VarianceToRstd(spread, operands.epsilon);
+    store(out_rstd, spread);
+
+    Apply(kMul, work, work, spread.AlongRows());
+    ApplyWeights(kMul, work, gamma, spare);
+    ApplyWeights(kAdd, work, beta, spare);
+    Convert(pass.Of(dst), work);
+  });
+}
+
+void Run(const RmsNormCall& call) noexcept {
+  const auto& [shape, operands] = call;
+  const Matrix src = RowsOf("srcLocal", operands.src, shape), dst = RowsOf("dstLocal", operands.dst, shape);
+  const Matrix gamma = WeightsOf("gammaLocal", operands.gamma, shape);
+  RequireSameOrApart(dst, src);
+  const Scratch scratch(operands.scratch, row_scratch::RmsNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
+                        {src, dst, gamma}, shape.tiled_rows);
+  scratch.ForEachPass([&](Pass& pass) {
+    const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch), scale = pass.TakeStatistic();
+    const Matrix x = AsFloats(pass.Of(src), work);
+    Apply(kMul, spare, x, x);
+    MeanOfRows(scale, spare, shape.columns, spare);
+    VarianceToRstd(scale, operands.epsilon);
+    Apply(kMul, work, x, scale.AlongRows());
+    ApplyWeights(kMul, work, gamma, spare);
+    Convert(pass.Of(dst), work);
+  });
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,79 @@
+#include "belay/adv_api/reduce/reduce.h"
+
+#include "adv_api/compose/scratch.h"
+#include "belay/machine/report.h"
+
+namespace belay::detail {
+namespace {
+
+/// Any and All are the extremes of zeros and ones.
+BinaryOp StepOf(Reduction reduction) {
+  using enum BinaryOp;
+  constexpr BinaryOp kSteps[] = {kAdd, kAdd, kMul, kMax, kMin, kMax, kMin};
+  return kSteps[static_cast<int>(reduction)];
+}
+
+ReduceOp ReduceOpOf(BinaryOp step) {
+  return step == BinaryOp::kAdd ? ReduceOp::kSum : step == BinaryOp::kMax ? ReduceOp::kMax : ReduceOp::kMin;
+}
+
+/// No instruction multiplies lanes together, so the upper half of a row moves down until one column is left.
+void MultiplyRows(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
+  constexpr uint32_t kLanes = kRepeatBytes / sizeof(float);
+  Scratch(call.scratch, row_scratch::kProductOfRows, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
+    const Matrix product = FoldRows(BinaryOp::kMul, pass.TakeRows(kLanes), pass.Of(src)),
+                 upper = pass.TakeRows(kLanes / 2);
+    for (uint32_t columns = product.columns; columns > 1; columns -= columns / 2) {
+      const uint32_t half = columns / 2;
+      Copy(upper.Columns(0, half), product.Columns(columns - half, half));
+      Apply(BinaryOp::kMul, product.Columns(0, half), product, upper);
+    }
+    Copy(pass.Of(dst), product);
+  });
+}
+
+void ReduceBytes(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
+  const BinaryOp step = StepOf(call.reduction);
+  Scratch scratch(call.scratch, row_scratch::ReduceBytes(src.columns), src.rows, {src, dst});
+  const Matrix total = scratch.TakeShared(1, src.columns, DataType::kHalf);
+  scratch.ForEachPass([&](Pass& pass) {
+    const Matrix halves = pass.TakeRows(src.columns, DataType::kHalf), result = pass.TakeRows(1, DataType::kHalf);
+    Convert(halves, pass.Of(src));
+    if (!call.along_rows) return (pass.first == 0 ? ReduceColumns : AccumulateColumns)(step, total, halves);
+    const Matrix bytes = halves.Reshaped(pass.rows, 1, dst.type);
+    ReduceRows(ReduceOpOf(step), result, halves, halves);
+    Convert(bytes, result);
+    Copy(pass.Of(dst), bytes);
+  });
+  if (!call.along_rows) Convert(dst, total);
+}
+
+}  // namespace
+
+void Run(const ReduceCall& call) noexcept {
+  CheckRange("srcShape[0]", call.rows, 1, UINT32_MAX);
+  CheckRange("srcShape[1]", call.columns, 1, INT32_MAX);
+  const uint32_t padded = RoundUpTo(call.columns, 8 * kBlockBytes / BitsOf(call.src.type));
+  const Matrix src =
+      AlignedMatrixOf("srcTensor", call.src, call.rows, call.columns, call.is_padded ? padded : call.columns);
+  const Matrix dst =
+      call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
+  const BinaryOp step = StepOf(call.reduction);
+  if (src.type == DataType::kUint8) {
+    ReduceBytes(call, dst, src);
+  } else if (!call.along_rows) {
+    ReduceColumns(step, dst, src);
+  } else if (step == BinaryOp::kMul) {
+    MultiplyRows(call, dst, src);
+  } else {
+    const RowScratch need = row_scratch::ReduceRows(src.BytesOf(src.columns), call.reuses_source);
+    Scratch(call.scratch, need, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
+      ReduceRows(ReduceOpOf(step), pass.Of(dst), pass.Of(src),
+                 call.reuses_source ? pass.Of(src) : pass.TakeAccumulator(src));
+    });
+  }
+  if (call.reduction == Reduction::kMean)
+    Apply(ScalarOp::kMul, dst, dst, 1.0F / (call.along_rows ? call.columns : call.rows));
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,119 @@
+#include "belay/adv_api/reduce/sum.h"
+
+#include "adv_api/compose/scratch.h"
+#include "belay/adv_api/reduce/cumulative_sum.h"
+#include "belay/isa/sync.h"
+#include "belay/machine/report.h"
+
+namespace belay::detail {
+namespace {
+
+/// Leaves the sum of a row in the first element of `partials`, which holds one for each repeat of the row.
+void SumAsTree(const Matrix& partials, Matrix row) {
+  do {
+    const Lanes lanes = Lanes::Counted(row.columns, LanesPerRepeat(BitsOf(row.type)));
+    VectorRegisters& registers = CurrentCore().vector;
+    Issue(VectorReduce{ReduceOp::kSum,
+                       ReduceScope::kRepeat,
+                       row.type,
+                       partials.at,
+                       1,
+                       {row.at},
+                       lanes,
+                       &registers.results,
+                       registers.saturation.floats});
+    Issue(Barrier{Pipe::kVector, false});
+    row = partials.Columns(0, lanes.repeats);
+  } while (row.columns > 1);
+}
+
+void CopyTransposed(const Matrix& dst, const Matrix& src) {
+  const uint32_t bytes = dst.BytesOf(1);
+  Move({dst.at, src.at, bytes, bytes, {dst.columns, bytes, src.pitch * bytes}, {dst.rows, dst.pitch * bytes, bytes}});
+}
+
+}  // namespace
+
+void Run(const SumCall& call) noexcept {
+  const auto [rows, pitch, columns] = call.shape;
+  CheckRange("n", columns, 1, pitch);
+  const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, pitch),
+               dst = ColumnOf("dstTensor", call.dst, rows);
+  const bool widens = call.sum_type != src.type;
+  const uint32_t lanes = LanesPerRepeat(BitsOf(call.sum_type));
+  if (!widens && columns <= lanes) {
+    ReduceRows(ReduceOp::kSum, dst, src, {});
+  } else {
+    Scratch scratch(call.scratch, row_scratch::Sum(columns, BitsOf(call.sum_type) / 8, widens), 1, {src, dst});
+    const Matrix wide = scratch.TakeShared(1, widens ? columns : 0);
+    const Matrix partials = scratch.TakeShared(1, CeilDivide(columns, lanes), call.sum_type),
+                 sum = partials.Columns(0, 1);
+    for (uint32_t row = 0; row < rows; ++row) {
+      SumAsTree(partials, widens ? AsFloats(src.Rows(row, 1), wide) : src.Rows(row, 1));
+      if (widens) Apply(ScalarOp::kMul, sum, sum, 1.0F / columns);
+      StoreStatistic(dst.Rows(row, 1), sum, wide);
+    }
+  }
+  if (call.divides && !widens) Apply(ScalarOp::kMul, dst, dst, 1.0F / columns);
+}
+
+void Run(const XorSumCall& call) noexcept {
+  const Matrix lhs = RowOf("src0Tensor", call.src0, call.count), rhs = RowOf("src1Tensor", call.src1, call.count);
+  const Matrix dst = RowOf("dstTensor", call.dst, 1);
+  Scratch scratch(call.scratch, row_scratch::kReduceXorSum, PiecesOf(1, call.count), {lhs, rhs, dst});
+  const Matrix total = scratch.TakeShared(1, 1), partial = scratch.TakeShared(1, 1);
+  Fill(total, {});
+  scratch.ForEachTile(1, call.count, [&](Tile& tile) {
+    const Matrix bits = tile.TakeTile(DataType::kInt16), terms = tile.TakeTile();
+    Issue(VectorSpecial{SpecialOp::kXor,
+                        bits.type,
+                        {bits.at},
+                        Operand{tile.Of(lhs).at},
+                        Operand{tile.Of(rhs).at},
+                        0,
+                        Lanes::Counted(tile.columns, kMaxLanes)});
+    Issue(Barrier{Pipe::kVector, false});
+    ReduceRows(ReduceOp::kSum, partial, AsFloats(bits, terms), terms);
+    Apply(BinaryOp::kAdd, total, total, partial);
+  });
+  Convert(dst, total);
+}
+
+// Sums always run down columns, so rows are transposed first.
+void Run(const CumSumCall& call) noexcept {
+  const auto [rows, columns] = call.shape;
+  CheckRange("outter", rows, 1, UINT32_MAX);
+  CheckRange("inner", columns, 1, UINT32_MAX);
+  const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, columns),
+               dst = AlignedMatrixOf("dstTensor", call.dst, rows, columns, columns);
+  const Matrix last_row = call.last_row.is_present ? RowOf("lastRowTensor", call.last_row, columns) : Matrix{};
+  const auto accumulate = [](const Matrix& terms) {
+    for (uint32_t i = 1; i < terms.rows; ++i)
+      Apply(BinaryOp::kAdd, terms.Rows(i, 1), terms.Rows(i, 1), terms.Rows(i - 1, 1));
+  };
+  const bool widens = src.type != DataType::kFloat;
+  if (!call.along_rows && !widens) {
+    Copy(dst, src);
+    accumulate(dst);
+  } else {
+    const uint32_t length = call.along_rows ? columns : rows, sums = call.along_rows ? rows : columns;
+    const uint32_t width = kBlockBytes / src.BytesOf(1);
+    const Scratch scratch(call.scratch, row_scratch::CumSum(length, src.BytesOf(1), call.along_rows),
+                          CeilDivide(sums, width), {src, dst, last_row});
+    scratch.ForEachPass([&](Pass& pass) {
+      const uint32_t first = pass.first * width, count = std::min(pass.rows * width, sums - first);
+      const Matrix work = pass.Take(length, count);
+      const Matrix narrow = !call.along_rows ? dst.Columns(first, count)
+                            : widens         ? pass.Take(length, count, src.type)
+                                             : work;
+      if (call.along_rows) CopyTransposed(narrow, src.Rows(first, count));
+      Convert(work, call.along_rows ? narrow : src.Columns(first, count));
+      accumulate(work);
+      Convert(narrow, work);
+      if (call.along_rows) CopyTransposed(dst.Rows(first, count), narrow);
+    });
+  }
+  if (last_row.rows != 0) Copy(last_row, dst.Rows(rows - 1, 1));
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,237 @@
+#include <numbers>
+
+#include "adv_api/softmax/rows.h"
+#include "belay/isa/sync.h"
+#include "belay/machine/report.h"
+
+namespace belay::detail {
+namespace {
+
+using enum BinaryOp;
+
+/// The caller's tensors, checked against the shape.
+struct Operands {
+  explicit Operands(const SoftmaxCall& call)
+      : src("srcTensor", call.src, call.shape),
+        dst("dstTensor", call.dst, call.shape),
+        sum(StatisticOf("sumTensor", call.sum, call.shape)),
+        max(StatisticOf("maxTensor", call.max, call.shape)) {
+    RequireSameOrApart(dst.stored(), src.stored());
+    if (!call.updates && call.kind != SoftmaxKind::kSimple) return;
+    in_sum = StatisticOf("inSumTensor", call.in_sum, call.shape);
+    in_max = StatisticOf("inMaxTensor", call.in_max, call.shape);
+    exp_max = StatisticOf("expMaxTensor", call.exp_max, call.shape);
+    max_of_src = StatisticOf("outReduceMax", call.max_of_src, call.shape);
+  }
+
+  Scratch TakeScratch(const SoftmaxCall& call, const RowScratch& need) const {
+    return {call.scratch,
+            need,
+            call.shape.info.oriSrcM,
+            {src.stored(), dst.stored(), sum, max, in_sum, in_max, exp_max, max_of_src},
+            call.shape.tiled_rows};
+  }
+
+  SoftmaxRows src, dst;
+  Matrix sum, max, in_sum{}, in_max{}, exp_max{}, max_of_src{};
+};
+
+/// The steps that the kinds share, on the rows of one pass.
+struct Steps {
+  Steps(const SoftmaxCall& call, const Operands& tensors, Pass& rows)
+      : operands(tensors),
+        pass(rows),
+        columns(call.shape.info.oriSrcK),
+        work(operands.dst.PlaceFor(pass)),
+        accumulator(pass.TakeAccumulator(work)),
+        max(pass.TakeStatistic()),
+        sum(pass.TakeStatistic()),
+        spare(pass.TakeStatistic()) {}
+
+  Matrix Load(const Matrix& tensor) const {
+    const Matrix statistic = pass.TakeStatistic();
+    LoadStatistic(statistic, pass.Of(tensor), spare);
+    return statistic;
+  }
+
+  void Store(const Matrix& tensor, const Matrix& statistic) const {
+    if (tensor.rows != 0) StoreStatistic(pass.Of(tensor), statistic, spare);
+  }
+
+  void Reduce(ReduceOp op, const Matrix& statistic, const Matrix& rows) const {
+    ReduceRows(op, statistic, rows.Columns(0, columns), accumulator);
+  }
+
+  /// work = exp(x - shift)
+  void Exponentiate(const Matrix& x, const Matrix& shift) const {
+    Apply(kSub, work, x, shift.AlongRows());
+    Apply(UnaryOp::kExp, work, work);
+  }
+
+  /// Adds the earlier pieces to `sum`. Turns their maximum into their factor, and returns their share of the sum.
+  Matrix AddEarlierSum(const Matrix& earlier_max) const {
+    const Matrix share = Load(operands.in_sum);
+    Apply(kSub, earlier_max, earlier_max, max);
+    Apply(UnaryOp::kExp, earlier_max, earlier_max);
+    Apply(kMul, share, share, earlier_max);
+    Apply(kAdd, sum, sum, share);
+    return share;
+  }
+
+  void StoreResults() const {
+    Store(operands.max, max);
+    Store(operands.sum, sum);
+    operands.dst.Store(pass, work);
+  }
+
+  const Operands& operands;
+  Pass& pass;
+  const uint32_t columns;
+  const Matrix work, accumulator, max, sum, spare;
+};
+
+void SoftmaxOfPass(const SoftmaxCall& call, const Steps& steps) {
+  const auto& [operands, pass, columns, work, accumulator, max, sum, spare] = steps;
+  const Matrix x = operands.src.Load(pass, work);
+  if (call.kind == SoftmaxKind::kSimple) {
+    LoadStatistic(max, pass.Of(operands.in_max), spare);
+    LoadStatistic(sum, pass.Of(operands.in_sum), spare);
+    steps.Exponentiate(x, max);
+  } else if (!call.updates) {
+    steps.Reduce(ReduceOp::kMax, max, x);
+    steps.Exponentiate(x, max);
+    steps.Reduce(ReduceOp::kSum, sum, work);
+  } else {
+    const Matrix factor = steps.Load(operands.in_max);
+    steps.Reduce(ReduceOp::kMax, max, x);
+    steps.Store(operands.max_of_src, max);
+    Apply(kMax, max, max, factor);
+    steps.Exponentiate(x, max);
+    steps.Reduce(ReduceOp::kSum, sum, work);
+    const Matrix share = steps.AddEarlierSum(factor);
+    if (call.kind == SoftmaxKind::kFlash) Apply(kDiv, factor, share, sum);
+    steps.Store(operands.exp_max, factor);
+  }
+  if (call.kind != SoftmaxKind::kFlashV2) Apply(kDiv, work, work, sum.AlongRows());
+  if (call.kind == SoftmaxKind::kLog) {
+    Apply(UnaryOp::kLn, work, work);
+    Apply(ScalarOp::kMul, work, work, std::numbers::log10e_v<float>);
+  }
+  steps.StoreResults();
+}
+
+constexpr uint32_t kRepeatLanes = kRepeatBytes / sizeof(float);
+constexpr uint32_t kSplits = kStatisticColumns;
+constexpr uint32_t kHeadColumns = kSplits * kRepeatLanes;
+
+/// Stores the sum of each block of `repeats` adjoining repeats.
+void SumBlocks(const Matrix& dst, const Matrix& src, uint32_t repeats) {
+  Issue(VectorReduce{ReduceOp::kSum,
+                     ReduceScope::kBlock,
+                     DataType::kFloat,
+                     dst.at,
+                     1,
+                     {src.at},
+                     Lanes::Masked(~LaneMask{0}, repeats, kRepeatLanes),
+                     &CurrentCore().vector.results,
+                     false});
+  Issue(Barrier{Pipe::kVector, false});
+}
+
+/// Leaves the mean of each row in `row_mean`, and moves each eighth of the row by its distance from that mean.
+void RecentreSplits(const Steps& steps, const Matrix& row_mean, float gain) {
+  const Matrix &x = steps.work, &partial = steps.accumulator, &split_means = steps.sum;
+  // As documented, only the first 512 columns are summed by eighths. The rest are dealt out a block at a time.
+  for (uint32_t row = 0; row < x.rows; ++row) SumBlocks(partial.Rows(row, 1), x.Rows(row, 1), kSplits);
+  for (uint32_t first = kHeadColumns; first < x.columns; first += kRepeatLanes)
+    Apply(kAdd, partial, x.Columns(first, kRepeatLanes), partial);
+  SumBlocks(split_means, partial, x.rows);
+
+  const uint32_t width = x.columns / kSplits;
+  Apply(ScalarOp::kMul, split_means, split_means, 1.0F / width);
+  ReduceRows(ReduceOp::kSum, row_mean, split_means, {});
+  Apply(ScalarOp::kMul, row_mean, row_mean, 1.0F / kSplits);
+  Apply(kSub, split_means, row_mean, split_means);
+  Apply(ScalarOp::kMul, split_means, split_means, gain);
+  for (uint32_t split = 0; split < kSplits; ++split) {
+    const Matrix part = x.Columns(split * width, width);
+    Spread(steps.spare, split_means.Columns(split, 1));
+    Apply(kSub, part, part, steps.spare.AlongRows());
+  }
+}
+
+void FlashV3OfPass(const SoftmaxFlashV3Call& call, const Steps& steps, const Matrix& out_mean, const Matrix& in_mean) {
+  const auto& [operands, pass, columns, work, accumulator, max, sum, spare] = steps;
+  const float gain = call.alpha / (1 - call.alpha);
+  const Matrix row_mean = pass.TakeStatistic();
+  operands.src.Load(pass, work);
+  RecentreSplits(steps, row_mean, gain);
+  steps.Reduce(ReduceOp::kMax, max, work);
+  if (!call.common.updates) {
+    steps.Exponentiate(work, max);
+    steps.Reduce(ReduceOp::kSum, sum, work);
+    steps.Store(out_mean, row_mean);
+    return steps.StoreResults();
+  }
+
+  const Matrix earlier_mean = steps.Load(in_mean), factor = steps.Load(operands.in_max), mean = pass.TakeStatistic();
+  Apply(ScalarOp::kMul, mean, earlier_mean, static_cast<float>(call.loop_count - 1));
+  Apply(kAdd, mean, mean, row_mean);
+  Apply(ScalarOp::kMul, mean, mean, 1.0F / call.loop_count);
+  // Each maximum moves into the frame of the new mean. `own_mean` is left holding that shift.
+  const auto shift = [&](const Matrix& maximum, const Matrix& own_mean) {
+    Apply(kSub, own_mean, own_mean, mean);
+    Apply(ScalarOp::kMul, own_mean, own_mean, gain);
+    Apply(kAdd, maximum, maximum, own_mean);
+  };
+  shift(max, row_mean);
+  shift(factor, earlier_mean);
+  Apply(kMax, max, max, factor);
+  Apply(kSub, row_mean, max, row_mean);
+  steps.Exponentiate(work, row_mean);
+  steps.Reduce(ReduceOp::kSum, sum, work);
+  steps.AddEarlierSum(factor);
+  steps.Store(operands.exp_max, factor);
+  steps.Store(out_mean, mean);
+  steps.StoreResults();
+}
+
+}  // namespace
+
+void Run(const SoftmaxCall& call) noexcept {
+  const Operands operands(call);
+  const uint32_t statistics = call.updates ? row_scratch::kFlashStatistics : row_scratch::kSoftmaxStatistics;
+  operands.TakeScratch(call, row_scratch::Softmax(call.shape.info.srcK, operands.dst.needs_staging(), statistics))
+      .ForEachPass([&](Pass& pass) { SoftmaxOfPass(call, Steps(call, operands, pass)); });
+}
+
+void Run(const SoftmaxFlashV3Call& call) noexcept {
+  const SoftmaxShape& shape = call.common.shape;
+  if (shape.info.srcK < kHeadColumns || shape.info.srcK % kRepeatLanes != 0 || shape.info.oriSrcK != shape.info.srcK) {
+    Fail(FindingKind::kBadParameter, "srcK is %u and oriSrcK is %u; both must be the same multiple of %u, at least %u",
+         shape.info.srcK, shape.info.oriSrcK, kRepeatLanes, kHeadColumns);
+  }
+  CheckRange("splitMeanCnt", call.splits, kSplits, kSplits);
+  if (call.common.updates) CheckRange("loopCnt", call.loop_count, 1, UINT32_MAX);
+  const Operands operands(call.common);
+  const Matrix mean = StatisticOf("meanTensor", call.mean, shape);
+  const Matrix in_mean = StatisticOf("inMeanTensor", call.common.updates ? call.in_mean : AnyTensor(), shape);
+  operands.TakeScratch(call.common, row_scratch::SoftmaxFlashV3(shape.info.srcK)).ForEachPass([&](Pass& pass) {
+    FlashV3OfPass(call, Steps(call.common, operands, pass), mean, in_mean);
+  });
+}
+
+bool Run(const AdjustSoftmaxCall& call) noexcept {
+  const SoftmaxRows result("softMaxRes", call.result, call.shape);
+  const Matrix max = StatisticOf("maxTensor", call.max, call.shape);
+  bool found = false;
+  WaitForVectorPipe();
+  for (uint32_t row = 0; row < max.rows; ++row) {
+    if (ReadScalar(max, row, 0).bits != call.from) continue;
+    result.FillRow(row, call.to);
+    found = true;
+  }
+  return found;
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,25 @@
+#include "adv_api/softmax/rows.h"
+
+namespace belay::detail {
+
+void Run(const SoftmaxGradCall& call) noexcept {
+  const AscendC::SoftMaxShapeInfo& info = call.shape.info;
+  const SoftmaxRows src("srcTensor", call.src, call.shape), grad("gradTensor", call.grad, call.shape);
+  const SoftmaxRows dst = call.stops_at_sum ? src : SoftmaxRows("dstTensor", call.dst, call.shape);
+  const Matrix sums = StatisticOf("dstTensor", call.stops_at_sum ? call.dst : AnyTensor(), call.shape);
+  const Scratch scratch(call.scratch, row_scratch::SoftmaxGrad(info.srcK, src.needs_staging()), info.oriSrcM,
+                        {src.stored(), grad.stored(), dst.stored(), sums}, call.shape.tiled_rows);
+  scratch.ForEachPass([&](Pass& pass) {
+    const Matrix y = src.Load(pass, src.PlaceFor(pass)), dy = grad.Load(pass, grad.PlaceFor(pass));
+    const Matrix work = pass.TakeRows(info.srcK), sum = pass.TakeStatistic();
+    Apply(BinaryOp::kMul, work, dy, y);
+    ReduceRows(ReduceOp::kSum, sum, work.Columns(0, info.oriSrcK), work);
+    if (call.stops_at_sum) return StoreStatistic(pass.Of(sums), sum, work);
+    const Matrix dx = dst.needs_staging() ? work : pass.Of(dst.stored());
+    Apply(BinaryOp::kSub, work, dy, sum.AlongRows());
+    Apply(BinaryOp::kMul, dx, work, y);
+    dst.Store(pass, dx);
+  });
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,58 @@
+// How host code describes a tensor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace ge {
+
+// clang-format off
+enum DataType {
+  DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4,
+  DT_INT16 = 6, DT_UINT16 = 7, DT_UINT32 = 8, DT_INT64 = 9, DT_UINT64 = 10,
+  DT_DOUBLE = 11, DT_BOOL = 12, DT_COMPLEX64 = 16, DT_COMPLEX128 = 17, DT_BF16 = 27,
+  DT_UNDEFINED = 28, DT_INT4 = 29, DT_COMPLEX32 = 33, DT_HIFLOAT8 = 34, DT_FLOAT8_E5M2 = 35,
+  DT_FLOAT8_E4M3FN = 36, DT_FLOAT8_E8M0 = 37, DT_FLOAT4_E2M1 = 40, DT_FLOAT4_E1M2 = 41,
+};
+// clang-format on
+
+class Shape {
+ public:
+  Shape() = default;
+  explicit Shape(std::vector<int64_t> dims) : dims_(std::move(dims)) {}
+
+  size_t GetDimNum() const { return dims_.size(); }
+  std::vector<int64_t> GetDims() const { return dims_; }
+  /// 0 beyond the last axis.
+  int64_t GetDim(size_t index) const { return index < dims_.size() ? dims_[index] : 0; }
+
+  /// Returns 0, or an error code if there is no such axis.
+  uint32_t SetDim(size_t index, int64_t extent) {
+    if (index >= dims_.size()) return UINT32_MAX;
+    dims_[index] = extent;
+    return 0;
+  }
+
+  /// The number of elements: 0 without axes, and -1 if an extent is negative or the product overflows.
+  int64_t GetShapeSize() const {
+    int64_t size = dims_.empty() ? 0 : 1;
+    for (const int64_t extent : dims_) {
+      if (extent < 0 || __builtin_mul_overflow(size, extent, &size)) return -1;
+    }
+    return size;
+  }
+
+ private:
+  std::vector<int64_t> dims_;
+};
+
+}  // namespace ge
+
+namespace AscendC {
+
+using TensorShape = ge::Shape;
+using TensorDataType = ge::DataType;
+
+}  // namespace AscendC
