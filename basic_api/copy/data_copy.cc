@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/basic_api/copy/data_copy_pad.h"
+#include "belay/basic_api/copy/detail/delegate.h"
 #include "belay/basic_api/copy/vector_copy.h"
 #include "belay/isa/copy.h"
 #include "belay/machine/capture.h"
@@ -27,11 +28,11 @@ void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_
            "%lu bytes are not whole %u-byte blocks, so only %lu are copied; use DataCopyPad", asked, unit,
            copy.burst_bytes);
   }
-  Issue(copy);
+  IssueOrDelegate(copy);
 }
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
-  Issue(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode()));
+  IssueOrDelegate(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode()));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "belay/basic_api/copy/detail/delegate.h"
 #include "belay/isa/copy.h"
 #include "belay/machine/capture.h"
 
@@ -84,7 +85,7 @@ void CopyNdToNz(Address dst, Address src, const AscendC::Nd2NzParams& params, Da
   if (dst.memory == Memory::kUb && type == DataType::kFloat && params.dstNzNStride > 1) {
     copy.piece_bytes = kNzPieceElements * sizeof(float);
   }
-  Issue(copy);
+  IssueOrDelegate(copy);
 }
 
 void CopyNzToNd(Address dst, Address src, const AscendC::Nz2NdParamsFull& params, uint32_t element_bytes) noexcept {

@@ -27,7 +27,10 @@ uint64_t WholeBlocks(uint64_t bytes) { return RoundUpTo<uint64_t>(bytes, kBlockB
 /// Both passes of a mixed kernel may set up every buffer, but only the core that has a memory can run out of it.
 void RequireRoom(const char* holder, Memory memory, const Region& region, uint64_t bytes) {
   const uint64_t needed = region.next - region.start + bytes;
-  if (region.start + needed <= region.end || OwnerOf(memory) != CurrentCore().place.kind) return;
+  const CoreState& core = CurrentCore();
+  const bool is_reached =
+      OwnerOf(memory) == core.place.kind || (memory == Memory::kL1 && core.cube_delegate != nullptr);
+  if (region.start + needed <= region.end || !is_reached) return;
   Fail(FindingKind::kCapacity, "%lu more bytes bring the buffers in %s to %lu bytes, and it holds %u", bytes, holder,
        needed, region.end - region.start);
 }
@@ -66,10 +69,13 @@ BufferRecord* TakeRecords(const BufferSource& source, uint32_t count) noexcept {
 void TakeQueueBuffers(const BufferSource& source, QueueState& queue, uint32_t count, uint32_t bytes) noexcept {
   CheckRange("num", count, 1, PipeState::kMaxBuffers);
   const uint64_t each = WholeBlocks(bytes);
-  const Region region = TakeRegion(source, queue.position, count * each);
+  const CorePlace& place = CurrentCore().place;
+  const bool per_core = queue.position == TPosition::TSCM && !queue.shared_by_block;
+  const Region region = TakeRegion(source, queue.position, count * each * (per_core ? place.cores_per_block() : 1));
+  const uint64_t start = region.start + (per_core ? place.sub_block * count * each : 0);
   BufferRecord* records = TakeRecords(source, count);
   AttachBuffers(queue, records, count);
-  for (uint32_t i = 0; i < count; ++i) PlaceBuffer(queue, records[i], region.start + i * each, each);
+  for (uint32_t i = 0; i < count; ++i) PlaceBuffer(queue, records[i], start + i * each, each);
 }
 
 BufferRecord& TakeBuffer(const BufferSource& source, TPosition position, uint32_t bytes) noexcept {

@@ -54,7 +54,13 @@ void PlaceBuffer(const QueueState& queue, BufferRecord& record, uint32_t offset,
 }
 
 void AttachBuffers(QueueState& queue, BufferRecord* records, uint32_t count) noexcept {
-  queue = {queue.position, queue.events, queue.depth, queue.loops, records, static_cast<uint8_t>(count)};
+  queue = {queue.position,
+           queue.events,
+           queue.depth,
+           queue.loops,
+           queue.shared_by_block,
+           records,
+           static_cast<uint8_t>(count)};
 }
 
 BufferRecord& AllocateBuffer(QueueState& queue) noexcept {

@@ -26,6 +26,7 @@ void TakeEverythingBack(PipeState& pipe) {
   std::ranges::fill(pipe.ids_in_use, 0);
   if (OnCubeCore()) pipe.ids_in_use[Index(HardEvent::M_MTE1)] = (1 << kPresetFlags) - 1;
   pipe.buffer_count = 0;
+  pipe.matmul = {};
 }
 
 void RemarkOnLeaks(const PipeState& pipe) {

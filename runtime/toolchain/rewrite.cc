@@ -24,7 +24,8 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
 void EraseQualifiers(const TokenList& tokens, Editor& editor) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] == "__aicpu__") editor.Refuse(at, "Belay does not run AI CPU kernels (__aicpu__)");
-    editor.Erase(at, AddressSpaceOf(tokens[at]) ? at + 1 : SkipFunctionMarker(tokens, at));
+    editor.Erase(
+        at, AddressSpaceOf(tokens[at]) || tokens[at] == "__kfc_workspace__" ? at + 1 : SkipFunctionMarker(tokens, at));
   }
 }
 

@@ -71,6 +71,17 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
       settings.instrumented, entry);
 }
 
+/// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.
+void SplitWorkspace(const TokenList& tokens, const DeviceFunction& kernel, Editor& editor) {
+  size_t mark = kernel.parameters;
+  for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
+    while (mark < name && tokens[mark] != "__kfc_workspace__") ++mark;
+    if (mark == name) continue;
+    return editor.InsertAfter(kernel.body,
+                              fmt::format(" {0} = ::belay::detail::TakeSystemWorkspace({0});", tokens[name].text));
+  }
+}
+
 /// Capturing every parameter by name gives the closure one layout in both passes.
 void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
                    Editor& editor) {
@@ -79,6 +90,7 @@ void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, Cores 
     captures +=
         fmt::format("{}{}{}", captures.empty() ? "" : ", ", tokens[name].text, tokens[name - 1] == "..." ? "..." : "");
   }
+  SplitWorkspace(tokens, kernel, editor);
   editor.InsertBefore(kernel.body, fmt::format("{{ auto belay_body = [{}]() mutable ", captures));
   editor.InsertAfter(tokens[kernel.body].partner,
                      fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body); }}",

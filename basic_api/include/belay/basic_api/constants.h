@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "belay/isa/architecture.h"
+#include "belay/machine/core_state.h"
 
 namespace belay::detail {
 
@@ -32,7 +33,7 @@ inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024, TMP_UB_OFFSET = TOTAL_UB_SIZE 
 inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 inline constexpr uint32_t CACHE_LINE_SIZE = 64;
 /// The system's part of a workspace, which comes before the user's.
-inline constexpr size_t RESERVED_WORKSPACE = size_t{16} << 20;
+inline constexpr size_t RESERVED_WORKSPACE = belay::detail::kSystemWorkspaceBytes;
 
 // Blocks and repeats.
 inline constexpr uint16_t ONE_BLK_SIZE = belay::detail::kBlockBytes;

@@ -13,6 +13,7 @@
 #define __cc__ __cc__
 #define __fbuf__ __fbuf__
 #define __biasbuf__ __biasbuf__
+#define __kfc_workspace__ __kfc_workspace__
 #define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
 
 #define __host_aicore__ __host__ __aicore__

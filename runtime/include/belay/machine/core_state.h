@@ -88,6 +88,16 @@ inline CoreState& CurrentCore() {
   return *current_core;
 }
 
+/// The start of a workspace, which belongs to the library.
+inline constexpr size_t kSystemWorkspaceBytes = size_t{16} << 20;
+
+/// Gives the library its part of `workspace`, and returns the rest.
+template <typename T>
+T* TakeSystemWorkspace(T* workspace) {
+  CurrentCore().system_workspace = workspace;
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(workspace) + kSystemWorkspaceBytes);
+}
+
 /// The address of a hardware offset on this core.
 inline Address OnChipAddress(Memory memory, uint32_t offset) {
   const auto base = reinterpret_cast<uintptr_t>(CurrentCore().memories[Index(memory)]);

@@ -6,7 +6,7 @@
 
 namespace AscendC {
 
-/// A queue's `mask` is 0 or points to one of these. Only `enableLoopQueue` changes behaviour; the rest are hints.
+/// A queue's `mask` is 0 or points to one of these. All but `enableLoopQueue` and `scmBlockGroup` are hints.
 struct TQueConfig {
   bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
   uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
@@ -165,7 +165,8 @@ class TQueBind {
     return belay::detail::TensorAt<T>(buffer.AddressAt(kPosition));
   }
 
-  belay::detail::QueueState state_ = {kPosition, kEvents, depth, GetTQueConfig(mask).enableLoopQueue};
+  belay::detail::QueueState state_ = {kPosition, kEvents, depth, GetTQueConfig(mask).enableLoopQueue,
+                                      GetTQueConfig(mask).scmBlockGroup};
   belay::detail::BufferRecord* ring_[depth == 0 ? 1 : depth] = {};
 };
 

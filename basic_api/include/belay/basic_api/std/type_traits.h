@@ -46,8 +46,8 @@ using remove_cvref_t = typename remove_cvref<T>::type;
 /// Unlike the standard trait, this counts half and bfloat16_t.
 template <typename T>
 inline constexpr bool is_floating_point_v =
-    std::is_floating_point_v<T> || belay::detail::kDataTypeOf<T> == belay::detail::DataType::kHalf ||
-    belay::detail::kDataTypeOf<T> == belay::detail::DataType::kBFloat16;
+    std::is_floating_point_v<T> || is_same_v<remove_cv_t<T>, belay::detail::Half> ||
+    is_same_v<remove_cv_t<T>, belay::detail::BFloat16>;
 template <typename T>
 struct is_floating_point : bool_constant<is_floating_point_v<T>> {};
 

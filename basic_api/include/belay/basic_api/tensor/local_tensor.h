@@ -7,6 +7,18 @@
 #include "belay/basic_api/tensor/tensor_trait.h"
 #include "belay/machine/on_chip_array.h"
 
+namespace belay::detail {
+
+/// What an operator on tensors gives: a call that waits for its destination.
+template <typename Compute>
+struct TensorExpression {
+  Compute compute;
+};
+template <typename Compute>
+TensorExpression(Compute) -> TensorExpression<Compute>;
+
+}  // namespace belay::detail
+
 namespace AscendC {
 
 /// A view of on-chip memory. T is an element type or a TensorTrait. Sizes and offsets are in elements unless stated.
@@ -30,6 +42,12 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
   template <typename Expression, typename = decltype(&Expression::template ComputeInto<T>)>
   void operator=(const Expression& expression) {
     expression.ComputeInto(*this);
+  }
+
+  template <typename Compute>
+  LocalTensor& operator=(const belay::detail::TensorExpression<Compute>& expression) {
+    expression.compute(*this);
+    return *this;
   }
 
   /// The rest of the tensor, from element `offset` on.

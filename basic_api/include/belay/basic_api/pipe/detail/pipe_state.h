@@ -12,6 +12,12 @@ struct Region {
   uint32_t end = 0;
 };
 
+/// The part of each memory that all the Matmul objects of a core share.
+struct MatmulBuffers {
+  Region parts[kOnChipMemoryCount];
+  const void* last_user = nullptr;
+};
+
 struct PipeState {
   static constexpr uint32_t kMaxBuffers = 64;
 
@@ -20,6 +26,7 @@ struct PipeState {
   BufferRecord buffers[kMaxBuffers];
   uint32_t buffer_count = 0;
   bool open = false;
+  MatmulBuffers matmul;
   /// The global memory that WriteSpmBuffer spills to.
   std::byte* spill = nullptr;
   uint32_t spill_bytes = 0;

@@ -32,6 +32,8 @@ struct QueueState {
   int32_t depth;
   /// Whether it shares buffers with a queue that runs the other way.
   bool loops = false;
+  /// Whether the vector cores of a block share its TSCM buffers, and do not each have their own.
+  bool shared_by_block = false;
 
   BufferRecord* buffers = nullptr;
   uint8_t buffer_count = 0;

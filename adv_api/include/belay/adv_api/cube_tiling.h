@@ -1,0 +1,5 @@
+#pragma once
+
+#include "belay/tiling_data/cube_tiling.h"
+
+using AscendC::tiling::TCubeTiling;

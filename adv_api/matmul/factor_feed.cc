@@ -1,0 +1,222 @@
+#include "adv_api/matmul/factor_feed.h"
+
+#include <cstring>
+
+#include "belay/machine/cube.h"
+
+namespace belay::detail::gemm {
+namespace {
+
+/// A sparse matrix keeps two of every four elements, and a 2-bit position for each.
+int64_t KeptOf(int64_t k) { return 2 * CeilDivide<int64_t>(k, 4); }
+constexpr int64_t kPositionBytesPerFractal = kFractalBytes / kElementsPerPositionByte;
+
+int64_t FractalsOf(int64_t rows, int64_t bytes) {
+  return CeilDivide(rows, kFractalEdge) * CeilDivide<int64_t>(bytes, kBlockBytes);
+}
+
+void LoadRows(Address dst, Address src, int64_t rows, int64_t row_bytes, int64_t src_pitch, int64_t strip_rows,
+              int64_t bits) {
+  Issue(NdToNzCopy{dst, src, 1, static_cast<uint32_t>(rows), static_cast<uint64_t>(row_bytes), 0,
+                   static_cast<uint64_t>(src_pitch), 0, kBlockBytes, static_cast<uint64_t>(strip_rows) * kBlockBytes,
+                   static_cast<uint32_t>(std::max<int64_t>(bits, 8))});
+}
+
+void LoadStrips(Address dst, Address src, int64_t strips, int64_t bytes, int64_t dst_pitch, int64_t src_pitch) {
+  for (int64_t done = 0; done < strips; done += kMaxBursts) {
+    Issue(BurstCopy{dst + done * dst_pitch, src + done * src_pitch,
+                    static_cast<uint32_t>(std::min<int64_t>(kMaxBursts, strips - done)), static_cast<uint64_t>(bytes),
+                    static_cast<uint64_t>(dst_pitch), static_cast<uint64_t>(src_pitch), 8});
+  }
+}
+
+/// Tiles along one axis: their pitch in tiles in L1, and in fractals in L0.
+struct TileAxis {
+  int64_t count, src_pitch, dst_pitch;
+};
+
+}  // namespace
+
+void LoadRow(Address dst, Address src, int64_t bytes) { LoadRows(dst, src, 1, bytes, 0, 1, 8); }
+
+FactorFeed::FactorFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
+                       Residency& residency)
+    : side_(side),
+      product_(product),
+      factor_(side == kLeft ? product.a : product.b),
+      plan_(side == kLeft ? plan.a : plan.b),
+      k_(plan.k),
+      format_((side == kLeft ? kind.a : kind.b).format),
+      sparse_product_(kind.sparse),
+      callback_(side == kLeft ? kind.load_a : kind.load_b),
+      l1_(l1),
+      slots_(residency.slots[side]),
+      current_(residency.current[side]) {}
+
+FactorFeed::~FactorFeed() {
+  if (current_was_read_) fences_[current_].AfterReading();
+}
+
+int64_t FactorFeed::StripRows(int64_t outer, int64_t k) const {
+  if (format_ == CubeFormat::VECTOR) return 1;
+  return plan_.traits.k_is_inner ? RoundUpTo(outer, kFractalEdge) : RoundUpTo(k, plan_.traits.square());
+}
+
+L1Slot& FactorFeed::SlotFor(int64_t outer_step, int64_t k_step) {
+  const L1Slot::Key key = {factor_.at.host,    factor_.version, factor_.transposed, plan_.pitch,
+                           plan_.outer.length, k_.length,       outer_step,         k_step};
+  const auto holds_it = [&](uint8_t slot) { return std::memcmp(&slots_[slot].key, &key, sizeof(key)) == 0; };
+  if (!holds_it(current_)) {
+    if (current_was_read_) fences_[current_].AfterReading();
+    current_ = (current_ + 1) % plan_.slots;
+    if (!holds_it(current_)) {
+      fences_[current_].BeforeWriting();
+      slots_[current_] = {key};
+    }
+  }
+  current_was_read_ = true;
+  return slots_[current_];
+}
+
+BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
+  const int64_t outer_length = plan_.outer.LengthOf(outer), k_length = k_.LengthOf(k);
+  if (plan_.traits.in_l1) {
+    return {OnCubeCore(factor_.at),
+            StripRows(plan_.outer.length, k_.length),
+            outer * plan_.outer.base,
+            k * k_.base,
+            outer_length,
+            k_length};
+  }
+  L1Slot& slot = SlotFor(outer / plan_.outer_step, k / plan_.k_step);
+  // The piece that holds the block is the whole slot, or the block alone.
+  const bool whole = plan_.loads_whole_slots;
+  const int64_t outer_blocks = whole ? plan_.outer_step : 1, k_blocks = whole ? plan_.k_step : 1;
+  const int64_t first_outer = outer - outer % outer_blocks, first_k = k - k % k_blocks;
+  const int64_t index = first_outer % plan_.outer_step * plan_.k_step + first_k % plan_.k_step;
+  BlockInL1 piece = {l1_ + current_ * plan_.slot_bytes() + index * plan_.block_bytes,
+                     0,
+                     first_outer * plan_.outer.base,
+                     first_k * k_.base,
+                     plan_.outer.LengthOf(first_outer, outer_blocks),
+                     k_.LengthOf(first_k, k_blocks)};
+  piece.strip_rows = StripRows(piece.outer, piece.k);
+
+  if (const uint64_t bit = uint64_t{1} << index % 64; (slot.loaded[index / 64] & bit) == 0) {
+    slot.loaded[index / 64] |= bit;
+    if (callback_ == nullptr) {
+      Load(piece);
+    } else {
+      const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(piece.matrix.host));
+      const AscendC::LocalTensor<int8_t> tensor(side_ == kLeft ? AscendC::TPosition::A1 : AscendC::TPosition::B1,
+                                                offset, outer_blocks * k_blocks * plan_.block_bytes);
+      const auto call = [&](int row, int column, int rows, int columns) {
+        callback_(tensor, factor_.at.host, row, column, rows, columns, product_.user_info, product_.user_data);
+      };
+      const auto along_outer = static_cast<int>(outer / outer_blocks), along_k = static_cast<int>(k / k_blocks);
+      const auto piece_outer = static_cast<int>(piece.outer), piece_k = static_cast<int>(piece.k);
+      side_ == kLeft ? call(along_outer, along_k, piece_outer, piece_k)
+                     : call(along_k, along_outer, piece_k, piece_outer);
+    }
+    OrderPipes(AscendC::HardEvent::MTE2_MTE1);
+  }
+  return {piece.matrix, piece.strip_rows, (outer - first_outer) * plan_.outer.base, (k - first_k) * k_.base,
+          outer_length, k_length};
+}
+
+/// Here `piece.first_*` are places in the whole factor.
+void FactorFeed::Load(const BlockInL1& piece) const {
+  const FactorTraits& traits = plan_.traits;
+  const bool sparse = sparse_product_ && side_ == kRight;
+  const int64_t first_k = sparse ? piece.first_k / 2 : piece.first_k, k = sparse ? KeptOf(piece.k) : piece.k;
+  const auto [first_row, rows, first_column, columns] = traits.k_is_inner
+                                                            ? std::tuple(piece.first_outer, piece.outer, first_k, k)
+                                                            : std::tuple(first_k, k, piece.first_outer, piece.outer);
+  const int64_t row_bytes = CeilDivide<int64_t>(columns * traits.bits, 8);
+  if (sparse) LoadPositions(piece);
+
+  if (format_ == CubeFormat::NZ) {
+    const Address src = factor_.at + (first_column / traits.c0() * plan_.pitch + first_row) * kBlockBytes;
+    return LoadStrips(piece.matrix, src, CeilDivide<int64_t>(row_bytes, kBlockBytes),
+                      RoundUpTo(rows, kFractalEdge) * kBlockBytes, piece.strip_rows * kBlockBytes,
+                      plan_.pitch * kBlockBytes);
+  }
+  const int64_t pitch = (sparse ? plan_.pitch / 2 : plan_.pitch) * traits.bits / 8;
+  const Address src = factor_.at + first_row * pitch + first_column * traits.bits / 8;
+  LoadRows(piece.matrix, src, rows, row_bytes, pitch, piece.strip_rows, traits.bits);
+  // Mmad would take one row of A for a vector, so it is given two.
+  if (side_ == kLeft && traits.k_is_inner && format_ == CubeFormat::ND && rows % plan_.outer.base == 1) {
+    LoadRows(piece.matrix + rows * kBlockBytes, src + (rows - 1) * pitch, 1, row_bytes, pitch, piece.strip_rows,
+             traits.bits);
+  }
+}
+
+/// They are NZ, with a fractal of 16 by 8 bytes for each of B's, and follow the block in its slot.
+void FactorFeed::LoadPositions(const BlockInL1& piece) const {
+  const int64_t strips = CeilDivide<int64_t>(KeptOf(piece.k), kBlockBytes),
+                bands = CeilDivide(piece.outer, kFractalEdge);
+  const int64_t all_bands = CeilDivide<int64_t>(product_.tiling.N, kFractalEdge);
+  const int64_t first = piece.first_k / 2 / kBlockBytes * all_bands + piece.first_outer / kFractalEdge;
+  LoadStrips(piece.matrix + strips * bands * kFractalBytes, product_.positions + first * kPositionBytesPerFractal,
+             strips, bands * kPositionBytesPerFractal, bands * kPositionBytesPerFractal,
+             all_bands * kPositionBytesPerFractal);
+}
+
+void FactorFeed::Feed(const BlockInL1& block, Address l0) const {
+  const auto bits = static_cast<uint32_t>(plan_.traits.bits);
+  if (sparse_product_ && side_ == kRight) {
+    const auto fractals = static_cast<uint32_t>(FractalsOf(block.outer, KeptOf(block.k)));
+    Issue(SparseLoad{l0, block.matrix, SparsePositionsOf(l0), block.matrix + int64_t{fractals} * kFractalBytes, 0,
+                     fractals});
+  } else if (format_ == CubeFormat::VECTOR) {
+    const auto fractals = static_cast<uint8_t>(CeilDivide<int64_t>(block.k * bits, int64_t{8} * kFractalBytes));
+    Issue(FractalLoad{l0, block.matrix + block.first_k * bits / 8, bits, {0, fractals, 1, 0}, false});
+  } else if (bits == 32 && !plan_.traits.k_is_inner) {
+    FeedTransposedFloats(block, l0);
+  } else {
+    FeedFractals(block, l0);
+  }
+}
+
+void FactorFeed::FeedFractals(const BlockInL1& block, Address l0) const {
+  const FactorTraits& traits = plan_.traits;
+  const bool transposes = !traits.k_is_inner;
+  const int64_t tile_rows = transposes ? traits.square() : kFractalEdge, fractals_per_tile = tile_rows / kFractalEdge;
+  const int64_t bands = CeilDivide(block.outer, kFractalEdge), depth = CeilDivide(block.k, traits.c0());
+  // In L0A fractals run along K first, and in L0B along N.
+  const int64_t band_pitch = side_ == kRight ? 1 : sparse_product_ ? RoundUpTo<int64_t>(depth, 2) : depth;
+  const int64_t strip_pitch = block.strip_rows / tile_rows;
+  const TileAxis outer = {CeilDivide(bands, fractals_per_tile), transposes ? strip_pitch : 1,
+                          band_pitch * fractals_per_tile};
+  const TileAxis k = {depth, transposes ? 1 : strip_pitch, side_ == kRight ? bands : 1};
+  const auto [first_row, first_column] =
+      transposes ? std::pair(block.first_k, block.first_outer) : std::pair(block.first_outer, block.first_k);
+  const Address start = block.matrix + (first_column / traits.c0() * block.strip_rows + first_row) * kBlockBytes;
+
+  // A last tile that is part empty runs into the next row of L0B, which must be written after it.
+  const bool overruns = side_ == kRight && bands % fractals_per_tile != 0;
+  const auto [calls, repeats] = overruns || k.count <= outer.count ? std::pair(k, outer) : std::pair(outer, k);
+  const FractalRun run = {0,
+                          static_cast<uint8_t>(repeats.count),
+                          static_cast<uint16_t>(repeats.src_pitch),
+                          static_cast<uint16_t>(repeats.dst_pitch - 1),
+                          false,
+                          static_cast<uint16_t>(fractals_per_tile > 1 ? band_pitch - 1 : 0)};
+  for (int64_t i = 0; i < calls.count; ++i) {
+    if (overruns && i != 0) AscendC::PipeBarrier<PIPE_MTE1>();
+    Issue(FractalLoad{l0 + i * calls.dst_pitch * kFractalBytes,
+                      start + i * calls.src_pitch * fractals_per_tile * kFractalBytes,
+                      static_cast<uint32_t>(traits.bits), run, transposes});
+  }
+}
+
+/// No fractal load transposes floats that lie as NZ. Taken for an image one pixel high, they can be unfolded instead.
+void FactorFeed::FeedTransposedFloats(const BlockInL1& block, Address l0) const {
+  const auto narrow = [](int64_t value) { return static_cast<uint16_t>(value); };
+  const uint16_t channels = narrow(RoundUpTo(block.outer, plan_.traits.c0()));
+  const Address image = block.matrix + block.first_outer / plan_.traits.c0() * block.strip_rows * kBlockBytes;
+  const Window window = {narrow(block.first_k), 0, narrow(RoundUpTo(block.k, kFractalEdge)), channels};
+  Issue(ImageToColumns{l0, image, 32, channels, window, {1, 1}, {1, 1}, {1, 1}, true, {1, narrow(block.strip_rows)}});
+}
+
+}  // namespace belay::detail::gemm

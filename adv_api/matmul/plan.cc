@@ -1,0 +1,114 @@
+#include "adv_api/matmul/plan.h"
+
+namespace belay::detail::gemm {
+namespace {
+
+struct Steps {
+  int64_t outer, k, depth;
+};
+
+void RequireFit(Memory memory, int64_t bytes) {
+  const uint32_t capacity = ArchitectureOf(CurrentCore().arch).CapacityOf(memory);
+  if (bytes > capacity)
+    Fail(FindingKind::kCapacity, "the tiling needs %ld bytes of %s, which holds %u", bytes, NameOf(memory), capacity);
+}
+
+void RequireSense(const CubeTiling& tiling, int64_t k_unit) {
+  const std::pair<const char*, int32_t> lengths[] = {{"singleCoreM", tiling.singleCoreM},
+                                                     {"singleCoreN", tiling.singleCoreN},
+                                                     {"singleCoreK", tiling.singleCoreK},
+                                                     {"M", tiling.M},
+                                                     {"N", tiling.N},
+                                                     {"Ka", tiling.Ka},
+                                                     {"Kb", tiling.Kb}};
+  for (const auto& [name, length] : lengths) CheckRange(name, length, 0, INT32_MAX);
+  const std::tuple<const char*, int32_t, int64_t, int32_t> bases[] = {
+      {"baseM", tiling.baseM, kFractalEdge, tiling.singleCoreM},
+      {"baseN", tiling.baseN, kFractalEdge, tiling.singleCoreN},
+      {"baseK", tiling.baseK, k_unit, tiling.singleCoreK}};
+  for (const auto& [name, base, unit, length] : bases) {
+    CheckRange(name, base, 1, 4095);
+    if (base % unit != 0 && length > base)
+      Fail(FindingKind::kBadParameter, "%s is %d, and must be a multiple of %ld", name, base, unit);
+  }
+}
+
+FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const FactorTraits& traits,
+                      const Cutting& outer, const Cutting& k, Steps steps, int64_t original_outer, int64_t original_k) {
+  // Hand-made tilings often leave out the steps, or change one of these three and not the others.
+  steps.depth = std::max<int64_t>(steps.depth, 1);
+  steps.k = std::clamp<int64_t>(steps.k, 1, steps.depth);
+  steps.outer = std::clamp<int64_t>(steps.outer, 1, steps.depth / steps.k);
+  const bool blocks_start_on_fractals = outer.base % traits.outer_unit() == 0 && k.base % traits.k_unit() == 0;
+  const bool is_mdl = kind.config.doMultiDataLoad || kind.config.doSpecialMDL;
+  const bool is_nz = matrix.format == CubeFormat::NZ;
+  const int64_t pitch = traits.k_is_inner != is_nz ? original_k : original_outer;
+  if ((traits.in_l1 || is_nz) && !traits.k_is_inner && outer.count() > 1 && outer.base % traits.c0() != 0) {
+    Fail(FindingKind::kBadParameter, "blocks of %ld cut through the fractals of an NZ factor, which are %ld wide",
+         outer.base, traits.c0());
+  }
+  return {traits,
+          outer,
+          steps.outer,
+          steps.k,
+          steps.depth >= 2 * steps.outer * steps.k ? 2 : 1,
+          is_mdl && blocks_start_on_fractals && !kind.sparse,
+          traits.BytesOf(outer.base, k.base),
+          is_nz ? RoundUpTo(pitch, kFractalEdge) : pitch};
+}
+
+}  // namespace
+
+Plan::Plan(const ProductKind& kind, const Product& product) {
+  const CubeTiling& tiling = product.tiling;
+  const auto traits_of = [](const MatrixKind& matrix, const Factor& factor, bool k_is_inner) {
+    return FactorTraits{BitsOf(matrix.type), k_is_inner,
+                        (factor.is_set ? factor.at.memory : matrix.memory) == Memory::kL1};
+  };
+  const ProductTraits traits = {
+      traits_of(kind.a, product.a, !product.a.transposed || kind.a.format == CubeFormat::VECTOR),
+      traits_of(kind.b, product.b, product.b.transposed), tiling.isBias != 0, product.scaling == Scaling::kEachColumn};
+  RequireSense(tiling, traits.a.c0() * (kind.sparse ? 2 : 1));
+  k = {tiling.singleCoreK, tiling.baseK};
+  a = PlanFactor(kind, kind.a, traits.a, {tiling.singleCoreM, tiling.baseM}, k,
+                 {tiling.stepM, tiling.stepKa, tiling.depthA1}, tiling.M, tiling.Ka);
+  b = PlanFactor(kind, kind.b, traits.b, {tiling.singleCoreN, tiling.baseN}, k,
+                 {tiling.stepN, tiling.stepKb, tiling.depthB1}, tiling.N, tiling.Kb);
+  side_bytes = traits.SideBytes(tiling.baseN);
+  accumulator_bytes = AccumulatorBytes(tiling.baseM, tiling.baseN);
+  accumulators = tiling.dbL0C == 2 ? 2 : 1;
+  // Blocks that are transposed can be padded beyond what the tiling allowed for.
+  const int64_t half_l0 = ArchitectureOf(CurrentCore().arch).CapacityOf(Memory::kL0A) / 2;
+  l0_halves = tiling.dbL0A == 2 && tiling.dbL0B == 2 && std::max(a.block_bytes, b.block_bytes) <= half_l0 ? 2 : 1;
+
+  RequireFit(Memory::kL0A, a.block_bytes);
+  RequireFit(Memory::kL0B, b.block_bytes);
+  RequireFit(Memory::kL0C, l0c_bytes());
+  RequireFit(Memory::kL1, l1_bytes());
+  if (product.has_bias) RequireFit(Memory::kBias, std::min(tiling.baseN, tiling.singleCoreN) * int64_t{sizeof(float)});
+
+  const bool config_orders =
+      kind.config.scheduleType == ScheduleType::OUTER_PRODUCT && kind.config.iterateOrder != IterateOrder::UNDEF;
+  columns_first_ = config_orders ? kind.config.iterateOrder == IterateOrder::ORDER_N : tiling.iterateOrder == 1;
+  band_ = columns_first_ ? a.outer_step : b.outer_step;
+  by_k_block_ = kind.config.isPartialOutput;
+  triangle_ = kind.triangle;
+}
+
+Step Plan::StepAt(int64_t index) const {
+  const int64_t block = by_k_block_ ? index / k.count() : index;
+  const int64_t fast_count = (columns_first_ ? b : a).outer.count(),
+                slow_count = (columns_first_ ? a : b).outer.count();
+  const int64_t band_start = block / (fast_count * band_) * band_;
+  const int64_t width = std::min(band_, slow_count - band_start), within = block - band_start * fast_count;
+  const int64_t fast = within / width, slow = band_start + within % width;
+  return {columns_first_ ? slow : fast, columns_first_ ? fast : slow, by_k_block_ ? index % k.count() : 0,
+          by_k_block_ ? 1 : k.count()};
+}
+
+bool Plan::Includes(const Step& step) const {
+  return triangle_ == Triangle::kUpper ? step.row <= step.column
+                                       : triangle_ != Triangle::kLower || step.row >= step.column;
+}
+
+}  // namespace belay::detail::gemm

@@ -1,0 +1,64 @@
+// A product as base blocks, and where they go in a cube core's buffers.
+#pragma once
+
+#include <algorithm>
+
+#include "belay/adv_api/optional/matmul/detail/product.h"
+
+namespace belay::detail::gemm {
+
+/// An axis cut into blocks, of which the last may be short.
+struct Cutting {
+  int64_t length, base;
+
+  int64_t count() const { return CeilDivide(length, base); }
+  /// Of `blocks` blocks from block `first` on.
+  int64_t LengthOf(int64_t first, int64_t blocks = 1) const { return std::min(base * blocks, length - first * base); }
+};
+
+/// What one Iterate computes: a base block of C, over some blocks of K.
+struct Step {
+  int64_t row, column;
+  int64_t first_k, k_count;
+};
+
+/// How one factor passes through L1.
+struct FactorPlan {
+  FactorTraits traits;
+  Cutting outer;
+  int64_t outer_step, k_step;  ///< The blocks of a slot.
+  int64_t slots;
+  bool loads_whole_slots;
+  int64_t block_bytes;
+  int64_t pitch;  ///< In elements between rows or, for NZ, the rows.
+
+  int64_t slot_bytes() const { return outer_step * k_step * block_bytes; }
+  int64_t l1_bytes() const { return traits.in_l1 ? 0 : slots * slot_bytes(); }
+};
+
+class Plan {
+ public:
+  /// Stops the launch if the tiling makes no sense or does not fit the chip.
+  Plan(const ProductKind& kind, const Product& product);
+
+  int64_t step_count() const { return a.outer.count() * b.outer.count() * (by_k_block_ ? k.count() : 1); }
+  Step StepAt(int64_t index) const;
+  /// Whether the policy computes it.
+  bool Includes(const Step& step) const;
+  int64_t l1_bytes() const { return a.l1_bytes() + b.l1_bytes() + side_bytes; }
+  int64_t l0c_bytes() const { return accumulators * accumulator_bytes; }
+
+  Cutting k;
+  FactorPlan a, b;
+  int64_t side_bytes;  ///< For the bias, and then the scales.
+  int64_t l0_halves;
+  int64_t accumulator_bytes, accumulators;
+
+ private:
+  bool columns_first_;
+  int64_t band_;  ///< How many blocks along the slower axis are visited together.
+  bool by_k_block_;
+  Triangle triangle_;
+};
+
+}  // namespace belay::detail::gemm

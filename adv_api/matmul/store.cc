@@ -1,0 +1,111 @@
+#include "adv_api/matmul/store.h"
+
+#include "adv_api/matmul/factor_feed.h"
+#include "belay/basic_api/cube/fixpipe.h"
+
+namespace belay::detail::gemm {
+namespace {
+
+using AscendC::HardEvent;
+
+/// Where a block starts in its destination, in elements, and the stride as Fixpipe takes it.
+struct Placement {
+  int64_t offset, stride;
+};
+
+Placement PlacementOf(const ProductKind& kind, const Product& product, const FinishedBlock& block,
+                      const Destination& to, bool row_major) {
+  const Cutting &m = block.plan.a.outer, &n = block.plan.b.outer;
+  const int64_t first_row = block.step.row * m.base, first_column = block.step.column * n.base;
+  const int64_t next_in_sequence = block.ordinal * m.base * n.base;
+  if (row_major) {
+    if (to.sequential) return {next_in_sequence, n.LengthOf(block.step.column)};
+    const int64_t pitch = PaddedColumns(kind.c, product.c_columns != 0 ? product.c_columns : product.tiling.N);
+    return {first_row * pitch + first_column, pitch};
+  }
+  const int64_t bytes = BitsOf(kind.c.type) / 8;
+  const int64_t width = kind.config.isEnableChannelSplit ? 8 : bytes == 1 ? 32 : 16;
+  const int64_t rows = to.sequential                      ? RoundUpTo(m.LengthOf(block.step.row), kFractalEdge)
+                       : to.at.memory == Memory::kL1      ? RoundUpTo(m.length, kFractalEdge)
+                       : kind.config.isEnableChannelSplit ? RoundUpTo<int64_t>(product.tiling.M, kFractalEdge)
+                                                          : product.tiling.M;
+  return {to.sequential ? next_in_sequence : first_column * rows + first_row * width,
+          rows * width * bytes / kBlockBytes};
+}
+
+/// The words of the block's columns, in L1.
+Address ScalesOf(const Product& product, const FinishedBlock& block) {
+  const Cutting& n = block.plan.b.outer;
+  constexpr int64_t kWordBytes = sizeof(uint64_t);
+  const Address words = OnCubeCore(product.scales) + block.step.column * n.base * kWordBytes;
+  if (words.memory == Memory::kL1) return words;
+  LoadRow(block.staged_scales, words, n.LengthOf(block.step.column) * kWordBytes);
+  OrderPipes(HardEvent::MTE2_FIX);
+  return block.staged_scales;
+}
+
+void CallBack(const ProductKind& kind, const Product& product, const FinishedBlock& block, Address dst,
+              const AscendC::FixpipeParamsV220& params, bool row_major, Address scales) {
+  const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(block.accumulator.host));
+  const AscendC::LocalTensor<int8_t> tensor(AscendC::TPosition::CO1, offset, block.plan.accumulator_bytes);
+  const AscendC::DataCopyOutParams told = {
+      .quantMode = static_cast<uint8_t>(params.quantPre),
+      .cBurstNum = CeilDivide<uint16_t>(params.nSize, kProductColumns),
+      .burstLen = static_cast<uint16_t>(params.mSize * kProductRowBytes / kBlockBytes),
+      .dstStride = params.dstStride,
+      .oriNSize = row_major ? params.nSize : uint16_t{0},
+      .quantScalar = params.deqScalar,
+      .curM = static_cast<int>(block.step.row),
+      .curN = static_cast<int>(block.step.column),
+      .cbufWorkspaceAddr = reinterpret_cast<uint64_t>(scales.host)};
+  kind.store_c(dst.host, tensor, &told, product.user_info, product.user_data);
+}
+
+}  // namespace
+
+QuantMode_t ConversionOf(const ProductKind& kind, const Product& product) {
+  const bool from_integers = BitsOf(kind.a.type) <= 8, each = product.scaling == Scaling::kEachColumn;
+  if (BitsOf(kind.c.type) == 32) return NoQuant;
+  if (!from_integers && BitsOf(kind.c.type) == 16) return kind.c.type == DataType::kHalf ? F322F16 : F322BF16;
+  if (product.scaling == Scaling::kNone) {
+    Fail(FindingKind::kBadParameter, "a C of %s from factors of %s needs SetQuantScalar or SetQuantVector",
+         NameOf(kind.c.type), NameOf(kind.a.type));
+  }
+  if (!from_integers) return each ? VQF322B8_PRE : QF322B8_PRE;
+  if (BitsOf(kind.c.type) == 8) return each ? VREQ8 : REQ8;
+  return each ? VDEQF16 : DEQF16;
+}
+
+int64_t PaddedColumns(const MatrixKind& c, int64_t columns) {
+  return c.format == CubeFormat::ND_ALIGN ? RoundUpTo<int64_t>(columns, 8 * kBlockBytes / BitsOf(c.type)) : columns;
+}
+
+void StoreBlock(const ProductKind& kind, const Product& product, const FinishedBlock& block, const Destination& to) {
+  const bool row_major = kind.c.format != CubeFormat::NZ && to.at.memory != Memory::kL1;
+  const auto [offset, stride] = PlacementOf(kind, product, block, to, row_major);
+  const int64_t rows = block.plan.a.outer.LengthOf(block.step.row);
+  AscendC::FixpipeParamsV220 params(block.plan.b.outer.LengthOf(block.step.column), rows, RoundUpTo(rows, kFractalEdge),
+                                    stride, false);
+  params.quantPre = ConversionOf(kind, product);
+  params.deqScalar = product.scale;
+  params.isChannelSplit = kind.config.isEnableChannelSplit;
+
+  const bool has_scales = ScalesEachColumn(params.quantPre);
+  const Address scales = has_scales ? ScalesOf(product, block) : Address{};
+  const Address dst = OnCubeCore(to.at) + offset * BitsOf(kind.c.type) / 8;
+  AtomicMode& mode = CurrentCore().copy.atomic;
+  const AtomicMode kernels_mode = mode;
+  if (to.atomic != 0) mode = {static_cast<AtomicOperation>(to.atomic), kind.c.type};
+  if (dst.memory == Memory::kL1) OrderPipes(HardEvent::MTE1_FIX);
+  if (kind.store_c != nullptr && dst.memory == Memory::kGlobal) {
+    CallBack(kind, product, block, dst, params, row_major, scales);
+  } else {
+    RunFixpipe({dst, block.accumulator, kind.c.type, ProductTypeOf(kind.a.type)}, params, row_major,
+               has_scales ? &scales : nullptr);
+  }
+  mode = kernels_mode;
+  if (has_scales) OrderPipes(HardEvent::FIX_MTE2);
+  if (dst.memory == Memory::kL1) OrderPipes(HardEvent::FIX_MTE1);
+}
+
+}  // namespace belay::detail::gemm
