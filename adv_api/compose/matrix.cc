@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "belay/basic_api/pipe/tpipe.h"
-#include "belay/isa/sync.h"
 #include "belay/isa/vector_fill.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
 namespace {
-
-void Finish() { Issue(Barrier{Pipe::kVector, false}); }
 
 Saturation CurrentSaturation() { return CurrentCore().vector.saturation; }
 
@@ -115,6 +112,11 @@ void Fill(const Matrix& dst, Scalar value) {
         dst);
 }
 
+void FillAscending(const Matrix& row) {
+  Issue(VectorFill{FillPattern::kAscending, row.type, {row.at}, {}, Lanes::Counted(row.columns, LanesOf(row))});
+  Finish();
+}
+
 void Convert(const Matrix& dst, const Matrix& src) {
   if (dst.type == src.type) return Copy(dst, src);
   const CastMode mode = (CastModesOf(dst.type, src.type) & kUnnamedMode) != 0 ? CastMode::kNone : CastMode::kRint;
@@ -142,6 +144,11 @@ void Copy(const Matrix& dst, const Matrix& src) {
         dst.BytesOf(1),
         dst.BytesOf(dst.columns),
         {dst.rows, dst.BytesOf(dst.pitch), src.BytesOf(src.pitch)}});
+}
+
+void CopyTransposed(const Matrix& dst, const Matrix& src) {
+  const uint32_t bytes = dst.BytesOf(1);
+  Move({dst.at, src.at, bytes, bytes, {dst.columns, bytes, src.pitch * bytes}, {dst.rows, dst.pitch * bytes, bytes}});
 }
 
 void Spread(const Matrix& dst, const Matrix& src) {
@@ -221,6 +228,7 @@ void WaitForVectorPipe() {
 Scalar ReadScalar(const Matrix& src, uint32_t row, uint32_t column) {
   const Address at = src.Rows(row, 1).Columns(column, 1).at;
   constexpr auto kLoad = ScalarAccess::Kind::kLoad;
+  if (BitsOf(src.type) == 8) return {ScalarElement<uint8_t>(kLoad, at)};
   return {BitsOf(src.type) == 16 ? ScalarElement<uint16_t>(kLoad, at) : ScalarElement<uint32_t>(kLoad, at)};
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "belay/adv_api/detail/routine.h"
+#include "belay/isa/sync.h"
 #include "belay/isa/vector_binary.h"
 #include "belay/isa/vector_convert.h"
 #include "belay/isa/vector_multiply_add.h"
@@ -55,6 +56,9 @@ inline Matrix ColumnOf(const char* name, const AnyTensor& tensor, uint32_t count
   return MatrixOf(name, tensor, count, 1, 1);
 }
 
+/// Lets later vector instructions read what earlier ones wrote.
+inline void Finish() { Issue(Barrier{Pipe::kVector, false}); }
+
 // dst gives the shape. A source may be dst itself.
 void Apply(UnaryOp op, const Matrix& dst, const Matrix& src);
 void Apply(BinaryOp op, const Matrix& dst, const Matrix& lhs, const Matrix& rhs);
@@ -62,6 +66,8 @@ void Apply(ScalarOp op, const Matrix& dst, const Matrix& src, Scalar scalar);
 void Apply(ScalarOp op, const Matrix& dst, const Matrix& src, float scalar);
 void Apply(MultiplyAddOp op, const Matrix& dst, const Matrix& lhs, const Matrix& rhs);
 void Fill(const Matrix& dst, Scalar value);
+/// Numbers the columns of a single row, from 0.
+void FillAscending(const Matrix& row);
 
 /// Converts with ties to even, or copies between two matrices of one type.
 void Convert(const Matrix& dst, const Matrix& src);
@@ -73,6 +79,7 @@ Matrix AsFloats(const Matrix& src, const Matrix& staging);
 void Move(const Rearrange& move);
 /// Copies rows that may start anywhere.
 void Copy(const Matrix& dst, const Matrix& src);
+void CopyTransposed(const Matrix& dst, const Matrix& src);
 /// Fills each row of dst with the first element of that row of src.
 void Spread(const Matrix& dst, const Matrix& src);
 

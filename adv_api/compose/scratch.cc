@@ -1,7 +1,6 @@
 #include "adv_api/compose/scratch.h"
 
 #include "belay/basic_api/pipe/tpipe.h"
-#include "belay/isa/sync.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -70,7 +69,7 @@ Scratch::Scratch(const AnyTensor& tensor, const RowScratch& need, uint32_t rows,
 Scratch::~Scratch() {
   if (used_bytes_ == 0) return;
   Issue(DiscardScratch{start_, used_bytes_});
-  Issue(Barrier{Pipe::kVector, false});
+  Finish();
 }
 
 Matrix Scratch::TakeShared(uint32_t rows, uint32_t columns, DataType type) {

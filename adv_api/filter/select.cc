@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "adv_api/compose/scratch.h"
-#include "belay/isa/sync.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -37,7 +36,7 @@ Address SelectorOf(const Matrix& mask, MaskRule rule, Tile& tile) {
                       {numbers.at},
                       Scalar{},
                       lanes});
-  Issue(Barrier{Pipe::kVector, false});
+  Finish();
   return bits;
 }
 
@@ -60,7 +59,7 @@ void Run(const MaskedChoiceCall& call) noexcept {
     const Lanes lanes = Lanes::Counted(tile.rows * tile.columns, LanesPerRepeat(BitsOf(dst.type)));
     const Selector selector = {Selector::Kind::kAdvancing, SelectorOf(mask, call.rule, tile)};
     Issue(VectorSelect{dst.type, {tile.Of(dst).at}, selector, {tile.Of(src).at}, call.otherwise, lanes});
-    Issue(Barrier{Pipe::kVector, false});
+    Finish();
     if (call.scale != 1) Apply(ScalarOp::kMul, tile.Of(dst), tile.Of(dst), call.scale);
   });
 }

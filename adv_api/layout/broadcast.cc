@@ -1,8 +1,6 @@
 #include "belay/adv_api/layout/broadcast.h"
 
 #include "adv_api/compose/scratch.h"
-#include "belay/isa/sync.h"
-#include "belay/isa/vector_fill.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -25,9 +23,7 @@ void Run(const BroadcastCall& call) noexcept {
 void Run(const ArangeCall& call) noexcept {
   CheckRange("count", call.count, 0, INT32_MAX);
   const Matrix dst = RowOf("dst", call.dst, call.count);
-  Issue(VectorFill{
-      FillPattern::kAscending, dst.type, {dst.at}, {}, Lanes::Counted(dst.columns, LanesPerRepeat(BitsOf(dst.type)))});
-  Issue(Barrier{Pipe::kVector, false});
+  FillAscending(dst);
   Apply(ScalarOp::kMul, dst, dst, call.step);
   Apply(ScalarOp::kAdd, dst, dst, call.first);
 }

@@ -1,7 +1,6 @@
 #include "belay/adv_api/detail/function.h"
 
 #include "adv_api/compose/scratch.h"
-#include "belay/isa/sync.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -51,11 +50,11 @@ void Run(const FunctionCall& call) noexcept {
                         call.scratch.at,
                         used});
   }
-  Issue(Barrier{Pipe::kVector, false});
+  Finish();
 
   if (need.per_element < call.need.For(x.BytesOf(1)).per_element && x.at.host != dst.at.host) {
     Issue(DiscardScratch{x.at, x.BytesOf(call.count)});
-    Issue(Barrier{Pipe::kVector, false});
+    Finish();
   }
 }
 

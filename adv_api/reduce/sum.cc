@@ -2,7 +2,6 @@
 
 #include "adv_api/compose/scratch.h"
 #include "belay/adv_api/reduce/cumulative_sum.h"
-#include "belay/isa/sync.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -22,14 +21,9 @@ void SumAsTree(const Matrix& partials, Matrix row) {
                        lanes,
                        &registers.results,
                        registers.saturation.floats});
-    Issue(Barrier{Pipe::kVector, false});
+    Finish();
     row = partials.Columns(0, lanes.repeats);
   } while (row.columns > 1);
-}
-
-void CopyTransposed(const Matrix& dst, const Matrix& src) {
-  const uint32_t bytes = dst.BytesOf(1);
-  Move({dst.at, src.at, bytes, bytes, {dst.columns, bytes, src.pitch * bytes}, {dst.rows, dst.pitch * bytes, bytes}});
 }
 
 }  // namespace
@@ -72,7 +66,7 @@ void Run(const XorSumCall& call) noexcept {
                         Operand{tile.Of(rhs).at},
                         0,
                         Lanes::Counted(tile.columns, kMaxLanes)});
-    Issue(Barrier{Pipe::kVector, false});
+    Finish();
     ReduceRows(ReduceOp::kSum, partial, AsFloats(bits, terms), terms);
     Apply(BinaryOp::kAdd, total, total, partial);
   });

@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "adv_api/softmax/rows.h"
-#include "belay/isa/sync.h"
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -135,7 +134,7 @@ void SumBlocks(const Matrix& dst, const Matrix& src, uint32_t repeats) {
                      Lanes::Masked(~LaneMask{0}, repeats, kRepeatLanes),
                      &CurrentCore().vector.results,
                      false});
-  Issue(Barrier{Pipe::kVector, false});
+  Finish();
 }
 
 /// Leaves the mean of each row in `row_mean`, and moves each eighth of the row by its distance from that mean.

@@ -7,6 +7,8 @@ namespace {
 
 using namespace belay::detail;
 
+constexpr uint32_t kMatrixTranspose = 7;
+
 void SizeOneBlock(const char* function, const TensorShape& shape, uint32_t& maxValue, uint32_t& minValue) {
   Query query(function);
   query.Count(shape);
@@ -48,6 +50,49 @@ void UnPadTilingFunc(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, 
   Query query(__func__);
   const auto [rows, columns] = query.Rows(srcShape);
   query.Store(tiling, UnPadTiling{rows, columns});
+}
+
+void GetTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t /*transposeType*/,
+                               uint32_t& maxValue, uint32_t& minValue) {
+  SizeOneBlock(__func__, srcShape, maxValue, minValue);
+}
+
+void GetTransposeTilingInfo(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, uint32_t typeSize,
+                            uint32_t transposeType, BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling) {
+  Query query(__func__);
+  query.Count(srcShape);
+  query.Require(transposeType >= 1 && transposeType <= kMatrixTranspose, "transposeType must be from 1 to 7");
+  const bool is_matrix = transposeType == kMatrixTranspose;
+  const auto axis = [&](size_t index) {
+    return is_matrix && index >= 2 ? 0 : query.Axis(srcShape, is_matrix ? 2 : 4, index);
+  };
+  query.Store(tiling,
+              ConfusionTransposeTiling{kBlockBytes / query.TypeSize(typeSize), axis(0), axis(1), axis(3), axis(2)});
+}
+
+void GetConfusionTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t transposeType,
+                                        uint32_t& maxValue, uint32_t& minValue) {
+  GetTransposeMaxMinTmpSize(srcShape, typeSize, transposeType, maxValue, minValue);
+}
+
+void GetConfusionTransposeTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
+                                     uint32_t transposeType, BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling) {
+  GetTransposeTilingInfo(srcShape, stackBufferSize, typeSize, transposeType, tiling);
+}
+
+void GetConfusionTransposeOnlyTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
+                                         BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling) {
+  GetTransposeTilingInfo(srcShape, stackBufferSize, typeSize, kMatrixTranspose, tiling);
+}
+
+bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/, const TensorShape& srcShape,
+                               const TensorShape& dstShape, TensorDataType /*dataType*/, const TransDataConfig& config,
+                               uint32_t& maxValue, uint32_t& minValue) {
+  Query query(__func__);
+  query.Count(srcShape);
+  query.Count(dstShape);
+  query.Require(IsTransDataPair(config), "it converts only between NCDHW and NDC1HWC0 or FRACTAL_Z_3D");
+  return query.Sizes(row_scratch::kOneBlock, 1).Store(maxValue, minValue);
 }
 
 }  // namespace AscendC

@@ -65,7 +65,8 @@ constexpr DataType DeduceDataType() {
     return DataType::kBool;
   else if constexpr (std::is_same_v<T, Int4>)
     return DataType::kInt4;
-  else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+  else if constexpr (std::is_integral_v<T>) {
+    if (sizeof(T) > 8) return DataType::kOther;
     // The integer types follow kInt8 by size, signed before unsigned.
     return static_cast<DataType>(static_cast<int>(DataType::kInt8) + 2 * __builtin_ctz(sizeof(T)) +
                                  std::is_unsigned_v<T>);

@@ -3,6 +3,7 @@
 
 #include "belay/basic_api/tensor/layout.h"
 #include "belay/basic_api/types.h"
+#include "belay/isa/data_format.h"
 #include "belay/machine/report.h"
 
 // A program may lower this to shrink its tensors on the device. Here they keep one size, which the libraries rely on.
@@ -11,8 +12,6 @@
 #endif
 
 namespace AscendC {
-
-enum class DataFormat : uint8_t { ND = 0, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
   ShapeInfo() = default;

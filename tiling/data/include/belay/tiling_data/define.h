@@ -47,6 +47,9 @@ void CopyTilingData(To& to, const From& from) {
   }                         \
   ;
 
+/// Names an operator's tiling data. Host and kernel share the struct itself, so nothing has to look the name up.
+#define REGISTER_TILING_DATA_CLASS(Operator, Name) static_assert(sizeof(Name) > 0);
+
 #define BELAY_PLAIN_TILING_FIELD(Type, name) Type name = {};
 
 /// Defines AscendC::tiling::Name and optiling::Name. FIELDS(F) expands to F(type, name) for each field.

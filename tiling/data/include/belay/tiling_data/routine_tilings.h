@@ -83,6 +83,25 @@
 #define BELAY_UNPAD_FIELDS(F) \
   F(uint32_t, srcHeight) F(uint32_t, srcWidth) F(uint32_t, tmpBuffer1BlockNum) F(uint32_t, tmpBuffer1RowNum) \
   F(uint32_t, tmpBuffer2Offset) F(uint32_t, widthTiling) F(uint32_t, widthFractal) F(uint32_t, widthFractalTail)
+
+#define BELAY_TOP_K_FIELDS(F) \
+  F(int32_t, tmpLocalSize) F(int32_t, allDataSize) F(int32_t, innerDataSize) F(uint32_t, sortRepeat) \
+  F(int32_t, mrgSortRepeat) F(int32_t, kAlignFourBytes) F(int32_t, kAlignTwoBytes) F(int32_t, maskOffset) \
+  F(int32_t, maskVreducev2FourBytes) F(int32_t, maskVreducev2TwoBytes) F(int32_t, mrgSortSrc1offset) \
+  F(int32_t, mrgSortSrc2offset) F(int32_t, mrgSortSrc3offset) F(int32_t, mrgSortTwoQueueSrc1Offset) \
+  F(int32_t, mrgFourQueueTailPara1) F(int32_t, mrgFourQueueTailPara2) F(int32_t, srcIndexOffset) \
+  F(uint32_t, copyUbToUbBlockCount) F(int32_t, topkMrgSrc1MaskSizeOffset) F(int32_t, topkNSmallSrcIndexOffset) \
+  F(uint32_t, vreduceValMask0) F(uint32_t, vreduceValMask1) F(uint32_t, vreduceIdxMask0) F(uint32_t, vreduceIdxMask1) \
+  F(uint16_t, vreducehalfValMask0) F(uint16_t, vreducehalfValMask1) F(uint16_t, vreducehalfValMask2) \
+  F(uint16_t, vreducehalfValMask3) F(uint16_t, vreducehalfValMask4) F(uint16_t, vreducehalfValMask5) \
+  F(uint16_t, vreducehalfValMask6) F(uint16_t, vreducehalfValMask7)
+
+// From param1 on: the height and width of a matrix, or else the batches, heads, features and positions.
+#define BELAY_TRANSPOSE_FIELDS(F) \
+  F(uint32_t, param0) F(uint32_t, param1) F(uint32_t, param2) F(uint32_t, param3) F(uint32_t, param4) \
+  F(uint32_t, param5) F(uint32_t, param6) F(uint32_t, param7) F(uint32_t, param8) F(uint32_t, param9) \
+  F(uint32_t, param10) F(uint32_t, param11) F(uint32_t, param12) F(uint32_t, param13) F(uint32_t, param14) \
+  F(uint32_t, param15) F(uint32_t, param16) F(uint32_t, param17)
 // clang-format on
 
 BELAY_TILING_DATA(SoftMaxTiling, BELAY_SOFTMAX_FIELDS)
@@ -97,8 +116,11 @@ BELAY_TILING_DATA(BatchNormTiling, BELAY_BATCH_NORM_FIELDS)
 BELAY_TILING_DATA(GroupNormTiling, BELAY_GROUP_NORM_FIELDS)
 BELAY_TILING_DATA(PadTiling, BELAY_PAD_FIELDS)
 BELAY_TILING_DATA(UnPadTiling, BELAY_UNPAD_FIELDS)
+BELAY_TILING_DATA(TopkTiling, BELAY_TOP_K_FIELDS)
+BELAY_TILING_DATA(ConfusionTransposeTiling, BELAY_TRANSPOSE_FIELDS)
 
 using AscendC::tiling::BatchNormTiling;
+using AscendC::tiling::ConfusionTransposeTiling;
 using AscendC::tiling::DeepNormTiling;
 using AscendC::tiling::GroupNormTiling;
 using AscendC::tiling::LayerNormGradBetaTiling;
@@ -109,4 +131,5 @@ using AscendC::tiling::LogSoftMaxTiling;
 using AscendC::tiling::PadTiling;
 using AscendC::tiling::RmsNormTiling;
 using AscendC::tiling::SoftMaxTiling;
+using AscendC::tiling::TopkTiling;
 using AscendC::tiling::UnPadTiling;

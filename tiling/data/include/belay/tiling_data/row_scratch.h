@@ -93,6 +93,10 @@ constexpr RowScratch CumSum(uint64_t length, uint32_t element_bytes, bool transp
   return {length * (Floats(kBlockBytes / element_bytes) + (element_bytes == 2 && transposes ? kBlockBytes : 0))};
 }
 
+/// A sort merges back and forth between two copies of its 8-byte records. TopK has both in scratch space.
+constexpr RowScratch Sort(uint64_t count) { return {0, 8 * count}; }
+constexpr RowScratch TopK(uint64_t columns) { return {0, 2 * Sort(columns).fixed}; }
+
 /// A packed copy of the mask, that copy as halves if it is of bytes, and the bits that steer the choice.
 constexpr RowScratch MaskedChoice(uint32_t mask_bytes) {
   return {Pieces(mask_bytes == 1 ? 3 : mask_bytes).per_row + kBlockBytes};

@@ -5,6 +5,7 @@
 #include "belay/tiling/platform.h"
 #include "belay/tiling/routines/detail/tiling_output.h"
 #include "belay/tiling/shape.h"
+#include "belay/tiling_data/trans_data.h"
 
 namespace AscendC {
 
@@ -24,5 +25,26 @@ BELAY_TILING_API void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAsce
                                             uint32_t& minValue);
 BELAY_TILING_API void UnPadTilingFunc(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                                       BELAY_TILING_OUTPUT(UnPadTiling) tiling);
+
+/// `transposeType` is a TransposeType. The shape is [H, W] for type 7, and [B, N, S, H / N] for types 1 to 6.
+BELAY_TILING_API void GetTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t transposeType,
+                                                uint32_t& maxValue, uint32_t& minValue);
+BELAY_TILING_API void GetTransposeTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
+                                             uint32_t transposeType,
+                                             BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling);
+BELAY_TILING_API void GetConfusionTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize,
+                                                         uint32_t transposeType, uint32_t& maxValue,
+                                                         uint32_t& minValue);
+BELAY_TILING_API void GetConfusionTransposeTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize,
+                                                      uint32_t typeSize, uint32_t transposeType,
+                                                      BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling);
+BELAY_TILING_API void GetConfusionTransposeOnlyTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize,
+                                                          uint32_t typeSize,
+                                                          BELAY_TILING_OUTPUT(ConfusionTransposeTiling) tiling);
+
+BELAY_TILING_API bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,
+                                                const TensorShape& srcShape, const TensorShape& dstShape,
+                                                TensorDataType dataType, const TransDataConfig& config,
+                                                uint32_t& maxValue, uint32_t& minValue);
 
 }  // namespace AscendC

@@ -1,0 +1,24 @@
+// Scratch sizes, in bytes, and tilings for sorting.
+#pragma once
+
+#include "belay/tiling/export.h"
+#include "belay/tiling/platform.h"
+#include "belay/tiling/routines/detail/tiling_output.h"
+#include "belay/tiling_data/top_k.h"
+
+namespace AscendC {
+
+BELAY_TILING_API uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t elemCount,
+                                           uint32_t dataTypeSize);
+BELAY_TILING_API uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t elemCount,
+                                         uint32_t dataTypeSize);
+
+BELAY_TILING_API bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, int32_t inner,
+                                           int32_t outter, bool isReuseSource, bool isInitIndex, TopKMode mode,
+                                           bool isLargest, uint32_t dataTypeSize, uint32_t& maxValue,
+                                           uint32_t& minValue);
+BELAY_TILING_API bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter,
+                                     int32_t k, uint32_t dataTypeSize, bool isInitIndex, TopKMode mode, bool isLargest,
+                                     BELAY_TILING_OUTPUT(TopkTiling) tiling);
+
+}  // namespace AscendC

@@ -1,0 +1,51 @@
+#include "belay/tiling/routines/sort.h"
+
+#include "tiling/routines/query.h"
+
+namespace AscendC {
+namespace {
+
+using namespace belay::detail;
+using platform_ascendc::PlatformAscendC;
+
+ScratchSizes SizesOfTopK(Query& query, int32_t inner, int32_t outter, uint32_t type_size) {
+  query.TypeSize(type_size);
+  const uint32_t columns = query.Rows(TensorShape({outter, inner})).columns;
+  query.Require(columns % 32 == 0, "inner must be a multiple of 32");
+  return query.Sizes(row_scratch::TopK(columns), 1);
+}
+
+}  // namespace
+
+// Concat has nothing to do on a chip that sorts records.
+uint32_t GetConcatTmpSize(const PlatformAscendC& /*platform*/, uint32_t /*elemCount*/, uint32_t /*dataTypeSize*/) {
+  return 0;
+}
+
+uint32_t GetSortTmpSize(const PlatformAscendC& /*platform*/, uint32_t elemCount, uint32_t dataTypeSize) {
+  Query query(__func__);
+  query.TypeSize(dataTypeSize);
+  return query.Sizes(row_scratch::Sort(query.Count(TensorShape({elemCount}))), 1).min;
+}
+
+bool GetTopKMaxMinTmpSize(const PlatformAscendC& /*platform*/, int32_t inner, int32_t outter, bool /*isReuseSource*/,
+                          bool /*isInitIndex*/, TopKMode /*mode*/, bool /*isLargest*/, uint32_t dataTypeSize,
+                          uint32_t& maxValue, uint32_t& minValue) {
+  Query query(__func__);
+  return SizesOfTopK(query, inner, outter, dataTypeSize).Store(maxValue, minValue);
+}
+
+bool TopKTilingFunc(const PlatformAscendC& /*platform*/, int32_t inner, int32_t outter, int32_t k,
+                    uint32_t dataTypeSize, bool /*isInitIndex*/, TopKMode /*mode*/, bool /*isLargest*/,
+                    BELAY_TILING_OUTPUT(TopkTiling) tiling) {
+  Query query(__func__);
+  const uint32_t bytes = SizesOfTopK(query, inner, outter, dataTypeSize).min;
+  query.Require(k >= 1 && k <= inner, "k must be from 1 to inner");
+  if (!query.is_valid()) return query.Store(tiling, TopkTiling{});
+  return query.Store(tiling, TopkTiling{.tmpLocalSize = static_cast<int32_t>(bytes / dataTypeSize),
+                                        .allDataSize = inner * outter,
+                                        .kAlignFourBytes = RoundUpTo(k, 8),
+                                        .kAlignTwoBytes = RoundUpTo(k, 16)});
+}
+
+}  // namespace AscendC
