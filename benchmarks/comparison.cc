@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/check/checker.h"
 #include "runtime/machine/device.h"
 
 namespace belay::bench {
@@ -64,6 +65,22 @@ bool Compare(const std::string& workload, const Side& belay, const std::string& 
   Register(workload + "/belay", belay);
   Register(workload + "/peer", peer);
   return true;
+}
+
+Side Checked(const Side& side) {
+  struct Sink final : detail::check::FindingSink {
+    void OnFinding(const detail::Finding& finding, const std::string& /*identity*/, uint64_t /*count*/) override {
+      text += Format(finding);
+    }
+    std::string text;
+  };
+  return [side](benchmark::State& state) {
+    Sink sink;
+    const detail::check::Checker checker(sink, false);
+    side(state);
+    fmt::print(stderr, "{}", sink.text);
+    if (!sink.text.empty()) Verify(state, false);
+  };
 }
 
 void UseThreads(uint32_t threads) { detail::Device::Acquire()->SetThreads(threads); }

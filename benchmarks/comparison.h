@@ -19,6 +19,9 @@ using Side = std::function<void(benchmark::State&)>;
 bool Compare(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
              double limit);
 
+/// The same side under the checker, which must find nothing.
+Side Checked(const Side& side);
+
 void UseThreads(uint32_t threads);
 
 /// Marks the run as failed unless every kernel has succeeded and `is_right` holds.

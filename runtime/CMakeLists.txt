@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 find_package(fmt REQUIRED CONFIG)
+find_package(nlohmann_json 3.11 REQUIRED CONFIG)
 find_package(spdlog REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -15,6 +16,6 @@ set(BELAY_ARCHITECTURE_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/isa/include" CACHE 
 
 belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^toolchain/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
 target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
-                                            PkgConfig::sleef PkgConfig::libdw ${CMAKE_DL_LIBS})
+                                            PkgConfig::sleef PkgConfig::libdw nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_subdirectory(toolchain)

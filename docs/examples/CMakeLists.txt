@@ -1,4 +1,4 @@
-# Each example checks its own result, so running it is its test.
+# Each example checks its own result, so running it under the checker is its test.
 get_property(layers GLOBAL PROPERTY BELAY_LAYERS)
 list(TRANSFORM layers PREPEND Belay::)
 file(GLOB examples CONFIGURE_DEPENDS *.asc *.c)
@@ -6,6 +6,7 @@ foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name})
   target_link_libraries(example_${name} PRIVATE ${layers})
-  belay_add_kernels(example_${name} "${source}" OPTIONS -Wall -Werror)
+  belay_add_kernels(example_${name} "${source}" OPTIONS --sanitizer -Wall -Werror)
   add_test(NAME Example.${name} COMMAND example_${name})
+  set_tests_properties(Example.${name} PROPERTIES ENVIRONMENT "BELAY_CHECK=1;BELAY_CHECK_STRICT=1")
 endforeach()

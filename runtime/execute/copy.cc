@@ -5,6 +5,7 @@
 
 #include "runtime/execute/atomic_store.h"
 #include "runtime/execute/map_lanes.h"
+#include "runtime/execute/tile_copy.h"
 
 namespace belay::detail {
 namespace {
@@ -76,7 +77,7 @@ void Execute(const BurstCopy& insn) {
   if (insn.is_atomic()) {
     for_each_burst([&](std::byte* to, const std::byte* from) { StoreAtomically(to, from, bytes, insn.atomic); });
   } else if (insn.dst_pitch == bytes && insn.src_pitch == bytes) {
-    std::memmove(insn.dst.host, insn.src.host, bytes * insn.bursts);
+    CopyTile(insn.dst, insn.src, bytes * insn.bursts);
   } else if (bytes == kBlockBytes) {
     for_each_burst([](std::byte* to, const std::byte* from) { std::memmove(to, from, kBlockBytes); });
   } else {
@@ -92,7 +93,7 @@ void Execute(const PaddedCopy& insn) {
   const size_t value_bytes = std::min<size_t>(insn.element_bytes, sizeof(insn.pad.bits));
   for (size_t i = 0; i < insn.shape.count; ++i) {
     std::byte* row = insn.dst.host + i * insn.dst_pitch();
-    std::memcpy(row + left, insn.src.host + i * insn.src_pitch(), insn.shape.length);
+    CopyTile(insn.dst + (i * insn.dst_pitch() + left), insn.src + i * insn.src_pitch(), insn.shape.length);
     if (insn.uses_pad_value()) {
       FillPadding(row, left, &insn.pad.bits, value_bytes);
       FillPadding(row + data_end, right, &insn.pad.bits, value_bytes);

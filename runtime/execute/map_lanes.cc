@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "belay/numeric/rounding.h"
+#include "runtime/execute/lookahead.h"
 #include "runtime/isa/footprint.h"
 
 namespace belay::detail {
@@ -25,6 +26,22 @@ bool CanWriteInPlace(const Lanes& lanes, TypedOperand dst, std::initializer_list
     }
     return in.at.host >= out_end || in.at.host + ExtentOf(in, source.bits, lanes) <= out.at.host;
   });
+}
+
+/// Runs the kernel on adjacent lanes, in steps for as long as there are tiles to prefetch.
+void RunDense(TypedOperand dst, std::initializer_list<TypedOperand> sources, size_t count, DenseKernel kernel,
+              const void* context) {
+  Lookahead& lookahead = Lookahead::OfThisThread();
+  for (size_t done = 0; done < count;) {
+    const size_t step =
+        lookahead.has_work() ? std::min(count - done, 8 * Lookahead::kStepBytes / dst.bits) : count - done;
+    const auto rest = [&](TypedOperand each) { return each.operand.at.host + done * each.bits / 8; };
+    Sources inputs{};
+    std::ranges::transform(sources, inputs.begin(), rest);
+    lookahead.Advance();
+    kernel(rest(dst), inputs, step, context);
+    done += step;
+  }
 }
 
 void CopyBits(std::byte* to, const std::byte* from, uint32_t first_bit, uint32_t end_bit) {
@@ -95,11 +112,10 @@ void MapLanes(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedO
   uint32_t repeat = 0;
 
   if (in_place && is_dense(dst) && std::ranges::all_of(sources, is_dense)) {
-    std::ranges::transform(sources, inputs.begin(), [](TypedOperand source) { return source.operand.at.host; });
     const uint64_t count = LaneSpan(lanes);
-    if (count % kKernelLanes == 0) return kernel(dst.operand.at.host, inputs, count, context);
+    if (count % kKernelLanes == 0) return RunDense(dst, sources, count, kernel, context);
     repeat = lanes.repeats - 1;
-    kernel(dst.operand.at.host, inputs, size_t{repeat} * lanes.per_repeat, context);
+    RunDense(dst, sources, size_t{repeat} * lanes.per_repeat, kernel, context);
   }
 
   RepeatBuffer staged[kMaxSources];

@@ -60,6 +60,7 @@ class Footprint {
   /// The instruction lowers the unit flag of every block of L0C.
   bool clears_unit_flags = false;
   Control control;
+  bool waits_for_other_cores = false;
 
  private:
   Arch arch_;

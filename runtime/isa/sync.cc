@@ -27,7 +27,10 @@ void Describe(const CrossCoreSet& insn, Footprint& footprint) {
   footprint.control = insn;
 }
 
-void Describe(const CrossCoreWait& insn, Footprint& footprint) { footprint.control = insn; }
+void Describe(const CrossCoreWait& insn, Footprint& footprint) {
+  footprint.control = insn;
+  footprint.waits_for_other_cores = true;
+}
 
 void Describe(const SendMessage& insn, Footprint& footprint) {
   RequireRange("the receiver", insn.to, 0, kPeerCount - 1);
@@ -37,6 +40,7 @@ void Describe(const SendMessage& insn, Footprint& footprint) {
 }
 
 void Describe(const ReceiveMessage& insn, Footprint& footprint) {
+  footprint.waits_for_other_cores = true;
   RequireRange("the channel", insn.channel, 0, kMessageChannelCount - 1);
   footprint.control = insn;
 }

@@ -23,11 +23,12 @@ void Describe(const VectorCompare& insn, Footprint& footprint) {
 void Describe(const VectorSelect& insn, Footprint& footprint) {
   footprint.RequireType(VectorSelect::kTypes, insn.type);
   footprint.pipe = Pipe::kVector;
+  footprint.flow = Flow::kPermute;
   const Lanes& lanes = insn.lanes;
   if (insn.selector.kind != Selector::Kind::kRegister && lanes.repeats != 0) {
     RequireMemory("selMask", insn.selector.at, Memory::kUb);
     const uint64_t used = insn.selector.kind == Selector::Kind::kAdvancing ? LaneSpan(lanes) : LaneEnd(lanes.MaskOf(0));
-    footprint.Add("selMask", AccessMode::kRead, insn.selector.at, 1, {CeilDivide<uint64_t>(used, 8)});
+    footprint.Add("selMask", AccessMode::kRead, insn.selector.at, 1, {CeilDivide<uint64_t>(used, 8)}).steers = true;
   }
   const uint32_t bits = BitsOf(insn.type);
   footprint.Add("src0", AccessMode::kRead, insn.if_set, bits, lanes);

@@ -1,6 +1,7 @@
 #include "runtime/machine/core.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "belay/language/builtins.h"
 #include "belay/machine/issue.h"
@@ -14,7 +15,13 @@ namespace belay::detail {
 
 __thread CoreState* current_core = nullptr;
 
-Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip} {
+namespace {
+
+std::atomic<uint32_t> cores_made = 0;
+
+}  // namespace
+
+Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip}, slot_(cores_made++) {
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     if (OwnerOf(static_cast<Memory>(i)) == kind)
       own_memories_[i] = std::make_unique<OnChipMemory>(ArchitectureOf(chip).capacities[i]);
@@ -36,6 +43,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   output_ = {};
   spin_detector_ = {};
   arrays_.clear();
+  last_scalar_access_ = {};
   Restart();
 }
 
@@ -53,10 +61,7 @@ void Core::OnSwitchIn() {
   block_num = place.block_count;
 }
 
-void Core::OnSwitchOut() {
-  current_core = nullptr;
-  if (state() == State::kSpinning) spin_detector_.NoteSuspendedState(fiber().live_stack());
-}
+void Core::OnSwitchOut() { current_core = nullptr; }
 
 void Core::Fail(Fault fault, const CallStack& calls) {
   output_.Flush();
@@ -68,6 +73,8 @@ void Core::YieldIfSpinning() {
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
   constexpr uint32_t kSamplesPerTurn = 256;
   if (spin_detector_.Sample(activity)) {
+    const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+    spin_detector_.NoteState(fiber().stack().subspan(frame - fiber().stack().data()));
     Yield(State::kSpinning);
   } else if (++samples_ % kSamplesPerTurn == 0) {
     Yield(State::kBusy);
@@ -87,10 +94,41 @@ std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, siz
   }
   array_bytes[index] = RoundUpTo<size_t>(offset + bytes, AlignmentOf(memory));
   dirty_ends[index] = std::max(dirty_ends[index], array_bytes[index]);
-  return arrays_.emplace_back(site, OnChipAddress(memory, offset).host).storage;
+  return arrays_.emplace_back(site, OnChipAddress(memory, offset).host, bytes).storage;
 }
 
-void YieldIfSpinning() noexcept { Core::Current().YieldIfSpinning(); }
+const std::byte* Core::EndOfArrayAt(const std::byte* address) const {
+  const std::byte* end = nullptr;
+  for (const Array& array : arrays_) {
+    const bool is_same_memory =
+        (reinterpret_cast<uintptr_t>(array.storage) ^ reinterpret_cast<uintptr_t>(address)) <= UINT32_MAX;
+    if (is_same_memory && array.storage <= address) end = array.storage + array.bytes;
+  }
+  return end;
+}
+
+void Core::BeginOccasion(const void* frame, const void* instruction, ExecuteFunction execute) {
+  // Each thread counts in a range of its own.
+  static std::atomic<uint64_t> threads_seen = 0;
+  static __thread uint64_t count __attribute__((tls_model("initial-exec"))) = 0;
+  if (count == 0) count = ++threads_seen << 44;
+  occasion_ = {++count, frame, instruction, execute};
+}
+
+bool Core::TryExecute() const {
+  try {
+    occasion_.execute(occasion_.instruction);
+    return true;
+  } catch (const Fault&) {
+    return false;
+  }
+}
+
+void YieldIfSpinning() noexcept {
+  // Saves the kernel's registers in this frame, so that the stack holds all of its state.
+  __builtin_unwind_init();
+  Core::Current().YieldIfSpinning();
+}
 
 }  // namespace belay::detail
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "belay/machine/core_state.h"
+#include "belay/machine/issue.h"
 #include "belay/machine/kernel_record.h"
 #include "runtime/isa/fault.h"
 #include "runtime/machine/core_output.h"
@@ -22,6 +22,14 @@ using KernelEntry = decltype(KernelRecord::entry);
 /// A simulated core: its memories, its registers and the task that runs a kernel on it. Reused from launch to launch.
 class Core final : public CoreState, public Task {
  public:
+  /// What the core is showing to its observers: an instruction or a remark.
+  struct Occasion {
+    uint64_t number = 0;          ///< No two have the same.
+    const void* frame = nullptr;  ///< Of the runtime's function that the kernel called.
+    const void* instruction = nullptr;
+    ExecuteFunction execute = nullptr;
+  };
+
   Core(Arch chip, CoreKind kind);
 
   /// The core that runs on this thread.
@@ -33,11 +41,22 @@ class Core final : public CoreState, public Task {
   /// From the core itself: stops the launch with a finding at `calls`.
   [[noreturn]] void Fail(Fault fault, const CallStack& calls);
 
-  void YieldIfSpinning();
+  [[gnu::noinline]] void YieldIfSpinning();
   bool IsStalled() const override { return spin_detector_.stalled(); }
 
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
 
+  /// The end of the last on-chip array that starts at or before `address`, or null.
+  const std::byte* EndOfArrayAt(const std::byte* address) const;
+
+  void BeginOccasion(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr);
+  const Occasion& occasion() const { return occasion_; }
+  /// Lets an observer execute the instruction that it is shown, on data of its own. Returns false on a fault.
+  bool TryExecute() const;
+  ScalarAccess& last_scalar_access() { return last_scalar_access_; }
+
+  /// A small number that no other Core object has.
+  uint32_t slot() const { return slot_; }
   KernelRun& run() const { return *run_; }
   EventFlags& events() { return events_; }
   CoreOutput& output() { return output_; }
@@ -46,6 +65,7 @@ class Core final : public CoreState, public Task {
   struct Array {
     const void* site;
     std::byte* storage;
+    size_t bytes;
   };
 
   void Run() override;
@@ -53,6 +73,9 @@ class Core final : public CoreState, public Task {
   void OnSwitchOut() override;
 
   std::array<std::unique_ptr<OnChipMemory>, kOnChipMemoryCount> own_memories_;
+  const uint32_t slot_;
+  Occasion occasion_;
+  ScalarAccess last_scalar_access_ = {};
   KernelRun* run_ = nullptr;
   KernelEntry entry_ = nullptr;
   EventFlags events_;

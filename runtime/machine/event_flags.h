@@ -16,6 +16,11 @@ class Core;
 /// that nothing will end. A wait holds back just its own pipe, so its set may still follow it in the program.
 class EventFlags {
  public:
+  static constexpr size_t kSlotCount = kPipeCount * kPipeCount * kEventIdCount;
+  static size_t SlotOf(const Event& event) {
+    return (Index(event.from) * kPipeCount + Index(event.to)) * kEventIdCount + event.id;
+  }
+
   void Reset();
   void Set(const Event& event);
   void Wait(Core& core, const Event& event);
@@ -28,12 +33,9 @@ class EventFlags {
     CallStack calls;
   };
 
-  static size_t SlotOf(const Event& event) {
-    return (Index(event.from) * kPipeCount + Index(event.to)) * kEventIdCount + event.id;
-  }
   [[noreturn]] static void FailAt(Core& core, const Waiter& waiter);
 
-  std::array<uint8_t, kPipeCount * kPipeCount * kEventIdCount> raised_{};
+  std::array<uint8_t, kSlotCount> raised_{};
   std::vector<Waiter> waiters_;
 };
 

@@ -27,11 +27,12 @@ class Fiber {
 
   /// The usable stack, without its guard.
   std::span<const std::byte> stack() const;
-  /// While suspended: the frames in use and the saved registers.
-  std::span<const std::byte> live_stack() const;
+
   bool IsInGuard(const void* address) const { return mapping_.Contains(address) && address < stack().data(); }
 
  private:
+  /// While suspended: the frames in use.
+  std::span<const std::byte> live_stack() const;
   void EnterFromThread(void* thread_context, void* fake_stack);
 
   Mapping mapping_;

@@ -25,6 +25,9 @@ std::string FormatNote(const SourceFrame& frame, const std::string& message) {
 std::string FormatCallers(const SourceSite& site) {
   std::string text;
   for (size_t i = 1; i < site.frames.size(); ++i) {
+    const bool recurses =
+        site.frames[i].line == site.frames[i - 1].line && site.frames[i].path == site.frames[i - 1].path;
+    if (recurses) continue;
     text += FormatNote(site.frames[i], fmt::format("in {}, called from here", site.frames[i - 1].function));
   }
   return text;

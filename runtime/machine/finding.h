@@ -40,7 +40,7 @@ std::string WithCallName(const SourceSite& site, const std::string& message);
 /// "vector core 3", or "vector core 3 (and 2 more cores)".
 std::string NameCores(const CorePlace& first, size_t others = 0);
 
-std::string Format(const Finding& finding);
+BELAY_API std::string Format(const Finding& finding);
 
 /// Writes to standard error, after what the program has written to standard output.
 void Print(const Finding& finding);

@@ -13,8 +13,12 @@
 namespace belay::detail {
 namespace {
 
-void Show(const Core& core, const Footprint& footprint) {
+void ShowAndExecute(Core& core, const Footprint& footprint) {
+  const Core::Occasion occasion = core.occasion();
+  if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
+  if (footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
   for (Observer* observer : core.run().observers()) observer->OnInstruction(core, footprint);
+  if (!footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
 }
 
 std::string FormatMessage(const char* format, va_list arguments) {
@@ -27,24 +31,22 @@ std::string FormatMessage(const char* format, va_list arguments) {
 
 void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept {
   Core& core = Core::Current();
+  if (core.observed) core.BeginOccasion(__builtin_frame_address(0), instruction, execute);
+  Footprint footprint(core.arch);
   std::optional<Fault> fault;
   try {
-    Footprint footprint(core.arch);
     describe(instruction, footprint);
-    Admit(core, footprint);
-    if (!core.observed) [[likely]]
-      return execute(instruction);
-    const bool waits = std::holds_alternative<CrossCoreWait>(footprint.control) ||
-                       std::holds_alternative<ReceiveMessage>(footprint.control);
-    if (waits) execute(instruction);
-    Show(core, footprint);
-    if (!waits) execute(instruction);
-    return;
+    if (!footprint.accesses().empty()) Admit(core, footprint);
+    return core.observed ? ShowAndExecute(core, footprint) : execute(instruction);
   } catch (Fault& raised) {
     fault = std::move(raised);
   }
-  // Outside the handler, which must end before the core is abandoned.
-  core.Fail(std::move(*fault), core.CaptureCalls());
+  // Outside the handler, which must end before the core is abandoned. A scalar access cannot be skipped, since the
+  // kernel's own code performs it.
+  const bool is_skipped = core.run().skips_faults() && footprint.pipe != Pipe::kScalar;
+  if (!is_skipped) core.Fail(std::move(*fault), core.CaptureCalls());
+  for (Observer* observer : core.run().observers()) observer->OnFault(core, *fault);
+  core.run().RecordFault(core.place, std::move(*fault), core.CaptureCalls(), true);
 }
 
 void Fail(FindingKind kind, const char* format, ...) noexcept {
@@ -57,8 +59,9 @@ void Fail(FindingKind kind, const char* format, ...) noexcept {
 }
 
 void Remark(Severity severity, FindingKind kind, const char* format, ...) noexcept {
-  const Core& core = Core::Current();
+  Core& core = Core::Current();
   if (!core.observed) return;
+  core.BeginOccasion(__builtin_frame_address(0));
   va_list arguments;
   va_start(arguments, format);
   const std::string message = FormatMessage(format, arguments);

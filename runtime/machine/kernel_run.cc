@@ -14,6 +14,15 @@ uint32_t BlocksAtOnce(const Part& part, CoreRatio ratio) {
   return ratio.cube != 0 ? part.cube_cores : part.vector_cores;
 }
 
+Observer::Needs CombineNeeds(std::span<Observer* const> observers) {
+  Observer::Needs all;
+  for (const Observer* observer : observers) {
+    all.one_thread = all.one_thread || observer->needs().one_thread;
+    all.skips_faults = all.skips_faults || observer->needs().skips_faults;
+  }
+  return all;
+}
+
 }  // namespace
 
 KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
@@ -22,28 +31,31 @@ KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
       memory_(device.memory()),
       allocations_(memory_.index()),
       observers_(device.observers()),
-      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), device.threads()) {}
+      needs_(CombineNeeds(observers_)),
+      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), needs_.one_thread ? 1 : device.threads()) {}
 
-std::optional<Finding> KernelRun::Run() {
+void KernelRun::Run() {
   for (Observer* observer : observers_) observer->OnLaunchBegin(*this);
   scheduler_.Run(device_.thread_pool());
-  if (fault_) {
+  if (fault_ && !is_deadlocked_) {
     SourceSite site = Locate(fault_->calls);
     std::string message = WithCallName(site, fault_->fault.message);
     finding_ = MakeFinding(fault_->fault.kind, plan_.kernel, std::move(site), std::move(message));
     finding_->cores = NameCores(fault_->place);
   }
   for (Observer* observer : observers_) observer->OnLaunchEnd(*this);
-  return std::move(finding_);
 }
 
-void KernelRun::RecordFault(const CorePlace& place, Fault fault, const CallStack& calls) {
-  const auto order = [](const CorePlace& of) { return std::tuple(of.block, of.kind != CoreKind::kCube, of.sub_block); };
+void KernelRun::RecordFault(const CorePlace& place, Fault fault, const CallStack& calls, bool is_skipped) {
+  const auto order = [](const CorePlace& of, bool skipped) {
+    return std::tuple(skipped, of.block, of.kind != CoreKind::kCube, of.sub_block);
+  };
   {
     const std::lock_guard lock(fault_mutex_);
-    if (!fault_ || order(place) < order(fault_->place)) fault_ = CoreFault{place, std::move(fault), calls};
+    if (!fault_ || order(place, is_skipped) < order(fault_->place, fault_->was_skipped))
+      fault_ = CoreFault{place, std::move(fault), calls, is_skipped};
   }
-  scheduler_.Stop();
+  if (!is_skipped) scheduler_.Stop();
 }
 
 Mailbox& KernelRun::mailbox(uint32_t block) {
@@ -82,6 +94,7 @@ void KernelRun::Retire(TaskGroup& group, uint32_t worker) {
 }
 
 void KernelRun::OnDeadlock(std::span<Task* const> stuck, uint32_t unstarted_groups) {
+  is_deadlocked_ = true;
   finding_ = ReportDeadlock(plan_, stuck, unstarted_groups);
 }
 

@@ -34,11 +34,16 @@ class KernelRun final : private Workload {
  public:
   KernelRun(Device& device, const LaunchPlan& plan);
 
-  /// Returns what stopped the launch, if anything did.
-  std::optional<Finding> Run();
+  void Run();
+  /// What made the launch fail, once it has ended.
+  const std::optional<Finding>& finding() const { return finding_; }
+  /// Whether that is only an instruction that was skipped.
+  bool was_skipped() const { return fault_ && fault_->was_skipped && !is_deadlocked_; }
+  bool skips_faults() const { return needs_.skips_faults; }
 
-  /// Stops the launch. Of the faults that cores meet before they notice, the lowest core's is reported.
-  void RecordFault(const CorePlace& place, Fault fault, const CallStack& calls);
+  /// Stops the launch, unless the instruction is skipped. Of the faults that cores meet before they notice, the lowest
+  /// core's is reported.
+  void RecordFault(const CorePlace& place, Fault fault, const CallStack& calls, bool is_skipped = false);
 
   const LaunchPlan& plan() const { return plan_; }
   const void* arguments() const { return plan_.arguments; }
@@ -54,6 +59,7 @@ class KernelRun final : private Workload {
     CorePlace place;
     Fault fault;
     CallStack calls;
+    bool was_skipped;
   };
 
   TaskGroup* Start(uint32_t group, uint32_t worker) override;
@@ -65,6 +71,7 @@ class KernelRun final : private Workload {
   const GlobalMemory& memory_;
   const AllocationIndex allocations_;
   const std::span<Observer* const> observers_;
+  const Observer::Needs needs_;
   Scheduler scheduler_;
   std::once_flag cross_core_flags_made_;
   std::optional<CrossCoreFlags> cross_core_flags_;
@@ -73,6 +80,7 @@ class KernelRun final : private Workload {
   std::mutex fault_mutex_;
   std::optional<CoreFault> fault_;
   std::optional<Finding> finding_;
+  bool is_deadlocked_ = false;
 };
 
 }  // namespace belay::detail

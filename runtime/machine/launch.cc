@@ -71,6 +71,7 @@ void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kerne
   Stream* stream = nullptr;
   std::optional<Finding> finding;
   bool has_run = false;
+  bool was_skipped = false;
   try {
     if (pending_configs.empty())
       Raise(FindingKind::kBadParameter, "the kernel was called without <<<blocks, 0, stream>>>");
@@ -83,12 +84,16 @@ void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kerne
     Log(LogLevel::kInfo, "launch {} on {}: {} blocks of {} cube and {} vector cores", kernel.name, plan.part.name,
         plan.blocks, plan.ratio.cube, plan.ratio.vector);
     has_run = true;
-    finding = KernelRun(device, plan).Run();
+    KernelRun run(device, plan);
+    run.Run();
+    finding = run.finding();
+    was_skipped = run.was_skipped();
   } catch (Fault& refusal) {
     finding = MakeFinding(refusal.kind, kernel, {}, std::move(refusal.message));
   }
   if (!finding) return;
-  Print(*finding);
+  const auto takes = [&](Observer* observer) { return observer->TakeFinding(*finding, was_skipped); };
+  if (std::ranges::none_of(device.observers(), takes)) Print(*finding);
   if (stream == nullptr) stream = device.FindStream(nullptr);
   if (!stream->error) stream->error = {has_run ? std::optional(finding->kind) : std::nullopt, Format(*finding)};
 }

@@ -11,12 +11,20 @@ namespace belay::detail {
 
 class Core;
 class KernelRun;
+struct Finding;
 
 /// Watches the device. Calls for different cores may come from different threads at once; the others come one at a
 /// time. Calls that name a core are made on that core's fiber, so they can capture its call stack.
 class BELAY_EXPORT Observer {
  public:
+  struct Needs {
+    bool one_thread = false;
+    /// An instruction that would fault is shown to OnFault and skipped. The launch goes on, and still ends in error.
+    bool skips_faults = false;
+  };
+
   virtual ~Observer() = default;
+  virtual Needs needs() const { return {}; }
 
   virtual void OnAllocate(const Allocation& /*allocation*/) {}
   virtual void OnFree(const Allocation& /*allocation*/) {}
@@ -32,6 +40,11 @@ class BELAY_EXPORT Observer {
   /// An instruction has passed its checks and is about to execute. One that waits for other cores is shown once its
   /// wait is over.
   virtual void OnInstruction(const Core& /*core*/, const Footprint& /*footprint*/) {}
+  virtual void OnFault(const Core& /*core*/, const Fault& /*fault*/) {}
+  /// A launch has ended in error. Returns true to take over printing the finding.
+  virtual bool TakeFinding(const Finding& /*finding*/, bool /*was_skipped*/) { return false; }
+  /// Code built with --sanitizer has implicitly cut `value` down to an unsigned type of `bits` bits.
+  virtual void OnTruncation(const Core& /*core*/, uint64_t /*value*/, uint32_t /*bits*/) {}
   /// An API layer has seen a mistake that the device runs through.
   virtual void OnRemark(const Core& /*core*/, Severity /*severity*/, FindingKind /*kind*/,
                         const std::string& /*message*/) {}

@@ -18,6 +18,9 @@ namespace {
 /// "AscendC::TQue<...>::DeQue<float>(int)" gives "DeQue".
 std::string PlainName(std::string_view name) {
   if (name.starts_with("operator")) return std::string(name);
+  constexpr std::string_view kUnnamed = "(anonymous namespace)::";
+  if (const size_t at = name.find(kUnnamed); at < name.find('<') && at == name.find('('))
+    name.remove_prefix(at + kUnnamed.size());
   std::string plain;
   int depth = 0;
   for (const char c : name) {

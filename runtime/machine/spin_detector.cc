@@ -18,7 +18,7 @@ constexpr uint64_t kSamplesPerState = 256;
 bool SpinDetector::Sample(Activity& activity) {
   const auto read = reinterpret_cast<uintptr_t>(activity.last_global_read);
   const bool wrote = activity.wrote_global_memory;
-  activity = {kPollsPerSample, false, nullptr};
+  activity = {kPollsPerSample, false, nullptr, activity.has_looped};
   if (read != 0) {
     lowest_read_ = std::min(lowest_read_, read);
     highest_read_ = std::max(highest_read_, read);
@@ -32,7 +32,7 @@ bool SpinDetector::Sample(Activity& activity) {
   return ++quiet_samples_ > 1;
 }
 
-void SpinDetector::NoteSuspendedState(std::span<const std::byte> stack) {
+void SpinDetector::NoteState(std::span<const std::byte> stack) {
   if (rereads_ || quiet_samples_ % kSamplesPerState != 0) return;
   // Brent's search for a cycle: compare each state with the one at the last power of two.
   const size_t state = std::hash<std::string_view>()({reinterpret_cast<const char*>(stack.data()), stack.size()});

@@ -16,8 +16,8 @@ class SpinDetector {
   /// Takes a sample and starts the next interval. True if the core wrote no global memory and read none that is new.
   bool Sample(Activity& activity);
 
-  /// To be called while the core is suspended after a sample that was true.
-  void NoteSuspendedState(std::span<const std::byte> stack);
+  /// To be called after a sample that was true, with the frames and registers of the kernel.
+  void NoteState(std::span<const std::byte> stack);
 
   /// Whether it keeps reading the same few bytes, or has come back to a state that it was in before.
   bool stalled() const { return rereads_ || repeats_; }

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED CONFIG)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_package(nlohmann_json 3.11 REQUIRED CONFIG)
+
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(belay_toolchain STATIC ${sources})

@@ -87,6 +87,13 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
 Command CompileCommand(const Options& options, const Input& source) {
   Command command = LanguageCommand(options, source);
   Append(command, kPlainDiagnosticFlags);
+  // Two calls that are merged into one have no line.
+  Append(command, {"-mllvm=-simplifycfg-sink-common=false", "-mllvm=-simplifycfg-hoist-common=false",
+                   "-mllvm=-enable-tail-merge=false"});
+  // The runtime has its own handlers for these.
+  if (options.instrumented)
+    Append(command, {"-fsanitize=implicit-integer-truncation,array-bounds",
+                     "-fsanitize-recover=implicit-integer-truncation,array-bounds"});
   // The rewrites cause these, or clang would have seen that the code came from a macro.
   Append(command, {"-Wno-unused-lambda-capture", "-Wno-dangling-else", "-Wno-empty-body", "-Wno-parentheses-equality",
                    "-Wno-self-assign", "-Wno-constant-logical-operand", "-Wno-tautological-compare",

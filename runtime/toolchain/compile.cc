@@ -40,6 +40,7 @@ class Pass {
     const bool infers = rewritten_.has_inferred_kernel && options_.goal != Goal::kSyntaxCheck;
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
+    if (options_.instrumented) Append(goal, TraceDeviceCode());
     CompileResult result = CompileText(CompileCommand(options_, source_), goal, rewritten_.text);
     if (result.status == 0 && infers) {
       ObjectFile file(object());
@@ -49,6 +50,21 @@ class Pass {
   }
 
  private:
+  /// Flags that make device functions announce their loads and stores. Host code stays as fast as it was.
+  Command TraceDeviceCode() const {
+    std::string list = "src:*\n";
+    for (const std::set<std::string>* names : {&rewritten_.kernels, &rewritten_.device_functions}) {
+      // A lambda's mangled name holds that of the function around it.
+      for (const std::string& name : *names)
+        list += fmt::format("fun:{0}\nfun:belay_{0}_*\nfun:_Z*{1}{0}*\n", name, name.size());
+    }
+    WriteFile(scratch_ / "device_code", list + "fun:_ZN5belay6detail11EnterKernel*\n");
+    // The last three keep loops from becoming wider accesses or calls to memset, which the hooks would not see.
+    return {"-fsanitize-coverage=func,trace-loads,trace-stores",
+            "-fsanitize-coverage-allowlist=" + (scratch_ / "device_code").string(), "-fno-vectorize",
+            "-fno-slp-vectorize", "-mllvm=-disable-loop-idiom-all"};
+  }
+
   const Options& options_;
   const Input& source_;
   CoreKind kind_;

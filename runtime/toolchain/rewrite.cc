@@ -14,7 +14,7 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
     survey.tests_core_kind = survey.tests_core_kind || section.text.find("g_coreType") != std::string_view::npos;
   }
   for (const DeviceFunction& function : functions) {
-    if (!function.is_kernel) survey.device_functions.emplace(tokens[function.name].text);
+    (function.is_kernel ? survey.kernels : survey.device_functions).emplace(tokens[function.name].text);
   }
   return survey;
 }

@@ -29,6 +29,7 @@ struct Rewritten {
   bool tests_core_kind = false;      ///< The user's code mentions g_coreType.
   size_t user_code_hash = 0;
   std::set<std::string> files;
+  std::set<std::string> kernels;
   std::set<std::string> device_functions;  ///< Kernels aside.
 };
 

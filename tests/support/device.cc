@@ -4,6 +4,7 @@
 
 #include "belay/machine/launch.h"
 #include "runtime/machine/device.h"
+#include "tests/support/checking.h"
 
 namespace belay::test {
 
@@ -22,7 +23,10 @@ std::string TryKernel(Cores cores, const std::function<void()>& body) {
       .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
   detail::ConfigureLaunch(cores.blocks);
   belay_launch_here(&record, &body);
-  return aclrtSynchronizeStream(nullptr) == ACL_SUCCESS ? "" : aclGetRecentErrMsg();
+  if (aclrtSynchronizeStream(nullptr) == ACL_SUCCESS) return "";
+  // A stopped launch is the result, so the checker's findings on it go with it.
+  const std::string fault = aclGetRecentErrMsg();
+  return fault + TakeFindings();
 }
 
 void RunKernel(Cores cores, const std::function<void()>& body) { EXPECT_EQ(TryKernel(cores, body), ""); }
@@ -41,7 +45,7 @@ void ForEachSimdTarget(const std::function<void()>& body) {
 void WithThreads(uint32_t threads, const std::function<void()>& body) {
   const uint32_t earlier = detail::Device::Acquire()->threads();
   detail::Device::Acquire()->SetThreads(threads);
-  body();
+  WithoutChecker(body);
   detail::Device::Acquire()->SetThreads(earlier);
 }
 

@@ -37,7 +37,7 @@ inline auto Finds(const std::string& kind, const std::string& words = "") {
 
 /// Calls `body` once for each SIMD target that this machine has.
 void ForEachSimdTarget(const std::function<void()>& body);
-/// Calls `body` with the given number of host threads.
+/// Calls `body` with the given number of host threads, and so without the checker.
 void WithThreads(uint32_t threads, const std::function<void()>& body);
 
 /// Global memory. Create and read it outside kernels.

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 
 #include "runtime/toolchain/commands/describe.h"
 #include "runtime/toolchain/commands/run.h"
@@ -28,6 +29,20 @@ void Main(int argc, char** argv) {
   app.set_version_flag("--version", "belay " + Installation::Get().version);
   app.require_subcommand(0, 1);
   const CLI::App* run = AddRunningCommand(app, "run", "Build a program and run it");
+  CLI::App* check = AddRunningCommand(app, "check", "Run a program and find races, overruns and undefined data");
+  // The runtime reads its settings from the environment, so that they also work under ctest and pytest.
+  const auto set = [](const char* variable) {
+    return [=](const std::string& value) { setenv(variable, value.c_str(), 1); };
+  };
+  check->add_flag_callback("--strict", [&] { set("BELAY_CHECK_STRICT")("1"); }, "Fail on warnings too");
+  check->add_option_function<std::string>("--only", set("BELAY_CHECK_ONLY"), "Report only these kinds")
+      ->type_name("KIND,...");
+  check
+      ->add_option_function<std::string>("--suppressions", set("BELAY_CHECK_SUPPRESSIONS"),
+                                         "Hide the findings that this file names")
+      ->type_name("FILE");
+  check->add_option_function<std::string>("--sarif", set("BELAY_CHECK_SARIF"), "Also write the findings as SARIF 2.1.0")
+      ->type_name("FILE");
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
   app.add_subcommand("info", "Show the versions, the folders and the parts that can be simulated")->callback(PrintInfo);
@@ -44,6 +59,12 @@ void Main(int argc, char** argv) {
     throw ToolFailed{2};
   }
   if (run->parsed()) RunProgram(run->remaining(), program_arguments);
+  if (check->parsed()) {
+    set("BELAY_CHECK")("1");
+    Command arguments = check->remaining();
+    arguments.emplace_back("--sanitizer");
+    RunProgram(arguments, program_arguments);
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "belay/basic_api/copy/data_copy_pad.h"
 #include "belay/basic_api/copy/layout_copy.h"
 #include "belay/basic_api/copy/vector_copy.h"
+#include "tests/support/checking.h"
 #include "tests/support/device.h"
 #include "tests/support/random.h"
 
@@ -42,6 +43,7 @@ std::vector<T> Store(const std::vector<T>& local, size_t size, Copy copy) {
 TEST(DataCopy, RoundsACountDownToWholeBlocks) {
   EXPECT_THAT(Load(Counting<int64_t>(8), 8, [](auto ub, auto gm) { DataCopy(ub, gm, 7); }),
               ElementsAre(1, 2, 3, 4, -1, -1, -1, -1));
+  EXPECT_THAT(TakeFindings(), Finds("bad-parameter", "only 32 are copied"));
 }
 
 TEST(DataCopy, LeavesGapsBetweenBurstsOnEveryPath) {
@@ -181,6 +183,7 @@ TEST(Copy, CountsTheElementsOfEachRepeatInCounterMode) {
     const auto dst = PlaceInUb(1024, std::vector<int32_t>(256, -1));
     detail::CurrentCore().vector.counter_mode = true;
     Copy(dst, PlaceInUb(0, values), 70, 2, {1, 1, 10, 16});
+    detail::CurrentCore().vector.counter_mode = false;
     std::vector<int32_t> expected(256, -1);
     std::copy_n(&values[0], 70, &expected[0]);
     std::copy_n(&values[128], 70, &expected[80]);

@@ -6,6 +6,7 @@
 #include "belay/basic_api/vector/mask.h"
 #include "belay/basic_api/vector/operators.h"
 #include "belay/basic_api/vector/select.h"
+#include "tests/support/checking.h"
 #include "tests/support/device.h"
 
 namespace belay::test {
@@ -59,7 +60,7 @@ TEST(Compare, RoundsItsCountDownToWholeRepeats) {
     CompareScalar(dst, PlaceInUb(0, std::vector<int32_t>(128, 7)), 7, CMPMODE::EQ, 100);
     EXPECT_THAT(ReadOnChip(dst), ElementsAre(255, 255, 255, 255, 255, 255, 255, 255, 5));
   };
-  EXPECT_THAT(TryKernel(compare_100), testing::AnyOf("", Finds("bad-parameter", "only 64 elements")));
+  EXPECT_THAT(CheckKernel(compare_100), Finds("bad-parameter", "only 64 elements"));
 }
 
 TEST(Compare, OrdersNoIntegers) {

@@ -115,6 +115,7 @@ TEST(Reduce, TakesItsLanesFromTheRegisterInCounterMode) {
     SetMaskCount();
     SetVectorMask<float, MaskMode::COUNTER>(0, 133);
     WholeReduceSum<float, false>(dst, src, MASK_PLACEHOLDER, 1, 1, 1, 8);
+    SetMaskNorm();
     EXPECT_THAT(ReadOnChip(dst), ElementsAre(64, 64, 5, -1));
   });
 }

@@ -53,6 +53,8 @@ struct Activity {
   int32_t polls_left;
   bool wrote_global_memory;
   const void* last_global_read;
+  /// Set by each turn of a loop that may wait, by which the checker knows a poll. Only the checker clears it.
+  mutable bool has_looped;
 };
 
 struct CoreState {

@@ -50,10 +50,16 @@ void Issue(const Instruction& instruction) {
 /// Lets other cores run if this one seems to spin.
 BELAY_API void YieldIfSpinning() noexcept;
 
-/// Belongs in every loop that may wait for another core to write memory.
+inline void CountPoll(CoreState& core) {
+  if (__builtin_expect(--core.activity.polls_left < 0, 0)) YieldIfSpinning();
+}
+
+/// Belongs in every loop that may wait for another core to write memory, before or right after the read.
 inline void Poll() {
   CoreState* core = current_core;
-  if (core != nullptr && __builtin_expect(--core->activity.polls_left < 0, 0)) YieldIfSpinning();
+  if (core == nullptr) return;
+  core->activity.has_looped = true;
+  CountPoll(*core);
 }
 
 /// What belay-cc adds to device loops, which may be in constexpr functions.
@@ -72,7 +78,7 @@ T& ScalarElement(ScalarAccess::Kind kind, Address at, bool bypasses_cache = fals
       core.activity.wrote_global_memory = true;
     } else {
       core.activity.last_global_read = at.host;
-      Poll();
+      CountPoll(core);
     }
     is_plain = core.unobserved_allocations.Covers(at.host, sizeof(T));
   } else if (at.memory == Memory::kUb && !core.observed) {

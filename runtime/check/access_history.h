@@ -1,0 +1,124 @@
+// For each byte of every memory, the reads and writes of this launch that a later access may still race with.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/check/clocks.h"
+#include "runtime/check/shadow_cells.h"
+#include "runtime/check/shadow_map.h"
+#include "runtime/check/site_table.h"
+
+namespace belay::detail::check {
+
+/// One access, in the 64 bits of a shadow cell.
+struct Record {
+  static constexpr Epoch kLastEpoch = (1U << 27) - 1;
+
+  uint64_t is_list : 1 = 0;  ///< Tells a cell that holds one record from a cell that points to several.
+  /// The hardware or the compiler orders it against other such accesses: unitFlag, or auto-sync.
+  uint64_t is_managed : 1 = 0;
+  uint64_t is_atomic : 1 = 0;
+  /// A write small enough to be a flag that another core polls.
+  uint64_t is_flag_sized : 1 = 0;
+  uint64_t site : 16 = 0;
+  uint64_t core : 17 = 0;
+  uint64_t epoch : 27 = 0;
+};
+
+class AccessHistory {
+ public:
+  enum class Side : uint8_t { kReads, kWrites };
+
+  /// Calls `visit(record, address, bytes)` for the earlier accesses of one side that `access` overlaps.
+  template <typename Visit>
+  void ForEachOverlap(const Core& core, const Access& access, Side side, Visit visit) {
+    shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t start, uint64_t bytes) {
+      if (place.shadow == nullptr) return;
+      place.shadow->cells[Index(side)].ForEach(start, bytes,
+                                               [&](uint64_t offset, uint64_t blocks, Cell cell, ByteMask mask) {
+                                                 ForEachPart(cell, [&](const Part& part) {
+                                                   const ByteMask shared = part.bytes & mask;
+                                                   if (shared == 0) return;
+                                                   const uint32_t first = std::countr_zero(shared);
+                                                   visit(part.record, place.base + offset + first,
+                                                         (blocks - 1) * kBlockBytes + std::bit_width(shared) - first);
+                                                 });
+                                               });
+    });
+  }
+
+  /// Adds `record` over the bytes of `access`, and there drops each earlier one for which `is_superseded` holds.
+  template <typename IsSuperseded>
+  void Add(const Core& core, const Access& access, Side side, Record record, IsSuperseded is_superseded) {
+    if (parts_.size() > collect_at_) CollectGarbage();
+    Cell last_old = 0;
+    Cell last_new = std::bit_cast<Cell>(record);
+    shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t start, uint64_t bytes) {
+      if (place.shadow == nullptr) return;
+      Touch(*place.shadow).cells[Index(side)].Update(start, bytes, [&](Cell old, ByteMask mask) {
+        if (mask == kWholeBlock && old == last_old) return last_new;
+        scratch_.clear();
+        ForEachPart(old, [&](Part part) {
+          if (is_superseded(part.record)) part.bytes &= ~mask;
+          if (part.bytes != 0) scratch_.push_back(part);
+        });
+        const Cell changed = Combine({record, mask});
+        if (mask == kWholeBlock) std::tie(last_old, last_new) = std::pair(old, changed);
+        return changed;
+      });
+    });
+  }
+
+  void ForgetOnChip(const Core& core);
+  void Forget(const Allocation& allocation) { shadows_.Erase(allocation); }
+  /// The end of a launch orders all of it before all that follows.
+  void ForgetAll();
+
+ private:
+  using Cell = ShadowCells::Cell;
+
+  struct Part {
+    Record record;
+    ByteMask bytes;
+    uint32_t count = 0;  ///< In the first part of a list, its length.
+  };
+
+  struct Shadow {
+    explicit Shadow(uint64_t size) : cells{ShadowCells(size), ShadowCells(size)}, bytes(size) {}
+    ShadowCells cells[2];
+    uint64_t bytes;
+    bool is_touched = false;
+  };
+
+  static constexpr size_t kFirstCollection = size_t{1} << 20;
+
+  template <typename Visit>
+  void ForEachPart(Cell cell, Visit visit) const {
+    if (cell == 0) return;
+    if ((cell & 1) == 0) return visit(Part{std::bit_cast<Record>(cell), kWholeBlock});
+    const Part* first = &parts_[cell >> 1];
+    for (const Part& part : std::span(first, first->count)) visit(part);
+  }
+
+  Shadow& Touch(Shadow& shadow) {
+    if (!std::exchange(shadow.is_touched, true)) touched_.push_back(&shadow);
+    return shadow;
+  }
+
+  /// The cell for the parts in `scratch_` and one more.
+  Cell Combine(Part newest);
+  void CollectGarbage();
+
+  ShadowMap<Shadow> shadows_;
+  std::vector<Shadow*> touched_;
+  /// The lists that cells point to. A list is never changed, so many cells can share it.
+  std::vector<Part> parts_;
+  std::vector<Part> scratch_;
+  size_t collect_at_ = kFirstCollection;
+  bool is_full_ = false;
+};
+
+}  // namespace belay::detail::check

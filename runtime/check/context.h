@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/check/clocks.h"
+#include "runtime/check/reporter.h"
+#include "runtime/machine/observer.h"
+
+namespace belay::detail::check {
+
+/// What the checker's observers share. They all run on one thread, so findings cannot depend on the host's timing.
+struct Context {
+  explicit Context(FindingSink& sink) : reporter(sites, sink) {}
+
+  SiteTable sites;
+  Reporter reporter;
+  PerCore<CoreClocks> clocks;
+};
+
+class CheckObserver : public Observer {
+ public:
+  explicit CheckObserver(Context& context)
+      : sites_(context.sites), reporter_(context.reporter), clocks_(context.clocks) {}
+
+ protected:
+  SiteTable& sites_;
+  Reporter& reporter_;
+  PerCore<CoreClocks>& clocks_;
+};
+
+}  // namespace belay::detail::check

@@ -1,0 +1,105 @@
+#include "runtime/check/definedness.h"
+
+#include <bit>
+
+namespace belay::detail::check {
+namespace {
+
+using Cell = ShadowCells::Cell;
+
+void Append(std::vector<Undefined>& found, const Undefined& next) {
+  if (!found.empty() && found.back().end == next.begin && found.back().origin == next.origin) {
+    found.back().end = next.end;
+  } else {
+    found.push_back(next);
+  }
+}
+
+/// A raw pointer may have written fresh memory unseen. Then it no longer holds what fresh memory does.
+bool LooksFresh(const std::byte* start, uint64_t bytes, OriginId origin) {
+  if (origin != Definedness::kFreshOnChip && origin != Definedness::kFreshGlobal) return true;
+  const std::byte fresh = origin == Definedness::kFreshOnChip ? OnChipMemory::kPoison : std::byte{0};
+  return static_cast<uint64_t>(std::count(start, start + bytes, fresh)) == bytes;
+}
+
+}  // namespace
+
+OriginId Definedness::Intern(const Origin& origin) {
+  const auto [entry, is_new] = ids_.try_emplace(origin, origins_.size());
+  if (is_new) origins_.push_back(origin);
+  return entry->second;
+}
+
+void Definedness::Reset(const Core& core) {
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    if (OwnerOf(static_cast<Memory>(i)) != core.place.kind) continue;
+    const uint64_t capacity = ArchitectureOf(core.arch).capacities[i];
+    const Undefined all = {0, capacity, kFreshOnChip};
+    std::span<const Undefined> fresh(&all, 1);
+    WriteRun(shadows_.Of(core, static_cast<Memory>(i)), 0, capacity, 0, fresh);
+  }
+}
+
+void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_t offset, uint64_t bytes,
+                            uint64_t position, std::vector<Undefined>& found) {
+  shadow.cells.ForEach(offset, bytes, [&](uint64_t start, uint64_t blocks, Cell cell, ByteMask mask) {
+    const auto origin = static_cast<OriginId>(cell >> 32);
+    const auto add = [&](uint64_t first, uint64_t count) {
+      if (LooksFresh(base + first, count, origin))
+        Append(found, {position + first - offset, position + first + count - offset, origin});
+    };
+    const ByteMask undefined = static_cast<ByteMask>(cell) & mask;
+    if (undefined == kWholeBlock) return add(start, blocks * kBlockBytes);
+    for (uint64_t block = 0; undefined != 0 && block < blocks; ++block) {
+      ForEachLaneRun(undefined,
+                     [&](uint32_t first, uint32_t count) { add(start + block * kBlockBytes + first, count); });
+    }
+  });
+}
+
+void Definedness::WriteRun(Shadow& shadow, uint64_t offset, uint64_t bytes, uint64_t position,
+                           std::span<const Undefined>& undefined) {
+  shadow.cells.Update(offset, bytes, [](Cell cell, ByteMask mask) {
+    return (static_cast<ByteMask>(cell) & ~mask) == 0 ? 0 : cell & ~Cell{mask};
+  });
+  for (; !undefined.empty() && undefined.front().begin < position + bytes; undefined = undefined.subspan(1)) {
+    const Undefined& next = undefined.front();
+    const uint64_t begin = std::max(next.begin, position);
+    const uint64_t end = std::min(next.end, position + bytes);
+    if (begin < end) {
+      shadow.cells.Update(offset + begin - position, end - begin, [&](Cell cell, ByteMask mask) {
+        return (Cell{next.origin} << 32) | static_cast<ByteMask>(cell) | mask;
+      });
+    }
+    if (next.end > position + bytes) break;
+  }
+}
+
+void Definedness::Find(const Core& core, const Access& access, std::vector<Undefined>& found) {
+  found.clear();
+  uint64_t position = 0;
+  shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t offset, uint64_t bytes) {
+    if (place.shadow != nullptr) FindInRun(*place.shadow, place.base, offset, bytes, position, found);
+    position += bytes;
+  });
+}
+
+void Definedness::Find(const Allocation& allocation, uint64_t offset, uint64_t bytes, std::vector<Undefined>& found) {
+  found.clear();
+  FindInRun(shadows_.Of(allocation), allocation.start, offset, bytes, 0, found);
+}
+
+void Definedness::Write(const Core& core, const Access& access, std::span<const Undefined> undefined) {
+  uint64_t position = 0;
+  shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t offset, uint64_t bytes) {
+    if (place.shadow != nullptr) WriteRun(*place.shadow, offset, bytes, position, undefined);
+    position += bytes;
+  });
+}
+
+void Definedness::Write(const Allocation& allocation, uint64_t offset, uint64_t bytes,
+                        std::span<const Undefined> undefined) {
+  WriteRun(shadows_.Of(allocation), offset, bytes, 0, undefined);
+}
+
+}  // namespace belay::detail::check

@@ -1,0 +1,22 @@
+// The checker's observers. Each is defined in the file of its name.
+#pragma once
+
+#include <memory>
+
+#include "runtime/check/context.h"
+
+namespace belay::detail::check {
+
+/// Follows events and barriers into the clocks; finds unpaired events.
+std::unique_ptr<Observer> MakeEventObserver(Context& context);
+/// Follows cross-core flags and messages into the clocks; finds counters that overflow.
+std::unique_ptr<Observer> MakeSignalObserver(Context& context);
+/// Finds pipe-race and core-race, which need the same history of accesses.
+std::unique_ptr<Observer> MakeRaceObserver(Context& context);
+std::unique_ptr<Observer> MakeCacheObserver(Context& context);
+std::unique_ptr<Observer> MakeBoundsObserver(Context& context);
+std::unique_ptr<Observer> MakeUndefinedObserver(Context& context);
+/// Finds illegal overlap of operands, values cut short, and modes left set.
+std::unique_ptr<Observer> MakeParameterObserver(Context& context);
+
+}  // namespace belay::detail::check

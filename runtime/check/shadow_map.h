@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+
+#include "runtime/isa/access.h"
+#include "runtime/machine/core.h"
+#include "runtime/machine/kernel_run.h"
+
+namespace belay::detail::check {
+
+/// One `Shadow` for each on-chip memory and each allocation, made on first use by `Shadow(bytes)`.
+template <typename Shadow>
+class ShadowMap {
+ public:
+  struct Place {
+    Shadow* shadow = nullptr;
+    std::byte* base = nullptr;
+  };
+
+  Shadow& Of(const std::byte* base, uint64_t bytes) {
+    Place& recent = recent_[(reinterpret_cast<uintptr_t>(base) * 0x9E3779B97F4A7C15) >> 58];
+    if (recent.base == base) return *recent.shadow;
+    std::unique_ptr<Shadow>& shadow = shadows_[base];
+    if (shadow == nullptr) shadow = std::make_unique<Shadow>(bytes);
+    recent = {shadow.get(), const_cast<std::byte*>(base)};
+    return *shadow;
+  }
+
+  Shadow& Of(const Allocation& allocation) { return Of(allocation.start, allocation.padded_end() - allocation.start); }
+  Shadow& Of(const Core& core, Memory memory) {
+    return Of(core.memories[Index(memory)], ArchitectureOf(core.arch).CapacityOf(memory));
+  }
+
+  void Erase(const Allocation& allocation) {
+    shadows_.erase(allocation.start);
+    recent_ = {};
+  }
+
+  /// Calls `visit(place, offset, bytes)` for each run of an access, in order. The place has no shadow if the run is in
+  /// no allocation.
+  template <typename Visit>
+  void ForEachRun(const Core& core, const Access& access, Visit visit) {
+    const Memory memory = access.start.memory;
+    const bool has_one_place =
+        memory != Memory::kGlobal || core.run().allocations().Covers(access.start.host, access.extent);
+    Place place = Find(core, memory, access.start.host);
+    access.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+      const std::byte* start = access.start.host + offset;
+      if (!has_one_place) place = Find(core, memory, start);
+      visit(place, static_cast<uint64_t>(start - place.base), bytes);
+    });
+  }
+
+ private:
+  Place Find(const Core& core, Memory memory, const std::byte* address) {
+    if (memory != Memory::kGlobal) return {&Of(core, memory), core.memories[Index(memory)]};
+    const Allocation* allocation = core.run().memory().Near(address);
+    if (allocation == nullptr || address < allocation->start) return {};
+    return {&Of(*allocation), allocation->start};
+  }
+
+  std::unordered_map<const std::byte*, std::unique_ptr<Shadow>> shadows_;
+  std::array<Place, 64> recent_ = {};
+};
+
+}  // namespace belay::detail::check

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <unordered_map>
+
+#include "runtime/machine/core.h"
+#include "runtime/machine/source_site.h"
+
+namespace belay::detail::check {
+
+/// Stands for a call stack and the pipe of the instruction issued there. It is small enough for shadow memory.
+using SiteId = uint16_t;
+
+class SiteTable {
+ public:
+  /// No place in the source. Once the table is full, new sites get an ID like it that keeps their pipe.
+  static constexpr SiteId kUnknown = 0;
+
+  SiteTable();
+
+  /// The site of the instruction or remark that the core is showing to its observers.
+  SiteId Current(const Core& core, Pipe pipe);
+
+  Pipe PipeOf(SiteId site) const { return pipes_[site]; }
+  const SourceSite& Locate(SiteId site);
+  /// The name of the API call, or a phrase for a raw pointer.
+  std::string CallAt(SiteId site);
+
+ private:
+  struct Entry {
+    CallStack calls;
+    std::optional<SourceSite> source;
+  };
+
+  std::deque<Entry> entries_;
+  std::vector<Pipe> pipes_;
+  std::unordered_map<uint64_t, SiteId> by_hash_;
+  uint64_t last_occasion_ = 0;
+  SiteId last_site_ = kUnknown;
+};
+
+}  // namespace belay::detail::check

@@ -1,0 +1,190 @@
+// belay-cc and `belay run`, as a user meets them.
+#include <gmock/gmock.h>
+
+#include "tests/support/project.h"
+
+namespace belay::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr std::string_view kMain = R"(
+#include <stdio.h>
+#include "acl/acl.h"
+int main(int argc, char** argv) {
+  int* out = NULL;
+  aclrtMalloc((void**)&out, 256, ACL_MEM_MALLOC_HUGE_FIRST);
+  kernel<<<1, 0, NULL>>>(out);
+  printf("%d %d %s", out[0], out[16], argv[argc - 1][0] == '-' ? argv[argc - 1] : "");
+  return aclrtSynchronizeDevice() != ACL_SUCCESS;
+}
+)";
+
+std::string Storing(const std::string& value) {
+  return "__global__ __vector__ void kernel(__gm__ int* out) { *out = " + value + "; }" + std::string(kMain);
+}
+
+class Compiler : public testing::Test {
+ protected:
+  /// The output of a command that must succeed.
+  std::string Output(const std::vector<std::string>& command) const {
+    const CommandResult result = project_.Run(command);
+    EXPECT_EQ(result.status, 0) << result;
+    return result.output;
+  }
+
+  /// The one line of a command that must fail.
+  std::string Refusal(const std::vector<std::string>& command) const {
+    const CommandResult result = project_.Run(command);
+    EXPECT_NE(result.status, 0);
+    EXPECT_EQ(std::ranges::count(result.errors, '\n'), 1) << result;
+    return result.errors;
+  }
+
+  Project project_;
+};
+
+TEST_F(Compiler, RunsSourcesInCAndCppAndPassesArgumentsOn) {
+  project_.Write("in.cpp", Storing("VALUE"));
+  EXPECT_EQ(Output({"belay", "run", "-D", "VALUE=3", "in.cpp", "--", "-x y"}), "3 0 -x y");
+  project_.Write("in.c",
+                 "__global__ __vector__ void kernel(__gm__ int out[]) { __ubuf__ int new[4]; int i = 0;\n"
+                 "while (i < 4) { new[i] = i; ++i; } out[0] = new[3] + sizeof(new); }" +
+                     std::string(kMain));
+  EXPECT_EQ(Output({"belay", "run", "in.c"}), "19 0 ");
+}
+
+TEST_F(Compiler, GivesTheSameResultForAwkwardFilesAndNames) {
+  std::string text = "\xEF\xBB\xBF// \xD6\xD0\xCE\xC4 <<< in GBK\n" + Storing("7 /* \xB0\xA1 */");
+  for (size_t at = 0; (at = text.find('\n', at)) != std::string::npos; at += 2) text.insert(at, "\r");
+  const std::string name = "算子 目录/a $(b) 'c\".asc";
+  project_.Write(name, text);
+  const CommandResult result = project_.Run({"belay", "run", name});
+  EXPECT_EQ(result.output + result.errors, "7 0 ");
+}
+
+TEST_F(Compiler, ShowsAnErrorInTheUsersOwnText) {
+  project_.Write("sub/wrong.h",
+                 "#define SCALE 2\r\n__aicore__ inline void Scale(__gm__ int* p) {\r\n  *(__gm__ int*)p = SCALE * "
+                 "nothing_so_named;  // note\r\n}\r\n");
+  project_.Write("a.asc", "#include \"kernel_operator.h\"\n#include \"sub/wrong.h\"\n");
+  const CommandResult result = project_.Run({"belay-cc", "-c", "a.asc"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors,
+              AllOf(HasSubstr("In file included from a.asc:2:"),
+                    HasSubstr("sub/wrong.h:3:29: error: use of undeclared identifier 'nothing_so_named'\n"
+                              "    3 |   *(__gm__ int*)p = SCALE * nothing_so_named;  // note\n      |                 "
+                              "            ^\n")));
+  EXPECT_FALSE(fs::exists(project_.folder() / "a.o"));
+}
+
+TEST_F(Compiler, NamesTheCauseAndTheCureInOneLine) {
+  project_.Write("a.asc", Storing("1"));
+  EXPECT_THAT(Refusal({"belay", "run", "absent.asc"}), HasSubstr("no such file: absent.asc"));
+  EXPECT_THAT(Refusal({"belay-cc", "--npu-arch=dav-9", "a.asc"}),
+              HasSubstr("unknown chip 'dav-9'; use --npu-arch=dav-2201"));
+  EXPECT_THAT(Refusal({"belay-cc", "--frobnicate", "a.asc"}), HasSubstr("unknown option '--frobnicate'"));
+  EXPECT_THAT(Refusal({"belay-cc", "a.asc", "-o", "a.asc"}), HasSubstr("a.asc is an input"));
+  EXPECT_THAT(Refusal({"BELAY_CLANG=/absent/clang", "belay", "run", "a.asc"}),
+              HasSubstr("BELAY_CLANG names /absent/clang"));
+  EXPECT_THAT(Refusal({"belay", "frobnicate"}), HasSubstr("frobnicate"));
+  EXPECT_THAT(project_.Run({"BELAY_SOC=Ascend1", "belay", "run", "a.asc"}).errors,
+              HasSubstr("BELAY_SOC=Ascend1 is no known part"));
+}
+
+TEST_F(Compiler, RefusesByNameWhatItCannotRun) {
+  const auto refusal = [&](const std::string& source) {
+    project_.Write("a.asc", "\n" + source);
+    return Refusal({"belay-cc", "-c", "a.asc"});
+  };
+  EXPECT_THAT(refusal("__global__ __mix__(2, 1) void k() {}"), HasSubstr("a.asc:2: error: __mix__ takes"));
+  EXPECT_THAT(refusal("extern __global__ __aicpu__ int k(void*);"), HasSubstr("AI CPU"));
+  EXPECT_THAT(refusal("__aicore__ int f(__gm__ int*) { return 1; } __aicore__ int f(__ubuf__ int*) { return 2; }"),
+              HasSubstr("overloads of f differ only in address space"));
+  EXPECT_THAT(project_.CheckSyntax("#include \"hccl/hccl.h\"").errors, HasSubstr("Belay does not support HCCL"));
+}
+
+TEST_F(Compiler, AcceptsTheVendorsOptionsThatMeanNothingHere) {
+  project_.Write("a.cce", Storing("4"));
+  Output({"belay-cc", "-xcce", "--cce-aicore-arch=dav-c220", "-mllvm", "-cce-aicore-stack-size=0x8000",
+          "--run-mode=sim", "-Xhost-start", "-Wall", "-Xhost-end", "a.cce", "-lascendcl", "-ltiling_api", "-lm"});
+  EXPECT_EQ(Output({"belay", "run", "a.out"}), "4 0 ");
+}
+
+TEST_F(Compiler, LinksTheCubeCopyOfADeviceFunctionFromAnotherFile) {
+  project_.Write(
+      "callee.asc",
+      "namespace n { __aicore__ int Pass(int) {\n#ifdef __DAV_CUBE__\nreturn 1;\n#else\nreturn 2;\n#endif\n} }");
+  project_.Write("caller.asc",
+                 "namespace n { extern __aicore__ int Pass(int); }\n"
+                 "__global__ __mix__(1, 1) void kernel(__gm__ int* out) { out[16 * (n::Pass(0) - 1)] = n::Pass(0); }");
+  project_.Write("main.cpp", "__global__ __aicore__ void kernel(__gm__ int* out);" + std::string(kMain));
+  Output({"belay-cc", "-dc", "callee.asc", "caller.asc"});
+  Output({"belay-cc", "-lib", "callee.o", "caller.o", "-o", "libstatic.a"});
+  Output({"belay-cc", "main.cpp", "libstatic.a", "-o", "with_static"});
+  EXPECT_EQ(Output({"./with_static"}), "1 2 ");
+  Output({"belay-cc", "-shared", "callee.o", "caller.o", "-o", "libshared.so"});
+  EXPECT_EQ(Output({"belay", "run", "main.cpp", "-L.", "-lshared", "-Wl,-rpath,."}), "1 2 ");
+}
+
+TEST_F(Compiler, ListsTheHeadersOfBothPassesForMake) {
+  project_.Write("cube only.h", "");
+  project_.Write("a.asc", "#ifdef __DAV_CUBE__\n#include \"cube only.h\"\n#endif\n__global__ __cube__ void k() {}");
+  Output({"belay-cc", "-c", "a.asc", "-MD"});
+  EXPECT_THAT(toolchain::ReadFile(project_.folder() / "a.d"),
+              AllOf(testing::StartsWith("a.o: a.asc"), HasSubstr("cube\\ only.h")));
+}
+
+TEST_F(Compiler, NeverRunsAStaleProgram) {
+  project_.Write("a.asc", "#include \"value.h\"\n" + Storing("kValue"));
+  for (const std::string value : {"1", "2", "1"}) {
+    project_.Write("value.h", "constexpr int kValue = " + value + ";");
+    EXPECT_EQ(Output({"belay", "run", "a.asc"}), value + " 0 ");
+  }
+}
+
+TEST_F(Compiler, MeansTheSameWithAndWithoutPrecompiledHeaders) {
+  project_.Write("a.asc", "#include <string>\n#include \"kernel_operator.h\"\n" +
+                              Storing("sizeof(std::string) + K_MAX_SHAPE_DIM"));
+  project_.Write("b.asc",
+                 "#define K_MAX_SHAPE_DIM 1\n#define _GLIBCXX_USE_CXX11_ABI 0\n#include <string>\n#include "
+                 "\"kernel_operator.h\"\n" +
+                     Storing("sizeof(std::string) + K_MAX_SHAPE_DIM"));
+  project_.Write("c.asc", "namespace AscendC { constexpr int Add = 9; }\n" + Storing("AscendC::Add"));
+  std::set<std::string> outputs;
+  for (const std::string source : {"a.asc", "b.asc", "c.asc"}) {
+    Output({"belay-cc", source, "-o", "with"});
+    Output({"BELAY_PCH=0", "belay-cc", source, "-o", "without"});
+    EXPECT_EQ(Output({"./with"}), Output({"./without"}));
+    outputs.insert(Output({"./with"}));
+  }
+  EXPECT_EQ(outputs.size(), 3);
+}
+
+TEST_F(Compiler, RecoversFromADamagedPrecompiledHeader) {
+  project_.Write("a.asc", Storing("5"));
+  Output({"BELAY_CACHE=cache", "belay-cc", "a.asc"});
+  ASSERT_FALSE(fs::is_empty(project_.folder() / "cache"));
+  for (const fs::path& entry : fs::directory_iterator(project_.folder() / "cache"))
+    fs::resize_file(entry, fs::file_size(entry) / 2);
+  const CommandResult result = project_.Run({"BELAY_CACHE=cache", "belay", "run", "a.asc"});
+  EXPECT_EQ(result.output + result.errors, "5 0 ");
+}
+
+TEST_F(Compiler, KeepsTheLineOfAFaultAtEveryOptimisationLevel) {
+  project_.Write(
+      "a.asc",
+      "#include \"kernel_operator.h\"\nusing namespace AscendC;\n__global__ __vector__ void kernel(__gm__ int* out) {\n"
+      "LocalTensor<float> t(TPosition::VECCALC, 0, 8);\nif (*out != 0) Add(t, t, t, 8);\nelse Add(t, t[1], t, 8);\n}" +
+          std::string(kMain));
+  for (const std::string level : {"-O0", "-O3"}) {
+    EXPECT_THAT(project_.Run({"belay", "run", level, level == "-O0" ? "-g" : "-g0", "a.asc"}).errors,
+                AllOf(testing::StartsWith("a.asc:6: error: [misaligned] Add: src0"), Not(HasSubstr("called from"))));
+  }
+}
+
+}  // namespace
+}  // namespace belay::test
