@@ -29,8 +29,10 @@ void CompileStandardHeaders(benchmark::State& state) {
   Time(state, {BELAY_CLANG, "-O2", "-c", scratch / "headers.cc"});
 }
 
-const bool registered = Compare("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers",
-                                CompileStandardHeaders, 2.0);
+const bool registered =
+    Compare("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers", CompileStandardHeaders,
+            2.0) &&
+    Compare("Compile and link matmul.asc", BuildExample("matmul.asc"), "add.asc", BuildExample("add.asc"), 3.0);
 
 }  // namespace
 }  // namespace belay::bench

@@ -82,6 +82,18 @@ TEST(MatmulTiling, KeepsEveryCoreBusyWithTheRecommendedBlocks) {
   EXPECT_THAT((std::array{t.baseM * t.baseN, t.baseK, t.dbL0A, t.dbL0B}), testing::ElementsAre(128 * 256, 64, 2, 2));
 }
 
+TEST(MatmulTiling, CutsASmallProductEvenlyAndRowsFirst) {
+  MultiCoreMatmulTiling square = HalfProduct(512, 512, 128, 2), small = HalfProduct(256, 512, 192, 24);
+  EXPECT_EQ(TilingOf(square).singleCoreM, 256);
+  EXPECT_EQ(256 % TilingOf(small).singleCoreM + 512 % TilingOf(small).singleCoreN, 0);
+}
+
+TEST(MatmulTiling, LeavesAFactorInTscmWhole) {
+  MultiCoreMatmulTiling tiler = HalfProduct(64, 64, 64, 24);
+  tiler.SetAType(TPosition::TSCM, CubeFormat::NZ, DataType::DT_FLOAT16);
+  EXPECT_EQ(TilingOf(tiler).singleCoreM, 64);
+}
+
 TEST(MatmulTiling, SharesOutKOnlyWhenAllowed) {
   MultiCoreMatmulTiling tiler = HalfProduct(16, 16, 4096, 8);
   EXPECT_EQ(TilingOf(tiler).usedCoreNum, 1);

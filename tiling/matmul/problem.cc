@@ -114,7 +114,13 @@ Problem ProblemOf(const MatmulRequest& request) {
                      c_bits};
   if (IsInUb(request.c.position))
     problem.block_elements = std::min(problem.block_elements, bytes(allowed.ubSize) * 8 / c_bits);
-  if (!request.splits_k && !problem.k.single_is_fixed) problem.k.single = {1, problem.k.length, problem.k.length};
+  const auto keep_whole = [](Axis& axis) {
+    if (!axis.single_is_fixed) axis.single = {1, axis.length, axis.length};
+  };
+  if (!request.splits_k) keep_whole(problem.k);
+  // The kernel has laid out all of a factor that it keeps in L1.
+  if (traits.a.in_l1) keep_whole(problem.m);
+  if (traits.b.in_l1) keep_whole(problem.n);
   return problem;
 }
 

@@ -112,37 +112,44 @@ std::optional<Candidate> BestBase(const Problem& problem, const Extents& single)
   throw NoTiling("a base block of {} x {} x {} does not fit in {}", least.m, least.n, least.k, memory);
 }
 
-/// A grid that leaves a core a shorter piece, or a piece a shorter block, must gain this much to be chosen.
-double PenaltyOf(const Problem& problem, const Candidate& candidate) {
-  constexpr double kPerRaggedAxis = 0.03;
+/// A grid that leaves a core a shorter piece, or a piece a shorter fixed block, must gain something to be chosen. Many
+/// small kernels count on that, and handle no tails.
+double WithPenalty(const Problem& problem, const Candidate& candidate) {
+  constexpr double kShare = 0.03, kCycles = 2000;
   const auto ragged = [](const Axis& axis, int64_t single, int64_t base) {
     const bool base_is_fixed = axis.base.least == axis.base.most;
-    return axis.length % single != 0 || (base_is_fixed && single % base != 0) ? kPerRaggedAxis : 0;
+    return axis.length % single != 0 || (base_is_fixed && single % base != 0) ? 1 : 0;
   };
-  return 1 + ragged(problem.m, candidate.single.m, candidate.base.m) +
-         ragged(problem.n, candidate.single.n, candidate.base.n);
+  const int axes =
+      ragged(problem.m, candidate.single.m, candidate.base.m) + ragged(problem.n, candidate.single.n, candidate.base.n);
+  return candidate.cycles + axes * (kShare * candidate.cycles + kCycles);
 }
 
-/// Of equal grids, the one that cuts M least wins.
+/// Of equal grids the one that cuts M most wins, since a core's rows are contiguous. With a fixed baseN it is the one
+/// that cuts N most, as programs written for the vendor's search expect.
 Candidate BestGrid(const Problem& problem, bool splits_k) {
-  // Far fewer columns than the cores allow never pay.
+  // Far fewer columns than the cores allow pay only if they divide N.
   constexpr size_t kColumnCutsTried = 3;
   const bool may_overrun = problem.m.single_is_fixed || problem.n.single_is_fixed || problem.k.single_is_fixed;
   const std::vector<Cut> columns = CutsOf('N', problem.n, problem.cores), rows = CutsOf('M', problem.m, problem.cores);
   std::optional<Candidate> best;
+  const bool prefers_rows = problem.n.base.least != problem.n.base.most;
   bool has_grid = false;
   for (const Cut& k : CutsOf('K', problem.k, problem.cores, splits_k)) {
     for (const Cut& m : rows) {
       size_t end =
           std::ranges::upper_bound(columns, problem.cores / m.parts / k.parts, {}, &Cut::parts) - columns.begin();
       if (end == 0 && may_overrun && !has_grid) end = 1;
-      for (size_t i = end - std::min(end, kColumnCutsTried); i < end; ++i) {
+      for (size_t i = 0; i < end; ++i) {
+        if (i + kColumnCutsTried < end && problem.n.length % columns[i].single != 0) continue;
         has_grid = true;
         std::optional<Candidate> candidate = BestBase(problem, {m.single, columns[i].single, k.single});
         if (!candidate) continue;
         candidate->cores = std::min(problem.cores, std::min(problem.cores, m.parts * columns[i].parts) * k.parts);
-        candidate->cycles *= PenaltyOf(problem, *candidate);
-        if (!best || candidate->cycles < best->cycles) best = candidate;
+        candidate->cycles = WithPenalty(problem, *candidate);
+        const bool wins_tie = best && prefers_rows && candidate->cores <= best->cores;
+        if (!best || candidate->cycles < best->cycles || (wins_tie && candidate->cycles == best->cycles))
+          best = candidate;
       }
     }
   }

@@ -27,6 +27,16 @@ enum KernelMetaType : uint8_t {
 #define REGISTER_TILING_DEFAULT(...) using BelayDefaultTiling [[maybe_unused]] = __VA_ARGS__
 #endif
 
+/// Makes a constant of tiling data that was saved as bytes.
+template <typename T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  struct {
+    uint8_t each[sizeof(T)];
+  } copy = {};
+  for (size_t i = 0; i < sizeof(T); ++i) copy.each[i] = bytes[i];
+  return __builtin_bit_cast(T, copy);
+}
+
 #ifndef likely
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #endif
