@@ -15,6 +15,7 @@ include(cmake/package/BelayAddKernels.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(basic_api)
+add_subdirectory(c_api)
 add_subdirectory(tiling)
 add_subdirectory(adv_api)
 

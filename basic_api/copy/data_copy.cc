@@ -65,21 +65,10 @@ void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t repeats, c
   if (!RunsHere(Unit::kVector)) return;
   CheckRange("dstRepeatSize", strides.dstRepeatSize, 0, 4095);
   CheckRange("srcRepeatSize", strides.srcRepeatSize, 0, 4095);
-  if (!CurrentCore().vector.counter_mode) {
-    return Issue(VectorCopy{element_bits,
-                            {dst, strides.dstStride, strides.dstRepeatSize},
-                            {src, strides.srcStride, strides.srcRepeatSize},
-                            lanes});
-  }
-  // A long repeat just goes on from block to block.
-  const auto long_repeat = [](Address start, uint32_t block_stride) {
-    const uint32_t eight_blocks = std::min<uint32_t>(block_stride * kBlocksPerRepeat, UINT16_MAX);
-    return Operand{start, static_cast<uint16_t>(block_stride), static_cast<uint16_t>(eight_blocks)};
-  };
-  for (uint32_t i = 0; i < repeats; ++i) {
-    Issue(VectorCopy{element_bits, long_repeat(dst + i * strides.dstRepeatSize * kBlockBytes, strides.dstStride),
-                     long_repeat(src + i * strides.srcRepeatSize * kBlockBytes, strides.srcStride), lanes});
-  }
+  const Operand to = {dst, strides.dstStride, strides.dstRepeatSize};
+  const Operand from = {src, strides.srcStride, strides.srcRepeatSize};
+  if (!CurrentCore().vector.counter_mode) return Issue(VectorCopy{element_bits, to, from, lanes});
+  for (uint32_t i = 0; i < repeats; ++i) Issue(VectorCopy{element_bits, LongRepeat(to, i), LongRepeat(from, i), lanes});
 }
 
 }  // namespace belay::detail

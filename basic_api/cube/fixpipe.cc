@@ -10,12 +10,6 @@ namespace {
 /// The quantisation words that the fixpipe buffer takes at once.
 constexpr uint32_t kScalesAtOnce = 256;
 
-ProductLayout LayoutOf(const ProductOperands& operands, bool row_major, bool splits) {
-  if (operands.dst.memory != Memory::kGlobal) return ProductLayout::kStrips;
-  if (row_major && splits) Fail(FindingKind::kBadParameter, "channel split needs the NZ layout");
-  return row_major ? ProductLayout::kRows : splits ? ProductLayout::kSplitStrips : ProductLayout::kStrips;
-}
-
 void StoreWithScalesFromL1(const ProductStore& whole, Address scales) {
   const uint32_t unit = CopyUnitOf(Memory::kFixpipe);
   CurrentCore().cube.scales_offset = 0;
@@ -38,10 +32,11 @@ void StoreWithScalesFromL1(const ProductStore& whole, Address scales) {
 void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV220& params, bool row_major,
                 const Address* scales) noexcept {
   if (!RunsHere(Unit::kCube)) return;
-  const ProductStore insn = {operands.dst,      operands.src,     operands.dst_type,
-                             operands.src_type, params.mSize,     params.nSize,
-                             params.srcStride,  params.dstStride, LayoutOf(operands, row_major, params.isChannelSplit),
-                             params.quantPre,   params.reluEn,    static_cast<UnitFlag>(params.unitFlag)};
+  const ProductStore insn = {
+      operands.dst,      operands.src,     operands.dst_type,
+      operands.src_type, params.mSize,     params.nSize,
+      params.srcStride,  params.dstStride, ProductLayoutOf(operands.dst, row_major, params.isChannelSplit),
+      params.quantPre,   params.reluEn,    static_cast<UnitFlag>(params.unitFlag)};
   CubeRegisters& registers = CurrentCore().cube;
   if (insn.layout == ProductLayout::kRows) registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride};
   if (ScalesAllColumns(insn.mode)) registers.scale = params.deqScalar;
@@ -61,7 +56,7 @@ void CopyProduct(const ProductOperands& operands, const AscendC::DataCopyCO12Dst
   CheckRange("eltWiseOp", params.eltWiseOp, 0, 0);
   IssueWithRegisters(ProductStore{operands.dst, operands.src, operands.dst_type, operands.src_type, params.mSize,
                                   params.nSize, params.srcStride, params.dstStride,
-                                  LayoutOf(operands, params.nz2ndEn, params.channelSplit), params.quantPre,
+                                  ProductLayoutOf(operands.dst, params.nz2ndEn, params.channelSplit), params.quantPre,
                                   params.reluPre != 0, static_cast<UnitFlag>(params.unitFlag)});
 }
 

@@ -150,6 +150,18 @@ void Execute(const BiasWidening& insn) {
   }
 }
 
+void Execute(const RespacedCopy& insn) {
+  const auto [from, to] = insn.spacing;
+  uint16_t piece[kBlockBytes / sizeof(uint16_t)];
+  std::ranges::fill(piece, insn.padding);
+  for (size_t burst = 0; burst < insn.shape.count; ++burst) {
+    for (size_t i = 0; i < insn.pieces(); ++i) {
+      std::memcpy(piece, insn.src.host + burst * insn.src_pitch() + i * from, from);
+      std::memcpy(insn.dst.host + burst * insn.dst_pitch() + i * to, piece, to);
+    }
+  }
+}
+
 void Execute(const MatrixFill& insn) {
   for (size_t repeat = 0; repeat < insn.repeats; ++repeat) {
     std::fill_n((insn.dst + repeat * insn.pitch()).As<uint32_t>(), insn.length * insn.unit_bytes() / sizeof(uint32_t),

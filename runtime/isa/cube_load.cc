@@ -103,6 +103,16 @@ void Describe(const BiasWidening& insn, Footprint& footprint) {
   footprint.Add("dst", AccessMode::kWrite, insn.dst, 32, {2 * insn.src_bytes(), {insn.shape.count, insn.dst_pitch()}});
 }
 
+void Describe(const RespacedCopy& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kMte2;
+  footprint.flow = Flow::kPermute;
+  RequireRange("n_burst", insn.shape.count, 0, kMaxBursts);
+  footprint.Add("src", AccessMode::kRead, insn.src, 8,
+                {insn.shape.length * kBlockBytes, {insn.shape.count, insn.src_pitch()}});
+  footprint.Add("dst", AccessMode::kWrite, insn.dst, 8,
+                {insn.pieces() * insn.spacing.to, {insn.shape.count, insn.dst_pitch()}});
+}
+
 void Describe(const MatrixFill& insn, Footprint& footprint) {
   if (insn.dst.memory != Memory::kL1) RequireOperandMemory(insn.dst);
   footprint.pipe = insn.dst.memory == Memory::kL1 ? Pipe::kMte2 : Pipe::kMte1;

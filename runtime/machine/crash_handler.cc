@@ -10,6 +10,7 @@
 
 #include "runtime/machine/admission.h"
 #include "runtime/machine/core.h"
+#include "runtime/machine/division.h"
 
 namespace belay::detail {
 namespace {
@@ -29,8 +30,7 @@ CallStack InterruptedCalls(const Core& core, const ucontext_t& context) {
 }
 
 Fault Explain(const Core& core, const siginfo_t& signal) {
-  if (signal.si_signo == SIGFPE)
-    return {FindingKind::kCrash, "an integer is divided by zero, or the quotient overflows"};
+  if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
   if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
     return {FindingKind::kCrash, "the kernel reached a trap or unreachable code"};
   if (core.fiber().IsInGuard(signal.si_addr)) return {FindingKind::kCapacity, "the core's stack overflows"};
@@ -49,6 +49,7 @@ void PassOn(int number, siginfo_t* signal, void* context) {
 void OnSignal(int number, siginfo_t* signal, void* context) {
   const bool was_sent = signal->si_code <= 0;
   if (current_core == nullptr || was_sent) return PassOn(number, signal, context);
+  if (number == SIGFPE && FinishTrappedDivision(*static_cast<ucontext_t*>(context))) return;
   Core& core = Core::Current();
   core.Fail(Explain(core, *signal), InterruptedCalls(core, *static_cast<ucontext_t*>(context)));
 }

@@ -1,4 +1,5 @@
-#include "belay/basic_api/sync/intrinsics.h"
+#include "belay/basic_api/sync/cross_core.h"
+#include "belay/basic_api/sync/event.h"
 #include "belay/basic_api/sync/through_memory.h"
 #include "belay/basic_api/system/cache.h"
 #include "belay/basic_api/system/core_index.h"

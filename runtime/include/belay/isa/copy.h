@@ -109,6 +109,13 @@ struct VectorCopy {
   Lanes lanes;
 };
 
+/// In counter mode a copy still repeats, and each repeat goes on from block to block for as long as the count says.
+inline Operand LongRepeat(const Operand& operand, uint32_t repeat) {
+  const uint32_t eight_blocks = operand.block_stride * kBlocksPerRepeat;
+  return {operand.at + int64_t{repeat} * operand.repeat_stride * kBlockBytes, operand.block_stride,
+          static_cast<uint16_t>(eight_blocks > UINT16_MAX ? UINT16_MAX : eight_blocks)};
+}
+
 inline constexpr TypeSupport kVectorCopyTypes = {{DataType::kInt16, DataType::kUint16, DataType::kInt32,
                                                   DataType::kUint32, DataType::kHalf, DataType::kBFloat16,
                                                   DataType::kFloat}};

@@ -64,6 +64,25 @@ struct BiasWidening {
   Bursts shape;
 };
 
+/// Copies blocks from global memory to L1 in pieces, each padded or cut short to a new size. Counts blocks of the
+/// source.
+struct RespacedCopy {
+  static constexpr Unit kUnit = Unit::kCube;
+
+  struct Spacing {
+    uint32_t from, to;  ///< In bytes.
+  };
+
+  constexpr uint64_t pieces() const { return shape.length * kBlockBytes / spacing.from; }
+  constexpr uint64_t src_pitch() const { return (shape.length + shape.src_gap) * kBlockBytes; }
+  constexpr uint64_t dst_pitch() const { return pieces() * spacing.to + uint64_t{shape.dst_gap} * kBlockBytes; }
+
+  Address dst, src;
+  Bursts shape;
+  Spacing spacing;
+  uint16_t padding;
+};
+
 /// Fills runs of L1, counted in blocks, or of L0A or L0B, counted in fractals.
 struct MatrixFill {
   static constexpr Unit kUnit = Unit::kCube;
@@ -106,11 +125,13 @@ struct ImageToColumns {
 BELAY_API void Describe(const FractalLoad& insn, Footprint& footprint);
 BELAY_API void Describe(const SparseLoad& insn, Footprint& footprint);
 BELAY_API void Describe(const BiasWidening& insn, Footprint& footprint);
+BELAY_API void Describe(const RespacedCopy& insn, Footprint& footprint);
 BELAY_API void Describe(const MatrixFill& insn, Footprint& footprint);
 BELAY_API void Describe(const ImageToColumns& insn, Footprint& footprint);
 BELAY_API void Execute(const FractalLoad& insn);
 BELAY_API void Execute(const SparseLoad& insn);
 BELAY_API void Execute(const BiasWidening& insn);
+BELAY_API void Execute(const RespacedCopy& insn);
 BELAY_API void Execute(const MatrixFill& insn);
 BELAY_API void Execute(const ImageToColumns& insn);
 

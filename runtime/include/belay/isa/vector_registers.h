@@ -30,6 +30,8 @@ struct VectorRegisters {
   /// DEQSCALE: a half, a DequantParameters word, or the number of the UB block at which 16 such words start.
   uint64_t deq_scale = 0;
   VectorResults results;
+  /// VA0 to VA7: offsets in UB, for a transposition of blocks.
+  uint32_t block_addresses[8][kBlocksPerRepeat] = {};
 };
 
 }  // namespace belay::detail

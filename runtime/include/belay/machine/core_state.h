@@ -57,6 +57,11 @@ struct Activity {
   mutable bool has_looped;
 };
 
+/// Registers that a kernel can read back, for the bits of them that have no simulated effect.
+struct WrittenRegisters {
+  uint64_t control, fixpipe_config, sync_base;
+};
+
 struct CoreState {
   CorePlace place;
   Arch arch;
@@ -73,6 +78,7 @@ struct CoreState {
   VectorRegisters vector;
   CopyRegisters copy;
   CubeRegisters cube;
+  WrittenRegisters written;
   /// For the layers' own per-core objects. Null when a core starts.
   void* current_pipe;
   void* system_workspace;

@@ -4,6 +4,7 @@
 #include "belay/isa/fixpipe.h"
 #include "belay/machine/capture.h"
 #include "belay/machine/issue.h"
+#include "belay/machine/report.h"
 
 namespace belay::detail {
 
@@ -11,6 +12,13 @@ namespace belay::detail {
 inline Address SparsePositionsOf(Address matrix) {
   const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(matrix.host));
   return OnChipAddress(Memory::kSparseIndex, offset / kElementsPerPositionByte);
+}
+
+/// As the two flags of the instruction choose it. They have no effect on the way to L1.
+inline ProductLayout ProductLayoutOf(Address dst, bool row_major, bool splits) {
+  if (dst.memory != Memory::kGlobal) return ProductLayout::kStrips;
+  if (row_major && splits) Fail(FindingKind::kBadParameter, "channel split needs the NZ layout");
+  return row_major ? ProductLayout::kRows : splits ? ProductLayout::kSplitStrips : ProductLayout::kStrips;
 }
 
 inline void IssueWithRegisters(MatrixMultiply insn) {

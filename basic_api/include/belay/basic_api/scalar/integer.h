@@ -3,13 +3,7 @@
 
 #include <cstdint>
 
-inline int64_t clz(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
-inline int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
-inline int64_t bcnt0(uint64_t value) { return bcnt1(~value); }
-inline int64_t sff1(uint64_t value) { return __builtin_ffsll(static_cast<int64_t>(value)) - 1; }
-inline int64_t sff0(uint64_t value) { return sff1(~value); }
-inline uint64_t sbitset1(uint64_t value, int64_t bit) { return value | uint64_t{1} << (bit & 63); }
-inline uint64_t sbitset0(uint64_t value, int64_t bit) { return ~sbitset1(~value, bit); }
+#include "belay/language/core_intrinsics.h"
 
 namespace AscendC {
 
@@ -40,9 +34,7 @@ int64_t GetSFFValue(uint64_t valueIn) {
 }
 
 /// How many bits after the sign repeat it, or -1 if all do.
-inline int64_t CountBitsCntSameAsSignBit(int64_t valueIn) {
-  return valueIn == 0 || valueIn == -1 ? -1 : __builtin_clrsbll(valueIn);
-}
+inline int64_t CountBitsCntSameAsSignBit(int64_t valueIn) { return sflbits(valueIn); }
 
 // Older spellings.
 inline int64_t ScalarCountLeadingZero(uint64_t valueIn) { return clz(valueIn); }

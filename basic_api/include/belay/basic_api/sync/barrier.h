@@ -1,7 +1,6 @@
 #pragma once
 
-#include "belay/language/pipes.h"
-#include "belay/machine/issue.h"
+#include "belay/language/core_intrinsics.h"
 
 namespace AscendC {
 

@@ -5,11 +5,6 @@
 
 namespace belay::detail {
 
-inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
-  if (pipe == PIPE_ALL) Issue(BarrierOf(PIPE_ALL));
-  Issue(CrossCoreSet{static_cast<FlagScope>(mode), PipeOf(pipe), flag});
-}
-
 BELAY_API void SyncAllCores(bool of_one_kind) noexcept;
 
 }  // namespace belay::detail
@@ -49,8 +44,7 @@ void SyncAll() {
   belay::detail::SyncAllCores(isAIVOnly);
 }
 
-/// The counters are part of the simulated chip, so they need no address.
-inline void SetSyncBaseAddr(uint64_t /*config*/) {}
+inline void SetSyncBaseAddr(uint64_t config) { set_ffts_base_addr(config); }
 
 // These let the parts of a fused kernel overlap. Launches here never do, which is what they mean without fusion.
 template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = false>

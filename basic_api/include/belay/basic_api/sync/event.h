@@ -6,16 +6,6 @@
 
 namespace belay::detail {
 
-/// Between a pipe and itself an event is a barrier.
-inline void SetEventOrBarrier(const Event& event) {
-  if (event.from != event.to) return Issue(SetEvent{event});
-  if (event.from != Pipe::kScalar) Issue(Barrier{event.from, false});
-}
-
-inline void WaitEventOrNothing(const Event& event) {
-  if (event.from != event.to) Issue(WaitEvent{event});
-}
-
 /// Makes one pipe wait for what another has been given so far, through an ID that the core's TPipe has not lent out.
 /// For composed routines, which cannot rely on auto-sync.
 BELAY_API void OrderPipes(AscendC::HardEvent event) noexcept;

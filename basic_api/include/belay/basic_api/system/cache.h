@@ -3,23 +3,12 @@
 
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/language/core_intrinsics.h"
 
 namespace AscendC {
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE = 0, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL = 0, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-}  // namespace AscendC
-
-enum cache_line_t : uint64_t { SINGLE_CACHE_LINE = 0, ENTIRE_DATA_CACHE };
-enum dcci_dst_t : uint64_t { CACHELINE_ALL = 0, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-inline void dcci(const volatile void* dst, uint64_t entire, uint64_t type = CACHELINE_ALL) {
-  if (type != CACHELINE_UB)
-    belay::detail::Issue(belay::detail::CacheFlush{const_cast<const void*>(dst), entire != SINGLE_CACHE_LINE});
-}
-
-namespace AscendC {
 
 /// Writes back and drops the 64-byte line that holds the start of `dst`, or every line.
 template <typename T, CacheLine entireType, DcciDst dcciDst = DcciDst::CACHELINE_ALL>

@@ -2,20 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/constants.h"
-#include "belay/machine/core_state.h"
-
-namespace belay::detail {
-
-/// The host's monotonic clock, counted at the rate of the chip's system counter.
-BELAY_API int64_t SystemCycles() noexcept;
-
-}  // namespace belay::detail
-
-/// The block, which in a mixed kernel the cores of a group share.
-inline int64_t get_block_idx() { return belay::detail::CurrentCore().place.block; }
-inline int64_t get_block_num() { return belay::detail::CurrentCore().place.block_count; }
-inline int64_t get_subblockid() { return belay::detail::CurrentCore().place.sub_block; }
-inline int64_t get_subblockdim() { return belay::detail::CurrentCore().place.cores_per_block(); }
+#include "belay/language/core_intrinsics.h"
 
 namespace AscendC {
 
@@ -34,9 +21,7 @@ inline int64_t GetTaskRation() { return get_subblockdim(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
 /// The digits of `__CCE_AICORE__`, in hexadecimal.
-inline void GetArchVersion(uint32_t& coreVersion) {
-  coreVersion = belay::detail::CurrentCore().arch == belay::detail::Arch::kDav2201 ? 0x220 : 0x310;
-}
+inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = CoreVersionOf(belay::detail::CurrentCore().arch); }
 
 /// Counts 50 to the microsecond of the host's time, which says nothing about the device's.
 inline int64_t GetSystemCycle() { return belay::detail::SystemCycles(); }

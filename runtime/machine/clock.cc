@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "belay/basic_api/system/core_index.h"
+#include "belay/language/core_intrinsics.h"
 
 namespace belay::detail {
 

@@ -1,0 +1,79 @@
+// What lets one text declare the API for both C11 and C++17.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "belay/export.h"
+#include "belay/language/builtins.h"
+
+#ifdef __cplusplus
+#include "belay/machine/issue.h"
+
+#define BELAY_C_EXPORT extern "C" BELAY_API
+#define BELAY_C_INLINE inline
+#define BELAY_C_DEFAULT(value) = value
+#define BELAY_C_OUT(T, name) T& name
+#define BELAY_C_STORE(name) name
+#define BELAY_C_SCALAR(T) T
+#define BELAY_C_REACHES(Kind) belay::detail::MarkReaches<belay::detail::Unit::k##Kind>()
+#else
+#define BELAY_C_EXPORT BELAY_API
+#define BELAY_C_INLINE static inline __attribute__((overloadable, unused))
+#define BELAY_C_DEFAULT(value)
+/// C has no references, so a result that C++ takes by reference goes through a pointer.
+#define BELAY_C_OUT(T, name) T* name
+#define BELAY_C_STORE(name) (*name)
+/// C would let a scalar of another type outvote the pointers when it picks an overload. A double holds every scalar.
+#define BELAY_C_SCALAR(T) double
+
+// The marks of MarkReaches.
+__attribute__((weak, visibility("hidden"))) const char belay_kVectorMark __asm__("belay_reaches_vector") = 0;
+__attribute__((weak, visibility("hidden"))) const char belay_kCubeMark __asm__("belay_reaches_cube") = 0;
+#define BELAY_C_REACHES(Kind) __asm__ volatile("" : : "r"(&belay_k##Kind##Mark))
+#endif
+
+/// The element types, under names that a macro can make from a type's own. The order is that of DataType.
+typedef enum {
+  BELAY_int4b_t,
+  BELAY_int8_t,
+  BELAY_uint8_t,
+  BELAY_int16_t,
+  BELAY_uint16_t,
+  BELAY_int32_t,
+  BELAY_uint32_t,
+  BELAY_int64_t,
+  BELAY_uint64_t,
+  BELAY_half,
+  BELAY_bfloat16_t,
+  BELAY_float,
+  BELAY_double,
+} belay_type;
+
+BELAY_C_EXPORT void belay_barrier(pipe_t pipe);
+
+/// Defines a call of the vector or the cube unit.
+#define BELAY_C_CALL(Kind, name, parameters, ...) \
+  BELAY_C_INLINE void name parameters {           \
+    BELAY_C_REACHES(Kind);                        \
+    __VA_ARGS__;                                  \
+  }
+
+/// Also defines NAME_sync, which then waits for every pipe.
+#define BELAY_C_CALL_AND_SYNC(Kind, name, parameters, ...) \
+  BELAY_C_CALL(Kind, name, parameters, __VA_ARGS__)        \
+  BELAY_C_CALL(Kind, name##_sync, parameters, __VA_ARGS__; belay_barrier(PIPE_ALL))
+
+#define BELAY_C_REFUSE(name, reason) \
+  void name(int, ...) __attribute__((unavailable("Belay does not support " #name ": " reason)));
+
+// Each applies X to a list of types, which comes last in its arguments.
+#define BELAY_C_FLOATS(X, ...) X(__VA_ARGS__, half) X(__VA_ARGS__, float)
+#define BELAY_C_ARITHMETIC(X, ...) BELAY_C_FLOATS(X, __VA_ARGS__) X(__VA_ARGS__, int16_t) X(__VA_ARGS__, int32_t)
+#define BELAY_C_8_BITS(X, ...) X(__VA_ARGS__, int8_t) X(__VA_ARGS__, uint8_t)
+#define BELAY_C_16_BITS(X, ...) X(__VA_ARGS__, int16_t) X(__VA_ARGS__, uint16_t)
+#define BELAY_C_32_BITS(X, ...) X(__VA_ARGS__, int32_t) X(__VA_ARGS__, uint32_t)
+#define BELAY_C_WORDS(X, ...) X(__VA_ARGS__, uint16_t) X(__VA_ARGS__, uint32_t)
+#define BELAY_C_INTEGERS(X, ...) BELAY_C_16_BITS(X, __VA_ARGS__) BELAY_C_32_BITS(X, __VA_ARGS__)
+#define BELAY_C_LANES(X, ...) BELAY_C_INTEGERS(X, __VA_ARGS__) BELAY_C_FLOATS(X, __VA_ARGS__) X(__VA_ARGS__, bfloat16_t)
+#define BELAY_C_ELEMENTS(X, ...) BELAY_C_8_BITS(X, __VA_ARGS__) BELAY_C_LANES(X, __VA_ARGS__)

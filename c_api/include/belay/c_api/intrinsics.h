@@ -1,0 +1,8 @@
+// The compiler's own spellings of the instructions. They overload on more than C can, so only C++ has them.
+#pragma once
+
+#ifdef __cplusplus
+#include "belay/c_api/optional/transfer_intrinsics.h"
+#include "belay/c_api/optional/vector_intrinsics.h"
+#include "belay/language/core_intrinsics.h"
+#endif

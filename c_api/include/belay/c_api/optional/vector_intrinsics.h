@@ -1,0 +1,155 @@
+// The compiler's own spellings of the vector instructions and their registers, for C++.
+#pragma once
+
+#include "belay/c_api/detail/conversions.h"
+#include "belay/c_api/detail/intrinsic_support.h"
+
+#define BELAY_VECTOR_INTRINSIC(name, parameters, ...) \
+  template <typename D = void, typename S = D>        \
+  void name parameters {                              \
+    BELAY_C_REACHES(Vector);                          \
+    __VA_ARGS__;                                      \
+  }
+#define BELAY_OPERANDS(op, src0, src1, scalar) \
+  (op, BELAY_TYPE_OF(D), BELAY_TYPE_OF(S), BELAY_AT(dst), src0, src1, scalar)
+
+#define BELAY_BINARY_INTRINSIC(name, op)                                                       \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src0, const S* src1, BELAY_C_THREE_STRIDES), \
+                         BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src0), BELAY_AT(src1), 0)))
+#define BELAY_UNARY_INTRINSIC(name, op)                                      \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src, BELAY_C_TWO_STRIDES), \
+                         BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, 0)))
+#define BELAY_SCALAR_INTRINSIC(name, op)                                       \
+  BELAY_VECTOR_INTRINSIC(                                                      \
+      name, (D * dst, const S* src, BELAY_LIKE(S) value, BELAY_C_TWO_STRIDES), \
+      BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, static_cast<double>(value))))
+/// `op` may read the parameter that follows the strides.
+#define BELAY_REDUCE_INTRINSIC(name, op, ...)                                                              \
+  BELAY_VECTOR_INTRINSIC(name, (BELAY_LIKE(D) * dst, const D* src, BELAY_C_REDUCE_STRIDES, ##__VA_ARGS__), \
+                         BELAY_C_BY_REDUCE_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, 0)))
+#define BELAY_COMPARE_INTRINSICS(relation)                                                      \
+  BELAY_BINARY_INTRINSIC(vcmpv_##relation, belay_##relation)                                    \
+  BELAY_SCALAR_INTRINSIC(vcmpvs_##relation, belay_##relation##_scalar)                          \
+  BELAY_VECTOR_INTRINSIC(                                                                       \
+      vcmp_##relation, (const S* src0, const S* src1, BELAY_C_THREE_STRIDES), D* dst = nullptr; \
+      BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(belay_##relation##_register, BELAY_AT(src0), BELAY_AT(src1), 0)))
+#define BELAY_CONVERT_INTRINSIC(name, intrinsic, op, To, From) BELAY_UNARY_INTRINSIC(vconv_##intrinsic, op)
+
+BELAY_BINARY_INTRINSIC(vadd, belay_add)
+BELAY_BINARY_INTRINSIC(vsub, belay_sub)
+BELAY_BINARY_INTRINSIC(vmul, belay_mul)
+BELAY_BINARY_INTRINSIC(vdiv, belay_div)
+BELAY_BINARY_INTRINSIC(vmax, belay_max)
+BELAY_BINARY_INTRINSIC(vmin, belay_min)
+BELAY_BINARY_INTRINSIC(vand, belay_and)
+BELAY_BINARY_INTRINSIC(vor, belay_or)
+BELAY_BINARY_INTRINSIC(vaddrelu, belay_add_relu)
+BELAY_BINARY_INTRINSIC(vsubrelu, belay_sub_relu)
+BELAY_BINARY_INTRINSIC(vmla, belay_fma)
+BELAY_BINARY_INTRINSIC(vmadd, belay_mul_add)
+BELAY_BINARY_INTRINSIC(vmaddrelu, belay_mul_add_relu)
+BELAY_SCALAR_INTRINSIC(vadds, belay_add_scalar)
+BELAY_SCALAR_INTRINSIC(vmuls, belay_mul_scalar)
+BELAY_SCALAR_INTRINSIC(vmaxs, belay_max_scalar)
+BELAY_SCALAR_INTRINSIC(vmins, belay_min_scalar)
+BELAY_SCALAR_INTRINSIC(vlrelu, belay_leakyrelu)
+BELAY_SCALAR_INTRINSIC(vaxpy, belay_axpy)
+BELAY_SCALAR_INTRINSIC(vshl, belay_shiftleft)
+BELAY_UNARY_INTRINSIC(vabs, belay_abs)
+BELAY_UNARY_INTRINSIC(vrelu, belay_relu)
+BELAY_UNARY_INTRINSIC(vnot, belay_not)
+BELAY_UNARY_INTRINSIC(vexp, belay_exp)
+BELAY_UNARY_INTRINSIC(vln, belay_log)
+BELAY_UNARY_INTRINSIC(vsqrt, belay_sqrt)
+BELAY_UNARY_INTRINSIC(vrsqrt, belay_rsqrt)
+BELAY_UNARY_INTRINSIC(vrec, belay_rcp)
+BELAY_UNARY_INTRINSIC(vcopy, belay_copy)
+BELAY_C_CONVERSIONS(BELAY_CONVERT_INTRINSIC)
+BELAY_COMPARE_INTRINSICS(lt)
+BELAY_COMPARE_INTRINSICS(gt)
+BELAY_COMPARE_INTRINSICS(eq)
+BELAY_COMPARE_INTRINSICS(le)
+BELAY_COMPARE_INTRINSICS(ge)
+BELAY_COMPARE_INTRINSICS(ne)
+BELAY_REDUCE_INTRINSIC(vcpadd, belay_pair_sum)
+BELAY_REDUCE_INTRINSIC(vcgadd, belay_block_sum)
+BELAY_REDUCE_INTRINSIC(vcgmax, belay_block_max)
+BELAY_REDUCE_INTRINSIC(vcgmin, belay_block_min)
+BELAY_REDUCE_INTRINSIC(vcadd, to_register ? belay_total_sum : belay_repeat_sum, bool to_register = false)
+BELAY_REDUCE_INTRINSIC(vcmax, static_cast<belay_vector_op>(belay_max_value_index + int{order}),
+                       Order_t order = VALUE_INDEX)
+BELAY_REDUCE_INTRINSIC(vcmin, static_cast<belay_vector_op>(belay_min_value_index + int{order}),
+                       Order_t order = VALUE_INDEX)
+
+BELAY_VECTOR_INTRINSIC(vshr, (D * dst, const S* src, int32_t distance, BELAY_C_TWO_STRIDES, bool rounds),
+                       BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(rounds ? belay_shiftright_round : belay_shiftright,
+                                                             BELAY_AT(src), nullptr, static_cast<double>(distance))))
+
+/// There is no source, so its strides have no effect.
+BELAY_VECTOR_INTRINSIC(vector_dup, (D * dst, BELAY_LIKE(D) value, BELAY_C_TWO_STRIDES),
+                       BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(belay_duplicate, nullptr, nullptr,
+                                                             static_cast<double>(value))))
+
+/// In mode 0 the compare register holds the bits. In mode 1 src1 holds them, and the register a scalar. In mode 2 the
+/// register holds their address.
+BELAY_VECTOR_INTRINSIC(vsel, (D * dst, const S* src0, const void* src1, BELAY_C_THREE_STRIDES, uint8_t mode = 0),
+                       BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(mode == 0   ? belay_select
+                                                               : mode == 1 ? belay_select_scalar
+                                                                           : belay_select_advancing,
+                                                               BELAY_AT(src0), BELAY_AT(src1), 0)))
+
+/// `base` is an offset in UB.
+BELAY_VECTOR_INTRINSIC(vgather,
+                       (D * dst, const uint32_t* offsets, uint32_t base, uint16_t dst_repeat_stride, uint8_t repeat),
+                       BELAY_C_REPEATED(BELAY_OPERANDS(belay_gather,
+                                                       reinterpret_cast<void*>(belay_on_chip_address(base)),
+                                                       BELAY_AT(offsets), 0),
+                                        repeat, 1, 0, 0, dst_repeat_stride, 0, 0))
+BELAY_VECTOR_INTRINSIC(vgatherb,
+                       (D * dst, const uint32_t* offsets, uint32_t base, uint16_t dst_repeat_stride,
+                        uint8_t dst_block_stride, uint8_t repeat),
+                       belay_gather_blocks(BELAY_AT(dst), reinterpret_cast<void*>(belay_on_chip_address(base)),
+                                           static_cast<uint32_t*>(BELAY_AT(offsets)), dst_repeat_stride,
+                                           dst_block_stride, repeat))
+BELAY_VECTOR_INTRINSIC(vbrcb,
+                       (D * dst, const S* src, uint16_t dst_block_stride, uint16_t dst_repeat_stride, uint8_t repeat),
+                       belay_broadcast_blocks(BELAY_TYPE_OF(D), BELAY_AT(dst), BELAY_AT(src), dst_block_stride,
+                                              dst_repeat_stride, repeat))
+BELAY_VECTOR_INTRINSIC(vreducev2,
+                       (D * dst, const S* src0, const void* src1, uint16_t repeat, uint8_t src0_block_stride,
+                        uint8_t pattern, uint16_t src0_repeat_stride, uint8_t src1_repeat_stride),
+                       belay_compress(BELAY_TYPE_OF(D), BELAY_AT(dst), BELAY_AT(src0), BELAY_AT(src1), repeat,
+                                      src0_block_stride, pattern, src0_repeat_stride, src1_repeat_stride, true))
+BELAY_VECTOR_INTRINSIC(vtranspose, (D * dst, const S* src),
+                       static_assert(sizeof(D) == 2, "vtranspose takes 16-bit elements");
+                       belay_transpose(BELAY_AT(dst), BELAY_AT(src)))
+BELAY_VECTOR_INTRINSIC(vbitsort, (D * dst, const S* scores, const uint32_t* indices, uint8_t repeat),
+                       belay_sort_groups(BELAY_TYPE_OF(D), BELAY_AT(dst), BELAY_AT(scores),
+                                         static_cast<uint32_t*>(BELAY_AT(indices)), repeat))
+
+inline void set_vector_mask(uint64_t high, uint64_t low) { belay_set_mask(high, low); }
+inline void set_mask_count() { belay_set_ctrl_bit(BELAY_COUNTER_BIT, true); }
+inline void set_mask_norm() { belay_set_ctrl_bit(BELAY_COUNTER_BIT, false); }
+inline void set_cmpmask(const void* src) { belay_move_compare_mask(BELAY_AT(src), true); }
+inline void get_cmpmask(void* dst) { belay_move_compare_mask(BELAY_AT(dst), false); }
+inline void set_ctrl(uint64_t bits) { belay_set(BELAY_CTRL, bits); }
+inline int64_t get_ctrl() { return static_cast<int64_t>(belay_read(BELAY_READ_CTRL)); }
+inline int64_t get_acc_val() { return static_cast<int64_t>(belay_read(BELAY_READ_SUM)); }
+inline int64_t get_max_min_cnt() { return static_cast<int64_t>(belay_read(BELAY_READ_EXTREME)); }
+inline int64_t get_rsvd_cnt() { return static_cast<int64_t>(belay_read(BELAY_READ_KEPT)); }
+inline uint64_t get_imm(uint64_t offset) { return belay_on_chip_address(offset); }
+
+/// A half, or the bits of the register.
+template <typename T>
+void set_deqscale(T scale) {
+  belay_set(BELAY_DEQ_SCALE, belay::detail::Scalar::Of(scale).bits);
+}
+
+#undef BELAY_VECTOR_INTRINSIC
+#undef BELAY_OPERANDS
+#undef BELAY_BINARY_INTRINSIC
+#undef BELAY_UNARY_INTRINSIC
+#undef BELAY_SCALAR_INTRINSIC
+#undef BELAY_REDUCE_INTRINSIC
+#undef BELAY_COMPARE_INTRINSICS
+#undef BELAY_CONVERT_INTRINSIC
