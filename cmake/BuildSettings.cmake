@@ -1,8 +1,12 @@
 # How Belay's own targets are compiled, and where they go. The build tree has the layout of an install prefix.
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS BELAY_OLDEST_CLANG)
-  message(FATAL_ERROR "Belay needs clang ${BELAY_OLDEST_CLANG} or newer, and the compiler is ${CMAKE_CXX_COMPILER}; "
-                      "configure with -DCMAKE_CXX_COMPILER=clang++-${BELAY_OLDEST_CLANG}")
+  if(PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "Belay needs clang ${BELAY_OLDEST_CLANG} or newer, and the compiler is ${CMAKE_CXX_COMPILER}; "
+                        "configure with -DCMAKE_CXX_COMPILER=clang++-${BELAY_OLDEST_CLANG}")
+  endif()
+  # The enclosing project keeps its compiler; this holds for Belay's folders alone.
+  belay_use_recent_clang()
 endif()
 
 # An unoptimised simulator is of no use to a project that names no build type.

@@ -9,7 +9,7 @@ function(belay_is_recent_clang result program)
   endif()
 endfunction()
 
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+macro(belay_use_recent_clang)
   set(clang_names "")
   foreach(major RANGE ${BELAY_OLDEST_CLANG} 30)
     list(APPEND clang_names clang++-${major})
@@ -19,4 +19,8 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE
     message(FATAL_ERROR "Belay needs clang ${BELAY_OLDEST_CLANG} or newer; ./build.sh installs it")
   endif()
   set(CMAKE_CXX_COMPILER "${BELAY_CLANG}")
+endmacro()
+
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+  belay_use_recent_clang()
 endif()

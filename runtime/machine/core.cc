@@ -81,6 +81,12 @@ void Core::YieldIfSpinning() {
   }
 }
 
+std::chrono::seconds Core::StallLimit() const {
+  // A loop that counts its turns never repeats itself, and neither does a long computation on a small table.
+  if (spin_detector_.repeats()) return std::chrono::seconds(2);
+  return spin_detector_.rereads() ? std::chrono::seconds(15) : kNotStalled;
+}
+
 std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment) {
   if (const auto known = std::ranges::find(arrays_, site, &Array::site); known != arrays_.end()) return known->storage;
   const size_t index = Index(memory);

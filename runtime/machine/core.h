@@ -42,7 +42,7 @@ class Core final : public CoreState, public Task {
   [[noreturn]] void Fail(Fault fault, const CallStack& calls);
 
   [[gnu::noinline]] void YieldIfSpinning();
-  bool IsStalled() const override { return spin_detector_.stalled(); }
+  std::chrono::seconds StallLimit() const override;
 
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
 

@@ -39,7 +39,9 @@ void KernelRun::Run() {
   scheduler_.Run(device_.thread_pool());
   if (fault_ && !is_deadlocked_) {
     SourceSite site = Locate(fault_->calls);
-    std::string message = WithCallName(site, fault_->fault.message);
+    // An assertion is a macro, so what the user's line calls has no name that they know.
+    std::string message = fault_->fault.kind == FindingKind::kAssertion ? fault_->fault.message
+                                                                        : WithCallName(site, fault_->fault.message);
     finding_ = MakeFinding(fault_->fault.kind, plan_.kernel, std::move(site), std::move(message));
     finding_->cores = NameCores(fault_->place);
   }

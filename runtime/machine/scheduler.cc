@@ -9,8 +9,6 @@ namespace {
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""us;
 
-/// How long tasks may spin, with nothing changing, before they count as waiting for ever.
-constexpr auto kStallLimit = 3000ms;
 /// How long a thread watches for a change before it sleeps: about what waking it would cost.
 constexpr auto kBusyWait = 50us;
 
@@ -70,10 +68,10 @@ void Scheduler::Work(uint32_t index) {
       Notify();
     } else if (!round.spun) {
       WaitForChange(worker, epoch, false);
-    } else if (epoch != quiet_epoch || !round.all_stalled) {
+    } else if (epoch != quiet_epoch || round.stall_limit == Task::kNotStalled) {
       quiet_epoch = epoch;
       quiet_since = Clock::now();
-    } else if (Clock::now() - quiet_since > kStallLimit) {
+    } else if (Clock::now() - quiet_since > round.stall_limit) {
       WaitForChange(worker, epoch, true);
     } else {
       std::this_thread::yield();
@@ -96,7 +94,7 @@ Scheduler::Round Scheduler::RunEachTask(uint32_t index) {
         task->Resume();
         if (was_spinning && task->state() == Task::State::kSpinning) {
           round.spun = true;
-          round.all_stalled = round.all_stalled && task->IsStalled();
+          round.stall_limit = std::max(round.stall_limit, task->StallLimit());
         } else {
           round.worked = true;
           round.gave_turn = round.gave_turn || task->state() == Task::State::kBusy;

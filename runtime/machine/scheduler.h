@@ -64,7 +64,7 @@ class Scheduler {
     bool worked = false;
     bool gave_turn = false;
     bool spun = false;
-    bool all_stalled = true;
+    std::chrono::seconds stall_limit = {};
   };
 
   void Work(uint32_t index);

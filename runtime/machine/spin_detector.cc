@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <string_view>
+#include <utility>
 
 namespace belay::detail {
 namespace {
@@ -33,11 +34,13 @@ bool SpinDetector::Sample(Activity& activity) {
 }
 
 void SpinDetector::NoteState(std::span<const std::byte> stack) {
-  if (rereads_ || quiet_samples_ % kSamplesPerState != 0) return;
+  if (quiet_samples_ % kSamplesPerState != 0) return;
   // Brent's search for a cycle: compare each state with the one at the last power of two.
   const size_t state = std::hash<std::string_view>()({reinterpret_cast<const char*>(stack.data()), stack.size()});
-  repeats_ = state == remembered_state_;
-  if (std::has_single_bit(quiet_samples_)) remembered_state_ = state;
+  if (state == remembered_state_) repeats_ = has_matched_ = true;
+  if (!std::has_single_bit(quiet_samples_)) return;
+  repeats_ = std::exchange(has_matched_, false);
+  remembered_state_ = state;
 }
 
 }  // namespace belay::detail

@@ -9,8 +9,7 @@
 namespace belay::detail {
 
 /// Guesses, from samples of a core's activity, whether it waits in a loop for another core.
-/// A wrong guess of "spinning" costs only a switch of fibers. "Stalled" leads to a report of deadlock, so it needs
-/// more.
+/// A wrong guess costs only a switch of fibers. A report of deadlock needs more: rereads() or repeats().
 class SpinDetector {
  public:
   /// Takes a sample and starts the next interval. True if the core wrote no global memory and read none that is new.
@@ -19,8 +18,10 @@ class SpinDetector {
   /// To be called after a sample that was true, with the frames and registers of the kernel.
   void NoteState(std::span<const std::byte> stack);
 
-  /// Whether it keeps reading the same few bytes, or has come back to a state that it was in before.
-  bool stalled() const { return rereads_ || repeats_; }
+  /// Whether it keeps reading the same few bytes.
+  bool rereads() const { return rereads_; }
+  /// Whether it has come back to a state that it was in before.
+  bool repeats() const { return repeats_; }
 
  private:
   uintptr_t lowest_read_ = UINTPTR_MAX;
@@ -29,6 +30,7 @@ class SpinDetector {
   size_t remembered_state_ = 0;
   bool rereads_ = false;
   bool repeats_ = false;
+  bool has_matched_ = false;  ///< Since the state was remembered.
 };
 
 }  // namespace belay::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -40,8 +41,10 @@ class Task {
   void Resume();
   State state() const { return state_; }
   bool CanRun() const { return state_ == State::kWaiting ? condition_->Holds() : state_ != State::kFinished; }
-  /// While spinning: whether it has shown no sign of ever leaving its loop since it last did useful work.
-  virtual bool IsStalled() const = 0;
+  /// While spinning: how long it must go on as it does, with nothing else changing, to count as waiting for ever.
+  /// kNotStalled if it shows signs of progress.
+  virtual std::chrono::seconds StallLimit() const = 0;
+  static constexpr auto kNotStalled = std::chrono::seconds::max();
 
   // For the task itself.
   /// The one way to wait.

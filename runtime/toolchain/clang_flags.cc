@@ -21,9 +21,10 @@ Command LanguageCommand(const Options& options, const Input& source) {
                      "-O2",
                      "-g1",
                      "-fPIC"};
-  // The vendor's compiler lets these pass, or the rewrites cause them.
-  Append(command, {"-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
-                   "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension"});
+  // Production kernels do these, so the vendor's compiler lets them pass.
+  Append(command,
+         {"-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
+          "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-c++20-extensions"});
   Append(command, belay.shared_flags);
   for (const std::string& flag : options.compiler_flags) {
     const bool names_other_language = flag.starts_with("-std=") && (flag.find("++") == std::string::npos) != is_c;
