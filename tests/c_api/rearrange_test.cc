@@ -38,6 +38,7 @@ TEST(CApi, ReadsTheResultRegisters) {
     float* values = reinterpret_cast<float*>(PlaceInUb<float>(0, {3, 9, -1, 4}).GetPhyAddr());
     float extreme = 0;
     uint32_t index = 0;
+    asc_sync();
     asc_repeat_reduce_max_only_value_sync(values + 8, values, 4);
     asc_get_reduce_max_cnt(extreme, index);
     EXPECT_THAT(std::pair(extreme, index), testing::Pair(9, 1));
@@ -183,6 +184,7 @@ TEST(CApi, ReadsBackSystemRegisters) {
     EXPECT_TRUE(GetSaturationFlag<SaturationMode::FLOAT>());
     SetMaskCount();
     EXPECT_EQ(asc_get_ctrl(), int64_t{1} << 49 | int64_t{1} << 56);
+    SetMaskNorm();
     asc_set_ffts_base_addr(4096);
     EXPECT_EQ(asc_get_ffts_base_addr(), 4096);
     uint32_t version = 0;

@@ -39,6 +39,7 @@ inline std::vector<uint8_t> UbAfter(void (*call)()) {
     asc_set_deq_scale(static_cast<half>(0x1p-20));
     asc_sync();
     call();
+    asc_init();
     end = ReadOnChip(ub);
   });
   return end;
