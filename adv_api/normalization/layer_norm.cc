@@ -63,8 +63,12 @@ void Run(const LayerNormCall& call) noexcept {
     store(out_rstd, spread);
 
     Apply(kMul, work, work, spread.AlongRows());
-    ApplyWeights(kMul, work, gamma, spare);
-    ApplyWeights(kAdd, work, beta, spare);
+    if (gamma.type == DataType::kFloat && beta.type == DataType::kFloat && gamma.columns == beta.columns) {
+      Apply(MultiplyAddOp::kScaleDst, work.Columns(0, gamma.columns), gamma.DownColumns(), beta.DownColumns());
+    } else {
+      ApplyWeights(kMul, work, gamma, spare);
+      ApplyWeights(kAdd, work, beta, spare);
+    }
     Convert(pass.Of(dst), work);
   });
 }

@@ -15,6 +15,7 @@ void Run(const TopKCall& call) noexcept {
   CheckRange("inner", inner, kSortGroup, call.is_small ? kSortGroup : kMaxInner);
   if (inner % kSortGroup != 0)
     Fail(FindingKind::kBadParameter, "inner is %d, and must be a multiple of %u", inner, kSortGroup);
+  if (call.is_small && call.finished.is_present) Fail(FindingKind::kBadParameter, "isHasfinish needs TOPK_NORMAL");
   CheckRange("n", n, 1, inner);
   CheckRange("k", call.k, 1, n);
   const uint32_t rows = outter, k = call.k;

@@ -17,31 +17,15 @@ std::byte* RepeatStart(const Operand& operand, uint32_t repeat) {
 /// Whether a kernel may write straight to `dst`: each source is apart from it, or is read before it is overwritten.
 bool CanWriteInPlace(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources) {
   const Operand& out = dst.operand;
-  const std::byte* out_end = out.at.host + ExtentOf(out, dst.bits, lanes);
   return std::ranges::all_of(sources, [&](TypedOperand source) {
     const Operand& in = source.operand;
     if (in.at.host == out.at.host) {
       if (source.bits > dst.bits) return IsDense(in, source.bits, lanes) && IsDense(out, dst.bits, lanes);
       return source.bits == dst.bits && in.block_stride == out.block_stride && in.repeat_stride == out.repeat_stride;
     }
-    return in.at.host >= out_end || in.at.host + ExtentOf(in, source.bits, lanes) <= out.at.host;
+    return in.at.host > out.at.host ? out.at.host + ExtentOf(out, dst.bits, lanes) <= in.at.host
+                                    : in.at.host + ExtentOf(in, source.bits, lanes) <= out.at.host;
   });
-}
-
-/// Runs the kernel on adjacent lanes, in steps for as long as there are tiles to prefetch.
-void RunDense(TypedOperand dst, std::initializer_list<TypedOperand> sources, size_t count, DenseKernel kernel,
-              const void* context) {
-  Lookahead& lookahead = Lookahead::OfThisThread();
-  for (size_t done = 0; done < count;) {
-    const size_t step =
-        lookahead.has_work() ? std::min(count - done, 8 * Lookahead::kStepBytes / dst.bits) : count - done;
-    const auto rest = [&](TypedOperand each) { return each.operand.at.host + done * each.bits / 8; };
-    Sources inputs{};
-    std::ranges::transform(sources, inputs.begin(), rest);
-    lookahead.Advance();
-    kernel(rest(dst), inputs, step, context);
-    done += step;
-  }
 }
 
 void CopyBits(std::byte* to, const std::byte* from, uint32_t first_bit, uint32_t end_bit) {
@@ -55,6 +39,77 @@ void CopyBits(std::byte* to, const std::byte* from, uint32_t first_bit, uint32_t
   std::memcpy(to + whole_begin / 8, from + whole_begin / 8, (whole_end - whole_begin) / 8);
   if (whole_end < end_bit) merge(whole_end, end_bit);
 }
+
+/// Whether every block of every repeat is the same block, as when a row meets a value of its own.
+bool IsOneBlock(const Operand& operand) { return operand.block_stride == 0 && operand.repeat_stride == 0; }
+
+void RepeatBlock(std::byte* to, const std::byte* block, size_t bytes) {
+  std::array<std::byte, kBlockBytes> value;
+  std::memcpy(value.data(), block, kBlockBytes);
+  for (size_t at = 0; at < bytes; at += kBlockBytes) std::memcpy(to + at, value.data(), kBlockBytes);
+}
+
+/// Whether a kernel can write exactly these lanes.
+bool SuitsKernel(LaneMask mask) { return IsPrefix(mask) && LaneEnd(mask) % kKernelLanes == 0; }
+
+/// The ways to run a kernel straight into dst. Each returns how many repeats it has done.
+struct LaneMapping {
+  /// For operands that are dense, or one block. It goes in steps while there are tiles to prefetch.
+  uint32_t RunAlongLanes() const {
+    constexpr size_t kStagedRepeats = 4;
+    const uint32_t repeats = SuitsKernel(lanes.last_mask) ? lanes.repeats : lanes.repeats - 1;
+    const size_t count = std::min<size_t>(LaneSpan(lanes), size_t{repeats} * lanes.per_repeat);
+    alignas(RepeatBuffer) std::byte staged[kMaxSources][kStagedRepeats * kRepeatBytes];
+    Sources inputs{};
+    std::array<size_t, kMaxSources> bits{};
+    Lookahead& lookahead = Lookahead::OfThisThread();
+    size_t step = lookahead.has_work() ? std::min(count, 8 * Lookahead::kStepBytes / dst.bits) : count;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const TypedOperand& source = sources.begin()[i];
+      if (IsOneBlock(source.operand)) {
+        step = std::min(step, kStagedRepeats * lanes.per_repeat);
+        RepeatBlock(staged[i], source.operand.at.host, step * source.bits / 8);
+        inputs[i] = staged[i];
+      } else {
+        bits[i] = source.bits;
+        inputs[i] = source.operand.at.host;
+      }
+    }
+    for (size_t done = 0; done < count; done += step) {
+      lookahead.Advance();
+      kernel(dst.operand.at.host + done * dst.bits / 8, inputs, std::min(step, count - done), context);
+      for (size_t i = 0; i < kMaxSources; ++i) inputs[i] += step * bits[i] / 8;
+    }
+    return repeats;
+  }
+
+  uint32_t RunByRepeats() const {
+    if (!SuitsKernel(lanes.mask)) return 0;
+    const uint32_t repeats = lanes.last_mask == lanes.mask ? lanes.repeats : lanes.repeats - 1;
+    const uint32_t lane_end = LaneEnd(lanes.mask);
+    const bool stages = std::ranges::any_of(sources, [](TypedOperand each) { return each.operand.block_stride != 1; });
+    RepeatBuffer staged[kMaxSources];
+    Sources inputs{};
+    std::array<size_t, kMaxSources> pitches{};
+    for (size_t i = 0; i < sources.size(); ++i) {
+      inputs[i] = sources.begin()[i].operand.at.host;
+      pitches[i] = size_t{sources.begin()[i].operand.repeat_stride} * kBlockBytes;
+    }
+    for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
+      for (size_t i = 0; stages && i < sources.size(); ++i)
+        inputs[i] = LoadRepeat(sources.begin()[i], repeat, lane_end, staged[i]);
+      kernel(RepeatStart(dst.operand, repeat), inputs, lane_end, context);
+      for (size_t i = 0; i < kMaxSources; ++i) inputs[i] += pitches[i];
+    }
+    return repeats;
+  }
+
+  const Lanes& lanes;
+  TypedOperand dst;
+  std::initializer_list<TypedOperand> sources;
+  DenseKernel kernel;
+  const void* context;
+};
 
 struct SaturatedKernel {
   static void Run(std::byte* dst, const Sources& sources, size_t count, const void* context) {
@@ -75,6 +130,10 @@ const std::byte* LoadRepeat(TypedOperand source, uint32_t repeat, uint32_t lane_
   const std::byte* start = RepeatStart(source.operand, repeat);
   if (source.operand.block_stride == 1) return start;
   const size_t blocks = CeilDivide(lane_end * source.bits, 8 * kBlockBytes);
+  if (source.operand.block_stride == 0) {
+    RepeatBlock(staging.bytes, start, kRepeatBytes);
+    return staging.bytes;
+  }
   const size_t pitch = size_t{source.operand.block_stride} * kBlockBytes;
   for (size_t block = 0; block < blocks; ++block) {
     std::memcpy(staging.bytes + block * kBlockBytes, start + block * pitch, kBlockBytes);
@@ -106,30 +165,25 @@ void StoreRepeat(TypedOperand dst, uint32_t repeat, LaneMask mask, const std::by
 void MapLanes(const Lanes& lanes, TypedOperand dst, std::initializer_list<TypedOperand> sources, DenseKernel kernel,
               const void* context) {
   if (lanes.repeats == 0) return;
-  const bool in_place = CanWriteInPlace(lanes, dst, sources);
-  const auto is_dense = [&](TypedOperand each) { return IsDense(each.operand, each.bits, lanes); };
-  Sources inputs{};
+  const LaneMapping mapping = {lanes, dst, sources, kernel, context};
   uint32_t repeat = 0;
-
-  if (in_place && is_dense(dst) && std::ranges::all_of(sources, is_dense)) {
-    const uint64_t count = LaneSpan(lanes);
-    if (count % kKernelLanes == 0) return RunDense(dst, sources, count, kernel, context);
-    repeat = lanes.repeats - 1;
-    RunDense(dst, sources, size_t{repeat} * lanes.per_repeat, kernel, context);
+  if (CanWriteInPlace(lanes, dst, sources) && dst.operand.block_stride == 1) {
+    const auto is_dense = [&](TypedOperand each) { return IsDense(each.operand, each.bits, lanes); };
+    const bool is_one_run = is_dense(dst) && std::ranges::all_of(sources, [&](TypedOperand source) {
+                              return is_dense(source) || IsOneBlock(source.operand);
+                            });
+    repeat = is_one_run ? mapping.RunAlongLanes() : mapping.RunByRepeats();
   }
 
   RepeatBuffer staged[kMaxSources];
   RepeatBuffer result;
+  Sources inputs{};
   for (; repeat < lanes.repeats; ++repeat) {
     const LaneMask mask = lanes.MaskOf(repeat);
     const uint32_t lane_end = LaneEnd(mask);
     for (size_t i = 0; i < sources.size(); ++i) inputs[i] = LoadRepeat(sources.begin()[i], repeat, lane_end, staged[i]);
-    if (in_place && dst.operand.block_stride == 1 && lane_end % kKernelLanes == 0 && IsPrefix(mask)) {
-      kernel(RepeatStart(dst.operand, repeat), inputs, lane_end, context);
-    } else {
-      kernel(result.bytes, inputs, RoundUpTo<size_t>(lane_end, kKernelLanes), context);
-      StoreRepeat(dst, repeat, mask, result.bytes);
-    }
+    kernel(result.bytes, inputs, RoundUpTo<size_t>(lane_end, kKernelLanes), context);
+    StoreRepeat(dst, repeat, mask, result.bytes);
   }
 }
 

@@ -28,6 +28,14 @@ uint32_t GetSortTmpSize(const PlatformAscendC& /*platform*/, uint32_t elemCount,
   return query.Sizes(row_scratch::Sort(query.Count(TensorShape({elemCount}))), 1).min;
 }
 
+void GetSortMaxMinTmpSize(const TensorShape& srcShape, TensorDataType valueType, TensorDataType /*indexType*/,
+                          bool /*isReuseSource*/, const SortConfig& /*config*/, uint32_t& maxValue,
+                          uint32_t& minValue) {
+  Query query(__func__);
+  query.Require(valueType == ge::DT_FLOAT || valueType == ge::DT_FLOAT16, "the values must be half or float");
+  query.Sizes(row_scratch::Sort(query.Count(srcShape)), 1).Store(maxValue, minValue);
+}
+
 bool GetTopKMaxMinTmpSize(const PlatformAscendC& /*platform*/, int32_t inner, int32_t outter, bool /*isReuseSource*/,
                           bool /*isInitIndex*/, TopKMode /*mode*/, bool /*isLargest*/, uint32_t dataTypeSize,
                           uint32_t& maxValue, uint32_t& minValue) {

@@ -32,6 +32,7 @@ class Ub {
   AscendC::LocalTensor<T> Place(const Numbers& values) {
     const auto tensor = Take<T>(values.size());
     PlaceInUb(tensor.address_.bufferAddr, Encode(detail::kDataTypeOf<T>, {values.begin(), values.end()}));
+    AscendC::PipeBarrier<PIPE_ALL>();
     return tensor;
   }
 

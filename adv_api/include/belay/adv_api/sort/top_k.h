@@ -38,7 +38,6 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
           int32_t k, const TopkTiling& /*tiling*/, const TopKInfo& topKInfo, bool isLargest = true) {
   using namespace belay::detail;
   BELAY_REQUIRE_HALF_OR_FLOAT(TopK, T);
-  static_assert(topkMode == TopKMode::TOPK_NORMAL || !isHasfinish, "TopK takes isHasfinish only in the normal mode");
   RunRoutine(TopKCall{dstValue, dstIndex, src, isInitIndex ? srcIndex : AnyTensor(), isHasfinish ? finish : AnyTensor(),
                       tmp, k, topKInfo, topkMode == TopKMode::TOPK_NSMALL, isLargest});
 }

@@ -39,11 +39,6 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
   }
 
   /// Computes `a + b`, `a < b` or the like for every element. The operators are in vector/operators.h.
-  template <typename Expression, typename = decltype(&Expression::template ComputeInto<T>)>
-  void operator=(const Expression& expression) {
-    expression.ComputeInto(*this);
-  }
-
   template <typename Compute>
   LocalTensor& operator=(const belay::detail::TensorExpression<Compute>& expression) {
     expression.compute(*this);

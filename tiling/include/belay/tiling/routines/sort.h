@@ -4,6 +4,7 @@
 #include "belay/tiling/export.h"
 #include "belay/tiling/platform.h"
 #include "belay/tiling/routines/detail/tiling_output.h"
+#include "belay/tiling/shape.h"
 #include "belay/tiling_data/top_k.h"
 
 namespace AscendC {
@@ -12,6 +13,18 @@ BELAY_TILING_API uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscen
                                            uint32_t dataTypeSize);
 BELAY_TILING_API uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t elemCount,
                                          uint32_t dataTypeSize);
+
+enum class SortType { RADIX_SORT, MERGE_SORT };
+
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
+};
+
+/// dav-2201 has only the Sort of records, whose need is GetSortTmpSize whatever the configuration.
+BELAY_TILING_API void GetSortMaxMinTmpSize(const TensorShape& srcShape, TensorDataType valueType,
+                                           TensorDataType indexType, bool isReuseSource, const SortConfig& config,
+                                           uint32_t& maxValue, uint32_t& minValue);
 
 BELAY_TILING_API bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, int32_t inner,
                                            int32_t outter, bool isReuseSource, bool isInitIndex, TopKMode mode,

@@ -1,0 +1,60 @@
+#include "benchmarks/one_dnn.h"
+
+#include <dlfcn.h>
+
+#include <dnnl.hpp>
+
+namespace belay::bench {
+namespace {
+
+using dnnl::memory;
+
+const dnnl::engine& Engine() {
+  // oneDNN brings its own OpenMP runtime, which nothing else here links.
+  if (void* set_threads = dlsym(RTLD_DEFAULT, "omp_set_num_threads")) reinterpret_cast<void (*)(int)>(set_threads)(1);
+  static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
+  return engine;
+}
+
+memory::desc Floats(const memory::dims& dims) {
+  return {dims, memory::data_type::f32, dims.size() == 2 ? memory::format_tag::ab : memory::format_tag::a};
+}
+
+Primitive Bind(const dnnl::primitive& primitive, const std::unordered_map<int, memory>& arguments) {
+  return [=, stream = dnnl::stream(Engine())]() mutable {
+    primitive.execute(stream, arguments);
+    stream.wait();
+  };
+}
+
+}  // namespace
+
+Primitive OneDnnSoftmax(float* y, float* x, int64_t rows, int64_t columns) {
+  const memory::desc data = Floats({rows, columns});
+  constexpr auto kKind = dnnl::prop_kind::forward_inference;
+#if DNNL_VERSION_MAJOR >= 3
+  const dnnl::softmax_forward::primitive_desc plan(Engine(), kKind, dnnl::algorithm::softmax_accurate, data, data, 1);
+#else
+  const dnnl::softmax_forward::primitive_desc plan({kKind, data, 1}, Engine());
+#endif
+  return Bind(dnnl::softmax_forward(plan), {{DNNL_ARG_SRC, {data, Engine(), x}}, {DNNL_ARG_DST, {data, Engine(), y}}});
+}
+
+Primitive OneDnnLayerNorm(float* y, float* x, float* gamma, float* beta, float epsilon, int64_t rows, int64_t columns) {
+  const memory::desc data = Floats({rows, columns}), weights = Floats({columns});
+  constexpr auto kKind = dnnl::prop_kind::forward_training;
+  const auto flags = dnnl::normalization_flags::use_scale | dnnl::normalization_flags::use_shift;
+#if DNNL_VERSION_MAJOR >= 3
+  const dnnl::layer_normalization_forward::primitive_desc plan(Engine(), kKind, data, data, epsilon, flags);
+#else
+  const dnnl::layer_normalization_forward::primitive_desc plan({kKind, data, epsilon, flags}, Engine());
+#endif
+  return Bind(dnnl::layer_normalization_forward(plan), {{DNNL_ARG_SRC, {data, Engine(), x}},
+                                                        {DNNL_ARG_DST, {data, Engine(), y}},
+                                                        {DNNL_ARG_SCALE, {weights, Engine(), gamma}},
+                                                        {DNNL_ARG_SHIFT, {weights, Engine(), beta}},
+                                                        {DNNL_ARG_MEAN, {plan.mean_desc(), Engine()}},
+                                                        {DNNL_ARG_VARIANCE, {plan.variance_desc(), Engine()}}});
+}
+
+}  // namespace belay::bench
