@@ -80,11 +80,12 @@ void AdmitOnChip(Core& core, const Access& access) {
     Raise(FindingKind::kBadParameter, "{} is in {}, which a {} core cannot reach", access.operand, NameOf(memory),
           NameOf(core.place.kind));
   }
-  if (offset > UINT32_MAX) {
+  const uint32_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
+  // The arena may happen to lie within the offsets that follow this memory.
+  if (offset > UINT32_MAX || (offset > capacity && core.run().memory().Contains(access.start.host))) {
     Raise(FindingKind::kBadParameter, "{} must be in {}, and is at {}", access.operand, NameOf(memory),
           DescribeAddress(core, access.start.host));
   }
-  const uint32_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
   if (offset + access.extent > capacity) {
     Raise(FindingKind::kOutOfBounds, "{} is {} from offset {} to offset {} of {}, which holds {} bytes", access.operand,
           Verb(access), offset, offset + access.extent, NameOf(memory), capacity);

@@ -29,8 +29,9 @@ const std::map<std::string, std::set<std::string>> kBelow = {{"architecture", {}
 
 /// The part that a file or an include path belongs to, or "".
 std::string PartOf(const fs::path& path) {
-  const std::set<fs::path> self_contained = {"architecture.h", "parts.h", "kernel_record.h", "transfer_modes.h"};
-  if (self_contained.contains(path.filename())) return "architecture";
+  const std::set<fs::path> self_contained = {"kernel_record.h", "transfer_modes.h"};
+  const bool is_in_table = fs::exists(SourceFolder() / "runtime/isa/include/belay/isa" / path.filename());
+  if (is_in_table || self_contained.contains(path.filename())) return "architecture";
   std::string part;
   for (const std::string folder : path.parent_path()) {
     const bool is_within_runtime = part.empty() || part == "isa";

@@ -16,7 +16,7 @@ class Installed : public testing::Test {
   void SetUp() override {
     Output({"cmake", "--install", BuildFolder(), "--prefix", project_.folder() / "first"});
     fs::rename(project_.folder() / "first", prefix_);
-    fs::copy_file(SourceFolder() / "docs/examples/add.asc", project_.folder() / "add.asc");
+    fs::copy(SourceFolder() / "docs/examples", project_.folder());
   }
 
   std::string Output(const std::vector<std::string>& command) const {
@@ -121,6 +121,14 @@ TEST_P(InstalledLayer, LinksAloneUnderItsOwnVersion) {
 const LayerCase kLayers[] = {
     {"runtime", "host.cc", "#include \"acl/acl.h\"\nint main() { return aclInit(nullptr); }", "kernel_operator.h"},
     {"basic_api", "kernel.asc", "#include \"add.asc\"", "belay/adv_api/all.h"},
+    {"adv_api", "kernel.asc",
+     "#include \"acl/acl.h\"\n#include \"kernel_operator.h\"\nusing namespace AscendC;\n"
+     "__global__ __vector__ void k(__gm__ float* out) { LocalTensor<float> t(TPosition::VECCALC, 0, 8); Arange(t, "
+     "1.0f, 2.0f, 8); *out = t.GetValue(7); }\n"
+     "int main() { float* out; aclrtMalloc((void**)&out, 4, ACL_MEM_MALLOC_HUGE_FIRST); k<<<1>>>(out); return *out != "
+     "15; }",
+     "c_api/asc_simd.h"},
+    {"c_api", "kernel.c", "#include \"scale.c\"", "belay/basic_api/all.h"},
     {"tiling", "host.cc",
      "#include \"tiling/platform/platform_ascendc.h\"\n"
      "int main() { return platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv() != 48; }",

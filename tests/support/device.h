@@ -83,6 +83,7 @@ AscendC::LocalTensor<T> PlaceInUb(uint32_t offset, const std::vector<T>& values)
   AscendC::PipeBarrier<PIPE_ALL>();
   detail::Issue(detail::ScalarAccess{detail::ScalarAccess::Kind::kStore, detail::AddressOf(tensor), bytes});
   if (bytes != 0) std::memcpy(detail::AddressOf(tensor).host, values.data(), bytes);
+  AscendC::PipeBarrier<PIPE_ALL>();
   return tensor;
 }
 

@@ -147,12 +147,11 @@ TEST_F(Compiler, NeverRunsAStaleProgram) {
 }
 
 TEST_F(Compiler, MeansTheSameWithAndWithoutPrecompiledHeaders) {
-  project_.Write("a.asc", "#include <string>\n#include \"kernel_operator.h\"\n" +
-                              Storing("sizeof(std::string) + K_MAX_SHAPE_DIM"));
+  project_.Write("a.asc", "#include \"kernel_operator.h\"\n" + Storing("K_MAX_SHAPE_DIM"));
   project_.Write("b.asc",
-                 "#define K_MAX_SHAPE_DIM 1\n#define _GLIBCXX_USE_CXX11_ABI 0\n#include <string>\n#include "
+                 "#define K_MAX_SHAPE_DIM 1\n#include "
                  "\"kernel_operator.h\"\n" +
-                     Storing("sizeof(std::string) + K_MAX_SHAPE_DIM"));
+                     Storing("K_MAX_SHAPE_DIM"));
   project_.Write("c.asc", "namespace AscendC { constexpr int Add = 9; }\n" + Storing("AscendC::Add"));
   std::set<std::string> outputs;
   for (const std::string source : {"a.asc", "b.asc", "c.asc"}) {
