@@ -111,8 +111,10 @@ class Multiplier {
 
 }  // namespace
 
-void ReserveBuffers(const ProductKind& kind, const Plan& plan) {
-  GrowSharedPart(AscendC::TPosition::A1, plan.l1_bytes());
+void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes) {
+  const bool has_room =
+      spare_bytes != 0 && plan.l1_bytes() + spare_bytes <= UnusedMemory(AscendC::TPosition::A1).dataLen;
+  GrowSharedPart(AscendC::TPosition::A1, plan.l1_bytes() + (has_room ? spare_bytes : 0));
   if (kind.c.memory != Memory::kL0C) GrowSharedPart(AscendC::TPosition::CO1, plan.l0c_bytes());
 }
 

@@ -16,7 +16,8 @@ struct Work {
 };
 
 /// Takes the part of L1 and L0C that a plan needs from the core's TPipe. All Matmuls of a core share one such part.
-void ReserveBuffers(const ProductKind& kind, const Plan& plan);
+/// It includes `spare_bytes` more of L1 if there is room.
+void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes = 0);
 
 /// Leaves no flag raised, and the buffers free for the next request to overwrite.
 void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency);

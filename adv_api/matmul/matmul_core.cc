@@ -52,8 +52,10 @@ void MatmulCore::Init(const CubeTiling& tiling) noexcept {
   step_ = -1;
   // A tiling that is all zeros is a mistake only once it is used.
   if (role_ == Role::kServed || !RunsHere(Unit::kCube) || tiling.baseM == 0) return;
+  // Tilings that fill L1 may allow a bias that is never set.
+  const int64_t bias_bytes = ProductTraits{.has_bias = tiling.isBias != 0}.SideBytes(tiling.baseN);
   // The least that the factors can need is reserved now, before the kernel takes buffers of its own.
-  ReserveBuffers(*kind_, Plan(*kind_, {.tiling = product.tiling, .b = {.transposed = true}}));
+  ReserveBuffers(*kind_, Plan(*kind_, {.tiling = product.tiling, .b = {.transposed = true}}), bias_bytes);
 }
 
 void MatmulCore::SetFactor(Factor Product::* which, Address at, bool transposed) noexcept {

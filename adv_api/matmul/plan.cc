@@ -67,7 +67,7 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
   };
   const ProductTraits traits = {
       traits_of(kind.a, product.a, !product.a.transposed || kind.a.format == CubeFormat::VECTOR),
-      traits_of(kind.b, product.b, product.b.transposed), tiling.isBias != 0, product.scaling == Scaling::kEachColumn};
+      traits_of(kind.b, product.b, product.b.transposed), product.has_bias, product.scaling == Scaling::kEachColumn};
   RequireSense(tiling, traits.a.c0() * (kind.sparse ? 2 : 1));
   k = {tiling.singleCoreK, tiling.baseK};
   a = PlanFactor(kind, kind.a, traits.a, {tiling.singleCoreM, tiling.baseM}, k,

@@ -33,7 +33,7 @@ Address MirrorOf(const LocalOperand& in_ub) {
 Address CopyToMirror(const LocalOperand& in_ub) {
   using AscendC::HardEvent;
   const Address mirror = MirrorOf(in_ub);
-  for (const HardEvent event : {HardEvent::V_MTE3, HardEvent::MTE2_MTE3}) OrderPipes(event);
+  for (const HardEvent event : {HardEvent::V_MTE3, HardEvent::MTE2_MTE3, HardEvent::S_MTE3}) OrderPipes(event);
   AscendC::PipeBarrier<PIPE_MTE3>();
   Issue(BurstCopy{mirror, in_ub.at, 1, in_ub.bytes, 0, 0, 8});
   for (const HardEvent event : {HardEvent::MTE3_V, HardEvent::MTE3_MTE2}) OrderPipes(event);

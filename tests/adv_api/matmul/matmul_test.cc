@@ -215,6 +215,14 @@ TEST_F(MatmulForms, NeedsNoTilingFromTheHostWhenItIsConstant) {
   EXPECT_EQ(c_device.Read(), c.As<float>());
 }
 
+TEST_F(MatmulForms, NeedsNoRoomInAFullL1ForABiasThatIsNeverSet) {
+  tiling.isBias = 1;
+  tiling.stepKa = 128, tiling.depthA1 = 256;
+  tiling.stepKb = 64, tiling.depthB1 = 128;
+  Run<Direct>(kCubeCore, [&](Direct& product) { product.IterateAll(c_device.tensor()); });
+  EXPECT_EQ(c_device.Read(), c.As<float>());
+}
+
 TEST_F(MatmulForms, BroadcastsBOverABatchOfA) {
   using Normal = Of<half, TPosition::GM, CubeFormat::ND, LayoutMode::NORMAL>;
   using Batched = Matmul<Normal, Normal, Of<float, TPosition::GM, CubeFormat::ND, LayoutMode::NORMAL>>;
@@ -243,6 +251,71 @@ TEST_F(MatmulForms, MultipliesHeadsThatInterleave) {
     for (int k = 0; k < kDepth; ++k) expected.values[i] += a.at(i / kN, i % kN / kWidth * kDepth + k) * b.at(k, i % kN);
   }
   EXPECT_EQ(c_device.Read(), expected.As<float>());
+}
+
+constexpr MatmulConfig kManyBatches = GetNormalConfig(false, true);
+
+TEST_F(MatmulForms, HandsOverBatchesAsTheyFinish) {
+  using Normal = Of<half, TPosition::GM, CubeFormat::ND, LayoutMode::NORMAL>;
+  using Batched =
+      Matmul<Normal, Normal, Of<float, TPosition::GM, CubeFormat::ND, LayoutMode::NORMAL>, Of<float>, kManyBatches>;
+  // Three bands of A, each with its own copy of B.
+  std::vector<half> copies;
+  for (int i = 0; i < 3; ++i) std::ranges::copy(b.As<half>(), std::back_inserter(copies));
+  const DeviceBuffer<half> right(copies);
+  tiling.singleCoreM = kM / 3;
+  Run<Batched>(kMixedCores, [&](Batched& product) {
+    product.SetTensorB(right.tensor());
+    product.SetWorkspace(c_device.tensor());
+    product.IterateNBatch<false>(3, 1, 1, false);
+    for (int row = 0; row < kM; row += kM / 3)
+      EXPECT_EQ(product.GetBatchTensorC<false>(1, 1).GetValue(5), c.at(row, 5));
+  });
+  EXPECT_EQ(c_device.Read(), c.As<float>());
+}
+
+constexpr MatmulConfig kDualMaster = GetNormalConfig(false, false, false, BatchMode::NONE, true, IterateOrder::UNDEF,
+                                                     ScheduleType::INNER_PRODUCT, true, true);
+
+TEST_F(MatmulForms, ComputesOnceForBothVectorCoresWhenTheyShareTheFactors) {
+  using Shared = Of<half, TPosition::GM, CubeFormat::ND, LayoutMode::NONE, true>;
+  const auto expect_one_product = [&]<class Object>() {
+    const DeviceBuffer<float> sum(size_t{kM} * kN);
+    RunKernel(kMixedCores, [&] {
+      TPipe pipe;
+      Object product;
+      REGIST_MATMUL_OBJ(&pipe, nullptr, product, &tiling);
+      product.SetTensorA(a_device.tensor());
+      product.SetTensorB(b_device.tensor());
+      product.IterateAll(sum.tensor(), 1);
+      if (detail::RunsHere(detail::Unit::kVector)) EXPECT_EQ(sum.tensor().GetValue(kM * kN - 1), c.values.back());
+    });
+    EXPECT_EQ(sum.Read(), c.As<float>());
+  };
+  expect_one_product.operator()<Matmul<Shared, Shared, Of<float>>>();
+  expect_one_product.operator()<Matmul<Shared, Shared, Of<float>, Of<float>, kDualMaster>>();
+}
+
+TEST_F(MatmulForms, MultipliesByASparseB) {
+  using Sparse = MatmulImpl<Of<int8_t>, SparseMatmulType<TPosition::GM, TPosition::GM, CubeFormat::ND, int8_t, true>,
+                            Of<int32_t>, Of<int32_t>, CFG_MDL>;
+  // Positions of zero keep the first two of every four elements along K.
+  Matrix kept(kN, kK / 2), thinned(kK, kN);
+  for (int i = 0; i < kN * kK / 2; ++i) {
+    const int column = i / (kK / 2), k = i % (kK / 2) / 2 * 4 + i % 2;
+    kept.values[i] = thinned.at(k, column) = b.at(k, column);
+  }
+  const DeviceBuffer<int8_t> left(a.As<int8_t>()), right(kept.As<int8_t>());
+  const DeviceBuffer<uint8_t> positions(size_t{kN} * 16);
+  const DeviceBuffer<int32_t> output(size_t{kM} * kN);
+  tiling.baseK = 64;
+  Run<Sparse>(kCubeCore, [&](Sparse& product) {
+    product.SetTensorA(left.tensor());
+    product.SetTensorB(right.tensor(), true);
+    product.SetSparseIndex(positions.tensor());
+    product.IterateAll(output.tensor());
+  });
+  EXPECT_EQ(output.Read(), Multiply(a, thinned).As<int32_t>());
 }
 
 TEST_F(MatmulForms, ReportsWhatIsWrongAtTheCall) {

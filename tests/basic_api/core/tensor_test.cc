@@ -4,6 +4,7 @@
 #include "belay/basic_api/std/numeric_limits.h"
 #include "belay/basic_api/system/init_output.h"
 #include "belay/basic_api/tensor/tensor_list.h"
+#include "belay/basic_api/vector/operators.h"
 #include "tests/support/device.h"
 
 namespace belay::test {
@@ -33,6 +34,16 @@ TEST(LocalTensor, ScalarAccessToUbDoesNothingOnACubeCore) {
     tensor.SetValue(0, 1);
     tensor(1) = 2;
     EXPECT_EQ(tensor.GetValue(0) + tensor(1), 0);
+  });
+}
+
+TEST(LocalTensor, OperatorsWorkOnEveryElementOfTheDestination) {
+  RunKernel([] {
+    const LocalTensor<float> x = PlaceInUb<float>(0, {1, 2, 3}), y = PlaceInUb<float>(32, {10, 20, 30});
+    LocalTensor<float> result = PlaceInUb<float>(64, {0, 0, 0});
+    result = y - x;
+    result = result * x;
+    EXPECT_THAT(ReadOnChip(result), ElementsAre(9, 36, 81));
   });
 }
 

@@ -49,9 +49,10 @@ BELAY_API int PrintFromCore(const char* format, std::initializer_list<PrintArgum
 [[noreturn]] BELAY_API void FailAssertion(const char* condition, const char* file, int line, const char* format,
                                           std::initializer_list<PrintArgument> arguments) noexcept;
 
+/// Named after the macro, since findings name the function that the kernel called.
 template <typename... Args>
-[[noreturn]] void FailAssertionWith(const char* condition, const char* file, int line, const char* format = "",
-                                    Args... args) {
+[[noreturn]] void ascendc_assert(const char* condition, const char* file, int line, const char* format = "",
+                                 Args... args) {
   FailAssertion(condition, file, line, format, {args...});
 }
 
@@ -98,6 +99,6 @@ static int printf(const char* format, First first, Rest... rest) {
 #define ascendc_assert(condition, ...)                                                     \
   (!belay::detail::AssertionsAreOn(BELAY_KERNELS_PRINT, BELAY_HOST_ASSERTS) || (condition) \
        ? void()                                                                            \
-       : belay::detail::FailAssertionWith(#condition, __FILE__, __LINE__ __VA_OPT__(, ) __VA_ARGS__))
+       : belay::detail::ascendc_assert(#condition, __FILE__, __LINE__ __VA_OPT__(, ) __VA_ARGS__))
 #undef assert
 #define assert(...) ascendc_assert(__VA_ARGS__)

@@ -35,8 +35,9 @@ void Register(MatmulSession& session, Object& object, const TCubeTiling* tiling,
   Register(session, more...);
 }
 
+/// Named after the macro, since findings name the function that the kernel called.
 template <bool kCubeOnly, class... Arguments>
-bool StartSession(MatmulSession& session, AscendC::TPipe* /*pipe*/, Arguments&&... arguments) {
+bool REGIST_MATMUL_OBJ(MatmulSession& session, AscendC::TPipe* /*pipe*/, Arguments&&... arguments) {
   MarkReaches<Unit::kCube>();
   MarkReaches<kCubeOnly ? Unit::kAny : Unit::kVector>();
   Register(session, arguments...);
@@ -50,7 +51,7 @@ bool StartSession(MatmulSession& session, AscendC::TPipe* /*pipe*/, Arguments&&.
 /// function. With ASCENDC_CUBE_ONLY it is vector cores that return.
 #define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                                       \
   belay::detail::gemm::MatmulSession belay_matmul_session(workspace, BELAY_CUBE_ONLY); \
-  if (belay::detail::gemm::StartSession<BELAY_CUBE_ONLY>(belay_matmul_session, tpipe, __VA_ARGS__)) return
+  if (belay::detail::gemm::REGIST_MATMUL_OBJ<BELAY_CUBE_ONLY>(belay_matmul_session, tpipe, __VA_ARGS__)) return
 #define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
 #define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ
 
