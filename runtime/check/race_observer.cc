@@ -60,7 +60,7 @@ class RaceObserver final : public CheckObserver {
   }
 
  private:
-  /// A racing write to global memory, which does no harm if it stores the bytes that are already there.
+  /// A racing write to global memory or by MTE1, which does no harm if it stores the bytes that are already there.
   struct Overwrite {
     Race race;
     const std::byte* address;
@@ -125,7 +125,8 @@ class RaceObserver final : public CheckObserver {
       const bool is_global = access.start.memory == Memory::kGlobal;
       if (is_global && !access.writes() && record.is_flag_sized && race.earlier_core != IdOf(current.core.place)) {
         ReadFlag(current, race, flag_writes_.KnownAt(MomentOf(record)));
-      } else if (is_global && access.mode == AccessMode::kWrite && side == Side::kWrites && !record.is_atomic) {
+      } else if ((is_global || current.footprint.pipe == Pipe::kMte1) && access.mode == AccessMode::kWrite &&
+                 side == Side::kWrites && !record.is_atomic) {
         current.state.overwrites.push_back({race, address, {address, address + bytes}});
       } else {
         Accumulate(race);

@@ -53,6 +53,23 @@ TEST(PipeRace, TellsApartTheBytesOfOneBlock) {
   EXPECT_THAT(read_first(4), Finds("pipe-race", "reads 4 bytes"));
 }
 
+TEST(PipeRace, AllowsLoadingTheSameFractalTwiceButNotTwoInOnePlace) {
+  std::vector<half> values(512, 1);
+  values.back() = 2;
+  const DeviceBuffer<half> fractals(values);
+  const auto load_first_and = [&](uint16_t second) {
+    return CheckKernel({.cube = 1, .vector = 0}, [&] {
+      const LocalTensor<half> l1(TPosition::A1, 0, 512), l0(TPosition::A2, 0, 256);
+      DataCopy(l1, fractals.tensor(), 512);
+      PipeBarrier<PIPE_ALL>();
+      for (const uint16_t index : {uint16_t{0}, second})
+        LoadData(l0, l1, LoadData2DParams(index, 1, 1, 0, 0, false, 0));
+    });
+  };
+  EXPECT_EQ(load_first_and(0), "");
+  EXPECT_THAT(load_first_and(1), Finds("pipe-race", "PipeBarrier<PIPE_MTE1>"));
+}
+
 TEST(CoreRace, AllowsNeighbouringBytesEqualBytesAndAtomics) {
   const DeviceBuffer<float> out(64);
   const auto store = [&](uint32_t step, bool same_value, bool atomic) {

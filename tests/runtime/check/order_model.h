@@ -38,7 +38,7 @@ int PartnerOf(const Program& program, int core, int at);
 
 struct Verdict {
   bool has_race = false;
-  /// Two unordered writes to global memory, which are harmless if they store the same bytes.
+  /// Two unordered writes to global memory or by MTE1, which are harmless if they store the same bytes.
   bool has_overwrite = false;
 };
 

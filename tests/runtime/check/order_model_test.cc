@@ -74,7 +74,8 @@ void JudgePair(const Program& program, int core, int before, int at, Graph& grap
   const bool is_covered = first.pipe == Pipe::kScalar || second.pipe == Pipe::kScalar ||
                           (first.pipe == Pipe::kVector && second.pipe == Pipe::kVector);
   if (!program.auto_sync || !is_covered) {
-    (flows || first.writes[0].memory != Memory::kGlobal ? verdict.has_race : verdict.has_overwrite) = true;
+    (flows || (first.writes[0].memory != Memory::kGlobal && first.pipe != Pipe::kMte1) ? verdict.has_race
+                                                                                       : verdict.has_overwrite) = true;
     return;
   }
   for (int each = 0; each < at; ++each) {
