@@ -13,7 +13,7 @@ namespace belay::detail {
 class Lookahead {
  public:
   /// A loop that calls Advance after this many bytes keeps memory busy and loses little to the calls.
-  static constexpr size_t kStepBytes = 1024;
+  static constexpr size_t kStepBytes = 512;
 
   static Lookahead& OfThisThread();
 
