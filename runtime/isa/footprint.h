@@ -10,6 +10,7 @@
 #include "belay/isa/type_support.h"
 #include "runtime/isa/access.h"
 #include "runtime/isa/fault.h"
+#include "runtime/isa/work.h"
 
 namespace belay::detail {
 
@@ -55,6 +56,7 @@ class Footprint {
 
   Pipe pipe = Pipe::kScalar;
   Flow flow = Flow::kElementWise;
+  Work work;
   /// The instruction is an Mmad too small for the hardware to order the next one after it.
   bool needs_cube_barrier = false;
   /// The instruction lowers the unit flag of every block of L0C.

@@ -104,6 +104,11 @@ void Describe(const MatrixMultiply& insn, Footprint& footprint) {
   if (insn.m == 0 || insn.n == 0 || insn.k == 0) return;
   footprint.needs_cube_barrier = (insn.m / kFractalRows) * (insn.n / kProductColumns) < kSelfOrderingFractals;
 
+  const bool is_float = insn.type == DataType::kFloat && insn.hf32 == Hf32::kOff;
+  footprint.work = {
+      is_float ? Effort::kFloatProduct : Effort::kProduct,
+      CeilDivide<uint64_t>(insn.m, kFractalRows) * insn.strips() * CeilDivide(insn.rhs_column_bytes(), kBlockBytes)};
+
   const uint32_t bits = BitsOf(insn.type);
   if (insn.lhs_is_row()) {
     footprint.Add("fm", AccessMode::kRead, insn.lhs, bits, {insn.lhs_row_bytes()});

@@ -10,6 +10,8 @@ namespace belay::detail {
 void Describe(const VectorUnary& insn, Footprint& footprint) {
   footprint.RequireType(TypesOf(insn.op), insn.type);
   footprint.pipe = Pipe::kVector;
+  if (insn.op == UnaryOp::kExp || insn.op == UnaryOp::kLn || insn.op == UnaryOp::kSqrt)
+    footprint.work = {Effort::kIterative};
   footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.type), insn.lanes);
   footprint.Add("dst", AccessMode::kWrite, insn.dst, BitsOf(insn.type), insn.lanes);
 }
@@ -17,6 +19,7 @@ void Describe(const VectorUnary& insn, Footprint& footprint) {
 void Describe(const VectorBinary& insn, Footprint& footprint) {
   footprint.RequireType(TypesOf(insn.op), insn.type);
   footprint.pipe = Pipe::kVector;
+  if (insn.op == BinaryOp::kDiv) footprint.work = {Effort::kIterative};
   const uint32_t bits = BitsOf(insn.type);
   footprint.Add("src0", AccessMode::kRead, insn.lhs, bits, insn.lanes);
   footprint.Add("src1", AccessMode::kRead, insn.rhs, bits, insn.lanes);
@@ -37,6 +40,7 @@ void Describe(const VectorScalar& insn, Footprint& footprint) {
 void Describe(const VectorMultiplyAdd& insn, Footprint& footprint) {
   footprint.RequireType(SourceTypesOf(insn.op, insn.dst_type), insn.src_type);
   footprint.pipe = Pipe::kVector;
+  if (insn.op == MultiplyAddOp::kAddProduct) footprint.work = {Effort::kTwoPass};
   const uint32_t src_bits = BitsOf(insn.src_type);
   if (insn.op == MultiplyAddOp::kAddScaled) {
     footprint.Add("src", AccessMode::kRead, insn.lhs, src_bits, insn.lanes);

@@ -44,6 +44,7 @@ void Describe(const BlockBroadcast& insn, Footprint& footprint) {
 void Describe(const VectorGather& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kPermute;
+  footprint.work = {insn.element_bits == 8 * kBlockBytes ? Effort::kGatherBlocks : Effort::kGather};
   if (insn.lanes.repeats == 0) return;
   RequireMemory("src", insn.src, Memory::kUb);
   const uintptr_t base = reinterpret_cast<uintptr_t>(insn.src.host) - reinterpret_cast<uintptr_t>(insn.ub.host);
@@ -80,6 +81,7 @@ void Describe(const VectorGather& insn, Footprint& footprint) {
 void Describe(const VectorCompress& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kPermute;
+  footprint.work = {Effort::kTwoPass};
   RequireRange("src1Pattern", insn.fixed_pattern, 0, 7);
   if (insn.repeats == 0 || insn.per_repeat == 0) return;
   RequireMemory("dst", insn.dst, Memory::kUb);

@@ -32,6 +32,9 @@ void Describe(const VectorReduce& insn, Footprint& footprint) {
   footprint.RequireType(kReduceTypes, insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kReduce;
+  const bool is_shallow =
+      insn.scope == ReduceScope::kPair || (insn.scope == ReduceScope::kBlock && BitsOf(insn.type) == 32);
+  if (!is_shallow) footprint.work = {Effort::kTreeReduce};
   const Lanes& lanes = insn.lanes;
   footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.type), lanes);
   if (insn.scope == ReduceScope::kTotal || lanes.repeats == 0) return;

@@ -8,6 +8,7 @@ void Describe(const GroupSort& insn, Footprint& footprint) {
   footprint.RequireType(kSortTypes, insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kOpaque;
+  footprint.work = {Effort::kSort};
   RequireRange("repeatTime", insn.groups, 0, 255);
   if (insn.groups == 0) return;
   const auto add = [&](const char* name, AccessMode mode, Address start, uint32_t bits) {
@@ -24,6 +25,7 @@ void Describe(const ListMerge& insn, Footprint& footprint) {
   footprint.RequireType(kSortTypes, insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kOpaque;
+  footprint.work = {Effort::kSort};
   RequireRange("validBit", insn.valid_lists, 1, 15);
   RequireRange("repeatTimes", insn.repeats, 0, 255);
   constexpr const char* kNames[kMergeWays] = {"src1", "src2", "src3", "src4"};

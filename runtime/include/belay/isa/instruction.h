@@ -35,8 +35,10 @@ struct Address {
   Memory memory = Memory::kGlobal;
   /// Whether a tensor named it. The compiler's auto-sync does not see raw pointers.
   bool from_tensor = false;
+  /// A hint that transfers should leave no copy in L2. It changes only their time.
+  bool bypasses_l2 = false;
 
-  Address operator+(int64_t bytes) const { return {host + bytes, buffer_end, memory, from_tensor}; }
+  Address operator+(int64_t bytes) const { return {host + bytes, buffer_end, memory, from_tensor, bypasses_l2}; }
 
   template <typename T>
   T* As() const {

@@ -82,7 +82,8 @@ namespace belay::detail {
 
 template <typename T>
 Address AddressOf(const AscendC::GlobalTensor<T>& tensor) {
-  return {AddressOfPointer(Memory::kGlobal, tensor.address_).host, 0, Memory::kGlobal, true};
+  return {AddressOfPointer(Memory::kGlobal, tensor.address_).host, 0, Memory::kGlobal, true,
+          tensor.cacheMode_ == AscendC::CacheMode::CACHE_MODE_DISABLE};
 }
 
 template <typename T>

@@ -1,0 +1,31 @@
+// What an instruction asks of its pipe, for the profiler. The rates that turn it into time are in profile/chip_costs.h.
+#pragma once
+
+#include <cstdint>
+
+namespace belay::detail {
+
+enum class Effort : uint8_t {
+  // The operands in the footprint give the amount.
+  kStream,        ///< Bytes pass at the full rate of the pipe or path.
+  kIterative,     ///< Division, square root, exponential and logarithm.
+  kTwoPass,       ///< Two beats for each repeat.
+  kTreeReduce,    ///< A reduction that takes a beat for each level of its tree.
+  kSort,          ///< Sorting and merging, record by record.
+  kGather,        ///< Elements at arbitrary addresses.
+  kGatherBlocks,  ///< 32-byte blocks at arbitrary addresses.
+  // `Work::steps` gives the amount.
+  kRoutine,       ///< A library routine that runs so many instructions over its operands.
+  kProduct,       ///< Products of two fractals.
+  kFloatProduct,  ///< The same in float, without HF32.
+  kRegisters,     ///< The register operations of one vector function, loads and stores included.
+  kThreads,       ///< The thread starts and loop turns of one SIMT function.
+};
+
+struct Work {
+  Effort effort = Effort::kStream;
+  uint64_t steps = 0;
+  uint64_t iterative_steps = 0;  ///< Further steps, at the rate of kIterative.
+};
+
+}  // namespace belay::detail
