@@ -1,4 +1,4 @@
-// Batches of products, as one product after another.
+// Batches of products. Each product is a request of its own, and L1 holds a whole batch if it can.
 #include "adv_api/matmul/engine.h"
 #include "adv_api/matmul/store.h"
 #include "belay/adv_api/optional/matmul/detail/matmul_core.h"
@@ -77,6 +77,17 @@ Address Advanced(Address at, const MatrixKind& matrix, int64_t elements) {
   return at + elements * BitsOf(matrix.type) / 8;
 }
 
+/// Matrix `index` of batches of `count`. It names its batch if L1 may hold that, and its matrices are evenly spaced.
+Factor MatrixOfBatch(Factor factor, const MatrixKind& matrix, const Arrangement& arrangement, int64_t count,
+                     int64_t index, bool holds) {
+  const int64_t first = index - index % count, bits = arrangement.matrix_pitch * BitsOf(matrix.type);
+  const bool is_even =
+      bits % 8 == 0 && (arrangement.group == 0 || first % arrangement.group + count <= arrangement.group);
+  if (holds && is_even) factor.batch = {count, index - first, bits / 8};
+  factor.at = Advanced(factor.at, matrix, arrangement.OffsetOf(holds && is_even ? first : index));
+  return factor;
+}
+
 }  // namespace
 
 void MatmulCore::SubmitBatches(int64_t count, const Destination& to, const BatchShape& batch, Waiting after_each,
@@ -90,10 +101,11 @@ void MatmulCore::SubmitBatches(int64_t count, const Destination& to, const Batch
   if (IsInterleaved(kind_->b.layout)) (one.b.transposed ? t.Kb : t.N) = narrow(all.b.row_pitch);
   one.c_columns = narrow(all.c.row_pitch);
 
+  const bool holds = kind_->config.batchMode != BatchMode::SINGLE_LARGE_THAN_L1;
   const int64_t steps = Plan(*kind_, one).step_count(), size = std::max(batch.a, batch.b);
   for (int64_t i = 0; i < count * size; ++i) {
-    one.a.at = Advanced(product.a.at, kind_->a, all.a.OffsetOf(i / (size / batch.a)));
-    one.b.at = Advanced(product.b.at, kind_->b, all.b.OffsetOf(i / (size / batch.b)));
+    one.a = MatrixOfBatch(product.a, kind_->a, all.a, batch.a, i / (size / batch.a), holds);
+    one.b = MatrixOfBatch(product.b, kind_->b, all.b, batch.b, i / (size / batch.b), holds);
     one.bias = Advanced(product.bias, kind_->bias, kind_->config.isBiasBatch ? i * t.singleCoreN : 0);
     const Destination matrix = {Advanced(to.at, kind_->c, all.c.OffsetOf(i / all.reduced)),
                                 all.reduced > 1 ? uint8_t{1} : to.atomic};

@@ -1,5 +1,7 @@
 #include "adv_api/matmul/engine.h"
 
+#include <span>
+
 #include "adv_api/matmul/factor_feed.h"
 #include "adv_api/matmul/store.h"
 #include "belay/machine/cube.h"
@@ -18,6 +20,7 @@ void GrowSharedPart(AscendC::TPosition position, int64_t bytes) {
   PipeState& pipe = CurrentPipe();
   Region& part = pipe.matmul.parts[Index(MemoryOf(position))];
   if (bytes <= part.end - part.start) return;
+  SettleMatmul(pipe);
   const BufferSource source = SourceOf(pipe, position);
   // It grows in place unless the kernel has taken buffers since.
   if (source.region.next == part.end) source.region.next = part.start;
@@ -25,11 +28,11 @@ void GrowSharedPart(AscendC::TPosition position, int64_t bytes) {
   pipe.matmul.last_user = nullptr;
 }
 
-/// One half of L0A and L0B, or all of them.
-struct L0Half {
-  Fence fence = Fence(HardEvent::M_MTE1);
-  /// The blocks that it holds, by their place along the outer axis and along K.
-  std::pair<int64_t, int64_t> a = {-1, -1}, b = {-1, -1};
+/// A step on its way into an accumulator.
+struct Target {
+  Step step;
+  int64_t turn;  ///< Which of the plan's accumulators it has.
+  Address accumulator;
 };
 
 class Multiplier {
@@ -38,23 +41,59 @@ class Multiplier {
       : kind_(kind),
         product_(product),
         plan_(plan),
-        a_(FactorFeed::kLeft, kind, product, plan, InSharedPart(Memory::kL1), residency),
-        b_(FactorFeed::kRight, kind, product, plan, InSharedPart(Memory::kL1) + plan.a.l1_bytes(), residency) {}
+        shared_(CurrentPipe().matmul),
+        feeds_{{FactorFeed::kLeft, kind, product, plan, InSharedPart(Memory::kL1), residency},
+               {FactorFeed::kRight, kind, product, plan, InSharedPart(Memory::kL1) + plan.a.l1_bytes(), residency}} {
+    ReleaseL0();
+  }
+  ~Multiplier() {
+    ReleaseL0();
+    staged_bias_.BeforeWriting();
+    bias_table_.BeforeWriting();
+  }
 
-  void Multiply(const Step& step, Address accumulator, bool accumulates) {
-    const bool takes_bias = product_.has_bias && !accumulates && step.first_k == 0;
-    if (takes_bias) LoadBias(step.column);
+  /// Two targets go through K together, and so share the blocks of one factor.
+  void Multiply(std::span<const Target> targets, bool accumulates, bool raises_unit_flags) {
     // Cores that share a factor start at different places in it.
     const int64_t rotation =
         kind_.config.enableKdimReorderLoad ? CurrentCore().place.block * std::max(plan_.a.k_step, plan_.b.k_step) : 0;
-    for (int64_t i = 0; i < step.k_count; ++i) {
-      const Addend addend = i != 0 || accumulates ? Addend::kDestination : takes_bias ? Addend::kBias : Addend::kZero;
-      MultiplyBlocks(step, step.first_k + (i + rotation) % step.k_count, accumulator, addend);
-      if (addend == Addend::kBias) bias_table_.AfterReading();
+    const int64_t k_count = targets[0].step.k_count;
+    for (int64_t i = 0; i < k_count; ++i) {
+      const UnitFlag flag = !raises_unit_flags ? UnitFlag::kOff : i + 1 == k_count ? UnitFlag::kFlip : UnitFlag::kKeep;
+      for (const Target& target : targets) {
+        const Step& step = target.step;
+        const bool takes_bias = product_.has_bias && step.first_k == 0;
+        const Addend addend = i != 0 || accumulates ? Addend::kDestination : takes_bias ? Addend::kBias : Addend::kZero;
+        if (addend == Addend::kBias) LoadBias(step.column);
+        MultiplyBlocks(step, step.first_k + (i + rotation) % k_count, target.accumulator, addend, flag);
+        if (addend == Addend::kBias) bias_table_.AfterReading();
+        if (i == 0 && kind_.config.doMTE2Preload == 1) feeds_[FactorFeed::kLeft].Preload(step.row);
+        if (i == 0 && kind_.config.doMTE2Preload == 2) feeds_[FactorFeed::kRight].Preload(step.column);
+      }
     }
   }
 
  private:
+  using BlockPlace = std::pair<int64_t, int64_t>;  ///< Along the outer axis and along K.
+
+  /// Between requests L0A and L0B are the kernel's to use, unless all Matmuls have agreed to share their halves.
+  void ReleaseL0() const {
+    if (kind_.config.isA2B2Shared && plan_.l0_halves == 2) return;
+    for (const int half : {0, 1}) Fence(Fence::kL0 + half, HardEvent::M_MTE1).BeforeWriting();
+  }
+
+  /// A block that L0 lacks goes to the half that the last Mmad did not read.
+  Address InL0(FactorFeed::Side side, BlockPlace block) {
+    uint8_t& half = shared_.l0_half[side];
+    half %= plan_.l0_halves;
+    if (held_[side][half] != block) half = (half + 1) % plan_.l0_halves;
+    const Memory memory = side == FactorFeed::kLeft ? Memory::kL0A : Memory::kL0B;
+    const Address at = OnChipAddress(memory, half * ArchitectureOf(CurrentCore().arch).CapacityOf(memory) / 2);
+    if (std::exchange(held_[side][half], block) != block)
+      feeds_[side].Feed(feeds_[side].Stage(block.first, block.second), at);
+    return at;
+  }
+
   void LoadBias(int64_t column) {
     const int64_t element_bytes = BitsOf(kind_.bias.type) / 8, bytes = plan_.b.outer.LengthOf(column) * element_bytes;
     Address row = OnCubeCore(product_.bias) + column * plan_.b.outer.base * element_bytes;
@@ -71,14 +110,10 @@ class Multiplier {
     staged_bias_.AfterReading();
   }
 
-  void MultiplyBlocks(const Step& step, int64_t k, Address accumulator, Addend addend) {
-    const int64_t index = turn_++ % plan_.l0_halves;
-    L0Half& half = halves_[index];
-    const auto offset = static_cast<uint32_t>(index * ArchitectureOf(CurrentCore().arch).CapacityOf(Memory::kL0A) / 2);
-    const Address left = OnChipAddress(Memory::kL0A, offset), right = OnChipAddress(Memory::kL0B, offset);
-    half.fence.BeforeWriting();
-    if (std::exchange(half.a, {step.row, k}) != std::pair(step.row, k)) a_.Feed(a_.Stage(step.row, k), left);
-    if (std::exchange(half.b, {step.column, k}) != std::pair(step.column, k)) b_.Feed(b_.Stage(step.column, k), right);
+  void MultiplyBlocks(const Step& step, int64_t k, Address accumulator, Addend addend, UnitFlag flag) {
+    const Fence fence(Fence::kL0 + shared_.l0_turn++ % plan_.l0_halves, HardEvent::M_MTE1);
+    fence.BeforeWriting();
+    const Address left = InL0(FactorFeed::kLeft, {step.row, k}), right = InL0(FactorFeed::kRight, {step.column, k});
     OrderPipes(HardEvent::MTE1_M);
 
     const int64_t m = std::max<int64_t>(plan_.a.outer.LengthOf(step.row), kind_.a.format == CubeFormat::VECTOR ? 1 : 2);
@@ -91,23 +126,43 @@ class Multiplier {
                            static_cast<uint16_t>(n),
                            static_cast<uint16_t>(plan_.k.LengthOf(k)),
                            addend,
-                           OnChipAddress(Memory::kBias, 0)};
+                           OnChipAddress(Memory::kBias, 0),
+                           flag};
     insn.aligns_k = !plan_.a.traits.k_is_inner;
     if (kind_.sparse) insn.positions = SparsePositionsOf(right);
     IssueWithRegisters(insn);
     // The hardware orders only Mmads that are at least this large.
     if (m / kFractalEdge * (n / kFractalEdge) < 10) AscendC::PipeBarrier<PIPE_M>();
-    half.fence.AfterReading();
+    fence.AfterReading();
   }
 
   const ProductKind& kind_;
   const Product& product_;
   const Plan& plan_;
-  FactorFeed a_, b_;
-  L0Half halves_[2];
-  int64_t turn_ = 0;
-  Fence staged_bias_ = Fence(HardEvent::MTE1_MTE2), bias_table_ = Fence(HardEvent::M_MTE1);
+  MatmulBuffers& shared_;
+  FactorFeed feeds_[2];
+  BlockPlace held_[2][2] = {{{-1, -1}, {-1, -1}}, {{-1, -1}, {-1, -1}}};  ///< By the halves of L0A and of L0B.
+  const Fence staged_bias_ = {Fence::kStagedBias, HardEvent::MTE1_MTE2},
+              bias_table_ = {Fence::kBiasTable, HardEvent::M_MTE1};
 };
+
+/// Forgets what L1 held if another Matmul has run, or if the slots have changed size.
+void TakeOver(const Plan& plan, Residency& residency) {
+  const int64_t layout[] = {plan.a.outer.base, plan.b.outer.base, plan.k.base,
+                            plan.a.outer_step, plan.b.outer_step, plan.a.k_step,
+                            plan.b.k_step,     plan.a.l1_bytes(), plan.b.l1_bytes()};
+  PipeState& pipe = CurrentPipe();
+  const bool is_last_user = std::exchange(pipe.matmul.last_user, &residency) == &residency;
+  if (!is_last_user || !std::ranges::equal(layout, residency.layout)) {
+    for (int place = 0; place < Fence::kCount; ++place) {
+      if (place != Fence::kL0 && place != Fence::kL0 + 1) LowerFlag(pipe, pipe.matmul.flags[place]);
+    }
+    if (pipe.matmul.is_busy) OrderPipes(HardEvent::MTE1_MTE2);
+    residency = {};
+    std::ranges::copy(layout, residency.layout);
+  }
+  pipe.matmul.is_busy = true;
+}
 
 }  // namespace
 
@@ -121,42 +176,49 @@ void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_byt
 void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency) {
   const Plan plan(kind, product);
   ReserveBuffers(kind, plan);
-  // What L1 held is gone if another Matmul has run, and elsewhere if the slots have changed size.
-  MatmulBuffers& shared = CurrentPipe().matmul;
-  const int64_t layout[] = {plan.a.outer.base, plan.b.outer.base, plan.k.base,
-                            plan.a.outer_step, plan.b.outer_step, plan.a.k_step,
-                            plan.b.k_step,     plan.a.l1_bytes(), plan.b.l1_bytes()};
-  if (std::exchange(shared.last_user, &residency) != &residency || !std::ranges::equal(layout, residency.layout)) {
-    residency = {};
-    std::ranges::copy(layout, residency.layout);
-  }
+  TakeOver(plan, residency);
   if (product.sets_hf32) {
     CurrentCore().cube.hf32 = product.hf32;
     CurrentCore().cube.hf32_ties_to_zero = product.hf32_ties_to_zero;
   }
 
+  // A block that waits in L0C for another request may yet be added to, which a raised unit flag would forbid.
+  MatmulBuffers& shared = CurrentPipe().matmul;
+  const bool uses_unit_flags =
+      kind.config.enUnitFlag && work.multiplies && work.stores && kind.store_c == nullptr && plan.k.length != 0;
+  if (std::exchange(shared.follows_unit_flags, uses_unit_flags) && !uses_unit_flags) OrderPipes(HardEvent::FIX_M);
+
   Multiplier multiplier(kind, product, plan, residency);
-  Fence drained[2] = {Fence(HardEvent::FIX_M), Fence(HardEvent::FIX_M)};
   const Address staged_scales =
       InSharedPart(Memory::kL1) +
       (plan.l1_bytes() - RoundUpTo(plan.b.outer.base, kFractalEdge) * int64_t{sizeof(uint64_t)});
+  const auto target_of = [&](const Step& step) {
+    // A block that is stored or added to later is in the accumulator that was taken last.
+    if (work.multiplies && !work.accumulates) ++shared.l0c_turn;
+    const int64_t turn = shared.l0c_turn % plan.accumulators;
+    if (work.multiplies) Fence(Fence::kL0C + turn, HardEvent::FIX_M).BeforeWriting();
+    const bool is_own = work.accumulator.memory == Memory::kL0C;
+    return Target{step, turn, is_own ? work.accumulator : InSharedPart(Memory::kL0C) + turn * plan.accumulator_bytes};
+  };
   for (int64_t index = work.first_step, done = 0; index < work.end_step; ++index) {
     const Step step = plan.StepAt(index);
     if (!plan.Includes(step)) continue;
-    const int64_t turn = done % plan.accumulators;
-    const Address accumulator = work.accumulator.memory == Memory::kL0C
-                                    ? work.accumulator
-                                    : InSharedPart(Memory::kL0C) + turn * plan.accumulator_bytes;
-    drained[turn].BeforeWriting();
-    if (work.multiplies) multiplier.Multiply(step, accumulator, work.accumulates);
-    if (work.stores) {
-      OrderPipes(HardEvent::M_FIX);
-      StoreBlock(kind, product, {plan, step, done, accumulator, staged_scales}, work.to);
-      drained[turn].AfterReading();
-    } else {
+    const std::optional<Step> partner =
+        index + 1 < work.end_step && !work.accumulates ? plan.PartnerOf(index) : std::nullopt;
+    const Target both[] = {target_of(step), partner ? target_of(*partner) : Target{}};
+    const std::span targets(both, partner ? 2 : 1);
+    if (partner) ++index;
+    if (work.multiplies) multiplier.Multiply(targets, work.accumulates, uses_unit_flags);
+    if (!work.stores) {
       AscendC::PipeBarrier<PIPE_M>();
+      continue;
     }
-    ++done;
+    if (!uses_unit_flags) OrderPipes(HardEvent::M_FIX);
+    for (const Target& target : targets) {
+      StoreBlock(kind, product, {plan, target.step, done++, target.accumulator, staged_scales, uses_unit_flags},
+                 work.to);
+      if (!uses_unit_flags) Fence(Fence::kL0C + target.turn, HardEvent::FIX_M).AfterReading();
+    }
   }
 }
 

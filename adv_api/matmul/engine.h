@@ -19,7 +19,7 @@ struct Work {
 /// It includes `spare_bytes` more of L1 if there is room.
 void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes = 0);
 
-/// Leaves no flag raised, and the buffers free for the next request to overwrite.
+/// Its last moves overlap the first of the next request, until SettleMatmul.
 void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency);
 
 }  // namespace belay::detail::gemm

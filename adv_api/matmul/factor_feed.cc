@@ -15,11 +15,16 @@ int64_t FractalsOf(int64_t rows, int64_t bytes) {
   return CeilDivide(rows, kFractalEdge) * CeilDivide<int64_t>(bytes, kBlockBytes);
 }
 
+struct Matrices {
+  uint32_t count = 1;
+  uint64_t src_pitch = 0, dst_pitch = 0;
+};
+
 void LoadRows(Address dst, Address src, int64_t rows, int64_t row_bytes, int64_t src_pitch, int64_t strip_rows,
-              int64_t bits) {
-  Issue(NdToNzCopy{dst, src, 1, static_cast<uint32_t>(rows), static_cast<uint64_t>(row_bytes), 0,
-                   static_cast<uint64_t>(src_pitch), 0, kBlockBytes, static_cast<uint64_t>(strip_rows) * kBlockBytes,
-                   static_cast<uint32_t>(std::max<int64_t>(bits, 8))});
+              int64_t bits, Matrices matrices = {}) {
+  Issue(NdToNzCopy{dst, src, matrices.count, static_cast<uint32_t>(rows), static_cast<uint64_t>(row_bytes),
+                   matrices.src_pitch, static_cast<uint64_t>(src_pitch), matrices.dst_pitch, kBlockBytes,
+                   static_cast<uint64_t>(strip_rows) * kBlockBytes, static_cast<uint32_t>(std::max<int64_t>(bits, 8))});
 }
 
 void LoadStrips(Address dst, Address src, int64_t strips, int64_t bytes, int64_t dst_pitch, int64_t src_pitch) {
@@ -51,50 +56,38 @@ FactorFeed::FactorFeed(Side side, const ProductKind& kind, const Product& produc
       callback_(side == kLeft ? kind.load_a : kind.load_b),
       l1_(l1),
       slots_(residency.slots[side]),
-      current_(residency.current[side]) {}
-
-FactorFeed::~FactorFeed() {
-  if (current_was_read_) fences_[current_].AfterReading();
-}
+      current_(residency.current[side]),
+      current_was_read_(residency.current_was_read[side]) {}
 
 int64_t FactorFeed::StripRows(int64_t outer, int64_t k) const {
   if (format_ == CubeFormat::VECTOR) return 1;
   return plan_.traits.k_is_inner ? RoundUpTo(outer, kFractalEdge) : RoundUpTo(k, plan_.traits.square());
 }
 
-L1Slot& FactorFeed::SlotFor(int64_t outer_step, int64_t k_step) {
-  const L1Slot::Key key = {factor_.at.host,    factor_.version, factor_.transposed, plan_.pitch,
-                           plan_.outer.length, k_.length,       outer_step,         k_step};
-  const auto holds_it = [&](uint8_t slot) { return std::memcmp(&slots_[slot].key, &key, sizeof(key)) == 0; };
-  if (!holds_it(current_)) {
-    if (current_was_read_) fences_[current_].AfterReading();
-    current_ = (current_ + 1) % plan_.slots;
-    if (!holds_it(current_)) {
-      fences_[current_].BeforeWriting();
-      slots_[current_] = {key};
-    }
+bool FactorFeed::Holds(int64_t slot, int64_t outer, int64_t k, bool claims) {
+  const L1Slot::Key key = {factor_.at.host + (plan_.matrices != 0 ? 0 : batch_offset()),
+                           factor_.version,
+                           factor_.transposed,
+                           plan_.pitch,
+                           plan_.outer.length,
+                           k_.length,
+                           outer / plan_.outer_step,
+                           k / plan_.k_step};
+  if (std::memcmp(&slots_[slot].key, &key, sizeof(key)) == 0) return true;
+  if (claims) {
+    FenceOf(slot).BeforeWriting();
+    // A preloaded slot that was never read may still be arriving.
+    if (slots_[slot].is_arriving) AscendC::PipeBarrier<PIPE_MTE2>();
+    slots_[slot] = {key};
   }
-  current_was_read_ = true;
-  return slots_[current_];
+  return false;
 }
 
-BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
-  const int64_t outer_length = plan_.outer.LengthOf(outer), k_length = k_.LengthOf(k);
-  if (plan_.traits.in_l1) {
-    return {OnCubeCore(factor_.at),
-            StripRows(plan_.outer.length, k_.length),
-            outer * plan_.outer.base,
-            k * k_.base,
-            outer_length,
-            k_length};
-  }
-  L1Slot& slot = SlotFor(outer / plan_.outer_step, k / plan_.k_step);
-  // The piece that holds the block is the whole slot, or the block alone.
-  const bool whole = plan_.loads_whole_slots;
-  const int64_t outer_blocks = whole ? plan_.outer_step : 1, k_blocks = whole ? plan_.k_step : 1;
+BlockInL1 FactorFeed::Fetch(int64_t slot, int64_t outer, int64_t k) {
+  const int64_t outer_blocks = plan_.piece_outer, k_blocks = plan_.piece_k;
   const int64_t first_outer = outer - outer % outer_blocks, first_k = k - k % k_blocks;
   const int64_t index = first_outer % plan_.outer_step * plan_.k_step + first_k % plan_.k_step;
-  BlockInL1 piece = {l1_ + current_ * plan_.slot_bytes() + index * plan_.block_bytes,
+  BlockInL1 piece = {l1_ + slot * plan_.slot_bytes() + index * plan_.block_bytes,
                      0,
                      first_outer * plan_.outer.base,
                      first_k * k_.base,
@@ -102,26 +95,54 @@ BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
                      k_.LengthOf(first_k, k_blocks)};
   piece.strip_rows = StripRows(piece.outer, piece.k);
 
-  if (const uint64_t bit = uint64_t{1} << index % 64; (slot.loaded[index / 64] & bit) == 0) {
-    slot.loaded[index / 64] |= bit;
-    if (callback_ == nullptr) {
-      Load(piece);
-    } else {
-      const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(piece.matrix.host));
-      const AscendC::LocalTensor<int8_t> tensor(side_ == kLeft ? AscendC::TPosition::A1 : AscendC::TPosition::B1,
-                                                offset, outer_blocks * k_blocks * plan_.block_bytes);
-      const auto call = [&](int row, int column, int rows, int columns) {
-        callback_(tensor, factor_.at.host, row, column, rows, columns, product_.user_info, product_.user_data);
-      };
-      const auto along_outer = static_cast<int>(outer / outer_blocks), along_k = static_cast<int>(k / k_blocks);
-      const auto piece_outer = static_cast<int>(piece.outer), piece_k = static_cast<int>(piece.k);
-      side_ == kLeft ? call(along_outer, along_k, piece_outer, piece_k)
-                     : call(along_k, along_outer, piece_k, piece_outer);
-    }
-    OrderPipes(AscendC::HardEvent::MTE2_MTE1);
+  uint64_t& loaded = slots_[slot].loaded[index / 64];
+  const uint64_t bit = uint64_t{1} << index % 64;
+  if ((loaded & bit) != 0) return piece;
+  loaded |= bit;
+  slots_[slot].is_arriving = true;
+  if (callback_ == nullptr) {
+    Load(piece);
+    return piece;
   }
-  return {piece.matrix, piece.strip_rows, (outer - first_outer) * plan_.outer.base, (k - first_k) * k_.base,
-          outer_length, k_length};
+  const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(piece.matrix.host));
+  const AscendC::LocalTensor<int8_t> tensor(side_ == kLeft ? AscendC::TPosition::A1 : AscendC::TPosition::B1, offset,
+                                            outer_blocks * k_blocks * plan_.block_bytes);
+  const auto call = [&](int row, int column, int rows, int columns) {
+    callback_(tensor, factor_.at.host + batch_offset(), row, column, rows, columns, product_.user_info,
+              product_.user_data);
+  };
+  const auto along_outer = static_cast<int>(outer / outer_blocks), along_k = static_cast<int>(k / k_blocks);
+  const auto piece_outer = static_cast<int>(piece.outer), piece_k = static_cast<int>(piece.k);
+  side_ == kLeft ? call(along_outer, along_k, piece_outer, piece_k) : call(along_k, along_outer, piece_k, piece_outer);
+  return piece;
+}
+
+BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
+  BlockInL1 piece = {OnCubeCore(factor_.at + batch_offset()), StripRows(plan_.outer.length, k_.length)};
+  if (!plan_.traits.in_l1) {
+    if (!Holds(current_, outer, k, false)) {
+      if (current_was_read_) FenceOf(current_).AfterReading();
+      current_ = (current_ + 1) % plan_.slots;
+      Holds(current_, outer, k, true);
+    }
+    current_was_read_ = true;
+    piece = Fetch(current_, outer, k);
+    piece.matrix = piece.matrix + (plan_.matrices != 0 ? factor_.batch.index * plan_.matrix_bytes : 0);
+    if (std::exchange(slots_[current_].is_arriving, false)) OrderPipes(AscendC::HardEvent::MTE2_MTE1);
+  }
+  return {piece.matrix,
+          piece.strip_rows,
+          outer * plan_.outer.base - piece.first_outer,
+          k * k_.base - piece.first_k,
+          plan_.outer.LengthOf(outer),
+          k_.LengthOf(k)};
+}
+
+void FactorFeed::Preload(int64_t outer) {
+  const int64_t next = (outer / plan_.outer_step + 1) * plan_.outer_step, other = 1 - current_;
+  if (plan_.traits.in_l1 || plan_.slots != 2 || plan_.piece_k < k_.count() || next >= plan_.outer.count()) return;
+  Holds(other, next, 0, true);
+  Fetch(other, next, 0);
 }
 
 /// Here `piece.first_*` are places in the whole factor.
@@ -135,19 +156,25 @@ void FactorFeed::Load(const BlockInL1& piece) const {
   const int64_t row_bytes = CeilDivide<int64_t>(columns * traits.bits, 8);
   if (sparse) LoadPositions(piece);
 
+  const Address start = factor_.at + (plan_.matrices != 0 ? 0 : batch_offset());
+  const Matrices matrices = {static_cast<uint32_t>(std::max<int64_t>(plan_.matrices, 1)),
+                             static_cast<uint64_t>(factor_.batch.pitch), static_cast<uint64_t>(plan_.matrix_bytes)};
   if (format_ == CubeFormat::NZ) {
-    const Address src = factor_.at + (first_column / traits.c0() * plan_.pitch + first_row) * kBlockBytes;
-    return LoadStrips(piece.matrix, src, CeilDivide<int64_t>(row_bytes, kBlockBytes),
-                      RoundUpTo(rows, kFractalEdge) * kBlockBytes, piece.strip_rows * kBlockBytes,
-                      plan_.pitch * kBlockBytes);
+    const Address src = start + (first_column / traits.c0() * plan_.pitch + first_row) * kBlockBytes;
+    for (int64_t i = 0; i < matrices.count; ++i) {
+      LoadStrips(piece.matrix + i * plan_.matrix_bytes, src + i * factor_.batch.pitch,
+                 CeilDivide<int64_t>(row_bytes, kBlockBytes), RoundUpTo(rows, kFractalEdge) * kBlockBytes,
+                 piece.strip_rows * kBlockBytes, plan_.pitch * kBlockBytes);
+    }
+    return;
   }
   const int64_t pitch = (sparse ? plan_.pitch / 2 : plan_.pitch) * traits.bits / 8;
-  const Address src = factor_.at + first_row * pitch + first_column * traits.bits / 8;
-  LoadRows(piece.matrix, src, rows, row_bytes, pitch, piece.strip_rows, traits.bits);
+  const Address src = start + first_row * pitch + first_column * traits.bits / 8;
+  LoadRows(piece.matrix, src, rows, row_bytes, pitch, piece.strip_rows, traits.bits, matrices);
   // Mmad would take one row of A for a vector, so it is given two.
   if (side_ == kLeft && traits.k_is_inner && format_ == CubeFormat::ND && rows % plan_.outer.base == 1) {
     LoadRows(piece.matrix + rows * kBlockBytes, src + (rows - 1) * pitch, 1, row_bytes, pitch, piece.strip_rows,
-             traits.bits);
+             traits.bits, matrices);
   }
 }
 

@@ -30,15 +30,20 @@ class FactorFeed {
 
   FactorFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
              Residency& residency);
-  ~FactorFeed();
 
   /// Loads the block unless L1 holds it. MTE1 is ordered after that.
   BlockInL1 Stage(int64_t outer, int64_t k);
+  /// Starts to load the slot that follows the one of block `outer`, if each holds all of K and there are two.
+  void Preload(int64_t outer);
   void Feed(const BlockInL1& block, Address l0) const;
 
  private:
-  /// Makes the slot of this step the current one.
-  L1Slot& SlotFor(int64_t outer_step, int64_t k_step);
+  int64_t batch_offset() const { return factor_.batch.index * factor_.batch.pitch; }
+  Fence FenceOf(int64_t slot) const { return {Fence::kSlots + 2 * side_ + slot, AscendC::HardEvent::MTE1_MTE2}; }
+  /// Whether `slot` is for the step of this block. If not and `claims`, it is from now on, and empty.
+  bool Holds(int64_t slot, int64_t outer, int64_t k, bool claims);
+  /// The piece of `slot` that holds the block, with its place in the whole factor. Starts its copy if that is due.
+  BlockInL1 Fetch(int64_t slot, int64_t outer, int64_t k);
   int64_t StripRows(int64_t outer, int64_t k) const;
   void Load(const BlockInL1& piece) const;
   void LoadPositions(const BlockInL1& piece) const;
@@ -56,8 +61,7 @@ class FactorFeed {
   const Address l1_;
   L1Slot* const slots_;
   uint8_t& current_;
-  bool current_was_read_ = false;
-  Fence fences_[2] = {Fence(AscendC::HardEvent::MTE1_MTE2), Fence(AscendC::HardEvent::MTE1_MTE2)};
+  bool& current_was_read_;
 };
 
 }  // namespace belay::detail::gemm

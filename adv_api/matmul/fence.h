@@ -6,28 +6,27 @@
 namespace belay::detail::gemm {
 
 /// Keeps a buffer's writer from starting until its reader has finished. It borrows an event ID while it is raised.
+/// The core's TPipe holds its state, so it can stay raised from one request to the next.
 class Fence {
  public:
-  explicit Fence(AscendC::HardEvent reader_to_writer) : kind_(reader_to_writer) {}
-  Fence(const Fence&) = delete;
-  Fence& operator=(const Fence&) = delete;
-  ~Fence() { BeforeWriting(); }
+  /// The first of each buffer's fences: two for each factor in L1, and two each for L0 and L0C.
+  enum Place : uint8_t { kSlots = 0, kL0 = 4, kL0C = 6, kStagedBias = 8, kBiasTable, kCount };
+  static_assert(kCount == MatmulBuffers::kFlagCount);
 
-  void AfterReading() {
+  Fence(int64_t place, AscendC::HardEvent reader_to_writer)
+      : flag_(CurrentPipe().matmul.flags[place]), event_(reader_to_writer) {}
+
+  void AfterReading() const {
     BeforeWriting();
-    id_ = TakeEventId(CurrentPipe(), kind_);
-    Issue(SetEvent{EventOf(kind_, id_)});
+    flag_ = {event_, TakeEventId(CurrentPipe(), event_)};
+    Issue(SetEvent{EventOf(event_, flag_.id)});
   }
 
-  void BeforeWriting() {
-    if (id_ == AscendC::INVALID_TEVENTID) return;
-    Issue(WaitEvent{EventOf(kind_, id_)});
-    ReturnEventId(CurrentPipe(), kind_, std::exchange(id_, AscendC::INVALID_TEVENTID));
-  }
+  void BeforeWriting() const { LowerFlag(CurrentPipe(), flag_); }
 
  private:
-  AscendC::HardEvent kind_;
-  AscendC::TEventID id_ = AscendC::INVALID_TEVENTID;
+  RaisedFlag& flag_;
+  AscendC::HardEvent event_;
 };
 
 }  // namespace belay::detail::gemm

@@ -1,6 +1,7 @@
 // Turns the calls of a Matmul into work for the cube core, on whichever core they are made.
 #include "adv_api/matmul/request.h"
 #include "adv_api/matmul/store.h"
+#include "belay/basic_api/pipe/detail/pipe_state.h"
 #include "belay/basic_api/sync/cross_core.h"
 #include "belay/basic_api/sync/event.h"
 #include "belay/isa/matrix_multiply.h"
@@ -229,6 +230,7 @@ void MatmulCore::End() noexcept {
   product.a.version += kPeerCount;
   product.b.version += kPeerCount;
   if (std::exchange(holds_cube_, false)) Submit(product, {}, Waiting::kNever);
+  if (RunsHere(Unit::kCube) && CurrentCore().current_pipe != nullptr) SettleMatmul(CurrentPipe());
 }
 
 }  // namespace belay::detail::gemm

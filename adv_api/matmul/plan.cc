@@ -1,5 +1,8 @@
 #include "adv_api/matmul/plan.h"
 
+#include "belay/basic_api/pipe/detail/pipe_state.h"
+#include "belay/isa/copy.h"
+
 namespace belay::detail::gemm {
 namespace {
 
@@ -41,6 +44,7 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
   steps.outer = std::clamp<int64_t>(steps.outer, 1, steps.depth / steps.k);
   const bool blocks_start_on_fractals = outer.base % traits.outer_unit() == 0 && k.base % traits.k_unit() == 0;
   const bool is_mdl = kind.config.doMultiDataLoad || kind.config.doSpecialMDL;
+  const bool loads_slots = is_mdl && blocks_start_on_fractals && !kind.sparse;
   const bool is_nz = matrix.format == CubeFormat::NZ;
   const int64_t pitch = traits.k_is_inner != is_nz ? original_k : original_outer;
   if ((traits.in_l1 || is_nz) && !traits.k_is_inner && outer.count() > 1 && outer.base % traits.c0() != 0) {
@@ -52,7 +56,8 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
           steps.outer,
           steps.k,
           steps.depth >= 2 * steps.outer * steps.k ? 2 : 1,
-          is_mdl && blocks_start_on_fractals && !kind.sparse,
+          loads_slots ? steps.outer : 1,
+          loads_slots ? steps.k : 1,
           traits.BytesOf(outer.base, k.base),
           is_nz ? RoundUpTo(pitch, kFractalEdge) : pitch};
 }
@@ -74,7 +79,9 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
                  {tiling.stepM, tiling.stepKa, tiling.depthA1}, tiling.M, tiling.Ka);
   b = PlanFactor(kind, kind.b, traits.b, {tiling.singleCoreN, tiling.baseN}, k,
                  {tiling.stepN, tiling.stepKb, tiling.depthB1}, tiling.N, tiling.Kb);
+  if (kind.loads_a_by_rows) a.piece_outer = 1;
   side_bytes = traits.SideBytes(tiling.baseN);
+  if (product.a.batch.count * product.b.batch.count > 1) HoldBatches(kind, product);
   accumulator_bytes = AccumulatorBytes(tiling.baseM, tiling.baseN);
   accumulators = tiling.dbL0C == 2 ? 2 : 1;
   // Blocks that are transposed can be padded beyond what the tiling allowed for.
@@ -93,6 +100,39 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
   band_ = columns_first_ ? a.outer_step : b.outer_step;
   by_k_block_ = kind.config.isPartialOutput;
   triangle_ = kind.triangle;
+  pairs_steps_ = config_orders && accumulators == 2 && !by_k_block_ && triangle_ == Triangle::kWhole;
+}
+
+/// Changes the plan to load all the matrices of a batch at once, if L1 has room for them.
+void Plan::HoldBatches(const ProductKind& kind, const Product& product) {
+  if (kind.sparse || kind.load_a != nullptr || kind.load_b != nullptr) return;
+  const auto holding = [&](FactorPlan plan, const Factor& factor) -> std::optional<FactorPlan> {
+    if (plan.traits.in_l1) return plan;
+    if (plan.outer.base % plan.traits.outer_unit() != 0 || k.base % plan.traits.k_unit() != 0) return std::nullopt;
+    plan.outer_step = plan.piece_outer = plan.outer.count();
+    plan.k_step = plan.piece_k = k.count();
+    plan.slots = 1;
+    plan.matrices = factor.batch.count;
+    plan.matrix_bytes = plan.traits.BytesOf(plan.outer.length, k.length);
+    if (plan.matrices > kMaxBursts || plan.matrix_bytes == 0 || plan.matrix_bytes > INT32_MAX) return std::nullopt;
+    return plan;
+  };
+  const std::optional<FactorPlan> held_a = holding(a, product.a), held_b = holding(b, product.b);
+  const Region& reserved = CurrentPipe().matmul.parts[Index(Memory::kL1)];
+  const Region& l1 = CurrentPipe().regions[Index(Memory::kL1)];
+  // The part can grow only in place, or be taken afresh.
+  const int64_t room =
+      std::max<int64_t>(reserved.end - reserved.start, l1.end - (l1.next == reserved.end ? reserved.start : l1.next));
+  if (!held_a || !held_b || held_a->l1_bytes() + held_b->l1_bytes() + side_bytes > room) return;
+  a = *held_a;
+  b = *held_b;
+}
+
+std::optional<Step> Plan::PartnerOf(int64_t index) const {
+  if (!pairs_steps_ || index + 1 >= step_count()) return std::nullopt;
+  const Step step = StepAt(index), next = StepAt(index + 1);
+  if (columns_first_ ? next.column != step.column : next.row != step.row) return std::nullopt;
+  return next;
 }
 
 Step Plan::StepAt(int64_t index) const {

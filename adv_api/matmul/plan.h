@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "belay/adv_api/optional/matmul/detail/product.h"
 
@@ -28,11 +29,14 @@ struct FactorPlan {
   Cutting outer;
   int64_t outer_step, k_step;  ///< The blocks of a slot.
   int64_t slots;
-  bool loads_whole_slots;
+  int64_t piece_outer, piece_k;  ///< The blocks that one copy brings.
   int64_t block_bytes;
   int64_t pitch;  ///< In elements between rows or, for NZ, the rows.
 
-  int64_t slot_bytes() const { return outer_step * k_step * block_bytes; }
+  /// Above 0, a slot holds this many whole matrices of a batch.
+  int64_t matrices = 0, matrix_bytes = 0;
+
+  int64_t slot_bytes() const { return matrices != 0 ? matrices * matrix_bytes : outer_step * k_step * block_bytes; }
   int64_t l1_bytes() const { return traits.in_l1 ? 0 : slots * slot_bytes(); }
 };
 
@@ -45,6 +49,8 @@ class Plan {
   Step StepAt(int64_t index) const;
   /// Whether the policy computes it.
   bool Includes(const Step& step) const;
+  /// The step after `index`, if the two are multiplied as one outer product.
+  std::optional<Step> PartnerOf(int64_t index) const;
   int64_t l1_bytes() const { return a.l1_bytes() + b.l1_bytes() + side_bytes; }
   int64_t l0c_bytes() const { return accumulators * accumulator_bytes; }
 
@@ -55,7 +61,10 @@ class Plan {
   int64_t accumulator_bytes, accumulators;
 
  private:
+  void HoldBatches(const ProductKind& kind, const Product& product);
+
   bool columns_first_;
+  bool pairs_steps_;
   int64_t band_;  ///< How many blocks along the slower axis are visited together.
   bool by_k_block_;
   Triangle triangle_;

@@ -88,6 +88,7 @@ void StoreBlock(const ProductKind& kind, const Product& product, const FinishedB
                                     stride, false);
   params.quantPre = ConversionOf(kind, product);
   params.deqScalar = product.scale;
+  params.unitFlag = static_cast<uint8_t>(block.has_unit_flags ? UnitFlag::kFlip : UnitFlag::kOff);
   params.isChannelSplit = kind.config.isEnableChannelSplit;
 
   const bool has_scales = ScalesEachColumn(params.quantPre);

@@ -12,6 +12,7 @@ struct FinishedBlock {
   int64_t ordinal;  ///< Among those that its request stores.
   Address accumulator;
   Address staged_scales;  ///< Room in L1 for its columns' quantisation words.
+  bool has_unit_flags;
 };
 
 /// The conversion that the fixpipe must make. Stops the launch if that needs scales, and none are set.

@@ -169,6 +169,20 @@ int64_t L1Left(const Problem& problem, const Extents& single) {
   return problem.l1_bytes - held(traits.a, single.m) - held(traits.b, single.n);
 }
 
+/// The steps of NBuffer33, if A is at most 3 by 3 blocks: all of A, and two columns of B.
+void HoldAllOfA(CubeTiling& tiling, const ProductTraits& traits, int64_t l1_bytes) {
+  constexpr int32_t kMostBlocks = 3;
+  CubeTiling held = tiling;
+  held.stepM = CeilDivide(tiling.singleCoreM, tiling.baseM);
+  held.stepKa = held.stepKb = CeilDivide(tiling.singleCoreK, tiling.baseK);
+  if (std::max(held.stepM, held.stepKa) > kMostBlocks) return;
+  held.stepN = 1;
+  held.depthA1 = held.stepM * held.stepKa;
+  held.depthB1 = 2 * held.stepKb;
+  held.shareL1Size = static_cast<int32_t>(L1BytesOf(held, traits));
+  if (held.shareL1Size <= l1_bytes) tiling = held;
+}
+
 }  // namespace
 
 CubeTiling FindTiling(const MatmulRequest& request) {
@@ -197,6 +211,7 @@ CubeTiling FindTiling(const MatmulRequest& request) {
     throw NoTiling("the operands that stay in L1 leave no room there for a base block of {} x {} x {}", base.m, base.n,
                    base.k);
   }
+  if (request.schedule == ScheduleType::N_BUFFER_33) HoldAllOfA(tiling, problem.traits, L1Left(problem, single));
   return tiling;
 }
 

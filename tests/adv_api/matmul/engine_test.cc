@@ -14,6 +14,7 @@ struct Case {
   host::DataType host_type;
   bool a_turned, b_turned, a_nz, b_nz, has_bias, mdl, served, by_block;
   int32_t l1_bytes, base_m, base_n;
+  MatmulConfig config = CFG_NORM;
 };
 
 Case RandomCase(std::mt19937& random) {
@@ -48,6 +49,14 @@ Case RandomCase(std::mt19937& random) {
             -1};
   // Blocks of 48 end in the middle of a square of bytes.
   if (one_in(2) && !c.a_nz && !c.b_nz) c.base_m = 16 + 16 * below(3), c.base_n = 16 + 16 * below(3);
+  c.config = c.mdl ? CFG_MDL : CFG_NORM;
+  c.config.enUnitFlag = one_in(2);
+  c.config.isA2B2Shared = one_in(3);
+  c.config.doMTE2Preload = below(3);
+  if (!c.by_block && one_in(3)) {
+    c.config.scheduleType = ScheduleType::OUTER_PRODUCT;
+    c.config.iterateOrder = one_in(2) ? IterateOrder::ORDER_M : IterateOrder::ORDER_N;
+  }
   return c;
 }
 
@@ -97,7 +106,7 @@ void ExpectExactProduct(const Case& c, std::mt19937& random) {
     return MatrixKind{type, nz ? CubeFormat::NZ : CubeFormat::ND, LayoutMode::NONE, Memory::kGlobal};
   };
   const ProductKind kind = {kind_of(c.type, c.a_nz), kind_of(c.type, c.b_nz), kind_of(result, false),
-                            kind_of(result, false), c.mdl ? CFG_MDL : CFG_NORM};
+                            kind_of(result, false), c.config};
 
   Cores cores = c.served ? kMixedCores : kCubeCore;
   cores.blocks = c.served ? (tiling.usedCoreNum + 1) / 2 : tiling.usedCoreNum;

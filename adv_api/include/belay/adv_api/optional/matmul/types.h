@@ -58,9 +58,10 @@ using LoadCallback = void (*)(const AscendC::LocalTensor<int8_t>& matrix, const 
 /// Which base blocks of C a policy computes.
 enum class Triangle : uint8_t { kWhole, kUpper, kLower };
 
-template <Triangle kPart>
+template <Triangle kPart, bool kByRows = false>
 struct PolicyOf {
   static constexpr Triangle kTriangle = kPart;
+  static constexpr bool kLoadsAByRows = kByRows;
 };
 
 }  // namespace belay::detail::gemm
@@ -90,9 +91,9 @@ template <const auto& MM_CFG, typename...>
 struct TrianUpperMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kUpper> {};
 template <const auto& MM_CFG, typename...>
 struct TrianLowerMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kLower> {};
-/// Keeps A in L1, which its tiling arranges.
+/// Keeps A in L1, which its tiling arranges, and loads it a row of blocks at a time.
 template <const auto& MM_CFG, typename...>
-struct NBuffer33MatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole> {};
+struct NBuffer33MatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, true> {};
 
 }  // namespace Detail
 }  // namespace Impl

@@ -12,10 +12,23 @@ struct Region {
   uint32_t end = 0;
 };
 
-/// The part of each memory that all the Matmul objects of a core share.
+/// An event that the library has set, and not yet waited for.
+struct RaisedFlag {
+  AscendC::HardEvent event = AscendC::HardEvent::MAX;
+  AscendC::TEventID id = AscendC::INVALID_TEVENTID;
+};
+
+/// The part of each memory that all the Matmul objects of a core share, and the work under way in it.
 struct MatmulBuffers {
+  static constexpr size_t kFlagCount = 10;
+
   Region parts[kOnChipMemoryCount];
   const void* last_user = nullptr;
+  RaisedFlag flags[kFlagCount];
+  bool is_busy = false;
+  bool follows_unit_flags = false;  ///< No event tells when the fixpipe has left L0C.
+  /// Which half is next, or last in use, where a buffer has two.
+  uint8_t l0_turn = 0, l0_half[2] = {}, l0c_turn = 0;
 };
 
 struct PipeState {
@@ -59,6 +72,11 @@ BELAY_API Region ShareRegion(const Region& shared, uint32_t bytes) noexcept;
 BELAY_API AscendC::TEventID FreeEventId(const PipeState& pipe, AscendC::HardEvent event) noexcept;
 BELAY_API AscendC::TEventID TakeEventId(PipeState& pipe, AscendC::HardEvent event) noexcept;
 BELAY_API void ReturnEventId(PipeState& pipe, AscendC::HardEvent event, AscendC::TEventID id) noexcept;
+
+/// Waits for the flag if it is raised, and gives back its ID.
+BELAY_API void LowerFlag(PipeState& pipe, RaisedFlag& flag) noexcept;
+/// Lowers Matmul's flags, and orders whatever next writes its buffers after what it has issued.
+BELAY_API void SettleMatmul(PipeState& pipe) noexcept;
 
 /// All of a memory beyond the buffers of the core's TPipe and the kernel's arrays. It reserves nothing.
 BELAY_API AscendC::TBuffAddr UnusedMemory(AscendC::TPosition position) noexcept;

@@ -36,8 +36,9 @@ class MatmulBase {
 
   static constexpr MatmulConfig kConfig = AscendC::ToMatmulConfig(kSettings);
   static constexpr ProductKind kKind = {
-      kKindOf<A>,        kKindOf<B>,   kKindOf<C>,           kKindOf<Bias>,        kConfig,
-      Policy::kTriangle, kIsSparse<B>, Callbacks::CopyA1Ptr, Callbacks::CopyB1Ptr, Callbacks::DataCopyOutPtr};
+      kKindOf<A>,           kKindOf<B>,   kKindOf<C>,           kKindOf<Bias>,        kConfig,
+      Policy::kTriangle,    kIsSparse<B>, Callbacks::CopyA1Ptr, Callbacks::CopyB1Ptr, Callbacks::DataCopyOutPtr,
+      Policy::kLoadsAByRows};
 
   static_assert(std::is_same_v<typename A::T, typename B::T> &&
                     AscendC::SupportType<typename A::T, AscendC::int4b_t, int8_t, half, bfloat16_t, float>(),

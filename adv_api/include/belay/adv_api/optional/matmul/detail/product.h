@@ -22,6 +22,7 @@ struct ProductKind {
   bool sparse;
   LoadCallback load_a, load_b;
   StoreCallback store_c;
+  bool loads_a_by_rows = false;
 };
 
 struct Factor {
@@ -30,6 +31,10 @@ struct Factor {
   bool is_set = false;
   /// Changes with each SetTensorA or SetTensorB, so that L1 is not trusted beyond it.
   uint32_t version = 0;
+  /// It is matrix `index` of `count`, which lie `pitch` bytes apart from `at` on, and which L1 may hold together.
+  struct {
+    int64_t count = 1, index = 0, pitch = 0;
+  } batch = {};
 };
 
 enum class Scaling : uint8_t { kNone, kAllColumns, kEachColumn };
@@ -66,12 +71,14 @@ struct L1Slot {
 
   Key key = {};
   uint64_t loaded[kMostBlocks / 64] = {};  ///< A bit for each piece that is loaded on its own.
+  bool is_arriving = false;                ///< MTE1 is not yet ordered after the last load.
 };
 
 /// What a cube core remembers of a Matmul between its requests.
 struct Residency {
   L1Slot slots[2][2];  ///< Of A and of B.
   uint8_t current[2] = {};
+  bool current_was_read[2] = {};
   int64_t layout[9] = {};  ///< The lengths that decide where in L1 a block is.
 };
 
