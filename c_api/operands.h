@@ -10,7 +10,7 @@
 
 namespace belay::detail {
 
-static_assert(BELAY_int4b_t == Index(DataType::kInt4) && BELAY_double == Index(DataType::kDouble));
+static_assert(BELAY_int4b_t == Index(DataType::kInt4) && BELAY_int4x2_t == Index(DataType::kInt4Pair));
 static_assert(BELAY_FIXPIPE == Index(Memory::kFixpipe) && BELAY_GM == Index(Memory::kGlobal));
 
 constexpr DataType TypeOf(belay_type type) { return static_cast<DataType>(type); }

@@ -19,13 +19,17 @@ function(belay_generate_version_header layer version folder)
 endfunction()
 
 # belay/LAYER/all.h includes the layer's headers, except those in a folder named detail or optional.
+# Those in a folder named dav3510 come last, and only for that chip.
 function(belay_generate_umbrella layer folder)
   set(root "${CMAKE_CURRENT_SOURCE_DIR}/include")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/belay/${layer}/*.h")
   list(FILTER headers EXCLUDE REGEX "/(detail|optional)/")
   list(PREPEND headers "belay/${layer}/version.h")
   list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
-  string(JOIN "" body ${headers})
+  set(newer ${headers})
+  list(FILTER newer INCLUDE REGEX "/dav3510/")
+  list(FILTER headers EXCLUDE REGEX "/dav3510/")
+  string(JOIN "" body ${headers} "\n#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510\n" ${newer} "#endif\n")
   belay_write_header("${folder}/belay/${layer}/all.h" "${body}")
 endfunction()
 

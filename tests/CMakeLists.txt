@@ -1,5 +1,6 @@
 # Each folder that holds *_test.cc or *_test.asc files becomes one program, such as test_basic_api_vector.
 # A .cc test is plain C++ that reaches the device through support/; an .asc test is built by belay-cc.
+# Tests below a folder named dav3510 are built for that chip, and run on it.
 
 find_package(GTest REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
@@ -29,10 +30,17 @@ foreach(file IN LISTS test_files)
     add_dependencies(${program} belay_sdk)
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
   endif()
+  set(chip 2201)
+  if(file MATCHES "(^|/)dav3510/")
+    set(chip 3510)
+  endif()
   if(file MATCHES "\\.asc$")
-    belay_add_kernels(${program} ${file} OPTIONS -std=gnu++20)
+    belay_add_kernels(${program} ${file} OPTIONS -std=gnu++20 --npu-arch=dav-${chip})
   else()
     target_sources(${program} PRIVATE ${file})
+    if(chip EQUAL 3510)
+      set_source_files_properties(${file} PROPERTIES COMPILE_DEFINITIONS __NPU_ARCH__=3510)
+    endif()
     get_target_property(reused ${program} PRECOMPILE_HEADERS_REUSE_FROM)
     if(NOT reused)
       target_precompile_headers(${program} REUSE_FROM belay_test_support)

@@ -16,6 +16,7 @@ bool RoundsOutwards(double value, double inner, Rounding rounding) {
     case Rounding::kNearestEven:
       return excess > 0.5 || (excess == 0.5 && IsOdd(inner));
     case Rounding::kNearestAway:
+    case Rounding::kHybrid:
       return excess >= 0.5;
     case Rounding::kFloor:
       return value < 0;

@@ -104,6 +104,9 @@ std::set<std::string> CompileSource(const Options& options, const Input& source,
   std::set<std::string> files = first.files;
   if (cube) files.insert(cube->rewritten().files.begin(), cube->rewritten().files.end());
   if (options.goal == Goal::kSyntaxCheck) return files;
+  // Doing this for one of the two chips is enough to keep them apart.
+  if (options.arch != detail::Arch::kDav2201)
+    KeepDeviceCodePrivate(vector.object(), options.relocatable ? std::set<std::string>() : first.device_functions);
   if (cube_result) {
     MergePasses(vector.object(), cube->object(),
                 options.relocatable ? cube->rewritten().device_functions : std::set<std::string>(), object);

@@ -13,16 +13,19 @@ namespace {
 
 std::string RequireTool(const std::string& name, const std::string& fallback) {
   std::string tool = Installation::Get().FindTool(name, fallback);
-  if (tool.empty()) throw Error("kernels for cube cores need {} or {}; install binutils", name, fallback);
+  if (tool.empty()) throw Error("these kernels need {} or {}; install binutils", name, fallback);
   return tool;
+}
+
+bool IsBelayFunction(std::string_view symbol) {
+  constexpr std::string_view kPrefixes[] = {"_ZN5belay6detail", "_ZNK5belay6detail", "_ZN7AscendC", "_ZNK7AscendC"};
+  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return symbol.starts_with(prefix); });
 }
 
 bool NamesFunction(std::string_view symbol, const std::set<std::string>& functions) {
   if (!symbol.starts_with("_Z")) return functions.contains(std::string(symbol));
-  for (const std::string_view library :
-       {"_ZN5belay6detail", "_ZNK5belay6detail", "_ZN7AscendC", "_ZNK7AscendC", "_ZNS", "_ZNKS", "_ZS"}) {
-    if (symbol.starts_with(library)) return false;
-  }
+  if (IsBelayFunction(symbol) || symbol.starts_with("_ZNS") || symbol.starts_with("_ZNKS") || symbol.starts_with("_ZS"))
+    return false;
   return std::ranges::any_of(functions, [&](const std::string& name) {
     return symbol.find(fmt::format("{}{}", name.size(), name)) != std::string_view::npos;
   });
@@ -57,6 +60,21 @@ Command SymbolOptions(const ObjectFile& object, const std::set<std::string>& exp
 }
 
 }  // namespace
+
+void KeepDeviceCodePrivate(const fs::path& object, const std::set<std::string>& device_functions) {
+  const ScratchFolder scratch;
+  std::string names = "belay_none\n";
+  const ObjectFile file(object);
+  for (const Elf64_Sym& symbol : file.symbols()) {
+    if (symbol.st_info != ELF64_ST_INFO(STB_WEAK, STT_FUNC) || symbol.st_shndx == SHN_UNDEF) continue;
+    const std::string_view name = file.NameOf(symbol);
+    if (IsBelayFunction(name) || NamesFunction(name, device_functions)) names += fmt::format("{}\n", name);
+  }
+  WriteFile(scratch / "names", names);
+  RunChecked({RequireTool("llvm-objcopy", "objcopy"), "--localize-symbols=" + (scratch / "names").string(), "-R",
+              ".group", "-R", ".llvm_addrsig", object, scratch / "private.o"});
+  WriteFile(object, ReadFile(scratch / "private.o"));
+}
 
 void MergePasses(const fs::path& vector_object, const fs::path& cube_object,
                  const std::set<std::string>& exported_functions, const fs::path& output) {

@@ -20,7 +20,7 @@ Compiles and links Ascend C (.asc, .cce, .cpp, .cc) to run on the CPU.
   -shared               link a shared library
   -lib                  build a static library
   -E                    print the C++ that a source is rewritten to
-  --npu-arch=ARCH       the chip; the default is dav-2201
+  --npu-arch=ARCH       dav-2201, which is the default, or dav-3510
   --npu-soc=PART        the chip, by the name of a part such as Ascend910B1
   --cce-auto-sync=off   tell the checker that the device's compiler adds no synchronisation
   --sanitizer           let the checker see raw pointers and truncated arguments
@@ -80,7 +80,7 @@ detail::Arch ArchOfPart(const std::string& name) {
 detail::Arch ParseArch(const std::string& name) {
   if (name == "dav-2201" || name.starts_with("dav-c220")) return detail::Arch::kDav2201;
   if (name == "dav-3510" || name.starts_with("dav-c310")) return detail::Arch::kDav3510;
-  throw Error("unknown chip '{}'; use --npu-arch=dav-2201", name);
+  throw Error("unknown chip '{}'; use --npu-arch=dav-2201 or dav-3510", name);
 }
 
 bool ParseSwitch(const std::string& name, const std::string& value) {
@@ -121,8 +121,7 @@ class Parser {
       }
     }
     options_.arch = arch_.value_or(part_arch_.value_or(options_.arch));
-    if (options_.arch != detail::Arch::kDav2201)
-      throw Error("Belay does not run dav-3510 kernels; use --npu-arch=dav-2201");
+
     return options_;
   }
 

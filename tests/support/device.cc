@@ -14,7 +14,7 @@ std::string TryKernel(Cores cores, const std::function<void()>& body) {
       .signature = "",
       .file = __FILE__,
       .line = __LINE__,
-      .arch = static_cast<uint32_t>(detail::Arch::kDav2201),
+      .arch = static_cast<uint32_t>(cores.arch),
       // A record of the cube pass serves both kinds of core.
       .is_cube_pass = true,
       .cube_cores = cores.cube,

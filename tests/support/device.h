@@ -12,6 +12,7 @@
 #include "belay/basic_api/sync/barrier.h"
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/machine/target.h"
 
 namespace belay::test {
 
@@ -20,6 +21,7 @@ struct Cores {
   uint8_t cube = 0;  ///< In each block.
   uint8_t vector = 1;
   bool auto_sync = true;
+  detail::Arch arch = detail::kTargetArch;
 };
 
 /// Returns the text of the finding that stopped the launch, or "".

@@ -25,9 +25,9 @@ CommandResult Project::Run(const std::vector<std::string>& command) const {
   return {status, toolchain::ReadFile(streams / "output"), toolchain::ReadFile(streams / "errors")};
 }
 
-CommandResult Project::CheckSyntax(std::string_view source) const {
+CommandResult Project::CheckSyntax(std::string_view source, const std::string& chip) const {
   Write("snippet.asc", "#include \"kernel_operator.h\"\nusing namespace AscendC;\n" + std::string(source));
-  return Run({"belay-cc", "-fsyntax-only", "snippet.asc"});
+  return Run({"belay-cc", "--npu-arch=" + chip, "-fsyntax-only", "snippet.asc"});
 }
 
 }  // namespace belay::test

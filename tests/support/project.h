@@ -33,7 +33,7 @@ class Project {
   CommandResult Run(const std::vector<std::string>& command) const;
 
   /// Compiles `source` after kernel_operator.h without linking: for calls that must be refused when compiled.
-  CommandResult CheckSyntax(std::string_view source) const;
+  CommandResult CheckSyntax(std::string_view source, const std::string& chip = "dav-2201") const;
 
  private:
   toolchain::ScratchFolder scratch_;

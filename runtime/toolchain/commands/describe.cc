@@ -30,15 +30,16 @@ void PrintInfo() {
              belay.prefix.string(), belay.FindCompiler(), CacheFolder().value_or("none").string());
   for (const Layer& layer : belay.layers) fmt::print("  {:<10}{}\n", layer.name, layer.version);
 
-  const Architecture& chip = ArchitectureOf(Arch::kDav2201);
-  fmt::print("\nMemories of {}\n", chip.name);
-  for (size_t i = 0; i < kOnChipMemoryCount; ++i)
-    fmt::print("  {:<20}{:>4} KiB\n", NameOf(static_cast<Memory>(i)), chip.capacities[i] / kKiB);
-  fmt::print("\nParts, for BELAY_SOC   cube cores  vector cores\n");
+  fmt::print("\n{:<26}", "Memories, in KiB");
+  for (const Architecture& chip : kArchitectures) fmt::print("{:>10}", chip.name);
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    fmt::print("\n  {:<24}", NameOf(static_cast<Memory>(i)));
+    for (const Architecture& chip : kArchitectures) fmt::print("{:>10}", chip.capacities[i] / kKiB);
+  }
+  fmt::print("\n\nParts, for BELAY_SOC   cube cores  vector cores  chip\n");
   for (const Part& part : kParts) {
-    if (part.arch == chip.id)
-      fmt::print("{} {:<20} {:>10}  {:>12}\n", &part == selected ? '*' : ' ', part.name, part.cube_cores,
-                 part.vector_cores);
+    fmt::print("{} {:<20} {:>10}  {:>12}  {}\n", &part == selected ? '*' : ' ', part.name, part.cube_cores,
+               part.vector_cores, ArchitectureOf(part.arch).name);
   }
 }
 

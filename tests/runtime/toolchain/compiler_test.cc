@@ -57,6 +57,30 @@ TEST_F(Compiler, RunsSourcesInCAndCppAndPassesArgumentsOn) {
   EXPECT_EQ(Output({"belay", "run", "in.c"}), "19 0 ");
 }
 
+TEST_F(Compiler, RunsEachObjectOnTheChipThatItWasBuiltFor) {
+  project_.Write("chip.asc", R"(
+    #include "kernel_operator.h"
+    __attribute__((noinline)) __aicore__ inline int Chip() { return __NPU_ARCH__; }
+    __global__ __vector__ void KERNEL(__gm__ int* out) { out[0] = Chip(), out[1] = int(belay::detail::CurrentCore().arch); }
+    void LAUNCH(int* out) { KERNEL<<<1, 0, nullptr>>>(out); })");
+  project_.Write("main.cpp", R"(
+    #include <cstdio>
+    #include "acl/acl.h"
+    void older(int*), newer(int*);
+    int main() {
+      int* out = nullptr;
+      aclrtMalloc((void**)&out, 256, ACL_MEM_MALLOC_HUGE_FIRST);
+      older(out), newer(out + 16);
+      printf("%d %d %d %d %s", out[0], out[1], out[16], out[17], aclrtGetSocName());
+    })");
+  Output({"belay-cc", "-c", "chip.asc", "-DKERNEL=a", "-DLAUNCH=older", "-o", "older.o"});
+  Output({"belay-cc", "-c", "chip.asc", "-DKERNEL=b", "-DLAUNCH=newer", "-o", "newer.o", "--npu-arch=dav-3510"});
+  Output({"belay-cc", "main.cpp", "newer.o", "older.o", "-o", "both"});
+  EXPECT_EQ(Output({"./both"}), "2201 2201 3510 3510 Ascend950PR_9589");
+  EXPECT_THAT(project_.Run({"BELAY_SOC=Ascend910B1", "./both"}).errors,
+              HasSubstr("built for dav-3510, and BELAY_SOC=Ascend910B1 is a dav-2201 part"));
+}
+
 TEST_F(Compiler, GivesTheSameResultForAwkwardFilesAndNames) {
   std::string text = "\xEF\xBB\xBF// \xD6\xD0\xCE\xC4 <<< in GBK\n" + Storing("7 /* \xB0\xA1 */");
   for (size_t at = 0; (at = text.find('\n', at)) != std::string::npos; at += 2) text.insert(at, "\r");

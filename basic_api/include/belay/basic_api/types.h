@@ -6,12 +6,13 @@
 #include "belay/basic_api/constants.h"
 #include "belay/basic_api/std/type_traits.h"
 #include "belay/isa/architecture.h"
-#include "belay/language/builtins.h"
+#include "belay/language/element_types.h"
 #include "belay/numeric/data_type.h"
 
 namespace AscendC {
 
 using int4b_t = belay::detail::Int4;
+using ::fp8_e8m0_t;
 
 enum class TPosition : uint8_t {
   GM,

@@ -40,3 +40,8 @@ enum {
 // Variables and never macros, since programs reuse these names. In a mixed kernel the cores of a block share block_idx.
 BELAY_EXPORT extern __thread int64_t block_idx __asm__("belay_block_idx") __attribute__((tls_model("initial-exec")));
 BELAY_EXPORT extern __thread int64_t block_num __asm__("belay_block_num") __attribute__((tls_model("initial-exec")));
+
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+/// Tells the host's queries about the chip which one the program is for.
+BELAY_EXPORT __attribute__((weak)) char belay_has_dav3510_code = 1;
+#endif

@@ -31,6 +31,10 @@
 #include "belay/machine/c_support.h"
 #include "belay/machine/launch.h"
 
+#if __NPU_ARCH__ == 3510
+#include "belay/language/element_types.h"
+#endif
+
 #ifdef __cplusplus
 #include "belay/machine/issue.h"
 #include "belay/machine/on_chip_array.h"
@@ -39,7 +43,8 @@
 #define BELAY_CAPACITY(memory)                                                  \
   belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__)) \
       .CapacityOf(belay::detail::Memory::memory)
-inline constexpr uint64_t ASC_UB_SIZE = BELAY_CAPACITY(kUb);
+// dav-3510 leaves out what the vendor's compiler and library keep for themselves.
+inline constexpr uint64_t ASC_UB_SIZE = BELAY_CAPACITY(kUb) - (__NPU_ARCH__ == 3510 ? 8 * belay::detail::kKiB : 0);
 inline constexpr uint64_t ASC_L1_SIZE = BELAY_CAPACITY(kL1);
 inline constexpr uint64_t ASC_L0A_SIZE = BELAY_CAPACITY(kL0A);
 inline constexpr uint64_t ASC_L0B_SIZE = BELAY_CAPACITY(kL0B);

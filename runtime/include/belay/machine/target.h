@@ -12,7 +12,17 @@
 #define BELAY_ARCH_NAME "dav-3510"
 #endif
 
+/// For `#if`, around what only dav-3510 has.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define BELAY_DAV3510 1
+#else
+#define BELAY_DAV3510 0
+#endif
+
 namespace belay::detail {
+
+/// For headers and their defaults. A layer's own sources read `CurrentCore().arch` instead.
+constexpr Arch kTargetArch = BELAY_DAV3510 ? Arch::kDav3510 : Arch::kDav2201;
 
 /// For `static_assert(Takes<T>(...), "Add does not take this type on " BELAY_ARCH_NAME)`.
 template <typename T>

@@ -25,6 +25,15 @@ enum class DataType : uint8_t {
   kFloat,
   kDouble,
   kBool,
+  kFloat8E4M3,
+  kFloat8E5M2,
+  kFloat8E8M0,
+  kHiFloat8,
+  kFloat4E2M1,
+  kFloat4E1M2,
+  kInt4Pair,  ///< Two of kInt4, counted as one element.
+  kComplex32,
+  kComplex64,
   kOther,  ///< Any other C++ type. Only copies take it.
 };
 
@@ -34,22 +43,42 @@ struct DataTypeInfo {
 };
 
 inline constexpr DataTypeInfo kDataTypes[] = {
-    {"int4b_t", 4},     {"int8_t", 8},    {"uint8_t", 8},  {"int16_t", 16},  {"uint16_t", 16},
-    {"int32_t", 32},    {"uint32_t", 32}, {"int64_t", 64}, {"uint64_t", 64}, {"half", 16},
-    {"bfloat16_t", 16}, {"float", 32},    {"double", 64},  {"bool", 8},      {"this type", 8},
+    {"int4b_t", 4},     {"int8_t", 8},     {"uint8_t", 8},    {"int16_t", 16},     {"uint16_t", 16},
+    {"int32_t", 32},    {"uint32_t", 32},  {"int64_t", 64},   {"uint64_t", 64},    {"half", 16},
+    {"bfloat16_t", 16}, {"float", 32},     {"double", 64},    {"bool", 8},         {"fp8_e4m3fn_t", 8},
+    {"fp8_e5m2_t", 8},  {"fp8_e8m0_t", 8}, {"hifloat8_t", 8}, {"fp4x2_e2m1_t", 4}, {"fp4x2_e1m2_t", 4},
+    {"int4x2_t", 8},    {"complex32", 32}, {"complex64", 64}, {"this type", 8},
 };
 
 constexpr const char* NameOf(DataType type) { return kDataTypes[static_cast<int>(type)].name; }
 constexpr uint32_t BitsOf(DataType type) { return kDataTypes[static_cast<int>(type)].bits; }
 
+/// half, bfloat16_t, float or double.
+constexpr bool IsFloat(DataType type) { return type >= DataType::kHalf && type <= DataType::kDouble; }
+/// A float of 8 or 4 bits.
+constexpr bool IsSmallFloat(DataType type) { return type >= DataType::kFloat8E4M3 && type <= DataType::kFloat4E1M2; }
+constexpr bool IsComplex(DataType type) { return type == DataType::kComplex32 || type == DataType::kComplex64; }
+constexpr bool IsInteger(DataType type) { return type <= DataType::kUint64; }
+constexpr bool IsUnsigned(DataType type) {
+  return type != DataType::kInt4 && IsInteger(type) && static_cast<int>(type) % 2 == 0;
+}
+
 /// A signed 4-bit integer. Tensors pack two to a byte, low nibble first; as a scalar it takes a byte.
 struct Int4 {
+  static constexpr DataType kBelayDataType = DataType::kInt4;
+
   constexpr Int4() = default;
   constexpr Int4(int value) : storage(static_cast<uint8_t>(value & 0xF)) {}
   constexpr operator int() const { return (storage ^ 8) - 8; }
 
   uint8_t storage = 0;
 };
+
+/// Element types that are classes say which they are.
+template <typename T, typename = void>
+inline constexpr DataType kDeclaredDataType = DataType::kOther;
+template <typename T>
+inline constexpr DataType kDeclaredDataType<T, std::void_t<decltype(T::kBelayDataType)>> = T::kBelayDataType;
 
 template <typename T>
 constexpr DataType DeduceDataType() {
@@ -63,15 +92,14 @@ constexpr DataType DeduceDataType() {
     return DataType::kDouble;
   else if constexpr (std::is_same_v<T, bool>)
     return DataType::kBool;
-  else if constexpr (std::is_same_v<T, Int4>)
-    return DataType::kInt4;
+
   else if constexpr (std::is_integral_v<T>) {
     if (sizeof(T) > 8) return DataType::kOther;
     // The integer types follow kInt8 by size, signed before unsigned.
     return static_cast<DataType>(static_cast<int>(DataType::kInt8) + 2 * __builtin_ctz(sizeof(T)) +
                                  std::is_unsigned_v<T>);
   } else
-    return DataType::kOther;
+    return kDeclaredDataType<T>;
 }
 
 template <typename T>
@@ -79,7 +107,7 @@ inline constexpr DataType kDataTypeOf = DeduceDataType<std::remove_cv_t<T>>();
 
 /// The bits that one element takes in a tensor.
 template <typename T>
-inline constexpr uint32_t kBitsOf = kDataTypeOf<T> == DataType::kInt4 ? 4 : 8 * sizeof(T);
+inline constexpr uint32_t kBitsOf = BitsOf(kDataTypeOf<T>) == 4 ? 4 : 8 * sizeof(T);
 
 /// The bytes that `count` elements take in a tensor, rounded down.
 template <typename T>

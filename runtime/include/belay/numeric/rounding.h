@@ -15,6 +15,8 @@ enum class Rounding : uint8_t {
   kNearestAway,
   kTruncate,
   kOdd,  ///< An inexact result takes whichever neighbour has its last bit set.
+  /// Only to hifloat8_t: ties away near 1, and elsewhere against a threshold made of the source's last bits.
+  kHybrid,
 };
 
 /// A binary floating-point type with subnormals.
@@ -23,8 +25,6 @@ struct FloatFormat {
   int min_exponent;  ///< Of the least normal number.
   double max;
 };
-
-constexpr bool IsFloat(DataType type) { return type >= DataType::kHalf && type <= DataType::kDouble; }
 
 /// `type` is half, bfloat16_t or float.
 constexpr FloatFormat FormatOf(DataType type) {
@@ -39,8 +39,7 @@ struct IntegerRange {
 /// `type` is any integer type but uint64_t.
 constexpr IntegerRange RangeOf(DataType type) {
   const auto signed_max = static_cast<int64_t>((uint64_t{1} << (BitsOf(type) - 1)) - 1);
-  const bool is_unsigned = type == DataType::kUint8 || type == DataType::kUint16 || type == DataType::kUint32;
-  return is_unsigned ? IntegerRange{0, 2 * signed_max + 1} : IntegerRange{-signed_max - 1, signed_max};
+  return IsUnsigned(type) ? IntegerRange{0, 2 * signed_max + 1} : IntegerRange{-signed_max - 1, signed_max};
 }
 
 BELAY_API double RoundToIntegral(double value, Rounding rounding) noexcept;

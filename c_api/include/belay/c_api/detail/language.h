@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "belay/export.h"
-#include "belay/language/builtins.h"
+#include "belay/language/element_types.h"
 
 #ifdef __cplusplus
 #include "belay/machine/issue.h"
@@ -48,6 +48,14 @@ typedef enum {
   BELAY_bfloat16_t,
   BELAY_float,
   BELAY_double,
+  BELAY_bool,
+  BELAY_fp8_e4m3fn_t,
+  BELAY_fp8_e5m2_t,
+  BELAY_fp8_e8m0_t,
+  BELAY_hifloat8_t,
+  BELAY_fp4x2_e2m1_t,
+  BELAY_fp4x2_e1m2_t,
+  BELAY_int4x2_t,
 } belay_type;
 
 BELAY_C_EXPORT void belay_barrier(pipe_t pipe);
