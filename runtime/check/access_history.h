@@ -9,7 +9,7 @@
 #include "runtime/check/clocks.h"
 #include "runtime/check/shadow_cells.h"
 #include "runtime/check/shadow_map.h"
-#include "runtime/check/site_table.h"
+#include "runtime/machine/site_table.h"
 
 namespace belay::detail::check {
 

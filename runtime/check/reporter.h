@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/check/per_core.h"
-#include "runtime/check/site_table.h"
 #include "runtime/machine/finding.h"
+#include "runtime/machine/site_table.h"
 
 namespace belay::detail::check {
 

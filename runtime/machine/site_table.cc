@@ -1,8 +1,8 @@
-#include "runtime/check/site_table.h"
+#include "runtime/machine/site_table.h"
 
 #include <bit>
 
-namespace belay::detail::check {
+namespace belay::detail {
 
 SiteTable::SiteTable() : entries_(kPipeCount) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) pipes_.push_back(static_cast<Pipe>(pipe));
@@ -39,4 +39,4 @@ std::string SiteTable::CallAt(SiteId site) {
   return PipeOf(site) == Pipe::kScalar && !source.frames.empty() ? "a raw pointer" : "an instruction";
 }
 
-}  // namespace belay::detail::check
+}  // namespace belay::detail

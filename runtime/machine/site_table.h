@@ -8,7 +8,7 @@
 #include "runtime/machine/core.h"
 #include "runtime/machine/source_site.h"
 
-namespace belay::detail::check {
+namespace belay::detail {
 
 /// Stands for a call stack and the pipe of the instruction issued there. It is small enough for shadow memory.
 using SiteId = uint16_t;
@@ -41,4 +41,4 @@ class SiteTable {
   SiteId last_site_ = kUnknown;
 };
 
-}  // namespace belay::detail::check
+}  // namespace belay::detail
