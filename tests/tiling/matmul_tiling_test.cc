@@ -151,5 +151,17 @@ TEST(Platform, DescribesAPartByName) {
   EXPECT_EQ(size, 176 * 1024 - 256);
 }
 
+TEST(MatmulTiling, LeavesHalfOfL1ToEachOfTwoStreamedFactors) {
+  matmul_tiling::MatmulApiTiling tiler;
+  tiler.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_FLOAT16);
+  tiler.SetBType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_FLOAT16);
+  tiler.SetOrgShape(2048, 2048, 8192);
+  tiler.SetFixSplit(128, 256, 64);
+  optiling::TCubeTiling tiling;
+  ASSERT_EQ(tiler.GetTiling(tiling), 0);
+  EXPECT_EQ(tiling.get_depthB1() * 256 * 64 * 2, 256 * 1024);
+  EXPECT_LE(tiling.get_depthA1() * 128 * 64 * 2, 256 * 1024);
+}
+
 }  // namespace
 }  // namespace belay::test
