@@ -6,8 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build="$root/build"
 
 build_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config libhwy-dev libsleef-dev libboost-context-dev
-  libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libxxhash-dev)
-test_packages=(g++ binutils libgtest-dev libgmock-dev librapidcheck-dev libclang-rt-19-dev)
+  libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libxxhash-dev libzstd-dev)
+test_packages=(g++ binutils chromium libgtest-dev libgmock-dev librapidcheck-dev libclang-rt-19-dev)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 

@@ -1,12 +1,11 @@
 // BELAY_CHECK=1: checks the whole process, prints each finding once, and turns errors into its exit status.
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <iostream>
+
 #include <sstream>
 
 #include "runtime/check/checker.h"
@@ -14,20 +13,13 @@
 #include "runtime/check/suppressions.h"
 #include "runtime/machine/device.h"
 #include "runtime/machine/kernel_run.h"
+#include "runtime/machine/process.h"
 
 /// For gdb: `break belay_on_finding` stops at each finding, on the stack of the core that meets it.
 extern "C" BELAY_EXPORT [[gnu::noinline]] void belay_on_finding(const char* text) { asm volatile("" : : "r"(text)); }
 
 namespace belay::detail::check {
 namespace {
-
-constexpr int kFindingsStatus = 1;
-constexpr int kUsageStatus = 2;
-
-std::string Setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 bool IsOn(const char* name) {
   const std::string value = Setting(name);
@@ -120,13 +112,6 @@ class ProcessCheck final : public FindingSink, public Observer {
   bool has_noted_limits_ = false;
 };
 
-/// Registered before the program's own handlers, so it runs after them.
-void OnExit(int status, void* check) {
-  std::cout.flush();
-  std::fflush(nullptr);
-  if (static_cast<ProcessCheck*>(check)->Finish() && status == 0) _exit(kFindingsStatus);
-}
-
 [[gnu::constructor]] void StartIfAsked() {
   try {
     if (!IsOn("BELAY_CHECK")) return;
@@ -134,10 +119,9 @@ void OnExit(int status, void* check) {
     static auto* const check = new ProcessCheck;
     [[maybe_unused]] static const auto* const checker = new Checker(*check, true);
     Device::Acquire()->Attach(*check);
-    on_exit(OnExit, check);
+    AtExit([] { return check->Finish(); });
   } catch (const std::runtime_error& error) {
-    fmt::print(stderr, "belay: error: {}\n", error.what());
-    _exit(kUsageStatus);
+    RefuseSettings(error.what());
   }
 }
 

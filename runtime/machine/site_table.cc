@@ -10,21 +10,19 @@ SiteTable::SiteTable() : entries_(kPipeCount) {
 
 SiteId SiteTable::Current(const Core& core, Pipe pipe) {
   if (core.occasion().number == last_occasion_) return last_site_;
-  const CallStack calls = CallStack::Walk(core.occasion().frame, core.fiber().stack());
+  last_occasion_ = core.occasion().number;
+  return last_site_ = Intern(CallStack::Walk(core.occasion().frame, core.fiber().stack()), pipe);
+}
+
+SiteId SiteTable::Intern(const CallStack& calls, Pipe pipe) {
   // Among 65,536 stacks, two share a 64-bit hash about once in ten billion runs.
   uint64_t hash = Index(pipe);
   for (const uintptr_t address : calls.addresses()) hash = std::rotl((hash ^ address) * 0x9E3779B97F4A7C15, 29);
-  if (const auto known = by_hash_.find(hash); known != by_hash_.end()) {
-    last_site_ = known->second;
-  } else if (entries_.size() < UINT16_MAX) {
-    last_site_ = by_hash_[hash] = entries_.size();
-    entries_.push_back({calls, {}});
-    pipes_.push_back(pipe);
-  } else {
-    last_site_ = Index(pipe);
-  }
-  last_occasion_ = core.occasion().number;
-  return last_site_;
+  if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return known->second;
+  if (entries_.size() == UINT16_MAX) return Index(pipe);
+  entries_.push_back({calls, {}});
+  pipes_.push_back(pipe);
+  return by_hash_[hash] = entries_.size() - 1;
 }
 
 const SourceSite& SiteTable::Locate(SiteId site) {

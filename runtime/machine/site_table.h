@@ -23,6 +23,9 @@ class SiteTable {
   /// The site of the instruction or remark that the core is showing to its observers.
   SiteId Current(const Core& core, Pipe pipe);
 
+  /// The same place in the source, for an instruction on another pipe.
+  SiteId WithPipe(SiteId site, Pipe pipe) { return Intern(entries_[site].calls, pipe); }
+
   Pipe PipeOf(SiteId site) const { return pipes_[site]; }
   const SourceSite& Locate(SiteId site);
   /// The name of the API call, or a phrase for a raw pointer.
@@ -33,6 +36,8 @@ class SiteTable {
     CallStack calls;
     std::optional<SourceSite> source;
   };
+
+  SiteId Intern(const CallStack& calls, Pipe pipe);
 
   std::deque<Entry> entries_;
   std::vector<Pipe> pipes_;

@@ -20,6 +20,7 @@ const std::map<std::string, std::set<std::string>> kBelow = {{"architecture", {}
                                                              {"execute", {"isa"}},
                                                              {"machine", {"execute"}},
                                                              {"check", {"machine"}},
+                                                             {"profile", {"machine"}},
                                                              {"acl", {"machine"}},
                                                              {"basic_api", {"machine"}},
                                                              {"c_api", {"machine"}},

@@ -43,6 +43,20 @@ void Main(int argc, char** argv) {
       ->type_name("FILE");
   check->add_option_function<std::string>("--sarif", set("BELAY_CHECK_SARIF"), "Also write the findings as SARIF 2.1.0")
       ->type_name("FILE");
+  CLI::App* profile = AddRunningCommand(app, "profile", "Run a program and estimate its kernels' time on the device");
+  std::string profile_folder = "belay-profile";
+  profile->add_option("--out", profile_folder, "The folder for summary.json, trace.json and report.html")
+      ->type_name("DIR")
+      ->capture_default_str();
+  profile
+      ->add_option_function<std::string>("--baseline", set("BELAY_PROFILE_BASELINE"),
+                                         "Fail if a kernel is slower than in this summary.json")
+      ->type_name("FILE");
+  profile
+      ->add_option_function<std::string>("--threshold", set("BELAY_PROFILE_THRESHOLD"),
+                                         "The slowdown that --baseline allows; 5 unless given")
+      ->type_name("PERCENT")
+      ->needs("--baseline");
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
   app.add_subcommand("info", "Show the versions, the folders and the parts that can be simulated")->callback(PrintInfo);
@@ -59,6 +73,11 @@ void Main(int argc, char** argv) {
     throw ToolFailed{2};
   }
   if (run->parsed()) RunProgram(run->remaining(), program_arguments);
+  if (profile->parsed()) {
+    if (profile_folder.empty()) throw Error("--out needs the name of a folder");
+    set("BELAY_PROFILE")(profile_folder);
+    RunProgram(profile->remaining(), program_arguments);
+  }
   if (check->parsed()) {
     set("BELAY_CHECK")("1");
     Command arguments = check->remaining();

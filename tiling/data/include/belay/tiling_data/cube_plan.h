@@ -85,8 +85,10 @@ constexpr L1Plan PlanOneOrder(int64_t held, int64_t held_strips, int64_t streame
   }
   const int64_t copies = 2 * (held + streamed) <= room ? 2 : 1;
   // Programs raise the depth of one factor by hand, and count on the other taking at most half of L1.
-  const int64_t within_half = fitting(RoundUpTo<int64_t>(room, 16 * kKiB) / 2, copies * (held < streamed ? streamed : held));
-  const int64_t step = least(least(k_blocks, within_half < 1 ? 1 : within_half), fitting(room, copies * (held + streamed)));
+  const int64_t within_half =
+      fitting(RoundUpTo<int64_t>(room, 16 * kKiB) / 2, copies * (held < streamed ? streamed : held));
+  const int64_t step =
+      least(least(k_blocks, within_half < 1 ? 1 : within_half), fitting(room, copies * (held + streamed)));
   return {
       {1, step, copies}, {1, step, copies}, step <= 0 ? -1 : held_once * streamed_strips + streamed_once * held_strips};
 }

@@ -1,0 +1,132 @@
+// What things cost on each chip. docs/profiler.md says how the fitted figures were found.
+#pragma once
+
+#include "belay/isa/architecture.h"
+
+namespace belay::detail::profile {
+
+/// From the vendor's documentation. A beat is one cycle of a pipe at its full rate.
+struct DocumentedRates {
+  double iterative_lanes;    ///< Elements a beat of Exp, Ln, Sqrt and Div.
+  double tree_reduce_beats;  ///< For each repeat.
+  double gather_lanes;
+  double gather_block_beats;                 ///< For each repeat.
+  double float_product_beats;                ///< For each pair of fractals.
+  double l0b_bytes;                          ///< A beat, from L1.
+  double read_port_bytes, write_port_bytes;  ///< A cycle, between one core and L2.
+  uint32_t bank_groups;
+  uint32_t reads_per_group;
+  /// The banks of a group alternate every so many bytes.
+  uint32_t bank_span_bytes, banks_per_group;
+  bool orders_vector_instructions;
+};
+
+/// Fitted to the published timings. In core cycles, unless the name says otherwise.
+struct FittedCosts {
+  double launch_ns;
+  double dispatch_ns;  ///< From the start of one block to that of the next.
+  double block_ns;     ///< To start and end a block on its core.
+  double issue;        ///< The scalar unit's work for one instruction.
+  double scalar_access;
+  double vector_setup, vector_latency;  ///< The pipe is taken during the set-up, and free during the latency.
+  double cube_setup, cube_latency;
+  double load_latency;   ///< From L1 to L0.
+  double event_latency;  ///< From one pipe to another.
+  double transfer_setup;
+  double hit_request, miss_request;  ///< The least that a core spends on a request of up to 512 bytes.
+  double l2_latency, memory_latency;
+  double l2_bytes_per_ns, memory_bytes_per_ns;
+  double write_back_factor;     ///< What a byte written to memory costs, in bytes read.
+  double unaligned_bytes;       ///< The traffic that a run adds if it starts within a 128-byte sector and leaves it.
+  double least_uncached_bytes;  ///< What a request costs at least if it bypasses L2.
+  double same_line_factor;      ///< What it costs beside another core's for the same line, in bytes for each.
+  double register_step, thread_step;  ///< See Effort::kRegisters and kThreads.
+  double function_call;               ///< To start a vector or SIMT function.
+};
+
+struct ChipCosts {
+  DocumentedRates rates;
+  FittedCosts fitted;
+};
+
+constexpr ChipCosts CostsOf(Arch arch) {
+  constexpr ChipCosts kDav2201 = {{.iterative_lanes = 32,
+                                   .tree_reduce_beats = 7,
+                                   .gather_lanes = 5,
+                                   .gather_block_beats = 3,
+                                   .float_product_beats = 2,
+                                   .l0b_bytes = 128,
+                                   .read_port_bytes = 110,
+                                   .write_port_bytes = 86,
+                                   .bank_groups = 16,
+                                   .reads_per_group = 1,
+                                   .bank_span_bytes = 64 * kKiB,
+                                   .banks_per_group = 3,
+                                   .orders_vector_instructions = false},
+                                  {.launch_ns = 1000,
+                                   .dispatch_ns = 30,
+                                   .block_ns = 700,
+                                   .issue = 4,
+                                   .scalar_access = 10,
+                                   .vector_setup = 10,
+                                   .vector_latency = 12,
+                                   .cube_setup = 8,
+                                   .cube_latency = 55,
+                                   .load_latency = 35,
+                                   .event_latency = 20,
+                                   .transfer_setup = 20,
+                                   .hit_request = 3,
+                                   .miss_request = 8,
+                                   .l2_latency = 150,
+                                   .memory_latency = 300,
+                                   .l2_bytes_per_ns = 5200,
+                                   .memory_bytes_per_ns = 1600,
+                                   .write_back_factor = 1.5,
+                                   .unaligned_bytes = 200,
+                                   .least_uncached_bytes = 160,
+                                   .same_line_factor = 1.4,
+                                   .register_step = 0.5,
+                                   .thread_step = 2,
+                                   .function_call = 30}};
+  constexpr ChipCosts kDav3510 = {{.iterative_lanes = 16,
+                                   .tree_reduce_beats = 1,
+                                   .gather_lanes = 32,
+                                   .gather_block_beats = 2,
+                                   .float_product_beats = 8,
+                                   .l0b_bytes = 256,
+                                   .read_port_bytes = 100,
+                                   .write_port_bytes = 100,
+                                   .bank_groups = 8,
+                                   .reads_per_group = 2,
+                                   .bank_span_bytes = kRepeatBytes,
+                                   .banks_per_group = 2,
+                                   .orders_vector_instructions = true},
+                                  {.launch_ns = 1000,
+                                   .dispatch_ns = 30,
+                                   .block_ns = 700,
+                                   .issue = 4,
+                                   .scalar_access = 10,
+                                   .vector_setup = 10,
+                                   .vector_latency = 12,
+                                   .cube_setup = 8,
+                                   .cube_latency = 55,
+                                   .load_latency = 35,
+                                   .event_latency = 20,
+                                   .transfer_setup = 20,
+                                   .hit_request = 3,
+                                   .miss_request = 8,
+                                   .l2_latency = 150,
+                                   .memory_latency = 300,
+                                   .l2_bytes_per_ns = 5200,
+                                   .memory_bytes_per_ns = 1600,
+                                   .write_back_factor = 1.5,
+                                   .unaligned_bytes = 200,
+                                   .least_uncached_bytes = 160,
+                                   .same_line_factor = 1.4,
+                                   .register_step = 0.5,
+                                   .thread_step = 2,
+                                   .function_call = 30}};
+  return arch == Arch::kDav2201 ? kDav2201 : kDav3510;
+}
+
+}  // namespace belay::detail::profile
