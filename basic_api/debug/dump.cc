@@ -101,6 +101,13 @@ Memory MemoryAt(const void* pointer) noexcept {
   return Memory::kGlobal;
 }
 
+void DumpRegister(const void* lanes, DataType type, uint32_t label, uint32_t count) noexcept {
+  PrintFromCore("DumpTensor: desc=%u, addr=0, data_type=%s, position=REG, dump_size=%u\n",
+                {label, kTypeNames[Index(type)], count});
+  PrintFlat(type, {static_cast<std::byte*>(const_cast<void*>(lanes))}, count);
+  PrintFromCore("\n", {});
+}
+
 void Dump(Address start, DataType type, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape) noexcept {
   const bool on_chip = start.memory != Memory::kGlobal;
   if (on_chip && !RunsHere(UnitOf(OwnerOf(start.memory)))) return;

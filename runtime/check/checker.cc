@@ -12,7 +12,7 @@ class LaunchObserver final : public CheckObserver {
  public:
   LaunchObserver(Context& context, bool keeps_going) : CheckObserver(context), keeps_going_(keeps_going) {}
 
-  Needs needs() const override { return {.one_thread = true, .skips_faults = keeps_going_}; }
+  Needs needs() const override { return {.one_thread = true, .skips_faults = keeps_going_, .every_access = true}; }
 
   void OnLaunchBegin(const KernelRun& run) override { reporter_.BeginLaunch(run.plan().kernel); }
   void OnLaunchEnd(const KernelRun& /*run*/) override { reporter_.Flush(); }
@@ -37,8 +37,9 @@ class LaunchObserver final : public CheckObserver {
 
 Checker::Checker(FindingSink& sink, bool keeps_going) : context_(std::make_unique<Context>(sink)) {
   // The clocks are brought up to date first, and the findings are handed over last.
-  for (const auto make : {MakeEventObserver, MakeSignalObserver, MakeBoundsObserver, MakeRaceObserver,
-                          MakeCacheObserver, MakeParameterObserver, MakeUndefinedObserver}) {
+  for (const auto make :
+       {MakeEventObserver, MakeSignalObserver, MakeBoundsObserver, MakeRaceObserver, MakeVectorFunctionObserver,
+        MakeCacheObserver, MakeParameterObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, keeps_going));

@@ -13,6 +13,8 @@ std::unique_ptr<Observer> MakeEventObserver(Context& context);
 std::unique_ptr<Observer> MakeSignalObserver(Context& context);
 /// Finds pipe-race and core-race, which need the same history of accesses.
 std::unique_ptr<Observer> MakeRaceObserver(Context& context);
+/// Finds a missing LocalMemBar, and unaligned stores that are left open.
+std::unique_ptr<Observer> MakeVectorFunctionObserver(Context& context);
 std::unique_ptr<Observer> MakeCacheObserver(Context& context);
 std::unique_ptr<Observer> MakeBoundsObserver(Context& context);
 std::unique_ptr<Observer> MakeUndefinedObserver(Context& context);

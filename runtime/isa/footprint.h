@@ -27,9 +27,15 @@ enum class Flow : uint8_t {
   kOpaque,
 };
 
+struct RegisterAccess;
+struct LocalBarrier;
+struct UnalignedStoreEnd;
+struct VectorFunctionEnd;
+
 /// The instruction itself, if it orders others or acts on the scalar cache.
 using Control = std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage,
-                             ReceiveMessage, ScalarAccess, CacheFlush>;
+                             ReceiveMessage, ScalarAccess, CacheFlush, const RegisterAccess*, const LocalBarrier*,
+                             const UnalignedStoreEnd*, const VectorFunctionEnd*>;
 
 class Footprint {
  public:

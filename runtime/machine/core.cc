@@ -41,6 +41,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   entry_ = entry;
   events_.Reset();
   output_ = {};
+  vector_unit_ = {};
   spin_detector_ = {};
   arrays_.clear();
   last_scalar_access_ = {};

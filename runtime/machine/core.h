@@ -12,6 +12,7 @@
 #include "runtime/machine/on_chip_memory.h"
 #include "runtime/machine/spin_detector.h"
 #include "runtime/machine/task.h"
+#include "runtime/machine/vector_unit.h"
 
 namespace belay::detail {
 
@@ -60,6 +61,7 @@ class Core final : public CoreState, public Task {
   KernelRun& run() const { return *run_; }
   EventFlags& events() { return events_; }
   CoreOutput& output() { return output_; }
+  VectorUnit& vector_unit() { return vector_unit_; }
 
  private:
   struct Array {
@@ -73,6 +75,7 @@ class Core final : public CoreState, public Task {
   void OnSwitchOut() override;
 
   std::array<std::unique_ptr<OnChipMemory>, kOnChipMemoryCount> own_memories_;
+  VectorUnit vector_unit_ = {};
   const uint32_t slot_;
   Occasion occasion_;
   ScalarAccess last_scalar_access_ = {};

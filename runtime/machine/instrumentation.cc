@@ -4,6 +4,7 @@
 
 #include "belay/machine/issue.h"
 #include "belay/machine/report.h"
+#include "runtime/isa/register_access.h"
 #include "runtime/machine/core.h"
 #include "runtime/machine/kernel_run.h"
 
@@ -26,6 +27,10 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
   Core* core = ObservedCore();
   const std::optional<Memory> memory = core != nullptr ? MemoryAt(*core, pointer) : std::nullopt;
   if (!memory) return;
+  if (core->vector_unit().kernels != nullptr && memory == Memory::kUb) {
+    const uint8_t use = kind == ScalarAccess::Kind::kLoad ? BELAY_SCALAR_LOADS : BELAY_SCALAR_STORES;
+    return Issue(RegisterAccess{use, {AddressOfPointer(Memory::kUb, pointer)}, Lanes::Counted(bytes, kMaxLanes), 1});
+  }
   // The inlined body of GetValue and the like has already announced its access.
   const ScalarAccess& last = core->last_scalar_access();
   const auto* start = static_cast<const std::byte*>(pointer);

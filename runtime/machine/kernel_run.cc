@@ -18,6 +18,7 @@ Observer::Needs CombineNeeds(std::span<Observer* const> observers) {
   Observer::Needs all;
   for (const Observer* observer : observers) {
     all.one_thread = all.one_thread || observer->needs().one_thread;
+    all.every_access = all.every_access || observer->needs().every_access;
     all.skips_faults = all.skips_faults || observer->needs().skips_faults;
   }
   return all;

@@ -40,6 +40,7 @@ class KernelRun final : private Workload {
   /// Whether that is only an instruction that was skipped.
   bool was_skipped() const { return fault_ && fault_->was_skipped && !is_deadlocked_; }
   bool skips_faults() const { return needs_.skips_faults; }
+  bool shows_every_access() const { return needs_.every_access; }
 
   /// Stops the launch, unless the instruction is skipped. Of the faults that cores meet before they notice, the lowest
   /// core's is reported.

@@ -21,6 +21,8 @@ class BELAY_EXPORT Observer {
     bool one_thread = false;
     /// An instruction that would fault is shown to OnFault and skipped. The launch goes on, and still ends in error.
     bool skips_faults = false;
+    /// Each load and store of a vector function or of a SIMT thread is shown, and not only their number.
+    bool every_access = false;
   };
 
   virtual ~Observer() = default;

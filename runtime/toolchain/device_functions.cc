@@ -8,10 +8,17 @@ namespace {
 
 using detail::Memory;
 
-constexpr std::array<std::string_view, 9> kPlainMarkers = {
-    "__global__", "__aicore__",    "__host__",
-    "__vector__", "__cube__",      "__aicpu__",
-    "__callee__", "__no_return__", "__disable_kernel_type_autoinfer__"};
+constexpr std::string_view kPlainMarkers[] = {"__simd_vf__",
+                                              "__simd_callee__",
+                                              "__global__",
+                                              "__aicore__",
+                                              "__host__",
+                                              "__vector__",
+                                              "__cube__",
+                                              "__aicpu__",
+                                              "__callee__",
+                                              "__no_return__",
+                                              "__disable_kernel_type_autoinfer__"};
 constexpr std::array<std::string_view, 2> kMarkersWithArguments = {"__mix__", "__schedmode__"};
 
 constexpr std::pair<std::string_view, Memory> kAddressSpaces[] = {
@@ -78,6 +85,13 @@ size_t SkipFunctionMarker(const TokenList& tokens, size_t index) {
                                                                                                 : index;
 }
 
+bool HasMarker(const TokenList& tokens, const DeviceFunction& function, std::string_view marker) {
+  for (size_t at = function.begin; at < function.parameters; ++at) {
+    if (tokens[at] == marker) return true;
+  }
+  return false;
+}
+
 size_t SkipAttribute(const TokenList& tokens, size_t index) {
   if ((tokens[index] == "__attribute__" || tokens[index] == "alignas" || tokens[index] == "_Alignas") &&
       tokens[index + 1] == "(")
@@ -100,6 +114,18 @@ std::string JoinTokens(const TokenList& tokens, size_t first, size_t end) {
     if (!AddressSpaceOf(tokens[at])) text += tokens[at].text;
   }
   return text;
+}
+
+size_t SkipStatement(const TokenList& tokens, size_t at) {
+  const Token& first = tokens[at];
+  if (first == "{") return tokens.Skip(at);
+  if (first == "do") return tokens.Skip(SkipStatement(tokens, at + 1) + 1) + 1;
+  if (first == "if" || first == "for" || first == "while" || first == "switch") {
+    const size_t end = SkipStatement(tokens, tokens.Skip(tokens[at + 1] == "constexpr" ? at + 2 : at + 1));
+    return first == "if" && tokens[end] == "else" ? SkipStatement(tokens, end + 1) : end;
+  }
+  while (at < tokens.size() && tokens[at] != ";") at = tokens.Skip(at);
+  return at + 1;
 }
 
 size_t FindStatementStart(const TokenList& tokens, size_t index) {

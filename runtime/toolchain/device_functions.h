@@ -24,6 +24,8 @@ std::vector<DeviceFunction> FindDeviceFunctions(const TokenList& tokens);
 /// The index after a word such as `__aicore__`, `__mix__(1, 2)` or `[host, aicore]` at `index`, or else `index`.
 size_t SkipFunctionMarker(const TokenList& tokens, size_t index);
 
+bool HasMarker(const TokenList& tokens, const DeviceFunction& function, std::string_view marker);
+
 /// The index after `__attribute__(...)`, `alignas(...)` or `[[...]]` at `index`, or else `index`.
 size_t SkipAttribute(const TokenList& tokens, size_t index);
 
@@ -32,6 +34,9 @@ std::optional<detail::Memory> AddressSpaceOf(const Token& token);
 
 /// The tokens on one line, spaced as they were, without address spaces.
 std::string JoinTokens(const TokenList& tokens, size_t first, size_t end);
+
+/// The index after the statement at `at`.
+size_t SkipStatement(const TokenList& tokens, size_t at);
 
 /// The first token of the statement or declaration that holds `index`.
 size_t FindStatementStart(const TokenList& tokens, size_t index);

@@ -43,6 +43,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
     const bool is_nested = function.body < done_until;
     if (tokens[function.body] != "{" || is_nested) continue;
     RewriteOnChipArrays(tokens, function, settings, editor);
+    if (settings.arch == detail::Arch::kDav3510) RewriteVectorFunction(tokens, function, editor);
     InjectPolls(tokens, function, settings, editor);
     done_until = tokens[function.body].partner;
   }

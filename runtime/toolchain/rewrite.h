@@ -51,6 +51,8 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
 /// Makes each on-chip array a reference to the core's storage.
 void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                          Editor& editor);
+/// Brackets the body of a `__simd_vf__` function, and gives address registers the counters of their loops.
+void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
 /// Adds a poll to each loop that may wait for another core.
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor);

@@ -5,19 +5,6 @@
 namespace belay::toolchain {
 namespace {
 
-/// The index after the statement at `at`.
-size_t SkipStatement(const TokenList& tokens, size_t at) {
-  const Token& first = tokens[at];
-  if (first == "{") return tokens.Skip(at);
-  if (first == "do") return tokens.Skip(SkipStatement(tokens, at + 1) + 1) + 1;
-  if (first == "if" || first == "for" || first == "while" || first == "switch") {
-    const size_t end = SkipStatement(tokens, tokens.Skip(tokens[at + 1] == "constexpr" ? at + 2 : at + 1));
-    return first == "if" && tokens[end] == "else" ? SkipStatement(tokens, end + 1) : end;
-  }
-  while (at < tokens.size() && tokens[at] != ";") at = tokens.Skip(at);
-  return at + 1;
-}
-
 bool IsConstant(const TokenList& tokens, size_t open, const std::set<std::string_view>& spellings) {
   return tokens[open].partner == open + 2 && spellings.contains(tokens[open + 1].text);
 }

@@ -5,4 +5,7 @@
 #include "belay/c_api/optional/transfer_intrinsics.h"
 #include "belay/c_api/optional/vector_intrinsics.h"
 #include "belay/language/core_intrinsics.h"
+#if __NPU_ARCH__ == 3510
+#include "belay/c_api/optional/register_intrinsics.h"
+#endif
 #endif

@@ -10,9 +10,11 @@ namespace belay::detail {
 
 /// What a result that its type cannot hold becomes. These are bits of the CTRL register.
 struct Saturation {
-  bool floats = false;    ///< half and bfloat16_t: the largest finite value for an infinity, and 0 for NaN.
-  bool integers = false;  ///< Integer arithmetic clamps. Otherwise it wraps.
-  bool casts = true;      ///< A conversion to an integer type clamps. Otherwise it keeps the low bits.
+  bool floats = false;     ///< half and bfloat16_t: the largest finite value for an infinity, and 0 for NaN.
+  bool integers = false;   ///< Integer arithmetic clamps. Otherwise it wraps.
+  bool casts = true;       ///< A conversion to an integer type clamps. Otherwise it keeps the low bits.
+  bool keeps_nan = false;  ///< While floats saturate, the fp8 types still keep NaN.
+  bool is_global = true;   ///< A register conversion obeys the flags above, and not its own mode.
 };
 
 struct VectorRegisters {

@@ -32,7 +32,15 @@
 #include "belay/machine/launch.h"
 
 #if __NPU_ARCH__ == 3510
-#include "belay/language/element_types.h"
+#define __simd_vf__ __simd_vf__
+#define __simd_callee__ __simd_callee__
+#define __local_mem__ __ubuf__
+#define __no_simd_vf_fusion__
+
+#include "belay/language/vector_types.h"
+#ifdef __cplusplus
+#include "belay/language/vector_call.h"
+#endif
 #endif
 
 #ifdef __cplusplus

@@ -19,3 +19,10 @@ BELAY_API void* belay_on_chip_array(const void* site, int memory, size_t bytes, 
 #ifdef __cplusplus
 }
 #endif
+
+#ifndef __cplusplus
+// The marks of MarkReaches.
+__attribute__((weak, visibility("hidden"))) const char belay_kVectorMark __asm__("belay_reaches_vector") = 0;
+__attribute__((weak, visibility("hidden"))) const char belay_kCubeMark __asm__("belay_reaches_cube") = 0;
+#define BELAY_C_REACHES(Kind) __asm__ volatile("" : : "r"(&belay_k##Kind##Mark))
+#endif

@@ -13,6 +13,8 @@ namespace belay::detail {
 BELAY_API void Dump(Address start, DataType type, uint32_t label, uint32_t count,
                     const AscendC::ShapeInfo* shape) noexcept;
 
+BELAY_API void DumpRegister(const void* lanes, DataType type, uint32_t label, uint32_t count) noexcept;
+
 /// The memory of this core that holds `pointer`, or else global memory.
 BELAY_API Memory MemoryAt(const void* pointer) noexcept;
 

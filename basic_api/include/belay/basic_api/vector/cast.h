@@ -7,7 +7,17 @@
 namespace AscendC {
 
 /// RINT sends ties to even and ROUND away from zero. NONE acts as RINT, for the pairs of types that take it.
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+  CAST_HYBRID,
+  UNKNOWN = 0xFF
+};
 
 }  // namespace AscendC
 

@@ -12,13 +12,17 @@
 
 #define BELAY_C_EXPORT extern "C" BELAY_API
 #define BELAY_C_INLINE inline
+#define BELAY_C_CONSTANT constexpr
 #define BELAY_C_DEFAULT(value) = value
 #define BELAY_C_OUT(T, name) T& name
 #define BELAY_C_STORE(name) name
 #define BELAY_C_SCALAR(T) T
 #define BELAY_C_REACHES(Kind) belay::detail::MarkReaches<belay::detail::Unit::k##Kind>()
 #else
+#include "belay/machine/c_support.h"
+
 #define BELAY_C_EXPORT BELAY_API
+#define BELAY_C_CONSTANT BELAY_C_INLINE
 #define BELAY_C_INLINE static inline __attribute__((overloadable, unused))
 #define BELAY_C_DEFAULT(value)
 /// C has no references, so a result that C++ takes by reference goes through a pointer.
@@ -27,10 +31,6 @@
 /// C would let a scalar of another type outvote the pointers when it picks an overload. A double holds every scalar.
 #define BELAY_C_SCALAR(T) double
 
-// The marks of MarkReaches.
-__attribute__((weak, visibility("hidden"))) const char belay_kVectorMark __asm__("belay_reaches_vector") = 0;
-__attribute__((weak, visibility("hidden"))) const char belay_kCubeMark __asm__("belay_reaches_cube") = 0;
-#define BELAY_C_REACHES(Kind) __asm__ volatile("" : : "r"(&belay_k##Kind##Mark))
 #endif
 
 /// The element types, under names that a macro can make from a type's own. The order is that of DataType.

@@ -1,0 +1,24 @@
+// The state of a core while it runs a vector function.
+#pragma once
+
+#include <cstdint>
+
+namespace belay::detail {
+
+class Lookahead;
+class RegisterKernels;
+
+struct VectorUnit {
+  /// Null outside a vector function.
+  const RegisterKernels* kernels;
+  Lookahead* lookahead;
+  uint32_t depth;
+  /// An access to UB that ends by this offset needs no descriptor. 0 while an observer wants to see each one.
+  uint32_t unobserved_end;
+  /// Since the function began.
+  uint64_t plain_operations, iterative_operations, transfers;
+  /// The AR register, and the size of the squeezed data that the next store adds to it.
+  uint32_t stored_bytes, squeezed_bytes;
+};
+
+}  // namespace belay::detail
