@@ -62,6 +62,8 @@ class CoreRecorder {
   };
 
   void On(std::monostate, const Footprint& footprint);
+  /// A step of a vector or SIMT function, of which only the end carries work.
+  void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
   void On(const ScalarAccess& access, const Footprint& footprint);
   void On(const CacheFlush& flush, const Footprint& footprint);
   void On(const SetEvent& set, const Footprint& footprint);
