@@ -5,12 +5,9 @@
 
 #include "belay/isa/parts.h"
 #include "tiling/log.h"
+#include "tiling/platform/part_names.h"
 
-namespace platform_ascendc {
-
-using namespace belay::detail;
-
-namespace {
+namespace belay::detail {
 
 const Part* FindPartOrLog(const char* name) {
   const Part* part = FindPart(name);
@@ -18,15 +15,19 @@ const Part* FindPartOrLog(const char* name) {
   return part;
 }
 
-const Part* SelectedPart() {
+const Part& SelectedPartOrDefault() {
   const Part* part = FindPartOrLog(SelectedPartName());
-  return part != nullptr ? part : &kParts[0];
+  return part != nullptr ? *part : kParts[0];
 }
 
-}  // namespace
+}  // namespace belay::detail
+
+namespace platform_ascendc {
+
+using namespace belay::detail;
 
 PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platformInfo)
-    : part_(platformInfo != nullptr ? &platformInfo->belay_part() : SelectedPart()) {}
+    : part_(platformInfo != nullptr ? &platformInfo->belay_part() : &SelectedPartOrDefault()) {}
 
 SocVersion PlatformAscendC::GetSocVersion() const {
   return part_->arch == Arch::kDav2201 ? SocVersion::ASCEND910B : SocVersion::ASCEND950;

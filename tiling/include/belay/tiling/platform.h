@@ -11,13 +11,44 @@ struct Part;
 
 namespace fe {
 
+enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
+
 /// Stands for one part, such as Ascend910B1.
-class PlatFormInfos {
+class BELAY_TILING_API PlatFormInfos {
  public:
+  /// The part that BELAY_SOC names, or else the default one.
+  PlatFormInfos();
   explicit constexpr PlatFormInfos(const belay::detail::Part& part) : part_(&part) {}
+
+  bool Init() { return true; }
+  /// Vector cores.
+  uint32_t GetCoreNum() const;
+  void GetLocalMemSize(const LocalMemType& type, uint64_t& size) const;
+  void GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCycle) const;
+
+  /// A figure of the part's platform file, as text: its names, core counts and memory sizes. False for any other.
+  template <typename Text>
+  bool GetPlatformRes(const char* section, const char* key, Text& value) const {
+    char text[kLongestFigure];
+    const bool is_known = FindFigure(section, key, text);
+    if (is_known) value = text;
+    return is_known;
+  }
+  template <typename Text>
+  bool GetPlatformRes(const Text& section, const Text& key, Text& value) const {
+    return GetPlatformRes(section.c_str(), key.c_str(), value);
+  }
+  template <typename Name, typename Key, typename Text>
+  bool GetPlatformResWithLock(const Name& section, const Key& key, Text& value) const {
+    return GetPlatformRes(section, key, value);
+  }
+
   const belay::detail::Part& belay_part() const { return *part_; }
 
  private:
+  static constexpr int kLongestFigure = 32;
+  bool FindFigure(const char* section, const char* key, char* text) const;
+
   const belay::detail::Part* part_;
 };
 

@@ -1,0 +1,30 @@
+// The toolkit's own logging calls, on which projects build their macros. Messages go to standard error, by BELAY_LOG.
+#pragma once
+
+#include <cstdint>
+
+#include "belay/tiling/export.h"
+
+#define DLOG_ERROR 3
+#define DLOG_WARN 2
+#define DLOG_INFO 1
+#define DLOG_DEBUG 0
+
+// Modules.
+enum { OP = 63, ASCENDCKERNEL = 75 };
+enum { DLOG_TYPE_DEBUG, DLOG_TYPE_SECURITY, DLOG_TYPE_RUN };
+
+extern "C" {
+/// 1 if messages of that level are printed.
+BELAY_TILING_API int32_t CheckLogLevel(int32_t module, int32_t level);
+BELAY_TILING_API void DlogRecord(int32_t module, int32_t level, const char* format, ...);
+}
+
+#define AlogCheckDebugLevel CheckLogLevel
+#define AlogRecord(module, type, level, ...) DlogRecord(module, level, __VA_ARGS__)
+
+// These repeat, for the framework, an error that their callers have just logged.
+#define REPORT_INNER_ERR_MSG(code, ...) static_cast<void>(0)
+#define REPORT_INNER_ERROR(code, ...) static_cast<void>(0)
+#define REPORT_CALL_ERROR(code, ...) static_cast<void>(0)
+#define REPORT_PREDEFINED_ERR_MSG(code, ...) static_cast<void>(0)

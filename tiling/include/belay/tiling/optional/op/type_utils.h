@@ -1,0 +1,52 @@
+// Names and sizes of element types and layouts, and the string class of the host interfaces.
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "belay/tiling/shape.h"
+
+namespace belay::detail {
+/// Such as "DT_FLOAT16".
+BELAY_TILING_API const char* EnumeratorOf(ge::DataType type);
+}  // namespace belay::detail
+
+namespace ge {
+
+inline const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM}, UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
+
+/// Has one layout under both of libstdc++'s string ABIs, so it may cross into the library.
+class AscendString {
+ public:
+  AscendString() = default;
+  AscendString(const char* text) : AscendString(text, text != nullptr ? std::strlen(text) : 0) {}
+  AscendString(const char* text, size_t length) { characters_.insert(characters_.begin(), text, text + length); }
+
+  const char* GetString() const { return characters_.data(); }
+  size_t GetLength() const { return characters_.size() - 1; }
+
+  friend bool operator==(const AscendString& a, const AscendString& b) { return a.characters_ == b.characters_; }
+  friend bool operator!=(const AscendString& a, const AscendString& b) { return a.characters_ != b.characters_; }
+  friend bool operator<(const AscendString& a, const AscendString& b) { return a.characters_ < b.characters_; }
+
+ private:
+  std::vector<char> characters_ = {'\0'};
+};
+
+class TypeUtils {
+ public:
+  static std::string DataTypeToSerialString(DataType type) { return belay::detail::EnumeratorOf(type); }
+  static std::string FormatToSerialString(Format format) { return GetFormatName(format); }
+  static AscendString DataTypeToAscendString(DataType type) { return belay::detail::EnumeratorOf(type); }
+  static AscendString FormatToAscendString(Format format) { return GetFormatName(format); }
+
+  /// Gives what GetSizeByDataType does. False for a type that has no size.
+  static bool GetDataTypeLength(DataType type, uint32_t& length) {
+    const int size = GetSizeByDataType(type);
+    if (size > 0) length = size;
+    return size > 0;
+  }
+};
+
+}  // namespace ge
