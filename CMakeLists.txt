@@ -18,6 +18,7 @@ add_subdirectory(basic_api)
 add_subdirectory(c_api)
 add_subdirectory(tiling)
 add_subdirectory(adv_api)
+add_subdirectory(runtime/operators)
 
 include(cmake/Package.cmake)
 

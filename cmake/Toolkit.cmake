@@ -2,9 +2,10 @@
 # Belay shadows a real toolkit only after `belay env`.
 
 set(belay_vendor_libraries_runtime
-    acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager mmpa msprofiler nnopbase profapi
+    acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager mmpa msprofiler profapi
     runtime unified_dlog)
-set(belay_vendor_libraries_tiling graph_base platform register tiling_api)
+set(belay_vendor_libraries_tiling exe_graph graph graph_base metadef opp_registry platform register rt2_registry tiling_api)
+set(belay_vendor_libraries_aclnn nnopbase)
 
 # Makes the link in the build tree, to `built` if given, and one at install time. Paths are relative to the prefix.
 function(belay_add_toolkit_link name target built)
@@ -22,6 +23,7 @@ endfunction()
 file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/for_install/${BELAY_TOOLKIT_DIR}")
 belay_add_toolkit_link(bin/bisheng "${CMAKE_INSTALL_BINDIR}/belay-cc" "")
 belay_add_toolkit_link(bin/ccec "${CMAKE_INSTALL_BINDIR}/belay-cc" "")
+belay_add_toolkit_link(bin/belay-op "${BELAY_PRIVATE_DIR}/belay-op" "")
 
 foreach(layer IN LISTS layers)
   get_target_property(major belay_${layer} SOVERSION)
@@ -32,7 +34,7 @@ foreach(layer IN LISTS layers)
   endforeach()
 
   # The layers that host code may use without belay-cc.
-  if(layer MATCHES "^(runtime|tiling)$")
+  if(layer MATCHES "^(runtime|tiling|aclnn)$")
     get_target_property(folders belay_${layer} BELAY_INCLUDE_FOLDERS)
     foreach(folder IN LISTS folders)
       file(GLOB_RECURSE headers RELATIVE "${folder}" "${folder}/*.h")
@@ -43,11 +45,28 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 
+file(STRINGS "${BELAY_ARCHITECTURE_INCLUDES}/belay/isa/parts.h" part_names REGEX "^ +{\"Ascend")
+list(TRANSFORM part_names REPLACE ".*\"(.+)\".*" "\\1")
+
 foreach(root "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/for_install")
   set(folder "${root}/${BELAY_TOOLKIT_DIR}/lib/cmake/ASC")
   configure_file(cmake/asc/ASCConfig.cmake.in "${folder}/ASCConfig.cmake" @ONLY)
   foreach(module CMakeDetermineASCCompiler CMakeTestASCCompiler CMakeASCInformation)
     configure_file(cmake/asc/${module}.cmake "${folder}/${module}.cmake" COPYONLY)
   endforeach()
+  foreach(file vendor/AscendcLibrary.cmake vendor/OperatorPackage.cmake vendor/FinishOperatorPackage.cmake
+               vendor/install_package.sh package/BelayAddKernels.cmake)
+    cmake_path(GET file FILENAME name)
+    configure_file(cmake/${file} "${folder}/${name}" COPYONLY)
+  endforeach()
+
+  # Where projects look for the older routes.
+  foreach(place tools compiler)
+    file(CONFIGURE OUTPUT "${root}/${BELAY_TOOLKIT_DIR}/${place}/tikcpp/ascendc_kernel_cmake/ascendc.cmake" @ONLY
+         CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../lib/cmake/ASC/AscendcLibrary.cmake\")\n")
+  endforeach()
+  set(folder "${root}/${BELAY_TOOLKIT_DIR}/tools/tikicpulib/lib/cmake")
+  configure_file(cmake/vendor/tikicpulib-config.cmake.in "${folder}/tikicpulib-config.cmake" @ONLY)
+  configure_file(cmake/vendor/choose_compiler.sh "${folder}/choose_compiler.sh" COPYONLY)
 endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/for_install/${BELAY_TOOLKIT_DIR}/" DESTINATION "${BELAY_TOOLKIT_DIR}")

@@ -15,7 +15,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # The table of architectures, which tiling and the toolchain read without the rest of the runtime.
 set(BELAY_ARCHITECTURE_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/isa/include" CACHE INTERNAL "")
 
-belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^toolchain/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
+belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^(toolchain|operators)/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
 target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
                                             PkgConfig::sleef PkgConfig::libdw PkgConfig::zstd nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 

@@ -10,3 +10,7 @@ foreach(source IN LISTS examples)
   add_test(NAME Example.${name} COMMAND example_${name})
   set_tests_properties(Example.${name} PROPERTIES ENVIRONMENT "BELAY_CHECK=1;BELAY_CHECK_STRICT=1")
 endforeach()
+
+add_test(NAME Example.scaled_add COMMAND belay op "${CMAKE_CURRENT_SOURCE_DIR}/scaled_add" --check --strict
+         --input x=float16:3,1000:1 --input y=float16:3,1000:2 --attr scale=3 --expect z=float16:3,1000:7)
+set_tests_properties(Example.scaled_add PROPERTIES ENVIRONMENT "BELAY_CACHE=${PROJECT_BINARY_DIR}/test_cache")

@@ -44,6 +44,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   vector_unit_ = {};
   spin_detector_ = {};
   arrays_.clear();
+  block_locals_.clear();
   last_scalar_access_ = {};
   Restart();
 }
@@ -54,6 +55,14 @@ void Core::Run() {
   output_.Flush();
   events_.RequireNoWaiters(*this);
   for (Observer* observer : run_->observers()) observer->OnCoreEnd(*this);
+}
+
+void* Core::BlockLocal(const void* variable, size_t bytes) {
+  return block_locals_.try_emplace(variable, bytes / sizeof(std::max_align_t) + 1).first->second.data();
+}
+
+extern "C" BELAY_API void* belay_block_local(const void* variable, size_t bytes) {
+  return Core::Current().BlockLocal(variable, bytes);
 }
 
 void Core::OnSwitchIn() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -47,6 +48,9 @@ class Core final : public CoreState, public Task {
 
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
 
+  /// This core's copy of a variable, which starts each launch as zeros.
+  void* BlockLocal(const void* variable, size_t bytes);
+
   /// The end of the last on-chip array that starts at or before `address`, or null.
   const std::byte* EndOfArrayAt(const std::byte* address) const;
 
@@ -86,6 +90,7 @@ class Core final : public CoreState, public Task {
   SpinDetector spin_detector_;
   uint32_t samples_ = 0;
   std::vector<Array> arrays_;
+  std::map<const void*, std::vector<std::max_align_t>> block_locals_;
 };
 
 }  // namespace belay::detail

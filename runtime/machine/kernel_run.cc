@@ -73,6 +73,8 @@ CrossCoreFlags& KernelRun::cross_core_flags() {
 
 TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
   const CoreRatio ratio = plan_.ratio;
+  // SetKernelMode may give cube cores to a kernel that has no code for them.
+  const KernelEntry cube_entry = plan_.cube_kernel != nullptr ? plan_.cube_kernel->entry : [](const void*) {};
   CorePlace place = {CoreKind::kVector, ratio, group, plan_.blocks, 0};
   try {
     CatchCrashesOnThisThread();
@@ -81,8 +83,7 @@ TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
       const bool is_cube = i < ratio.cube;
       place.kind = is_cube ? CoreKind::kCube : CoreKind::kVector;
       place.sub_block = is_cube ? i : i - ratio.cube;
-      static_cast<Core*>(block.tasks()[i])
-          ->Assign(*this, place, is_cube ? plan_.cube_kernel->entry : plan_.kernel.entry);
+      static_cast<Core*>(block.tasks()[i])->Assign(*this, place, is_cube ? cube_entry : plan_.kernel.entry);
     }
     return &block;
   } catch (const std::system_error& error) {

@@ -4,10 +4,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "runtime/machine/device.h"
 #include "runtime/machine/kernel_run.h"
 #include "runtime/machine/log.h"
+#include "runtime/machine/pending_launch.h"
 
 namespace belay::detail {
 namespace {
@@ -18,6 +20,8 @@ struct LaunchConfig {
   uint64_t blocks;
   uint64_t dynamic_ub_bytes;
   void* stream;
+  std::optional<CoreRatio> ratio;
+  const Part* default_part;
 };
 
 /// A stack, because working out one kernel's arguments may launch another.
@@ -46,7 +50,8 @@ CoreRatio RatioOf(const KernelRecord& kernel, const KernelRecord* cube_kernel) {
 LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments,
                     const LaunchConfig& config) {
   const Architecture& chip = ArchitectureOf(static_cast<Arch>(kernel.arch));
-  const char* part_name = SelectedPartName(chip.id);
+  const bool has_default = config.default_part != nullptr && std::getenv("BELAY_SOC") == nullptr;
+  const char* part_name = has_default ? config.default_part->name : SelectedPartName(chip.id);
   const Part* part = FindPart(part_name);
   if (part == nullptr)
     Raise(FindingKind::kBadParameter, "BELAY_SOC={} is no known part; `belay info` lists them", part_name);
@@ -60,7 +65,7 @@ LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const 
   const KernelRecord* cube_kernel = FindCubeKernel(kernel, cube_kernels);
   return {kernel,
           cube_kernel,
-          RatioOf(kernel, cube_kernel),
+          config.ratio.value_or(RatioOf(kernel, cube_kernel)),
           arguments,
           *part,
           static_cast<uint32_t>(config.blocks),
@@ -99,6 +104,13 @@ void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kerne
 }
 
 }  // namespace
+
+void OverridePendingLaunch(std::optional<CoreRatio> ratio, const Part* part) {
+  pending_configs.back().ratio = ratio;
+  pending_configs.back().default_part = part;
+}
+
+bool DropPendingLaunch() { return !std::exchange(pending_configs, {}).empty(); }
 
 }  // namespace belay::detail
 

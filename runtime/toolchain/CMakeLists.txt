@@ -4,8 +4,10 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(belay_toolchain STATIC ${sources})
-target_include_directories(belay_toolchain PUBLIC "${PROJECT_SOURCE_DIR}" "${BELAY_ARCHITECTURE_INCLUDES}" PRIVATE ../include)
-target_link_libraries(belay_toolchain PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
+target_include_directories(belay_toolchain PUBLIC "${PROJECT_SOURCE_DIR}" "${BELAY_ARCHITECTURE_INCLUDES}"
+                                           PRIVATE ../include "${PROJECT_SOURCE_DIR}/tiling/data/include")
+target_link_libraries(belay_toolchain PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
+                                      ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
 set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")
 
@@ -18,5 +20,5 @@ function(belay_add_command name)
 endfunction()
 
 belay_add_command(belay-cc commands/belay_cc.cc)
-belay_add_command(belay commands/belay.cc commands/describe.cc commands/run.cc)
+belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc commands/run.cc)
 target_link_libraries(belay PRIVATE CLI11::CLI11)

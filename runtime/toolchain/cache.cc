@@ -40,7 +40,8 @@ std::optional<fs::path> ChooseFolder() {
 bool IsEntry(const fs::path& file) {
   const std::string stem = file.stem();
   return stem.size() == Hash().Hex().size() && stem.find_first_not_of("0123456789abcdef") == std::string::npos &&
-         (file.extension() == ".pch" || file.extension() == ".program" || file.extension() == ".sources");
+         (file.extension() == ".pch" || file.extension() == ".program" || file.extension() == ".sources" ||
+          file.extension() == ".asc" || file.extension() == ".h");
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "runtime/toolchain/core_inference.h"
 #include "runtime/toolchain/dependency_file.h"
 #include "runtime/toolchain/diagnostics.h"
+#include "runtime/toolchain/entry_points.h"
 #include "runtime/toolchain/files.h"
 #include "runtime/toolchain/merge_passes.h"
 #include "runtime/toolchain/precompile.h"
@@ -29,7 +30,7 @@ class Pass {
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
     rewritten_ = Rewrite(
-        ReadFile(scratch_ / "preprocessed"),
+        PrepareEntries(ReadFile(scratch_ / "preprocessed")),
         {options.arch, kind, unit, options.auto_sync, options.instrumented, source.kind == Input::Kind::kCSource});
   }
 
@@ -50,6 +51,17 @@ class Pass {
   }
 
  private:
+  std::string PrepareEntries(std::string text) const {
+    const bool is_first = kind_ == CoreKind::kVector;
+    if (options_.operator_variant) return SpecializeOperator(text, *options_.operator_variant, is_first);
+    if (options_.launchers_folder.empty()) return text;
+    Launchers launchers = AddLaunchers(text, options_.preprocessor_flags);
+    fs::create_directories(options_.launchers_folder);
+    for (const auto& [name, contents] : launchers.headers)
+      UpdateFile(fs::path(options_.launchers_folder) / name, contents);
+    return std::move(launchers.text);
+  }
+
   /// Flags that make device functions announce their loads and stores. Host code stays as fast as it was.
   Command TraceDeviceCode() const {
     std::string list = "src:*\n";

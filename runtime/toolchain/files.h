@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +13,10 @@ namespace fs = std::filesystem;
 /// These throw Error, with the file's name and the cause.
 std::string ReadFile(const fs::path& file);
 void WriteFile(const fs::path& file, std::string_view contents);
+/// Leaves the file as it was, or else whole.
+void ReplaceFile(const fs::path& file, std::string_view contents);
+/// The same, but leaves alone a file that has these contents, so that nothing is rebuilt.
+void UpdateFile(const fs::path& file, std::string_view contents);
 
 /// A new private folder, removed with all that it holds.
 class ScratchFolder {
@@ -25,6 +31,19 @@ class ScratchFolder {
 
  private:
   fs::path path_;
+};
+
+/// Writes several files so that none changes until all are complete.
+class FileReplacement {
+ public:
+  /// Throws Error at once if the file cannot be written, or was added before.
+  void Add(const fs::path& file);
+  void Write(const fs::path& file, std::string_view contents);
+  void Commit();
+
+ private:
+  /// By the file's real name. A device or a pipe is not among them, and is written directly.
+  std::map<fs::path, std::optional<ScratchFolder>> drafts_;
 };
 
 }  // namespace belay::toolchain

@@ -1,5 +1,6 @@
 #include "runtime/toolchain/installation.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -27,23 +28,31 @@ std::string FindProgram(const std::string& name) {
   return {};
 }
 
-Installation Load() {
+/// This code is in a command, in the runner that lies beside the layout, or in the aclnn library.
+fs::path FindLayout() {
   const fs::path program_folder = fs::read_symlink("/proc/self/exe").parent_path();
-  const fs::path file = (program_folder / BELAY_LAYOUT_FROM_PROGRAMS).lexically_normal();
+  Dl_info module = {};
+  dladdr(reinterpret_cast<void*>(&FindLayout), &module);
+  std::error_code unnamed;
+  const fs::path module_folder = fs::canonical(module.dli_fname, unnamed).parent_path();
+  if (!unnamed && fs::exists(module_folder / "belay/layout.json", unnamed)) return module_folder / "belay/layout.json";
+  if (program_folder.filename() == "belay" && fs::exists(program_folder / "layout.json"))
+    return program_folder / "layout.json";
+  return (program_folder / BELAY_LAYOUT_FROM_PROGRAMS).lexically_normal();
+}
+
+Installation Load() {
+  const fs::path file = FindLayout();
   try {
     const nlohmann::json layout = nlohmann::json::parse(ReadFile(file));
     const fs::path prefix = fs::canonical(file.parent_path() / layout.at("prefix").get<std::string>());
     const auto resolve = [&](const nlohmann::json& folder) {
       return (prefix / folder.get<std::string>()).lexically_normal();
     };
-    Installation installation = {layout.at("version"),
-                                 prefix,
-                                 program_folder,
-                                 resolve(layout.at("libraries")),
-                                 resolve(layout.at("toolkit")),
-                                 layout.at("compiler"),
-                                 layout.at("shared_flags"),
-                                 {}};
+    Installation installation = {layout.at("version"),           prefix,
+                                 resolve(layout.at("programs")), resolve(layout.at("libraries")),
+                                 resolve(layout.at("toolkit")),  layout.at("compiler"),
+                                 layout.at("shared_flags"),      {}};
     for (const nlohmann::json& entry : layout.at("layers")) {
       Layer& layer = installation.layers.emplace_back(entry.at("name"), entry.at("version"));
       for (const nlohmann::json& folder : entry.at("includes")) layer.include_folders.push_back(resolve(folder));

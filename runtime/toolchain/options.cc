@@ -103,6 +103,12 @@ Input::Kind KindOfFile(const std::filesystem::path& file) {
   return extension == ".c" ? Input::Kind::kCSource : Input::Kind::kLinkerFile;
 }
 
+OperatorVariant ParseOperatorVariant(const std::string& value) {
+  const size_t key = value.find(',') + 1;
+  return {value.substr(0, key - 1), std::strtoull(value.c_str() + key, nullptr, 10),
+          value.substr(value.rfind(',') + 1)};
+}
+
 class Parser {
  public:
   Options Parse(std::span<const std::string> arguments) {
@@ -167,6 +173,10 @@ class Parser {
       options_.auto_sync = ParseSwitch(name, value);
     else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
       options_.instrumented = true;
+    else if (name == "--belay-operator")
+      options_.operator_variant = ParseOperatorVariant(value);
+    else if (name == "--belay-launchers")
+      options_.launchers_folder = value;
     else if (name == "--belay-linked-layers-only")
       options_.all_layers = false;
     else if (name == "--enable-simt")

@@ -1,6 +1,7 @@
 // The command line of belay-cc: the vendor compiler's options and clang's.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +34,16 @@ inline bool IsSource(const Input& input) {
   return input.kind == Input::Kind::kSource || input.kind == Input::Kind::kCSource;
 }
 
+/// An operator's kernel, built for one tiling key: --belay-operator=ENTRY,KEY,STRUCT.
+struct OperatorVariant {
+  std::string entry;
+  uint64_t key = 0;
+  std::string tiling_struct;  ///< The one that host code registers for the key, or empty.
+};
+
+/// Goes before the name of an operator's kernel, though not in what a user reads.
+inline constexpr std::string_view kOperatorEntryPrefix = "belay_operator_";
+
 struct Options {
   Goal goal = Goal::kProgram;
   std::string output;
@@ -45,6 +56,9 @@ struct Options {
   bool verbose = false;
   /// False when the build system passes the folders and libraries of the layers that a target links.
   bool all_layers = true;
+  std::optional<OperatorVariant> operator_variant;
+  /// --belay-launchers=FOLDER: where the aclrtlaunch_*.h of ascendc_library() go.
+  std::string launchers_folder;
   Command preprocessor_flags;
   DependencyRequest dependencies;
   /// For every run of clang, the link included.

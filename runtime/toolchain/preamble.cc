@@ -13,7 +13,9 @@ bool IsBlank(std::string_view text) { return text.find_first_not_of(" \t\r\n") =
 
 /// The first token of the user's that follows all of the SDK and stands between two declarations at file scope.
 std::optional<size_t> FindFirstTokenOfRest(const TokenList& tokens) {
-  size_t sdk_end = tokens.size();
+  // An operator's kernel says where the part ends that all operators share.
+  size_t sdk_end = 0;
+  while (sdk_end < tokens.size() && tokens[sdk_end] != "belay_end_of_preamble") ++sdk_end;
   while (sdk_end > 0 && !tokens.SectionOf(sdk_end - 1).is_sdk) --sdk_end;
   for (size_t at = 0; at < tokens.size(); at = tokens.Skip(at)) {
     const bool leaves_headers = at > 0 && tokens.SectionOf(at - 1).is_system && !tokens.SectionOf(at).is_system;

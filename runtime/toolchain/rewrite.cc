@@ -36,6 +36,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), editor);
   Rewritten result = Survey(tokens, functions);
   EraseQualifiers(tokens, editor);
+  RewriteBlockLocals(tokens, editor);
   RewriteLaunches(tokens, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
   size_t done_until = 0;

@@ -43,6 +43,8 @@ void EraseQualifiers(const TokenList& tokens, Editor& editor);
 /// Drops each function that repeats another but for address spaces, and returns those that remain.
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            Editor& editor);
+/// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
+void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
 /// `k<<<config>>>(arguments)`.
 void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor);
 /// Makes each kernel's body a closure that launches itself.

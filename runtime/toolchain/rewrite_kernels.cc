@@ -3,6 +3,7 @@
 
 #include "runtime/toolchain/core_inference.h"
 #include "runtime/toolchain/kernel_parameters.h"
+#include "runtime/toolchain/options.h"
 #include "runtime/toolchain/rewrite.h"
 
 namespace belay::toolchain {
@@ -52,6 +53,10 @@ std::map<size_t, Cores> TakeTaskTypes(const TokenList& tokens, Editor& editor) {
   return found;
 }
 
+std::string_view WrittenName(const Token& name) {
+  return name.text.substr(name.text.starts_with(kOperatorEntryPrefix) ? kOperatorEntryPrefix.size() : 0);
+}
+
 /// Defines `belay_kernel`, the kernel's record.
 std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, Cores cores,
                          const RewriteSettings& settings, std::string_view entry) {
@@ -66,7 +71,7 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
   return fmt::format(
       "static const struct BelayKernelRecord belay_kernel {} = {{\"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, {:d}, "
       "{}, {}, {:d}, {:d}, {}, 0}};",
-      attributes, tokens[kernel.name].text, tokens.SectionOf(kernel.name).quoted_name, tokens[kernel.name].line,
+      attributes, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name, tokens[kernel.name].line,
       detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector, settings.auto_sync,
       settings.instrumented, entry);
 }
@@ -139,7 +144,7 @@ void WrapBody(const TokenList& tokens, const DeviceFunction& kernel, Cores cores
               Editor& editor) {
   for (size_t at = kernel.body; at < tokens[kernel.body].partner; ++at) {
     if (tokens[at] == "__func__" || tokens[at] == "__FUNCTION__")
-      editor.Replace(at, fmt::format("\"{}\"", tokens[kernel.name].text));
+      editor.Replace(at, fmt::format("\"{}\"", WrittenName(tokens[kernel.name])));
   }
   (settings.is_c ? WrapInFunction : WrapInClosure)(tokens, kernel, cores, settings, editor);
 }

@@ -26,7 +26,8 @@ const std::map<std::string, std::set<std::string>> kBelow = {{"architecture", {}
                                                              {"c_api", {"machine"}},
                                                              {"adv_api", {"basic_api", "tiling_data"}},
                                                              {"tiling", {"tiling_data"}},
-                                                             {"toolchain", {"architecture"}}};
+                                                             {"toolchain", {"tiling_data"}},
+                                                             {"operators", {"acl", "tiling", "toolchain"}}};
 
 /// The part that a file or an include path belongs to, or "".
 std::string PartOf(const fs::path& path) {
@@ -36,6 +37,7 @@ std::string PartOf(const fs::path& path) {
   std::string part;
   for (const std::string folder : path.parent_path()) {
     const bool is_within_runtime = part.empty() || part == "isa";
+    if (folder == "aclnn") return "operators";
     if (folder == "language" && is_within_runtime) part = "machine";
     if (folder == "tiling_data" || (kBelow.contains(folder) && is_within_runtime)) part = folder;
   }

@@ -105,7 +105,8 @@ ContextBuilder& ContextBuilder::PlatformInfo(void* platformInfo) {
 ContextBuilder& ContextBuilder::AddPlatformInfo(const char* part) {
   const Part* found = FindPartOrLog(part != nullptr ? part : "");
   has_failed_ = has_failed_ || found == nullptr;
-  return found == nullptr ? *this : PlatformInfo(owned_.emplace_back(std::make_shared<fe::PlatFormInfos>(*found)).get());
+  return found == nullptr ? *this
+                          : PlatformInfo(owned_.emplace_back(std::make_shared<fe::PlatFormInfos>(*found)).get());
 }
 
 ContextBuilder& ContextBuilder::TilingData(void* tilingData) {

@@ -36,7 +36,8 @@ void DlogRecord(int32_t module, int32_t level, const char* format, ...) {
   va_end(arguments);
 }
 
-void belay::detail::LogFromOperator(int level, const char* file, int line, const char* subject, const char* format, ...) {
+void belay::detail::LogFromOperator(int level, const char* file, int line, const char* subject, const char* format,
+                                    ...) {
   va_list arguments;
   va_start(arguments, format);
   Print(fmt::format("{}:{}", file, line), level, subject, format, arguments);

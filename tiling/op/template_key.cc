@@ -16,7 +16,8 @@ uint64_t EncodeTilingKey(const std::vector<KeyField>& fields, const std::vector<
     if (field.is_indexed) {
       code = std::ranges::find(field.values, values[i]) - field.values.begin();
       if (code == field.values.size()) {
-        Refuse(kFunction, "{} is {}, and is declared as one of {}", field.name, values[i], fmt::join(field.values, ", "));
+        Refuse(kFunction, "{} is {}, and is declared as one of {}", field.name, values[i],
+               fmt::join(field.values, ", "));
         return INVALID_TILING_KEY;
       }
     }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "runtime/toolchain/commands/describe.h"
+#include "runtime/toolchain/commands/op.h"
 #include "runtime/toolchain/commands/run.h"
 #include "runtime/toolchain/driver.h"
 #include "runtime/toolchain/error.h"
@@ -21,6 +22,55 @@ CLI::App* AddRunningCommand(CLI::App& app, const std::string& name, const std::s
           name));
 }
 
+/// The runtime reads its settings from the environment, so that they also work under ctest and pytest.
+std::function<void(const std::string&)> Set(const char* variable) {
+  return [=](const std::string& value) { setenv(variable, value.c_str(), 1); };
+}
+
+void AddCheckerOptions(CLI::App& command) {
+  command.add_flag_callback("--strict", [] { Set("BELAY_CHECK_STRICT")("1"); }, "Fail on warnings too");
+  command.add_option_function("--only", Set("BELAY_CHECK_ONLY"), "Report only these kinds")->type_name("KIND,...");
+  command
+      .add_option_function("--suppressions", Set("BELAY_CHECK_SUPPRESSIONS"), "Hide the findings that this file names")
+      ->type_name("FILE");
+  command.add_option_function("--sarif", Set("BELAY_CHECK_SARIF"), "Also write the findings as SARIF 2.1.0")
+      ->type_name("FILE");
+}
+
+CLI::App* AddOperatorCommand(CLI::App& app, OperatorRequest& request) {
+  CLI::App* op = app.add_subcommand("op", "Run an operator project with its own tiling")->allow_extras();
+  op->footer(R"(belay op DIR [OPTIONS]
+
+DIR holds op_host and op_kernel. A TENSOR is one of
+  x.npy                    a file
+  bfloat16:x.npy           a file, converted to a type or holding its bits
+  float16:8,1024           generated, with that shape
+  int32:M,N:0..10          the same, with named extents and from a range of values
+  int64:2:0,1              the same, with these values repeated
+Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc --help.)");
+  for (const OperatorOption& option : kOperatorOptions) {
+    if (option.help == nullptr) continue;
+    OperatorRequest::Values& values = request.*option.values;
+    if (option.value_name == nullptr) {
+      op->add_flag_callback(option.name, [&values] { values = {"1"}; }, option.help);
+    } else {
+      op->add_option_function<std::string>(
+            option.name, [&values](const std::string& value) { values.push_back(value); }, option.help)
+          ->type_name(option.value_name)
+          ->trigger_on_parse();
+    }
+  }
+  op->add_option_function("--soc", Set("BELAY_SOC"), "The part to run on, and so the chip")->type_name("PART");
+  op->add_option_function("--profile", Set("BELAY_PROFILE"),
+                          "Estimate the time on the device, and write the report there")
+      ->type_name("[DIR]")
+      ->expected(0, 1)
+      ->default_str("belay-profile");
+  op->add_flag_callback("--check", [] { Set("BELAY_CHECK")("1"); }, "Run under the checker");
+  AddCheckerOptions(*op);
+  return op;
+}
+
 void Main(int argc, char** argv) {
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));
   const Command program_arguments(std::min(separator + 1, argv + argc), argv + argc);
@@ -30,30 +80,20 @@ void Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const CLI::App* run = AddRunningCommand(app, "run", "Build a program and run it");
   CLI::App* check = AddRunningCommand(app, "check", "Run a program and find races, overruns and undefined data");
-  // The runtime reads its settings from the environment, so that they also work under ctest and pytest.
-  const auto set = [](const char* variable) {
-    return [=](const std::string& value) { setenv(variable, value.c_str(), 1); };
-  };
-  check->add_flag_callback("--strict", [&] { set("BELAY_CHECK_STRICT")("1"); }, "Fail on warnings too");
-  check->add_option_function<std::string>("--only", set("BELAY_CHECK_ONLY"), "Report only these kinds")
-      ->type_name("KIND,...");
-  check
-      ->add_option_function<std::string>("--suppressions", set("BELAY_CHECK_SUPPRESSIONS"),
-                                         "Hide the findings that this file names")
-      ->type_name("FILE");
-  check->add_option_function<std::string>("--sarif", set("BELAY_CHECK_SARIF"), "Also write the findings as SARIF 2.1.0")
-      ->type_name("FILE");
+  AddCheckerOptions(*check);
+  OperatorRequest operator_request;
+  const CLI::App* op = AddOperatorCommand(app, operator_request);
   CLI::App* profile = AddRunningCommand(app, "profile", "Run a program and estimate its kernels' time on the device");
   std::string profile_folder = "belay-profile";
   profile->add_option("--out", profile_folder, "The folder for summary.json, trace.json and report.html")
       ->type_name("DIR")
       ->capture_default_str();
   profile
-      ->add_option_function<std::string>("--baseline", set("BELAY_PROFILE_BASELINE"),
+      ->add_option_function<std::string>("--baseline", Set("BELAY_PROFILE_BASELINE"),
                                          "Fail if a kernel is slower than in this summary.json")
       ->type_name("FILE");
   profile
-      ->add_option_function<std::string>("--threshold", set("BELAY_PROFILE_THRESHOLD"),
+      ->add_option_function<std::string>("--threshold", Set("BELAY_PROFILE_THRESHOLD"),
                                          "The slowdown that --baseline allows; 5 unless given")
       ->type_name("PERCENT")
       ->needs("--baseline");
@@ -72,14 +112,15 @@ void Main(int argc, char** argv) {
     fmt::print(stderr, "{}", app.help());
     throw ToolFailed{2};
   }
+  if (op->parsed()) RunOperator(operator_request, op->remaining());
   if (run->parsed()) RunProgram(run->remaining(), program_arguments);
   if (profile->parsed()) {
     if (profile_folder.empty()) throw Error("--out needs the name of a folder");
-    set("BELAY_PROFILE")(profile_folder);
+    Set("BELAY_PROFILE")(profile_folder);
     RunProgram(profile->remaining(), program_arguments);
   }
   if (check->parsed()) {
-    set("BELAY_CHECK")("1");
+    Set("BELAY_CHECK")("1");
     Command arguments = check->remaining();
     arguments.emplace_back("--sanitizer");
     RunProgram(arguments, program_arguments);

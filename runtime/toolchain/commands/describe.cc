@@ -15,8 +15,10 @@ void PrintEnvironment() {
   };
   for (const char* variable : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
     fmt::print("export {}={}\n", variable, QuoteForShell(toolkit));
+  // Operator packages install here, since the toolkit's own folder may be read-only.
+  fmt::print("export ASCEND_OPP_PATH=\"${{XDG_DATA_HOME:-$HOME/.local/share}}/belay/opp\"\n");
   prepend("PATH", toolkit + "/bin:" + belay.program_folder.string());
-  prepend("CMAKE_PREFIX_PATH", toolkit + ":" + belay.prefix.string());
+  prepend("CMAKE_PREFIX_PATH", toolkit + ":" + toolkit + "/tools/tikicpulib/lib/cmake:" + belay.prefix.string());
   prepend("LD_LIBRARY_PATH", toolkit + "/lib64");
 }
 

@@ -5,6 +5,9 @@
 
 #include "belay/basic_api/system/core_type.h"
 
+using float16_t = _Float16;
+using float32_t = float;
+
 /// The arguments of KERNEL_TASK_TYPE_DEFAULT, which belay-cc reads.
 enum KernelMetaType : uint8_t {
   KERNEL_TYPE_AIV_ONLY,
@@ -22,10 +25,28 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_MAX,
 };
 
-/// Names the struct of a kernel's tiling data.
-#ifndef REGISTER_TILING_DEFAULT
-#define REGISTER_TILING_DEFAULT(...) using BelayDefaultTiling [[maybe_unused]] = __VA_ARGS__
+#if defined(BELAY_TIKICPULIB) && !defined(GET_TILING_DATA) && !defined(GET_TILING_DATA_WITH_STRUCT)
+#include "belay/basic_api/optional/tiling_data.h"
+#define REGISTER_TILING_DEFAULT(...) using belay_tiling_struct [[maybe_unused]] = __VA_ARGS__
 #endif
+
+// These speak to an operator's build, which gives them its own meaning.
+#ifndef REGISTER_TILING_DEFAULT
+#define REGISTER_TILING_DEFAULT(...) static_assert(true)
+#endif
+#define REGISTER_TILING_FOR_TILINGKEY(...) static_assert(true)
+#define REGISTER_NONE_TILING static_assert(true)
+#define KERNEL_TASK_TYPE(key, type) static_assert(true)
+
+/// Outside an operator's build the key is a variable, which ICPU_SET_TILING_KEY sets.
+BELAY_EXPORT extern uint64_t g_tilingKey __asm__("belay_tiling_key");
+#ifndef TILING_KEY_VAR
+#define TILING_KEY_VAR g_tilingKey
+#endif
+#ifndef TILING_KEY_IS
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#endif
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
 /// Makes a constant of tiling data that was saved as bytes.
 template <typename T>

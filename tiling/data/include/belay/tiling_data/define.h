@@ -57,10 +57,10 @@ struct TilingField {
       element_bytes = values->GetDataSize();
     } else {
       element_bytes = sizeof(T);
-      kind = std::is_same_v<T, bool>                          ? Kind::kBool
+      kind = std::is_same_v<T, bool>                        ? Kind::kBool
              : !std::is_integral_v<T> && !std::is_enum_v<T> ? Kind::kFloat
-             : std::is_signed_v<T>                            ? Kind::kSigned
-                                                              : Kind::kUnsigned;
+             : std::is_signed_v<T>                          ? Kind::kSigned
+                                                            : Kind::kUnsigned;
     }
     offset = (owner.end_ + alignment - 1) / alignment * alignment;
     owner.end_ = offset + bytes();
@@ -142,22 +142,22 @@ inline void optiling::TilingDef::SetDataPtr(void* data) {
   });
 }
 
-#define BEGIN_TILING_DATA_DEF(Name)          \
+#define BEGIN_TILING_DATA_DEF(Name)           \
   class Name : public ::optiling::TilingDef { \
-   public:                                   \
-    Name() : ::optiling::TilingDef(#Name) {} \
+   public:                                    \
+    Name() : ::optiling::TilingDef(#Name) {}  \
     explicit Name(void* data) : Name() { SetDataPtr(data); }
 
-#define TILING_DATA_FIELD_DEF(Type, name)                                            \
+#define TILING_DATA_FIELD_DEF(Type, name)                                               \
   void set_##name(Type value) { *static_cast<Type*>(name##_field_.In(*this)) = value; } \
-  Type get_##name() const { return *static_cast<Type*>(name##_field_.In(*this)); }   \
-  Type name##_ = {};                                                                 \
+  Type get_##name() const { return *static_cast<Type*>(name##_field_.In(*this)); }      \
+  Type name##_ = {};                                                                    \
   ::belay::detail::TilingField name##_field_{*this, #name, &name##_};
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                              \
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                                \
   void set_##name(const Type* values) { __builtin_memmove(get_##name(), values, sizeof(name##_)); } \
-  Type* get_##name() { return static_cast<Type*>(name##_field_.In(*this)); }                      \
-  Type name##_[count] = {};                                                                       \
+  Type* get_##name() { return static_cast<Type*>(name##_field_.In(*this)); }                        \
+  Type name##_[count] = {};                                                                         \
   ::belay::detail::TilingField name##_field_{*this, #name, name##_, sizeof(name##_) / sizeof(Type)};
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
@@ -171,16 +171,16 @@ inline void optiling::TilingDef::SetDataPtr(void* data) {
 #define BELAY_PLAIN_TILING_FIELD(Type, name) Type name = {};
 
 /// Defines AscendC::tiling::Name and optiling::Name. FIELDS(F) expands to F(type, name) for each field.
-#define BELAY_TILING_DATA(Name, FIELDS)                              \
-  namespace AscendC::tiling {                                        \
-  struct alignas(8) Name {                                           \
-    FIELDS(BELAY_PLAIN_TILING_FIELD)                                 \
-  };                                                                 \
-  }                                                                  \
-  namespace optiling {                                               \
-  class Name : public TilingDef {                                    \
-   public:                                                           \
-    Name() : TilingDef("AscendC::tiling::" #Name) {}                 \
-    FIELDS(TILING_DATA_FIELD_DEF)                                    \
-  };                                                                 \
+#define BELAY_TILING_DATA(Name, FIELDS)              \
+  namespace AscendC::tiling {                        \
+  struct alignas(8) Name {                           \
+    FIELDS(BELAY_PLAIN_TILING_FIELD)                 \
+  };                                                 \
+  }                                                  \
+  namespace optiling {                               \
+  class Name : public TilingDef {                    \
+   public:                                           \
+    Name() : TilingDef("AscendC::tiling::" #Name) {} \
+    FIELDS(TILING_DATA_FIELD_DEF)                    \
+  };                                                 \
   }

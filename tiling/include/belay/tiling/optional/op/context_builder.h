@@ -33,7 +33,8 @@ class BELAY_TILING_API ContextBuilder {
   using Self = ContextBuilder;
 
  public:
-  // For a TilingParseContext: the inputs are the JSON text and the fe::PlatFormInfos, and the output is the compile info.
+  // For a TilingParseContext: the inputs are the JSON text and the fe::PlatFormInfos, and the output is the compile
+  // info.
   Self& Inputs(std::vector<void*> inputs);
   Self& Outputs(std::vector<void*> outputs);
   std::shared_ptr<KernelRunContextHolder> BuildKernelRunContext() { return Build(); }
@@ -54,8 +55,8 @@ class BELAY_TILING_API ContextBuilder {
   Self& AddOutputTd(int32_t index, ge::DataType type, ge::Format origin, ge::Format storage,
                     const gert::StorageShape& shape);
 
-  /// In the order of the definition. A value is a bool, an integer, a float, a string, a vector of bool, int64_t or float,
-  /// or a vector of vectors of int64_t.
+  /// In the order of the definition. A value is a bool, an integer, a float, a string, a vector of bool, int64_t or
+  /// float, or a vector of vectors of int64_t.
   template <typename T>
   Self& AddAttr(const std::string& /*name*/, const T& value) {
     if constexpr (std::is_convertible_v<T, std::string>) {

@@ -122,8 +122,8 @@ class TilingContext : public ExtendedKernelContext {
   const StorageShape* GetOutputShape(size_t index) const { return ShapeOf(Output(index)); }
 
   // Tensors are made contiguous before tiling, so none is a view.
-#define BELAY_NO_VIEW(Which, ...)                                       \
-  bool Which##IsView(__VA_ARGS__) const { return false; }               \
+#define BELAY_NO_VIEW(Which, ...)                                         \
+  bool Which##IsView(__VA_ARGS__) const { return false; }                 \
   const Stride* Get##Which##Stride(__VA_ARGS__) const { return nullptr; } \
   int64_t Get##Which##Offset(__VA_ARGS__) const { return -1; }
   BELAY_NO_VIEW(Input, size_t)

@@ -7,7 +7,8 @@
 namespace belay::detail {
 
 /// Prints "FILE:LINE: LEVEL: SUBJECT: message".
-BELAY_TILING_API void LogFromOperator(int level, const char* file, int line, const char* subject, const char* format, ...);
+BELAY_TILING_API void LogFromOperator(int level, const char* file, int line, const char* subject, const char* format,
+                                      ...);
 
 /// Who a message is about: a name, or a context.
 inline std::string LogSubject(const std::string& name) { return name; }
@@ -52,11 +53,11 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #endif
 
 /// The arguments are evaluated only if the message is printed.
-#define OpLogSub(module, level, subject, ...)                                                                  \
-  do {                                                                                                         \
-    if (CheckLogLevel(OP_MODULE_ID, level) == 1)                                                               \
+#define OpLogSub(module, level, subject, ...)                                                                   \
+  do {                                                                                                          \
+    if (CheckLogLevel(OP_MODULE_ID, level) == 1)                                                                \
       ::belay::detail::LogFromOperator(level, __FILE__, __LINE__, ::belay::detail::LogSubject(subject).c_str(), \
-                                       __VA_ARGS__);                                                           \
+                                       __VA_ARGS__);                                                            \
   } while (false)
 
 #define OP_LOGD(subject, ...) OpLogSub(OP, DLOG_DEBUG, subject, __VA_ARGS__)
@@ -78,7 +79,7 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 
 // Errors of a fixed form. Their arguments are strings: the subject, a parameter's name, what it has, and either what it
 // should have or a reason.
-#define BELAY_LOG_WRONG(property, link, subject, name, actual, rest)                                            \
+#define BELAY_LOG_WRONG(property, link, subject, name, actual, rest)                                                 \
   OP_LOGE(subject, "the " property " of %s is %s" link "%s", std::string(name).c_str(), std::string(actual).c_str(), \
           std::string(rest).c_str())
 #define BELAY_LOG_EXPECTED(property, ...) BELAY_LOG_WRONG(property, ", and should be ", __VA_ARGS__)
@@ -105,14 +106,18 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define OP_LOGE_FOR_INVALID_LISTSIZE(...) BELAY_LOG_EXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(...) BELAY_LOG_REASON("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_STRIDE(...) BELAY_LOG_EXPECTED("stride", __VA_ARGS__)
-#define OP_LOGE_FOR_INVALID_TENSORNUM(subject, name, count, expected) BELAY_LOG_EXPECTED("number of tensors", subject, name, std::to_string(count), expected)
+#define OP_LOGE_FOR_INVALID_TENSORNUM(subject, name, count, expected) \
+  BELAY_LOG_EXPECTED("number of tensors", subject, name, std::to_string(count), expected)
 #define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) BELAY_LOG_REASON("number of tensors", __VA_ARGS__)
-#define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) OP_LOGE(subject, "%s is wrong: %s", std::string(name).c_str(), std::string(reason).c_str())
+#define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
+  OP_LOGE(subject, "%s is wrong: %s", std::string(name).c_str(), std::string(reason).c_str())
 
 #define OP_LOGE_WITH_INVALID_ATTR(...) BELAY_LOG_EXPECTED("value", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) BELAY_LOG_EXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_DTYPE(...) BELAY_LOG_EXPECTED("type", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) BELAY_LOG_EXPECTED("format", __VA_ARGS__)
-#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(subject, index, ...) BELAY_LOG_EXPECTED("shape", subject, "input " + std::to_string(index), __VA_ARGS__)
-#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(subject, index, ...) BELAY_LOG_EXPECTED("size", subject, "input " + std::to_string(index), __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(subject, index, ...) \
+  BELAY_LOG_EXPECTED("shape", subject, "input " + std::to_string(index), __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(subject, index, ...) \
+  BELAY_LOG_EXPECTED("size", subject, "input " + std::to_string(index), __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT(subject, name) OP_LOGE(subject, "%s is missing", std::string(name).c_str())

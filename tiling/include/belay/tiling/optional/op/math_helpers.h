@@ -1,13 +1,9 @@
 // Arithmetic that operators' host code shares.
 #pragma once
 
-#include "belay/tiling/export.h"
 #include "belay/tiling/optional/op/standard_headers.h"
+#include "belay/tiling/optional/op/system_log.h"
 #include "belay/tiling_data/arithmetic.h"
-
-#ifndef OPBASE_API
-#define OPBASE_API BELAY_TILING_API
-#endif
 
 namespace Ops::Base {
 
@@ -36,7 +32,8 @@ inline bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& re
 /// Cuts `length` into pieces of `piece`. If there is only one it is the tail, and splitFactor is 0.
 inline bool SplitIntoEqualByFactor(int64_t length, int32_t piece, SplitResult& result) {
   if (length <= 0 || piece <= 0) return false;
-  result = {static_cast<int32_t>(CeilDiv<int64_t>(length, piece)), length > piece ? piece : 0, (length - 1) % piece + 1};
+  result = {static_cast<int32_t>(CeilDiv<int64_t>(length, piece)), length > piece ? piece : 0,
+            (length - 1) % piece + 1};
   return true;
 }
 

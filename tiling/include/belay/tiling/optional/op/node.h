@@ -101,8 +101,12 @@ class ComputeNodeInfo : public belay::detail::Node {
 
   size_t GetInputsNum() const { return inputs.tensors.size(); }
   size_t GetOutputsNum() const { return outputs.tensors.size(); }
-  const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return belay::detail::ElementOrNull(inputs.tensors, index); }
-  const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return belay::detail::ElementOrNull(outputs.tensors, index); }
+  const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
+    return belay::detail::ElementOrNull(inputs.tensors, index);
+  }
+  const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
+    return belay::detail::ElementOrNull(outputs.tensors, index);
+  }
 
   // "Ir" counts the parameters of the definition.
   size_t GetIrInputsNum() const { return inputs.parameters.size(); }

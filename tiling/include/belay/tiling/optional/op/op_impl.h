@@ -120,6 +120,6 @@ struct DeviceOpImplRegister {
 #define DEVICE_IMPL_OP_OPTILING(OpType) BELAY_REGISTRATION = ::gert::DeviceOpImplRegister()
 
 /// Gives the operator's kernel a plain struct of that name, with the class's fields.
-#define REGISTER_TILING_DATA_CLASS(OpType, Class)                  \
-  BELAY_REGISTRATION = ::belay::detail::RegisterTilingClass(       \
+#define REGISTER_TILING_DATA_CLASS(OpType, Class)            \
+  BELAY_REGISTRATION = ::belay::detail::RegisterTilingClass( \
       #OpType, []() -> std::shared_ptr<::optiling::TilingDef> { return std::make_shared<Class>(); });

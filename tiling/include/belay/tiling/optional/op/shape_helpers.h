@@ -36,7 +36,9 @@ inline bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Sha
 
 /// The first output gets the shape that the first `inputs` broadcast to.
 BELAY_TILING_API ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs);
-inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
+inline ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
+  return InferShape4Broadcast(context, 2);
+}
 inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 1); }
 /// The second input holds the axes, and the first attribute says whether they are kept.
 BELAY_TILING_API ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);

@@ -5,6 +5,10 @@
 
 #include "belay/tiling/export.h"
 
+#ifndef OPBASE_API
+#define OPBASE_API BELAY_TILING_API
+#endif
+
 #define DLOG_ERROR 3
 #define DLOG_WARN 2
 #define DLOG_INFO 1

@@ -25,13 +25,29 @@ std::vector<uint64_t> KeyValues(Values... values) {
 
 }  // namespace belay::detail
 
-#define ASCENDC_TPL_ARGS_DECL(OpType, ...) static const std::vector<::belay::detail::KeyField> belay_key_fields = {__VA_ARGS__}
+#define ASCENDC_TPL_ARGS_DECL(OpType, ...) \
+  static const std::vector<::belay::detail::KeyField> belay_key_fields = {__VA_ARGS__}
 #define ASCENDC_TPL_UINT_DECL(name, bits, ...) {#name, bits, true, ::belay::detail::ExpandKeyValues({__VA_ARGS__})}
-#define ASCENDC_TPL_BOOL_DECL(name, ...) {#name, 1, false, {}}
-#define ASCENDC_TPL_DTYPE_DECL(name, ...) {#name, 8, false, {}}
-#define ASCENDC_TPL_DATATYPE_DECL(name, ...) {#name, 8, false, {}}
-#define ASCENDC_TPL_FORMAT_DECL(name, ...) {#name, 8, false, {}}
-#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) {#name, 8, false, {}}
+#define ASCENDC_TPL_BOOL_DECL(name, ...) \
+  {                                      \
+    #name, 1, false, {}                  \
+  }
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) \
+  {                                       \
+    #name, 8, false, {}                   \
+  }
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) \
+  {                                          \
+    #name, 8, false, {}                      \
+  }
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) \
+  {                                        \
+    #name, 8, false, {}                    \
+  }
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) \
+  {                                             \
+    #name, 8, false, {}                         \
+  }
 /// The combinations that have a kernel. The kernel's build checks a key against them.
 #define ASCENDC_TPL_SEL(...)
 

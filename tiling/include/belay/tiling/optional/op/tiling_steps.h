@@ -57,7 +57,8 @@ class TilingBaseClass {
   std::string GetShapeDebugStr(const gert::Shape& shape) const { return ToString(shape); }
   std::string GetTensorDebugStr(const gert::StorageShape* shape, const gert::CompileTimeTensorDesc* desc) const {
     if (shape == nullptr || desc == nullptr) return "nil ";
-    return ToString(desc->GetDataType()) + ToString(shape->GetStorageShape()) + ToString(desc->GetStorageFormat()) + " ";
+    return ToString(desc->GetDataType()) + ToString(shape->GetStorageShape()) + ToString(desc->GetStorageFormat()) +
+           " ";
   }
   std::string GetTilingContextDebugStr() const {
     std::string text;

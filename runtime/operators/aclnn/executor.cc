@@ -1,0 +1,176 @@
+// The two steps of an aclnn call.
+#include "runtime/operators/aclnn/operand.h"
+#include "runtime/operators/aclnn/packages.h"
+#include "runtime/operators/launch.h"
+
+using namespace belay::operators;
+using belay::detail::AclnnArgument;
+using belay::detail::AclnnArguments;
+using belay::detail::Attribute;
+using belay::toolchain::Error;
+
+struct aclOpExecutor {
+  Signature signature;
+  std::vector<Operand> inputs, outputs;  ///< Beside the node's tensors.
+  Combination combination;
+  std::unique_ptr<Call> call;
+  KernelLauncher kernel = nullptr;
+  bool is_repeatable = false;
+};
+
+namespace {
+
+/// Runs steps that may throw. Each sets `status` to what its failure returns.
+template <typename Steps>
+aclnnStatus Guard(std::string_view call, Steps steps) {
+  aclnnStatus status = ACLNN_ERR_PARAM_INVALID;
+  try {
+    steps(status);
+    return OK;
+  } catch (const Error& error) {
+    return Reject(status, call, error.place.empty() ? error.what() : error.place + ": " + error.what());
+  } catch (const std::exception& error) {
+    return Reject(status, call, error.what());
+  } catch (const belay::toolchain::ToolFailed&) {
+    return status;
+  }
+}
+
+Attribute ToAttribute(const AttributeDefinition& definition, const AclnnArgument& argument) {
+  const auto convert = [&]<typename T>(T given) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      return Attribute(static_cast<std::conditional_t<std::is_same_v<T, double>, float, T>>(given));
+    } else {
+      if (given == nullptr && definition.is_required) throw Error("the attribute {} is null", NameOf(definition));
+      if (given == nullptr) return definition.default_value;
+      if constexpr (std::is_same_v<T, const char*>) {
+        return Attribute(given);
+      } else if constexpr (requires { Attribute(*given); }) {
+        return Attribute(*given);
+      } else {
+        throw Error("the attribute {} is a list of lists, which an aclnn call cannot pass", NameOf(definition));
+        return definition.default_value;
+      }
+    }
+  };
+  return std::visit(convert, argument);
+}
+
+std::optional<ge::DataType> HostTypeOf(const Signature& signature, const ParameterDefinition& parameter,
+                                       AclnnArguments inputs) {
+  if (parameter.form == ParameterDefinition::Form::kArray && !parameter.types.values.empty())
+    return parameter.types.values[0];
+  if (parameter.scalar_type != ge::DT_UNDEFINED) return parameter.scalar_type;
+  const std::optional<size_t> model = FindNamed(signature.inputs, parameter.scalar_type_of.GetString());
+  std::vector<Operand> operands = model ? Operand::From(inputs.begin()[*model], std::nullopt) : std::vector<Operand>();
+  return operands.empty() ? std::nullopt : std::optional(operands[0].Gather().GetDataType());
+}
+
+Operands TakeSide(const Signature& signature, const std::vector<ParameterDefinition>& parameters,
+                  AclnnArguments arguments, AclnnArguments inputs, std::vector<Operand>& operands,
+                  std::vector<Kind>& kinds, aclnnStatus& status) {
+  if (parameters.size() != arguments.size()) throw Error("the definition has changed; run CMake again");
+  Operands tensors(parameters.size());
+  kinds.resize(parameters.size());
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    for (Operand& operand : Operand::From(arguments.begin()[i], HostTypeOf(signature, parameters[i], inputs)))
+      tensors[i].push_back(operands.emplace_back(std::move(operand)).Gather());
+    if (!tensors[i].empty()) {
+      kinds[i] = {tensors[i][0].GetDataType(), tensors[i][0].GetStorageFormat()};
+    } else if (parameters[i].option == ops::REQUIRED) {
+      status = ACLNN_ERR_PARAM_NULLPTR;
+      throw Error("{} is null", NameOf(parameters[i]));
+    }
+  }
+  return tensors;
+}
+
+aclnnStatus Repoint(std::vector<Operand>* operands, size_t index, aclTensor* tensor, void* data,
+                    const char* call = __builtin_FUNCTION()) {
+  if (operands == nullptr || tensor == nullptr) return Reject(ACLNN_ERR_PARAM_NULLPTR, call, "an argument is null");
+  if (index >= operands->size()) return Reject(ACLNN_ERR_PARAM_INVALID, call, "the executor has no such tensor");
+  (*operands)[index].PointTo(tensor->data = data);
+  return OK;
+}
+
+}  // namespace
+
+aclnnStatus belay::detail::PrepareOperator(const char* op_type, AclnnArguments inputs, AclnnArguments attributes,
+                                           AclnnArguments outputs, uint64_t* workspace_bytes,
+                                           aclOpExecutor** executor) {
+  const std::string name = fmt::format("aclnn{}GetWorkspaceSize", op_type);
+  if (workspace_bytes == nullptr || executor == nullptr)
+    return Reject(ACLNN_ERR_PARAM_NULLPTR, name, "workspaceSize or executor is null");
+  return Guard(name, [&](aclnnStatus& status) {
+    auto made = std::make_unique<aclOpExecutor>(SignatureFor(op_type, PartFor(op_type)));
+    const Signature& signature = made->signature;
+    Combination known;
+    const Operands input_tensors =
+        TakeSide(signature, signature.inputs, inputs, inputs, made->inputs, known.inputs, status);
+    const Operands output_tensors =
+        TakeSide(signature, signature.outputs, outputs, inputs, made->outputs, known.outputs, status);
+    std::vector<Attribute> values;
+    for (const AclnnArgument& each : attributes)
+      values.push_back(ToAttribute(signature.attributes.at(values.size()), each));
+    made->combination = RequireCombinations(signature, known)[0];
+    made->call = std::make_unique<operators::Call>(signature, input_tensors, output_tensors, values);
+
+    status = ACLNN_ERR_INNER_TILING_ERROR;
+    made->call->RunTiling();
+    status = ACLNN_ERR_INNER_FIND_KERNEL_ERROR;
+    if (made->call->NeedsKernel())
+      made->kernel =
+          LoadKernel(signature, made->combination, made->call->node().choices.key, FindPackagedKernel(signature));
+    *workspace_bytes = made->call->workspace_bytes();
+    *executor = made.release();
+  });
+}
+
+aclnnStatus belay::detail::ExecuteOperator(void* workspace, uint64_t workspace_bytes, aclOpExecutor* executor,
+                                           void* stream) {
+  if (executor == nullptr) return Reject(ACLNN_ERR_PARAM_NULLPTR, "aclnn", "the executor is null");
+  const std::unique_ptr<aclOpExecutor> owner(executor->is_repeatable ? nullptr : executor);
+  return Guard("aclnn" + executor->signature.type, [&](aclnnStatus& status) {
+    const uint64_t needed = executor->call->workspace_bytes();
+    if (needed != 0 && (workspace == nullptr || workspace_bytes < needed))
+      throw Error("the workspace is null or too small; {} bytes are needed", needed);
+    if (executor->kernel == nullptr) return;
+    status = ACLNN_ERR_RUNTIME_ERROR;
+    Addresses addresses = {.workspace = workspace};
+    std::vector<gert::Tensor>& results = executor->call->node().outputs.tensors;
+    for (Operand& each : executor->inputs) addresses.inputs.push_back(each.Gather().GetAddr());
+    for (size_t i = 0; i < results.size(); ++i) {
+      results[i] = executor->outputs[i].Gather();
+      addresses.outputs.push_back(results[i].GetAddr());
+      if (const std::optional<size_t> input = executor->call->InputUpdatedBy(i))
+        addresses.inputs[*input] = results[i].GetAddr();
+    }
+    Launch(*executor->call, executor->combination, executor->kernel, addresses, stream);
+    for (size_t i = 0; i < results.size(); ++i) executor->outputs[i].Scatter(results[i].GetOriginShape());
+  });
+}
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
+  if (executor == nullptr) return Reject(ACLNN_ERR_PARAM_NULLPTR, __func__, "the executor is null");
+  executor->is_repeatable = true;
+  return OK;
+}
+
+aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
+  delete executor;
+  return OK;
+}
+
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* data) {
+  return Repoint(executor != nullptr ? &executor->inputs : nullptr, index, tensor, data);
+}
+
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* data) {
+  return Repoint(executor != nullptr ? &executor->outputs : nullptr, index, tensor, data);
+}
+
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* data) {
+  if (executor == nullptr || index < executor->inputs.size())
+    return aclSetInputTensorAddr(executor, index, tensor, data);
+  return aclSetOutputTensorAddr(executor, index - executor->inputs.size(), tensor, data);
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "belay/aclnn/generated_calls.h"
+#include "runtime/operators/aclnn/objects.h"
+#include "runtime/operators/call.h"
+#include "runtime/operators/device_buffer.h"
+
+namespace belay::operators {
+
+/// One tensor of an aclnn call. The kernel gets a contiguous copy of a view, and of values from the host.
+class Operand {
+ public:
+  /// None for null. Values from the host become `host_type`, or else keep their own. Throws Error for a mistake.
+  static std::vector<Operand> From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type);
+
+  /// Readies the contiguous data, and describes it.
+  gert::Tensor Gather();
+  /// After the kernel: updates the caller's view from that data, and its shape.
+  void Scatter(const gert::Shape& shape);
+
+  void PointTo(void* data) { view_.data = data; }
+
+ private:
+  explicit Operand(const aclTensor* tensor);
+  Operand(ge::DataType type, std::vector<int64_t> shape, const std::vector<long double>& values);
+
+  ge::DataType type() const { return static_cast<ge::DataType>(view_.type); }
+  char* start() const;
+  bool IsContiguous() const;
+  /// Calls `copy(place in the view, place in the contiguous data, bytes)` for each run of elements.
+  template <typename Copy>
+  void ForEachRun(Copy copy) const;
+
+  aclTensor view_;
+  aclTensor* callers_ = nullptr;
+  std::optional<DeviceBuffer> copy_;
+};
+
+}  // namespace belay::operators

@@ -1,0 +1,51 @@
+#include "runtime/operators/aclnn/packages.h"
+
+#include <mutex>
+
+#include "belay/aclnn/generated_calls.h"
+#include "runtime/toolchain/error.h"
+
+namespace belay::operators {
+namespace {
+
+using detail::KernelSetting;
+
+std::mutex mutex;
+
+/// By the operator's name in snake case.
+std::map<std::string, std::vector<KernelSetting>>& Settings() {
+  static std::map<std::string, std::vector<KernelSetting>> settings;
+  return settings;
+}
+
+}  // namespace
+
+KernelSource FindPackagedKernel(const Signature& signature) {
+  const std::lock_guard lock(mutex);
+  KernelSource source;
+  for (const KernelSetting& setting : Settings()[SnakeCase(signature.type)]) {
+    if (*setting.op_type != '\0' && setting.op_type != signature.type) continue;
+    if (*setting.part != '\0' && !IsOfFamily(setting.part, *signature.part)) continue;
+    if (setting.kind == KernelSetting::kOption) source.options.emplace_back(setting.value);
+    if (setting.kind == KernelSetting::kFile || (setting.kind == KernelSetting::kFolder && source.file.empty()))
+      source.file = setting.value;
+    if (setting.kind == KernelSetting::kFolder) source.options.push_back(fmt::format("-I{}", setting.value));
+  }
+  if (source.file.empty()) throw toolchain::Error("the package of {} has no npu_op_kernel_library", signature.type);
+  if (std::filesystem::is_directory(source.file)) source.file = FindKernelFile(signature, source.file);
+  return source;
+}
+
+const detail::Part& PartFor(const std::string& op_type) {
+  const detail::Part& usual = SelectedPart();
+  return SignatureFor(op_type, usual).SupportsChip() ? usual : SelectedPart(detail::Arch::kDav3510);
+}
+
+}  // namespace belay::operators
+
+bool belay::detail::RegisterKernels(std::initializer_list<KernelSetting> settings,
+                                    std::initializer_list<const char*> op_names) {
+  const std::lock_guard lock(operators::mutex);
+  for (const char* name : op_names) operators::Settings()[name] = settings;
+  return true;
+}

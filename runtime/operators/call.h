@@ -1,0 +1,52 @@
+// One call of an operator, as its host functions see it.
+#pragma once
+
+#include "runtime/operators/combination.h"
+
+namespace belay::operators {
+
+/// The tensors of each parameter of the definition.
+using Operands = std::vector<std::vector<gert::Tensor>>;
+
+class Call {
+ public:
+  /// Host functions may read the inputs' data. There is an attribute for each of the definition's.
+  Call(const Signature& signature, const Operands& inputs, const Operands& outputs,
+       const std::vector<detail::Attribute>& attributes);
+  Call(const Call&) = delete;
+
+  // Each throws Error if the function fails. The first two return false if the operator has no such function.
+  bool InferTypes();
+  bool InferShapes();
+  /// Does nothing if there is no kernel to run.
+  void RunTiling();
+
+  /// The input tensor whose memory an output tensor shares, because their parameters have one name.
+  std::optional<size_t> InputUpdatedBy(size_t output) const;
+
+  /// False if every output is empty.
+  bool NeedsKernel() const;
+
+  const Signature& signature() const { return signature_; }
+  gert::ComputeNodeInfo& node() { return node_; }
+  const gert::ComputeNodeInfo& node() const { return node_; }
+  uint64_t workspace_bytes() const;
+
+ private:
+  template <typename Context>
+  void Invoke(std::string_view role, detail::HostFunction<Context> function);
+
+  const Signature& signature_;
+  fe::PlatFormInfos platform_;
+  std::shared_ptr<void> compile_info_;
+  std::unique_ptr<uint8_t[]> tiling_data_, workspaces_;
+  gert::ComputeNodeInfo node_;
+};
+
+/// Such as "float16[8, 1024]".
+std::string Describe(const gert::Tensor& tensor);
+
+gert::Shape ToShape(const std::vector<int64_t>& extents);
+std::vector<int64_t> ExtentsOf(const gert::Shape& shape);
+
+}  // namespace belay::operators

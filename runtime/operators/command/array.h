@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "belay/tiling/types.h"
+
+namespace belay::operators {
+
+/// A tensor in host memory, as a kernel takes it: in row-major order, with elements of less than a byte packed.
+struct Array {
+  /// Of zeros. Throws Error for a negative extent, or more bytes than any part has.
+  static Array Make(ge::DataType type, std::vector<int64_t> shape);
+
+  size_t count() const;
+
+  ge::DataType type = ge::DT_UNDEFINED;
+  std::vector<int64_t> shape;
+  std::vector<uint8_t> bytes;
+};
+
+/// Throws Error for a value that an integer type cannot hold exactly.
+Array Convert(const Array& array, ge::DataType type);
+
+/// Throws an Error that lists the names.
+ge::DataType ParseType(std::string_view name);
+
+}  // namespace belay::operators

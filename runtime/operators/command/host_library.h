@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "runtime/toolchain/process.h"
+
+namespace belay::operators {
+
+struct HostCode {
+  std::vector<std::filesystem::path> sources;
+  toolchain::Command own_options;  ///< For these sources.
+  toolchain::Command
+      shared_options;  ///< For them, and for the sources of the headers that they share with other operators.
+};
+
+/// Compiles through the cache and loads the result, which registers its operators.
+void LoadHostCode(const HostCode& code);
+
+}  // namespace belay::operators

@@ -1,0 +1,29 @@
+// An operator project on disk: op_host/ beside op_kernel/, often inside a repository of many.
+#pragma once
+
+#include "runtime/operators/kernel.h"
+#include "runtime/toolchain/operator_request.h"
+#include "runtime/toolchain/options.h"
+
+namespace belay::operators {
+
+class Project {
+ public:
+  /// Builds and loads the host code.
+  explicit Project(const toolchain::OperatorRequest& request);
+
+  /// Of the operator that the request names, or the only one. Throws Error if it has no kernel for the part.
+  Signature ChooseOperator() const;
+  KernelSource KernelOf(const Signature& signature) const;
+
+  const detail::Part& part() const { return part_; }
+
+ private:
+  const toolchain::OperatorRequest& request_;
+  const toolchain::Options options_;
+  const detail::Part& part_;
+  std::filesystem::path folder_;
+  toolchain::Command repository_includes_;
+};
+
+}  // namespace belay::operators

@@ -1,0 +1,30 @@
+// Builds an operator's kernel for one combination of types and one tiling key.
+#pragma once
+
+#include <filesystem>
+
+#include "runtime/operators/combination.h"
+#include "runtime/toolchain/process.h"
+
+namespace belay::operators {
+
+struct KernelSource {
+  std::filesystem::path file;
+  toolchain::Command options;  ///< For belay-cc.
+};
+
+/// Launches the kernel if it has `count` parameters, and returns how many it has.
+using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, void* stream, void* const* addresses,
+                                  size_t count);
+
+/// Compiles through the cache, calling `announce` first if it must. The kernel stays loaded.
+KernelLauncher LoadKernel(const Signature& signature, const Combination& combination, uint64_t key,
+                          const KernelSource& source, const std::function<void()>& announce = {});
+
+/// The operator's kernel among the sources below `folder`. Throws Error if there is none.
+std::filesystem::path FindKernelFile(const Signature& signature, const std::filesystem::path& folder);
+
+/// The C++ sources below `folder` in order, but for tests and those in another chip's folder, such as arch35.
+std::vector<std::filesystem::path> FindSources(const std::filesystem::path& folder, detail::Arch arch);
+
+}  // namespace belay::operators

@@ -1,0 +1,59 @@
+// An operator's definition, as it holds for one part.
+#pragma once
+
+#include <string>
+
+#include "belay/isa/parts.h"
+#include "belay/tiling/optional/op/op_def.h"
+
+namespace belay::operators {
+
+using detail::AttributeDefinition;
+using detail::ParameterDefinition;
+
+struct Signature {
+  /// Whether any definition of a kernel names a part of this chip, or none names a part.
+  bool SupportsChip() const { return families.empty() || !family.empty(); }
+  /// The input that an output of the same name overwrites.
+  std::optional<size_t> InputUpdatedBy(size_t output) const;
+
+  std::string type;
+  const detail::Part* part;
+  std::vector<ParameterDefinition> inputs, outputs;
+  std::vector<AttributeDefinition> attributes;
+  const detail::HostFunctions* functions;
+  std::string kernel_name;
+  std::string kernel_file;  ///< Without its extension. Empty unless the definition gives it.
+  std::string family;       ///< Of the configuration that was chosen.
+  std::vector<std::string> families;
+  bool launches_when_empty;
+  bool matches_formats_strictly;
+};
+
+/// Throws Error if this process has no such definition.
+Signature SignatureFor(const std::string& type, const detail::Part& part);
+
+/// The part that BELAY_SOC names, or else the chip's default one. Throws Error for an unknown name.
+const detail::Part& SelectedPart(detail::Arch arch = detail::Arch::kDav2201);
+
+/// Whether a name such as "ascend910b" or "Ascend910B1" is that of the part's family, or of a part in it.
+bool IsOfFamily(std::string name, const detail::Part& part);
+
+/// AddRMSNorm gives add_rms_norm.
+std::string SnakeCase(std::string_view name);
+
+template <typename Definition>
+std::string NameOf(const Definition& definition) {
+  return definition.name.GetString();
+}
+
+/// The index of the one with that name.
+template <typename Definition>
+std::optional<size_t> FindNamed(const std::vector<Definition>& definitions, std::string_view name) {
+  for (size_t i = 0; i < definitions.size(); ++i) {
+    if (definitions[i].name.GetString() == name) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace belay::operators

@@ -1,0 +1,92 @@
+#include "runtime/toolchain/cached_build.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
+#include "runtime/toolchain/driver.h"
+#include "runtime/toolchain/error.h"
+#include "runtime/toolchain/files.h"
+#include "runtime/toolchain/installation.h"
+
+namespace belay::toolchain {
+namespace {
+
+const fs::path& RequireCache() {
+  if (!CacheFolder()) throw Error("there is no folder to build in; set BELAY_CACHE to one that you can write");
+  return *CacheFolder();
+}
+
+fs::path EntryFor(Hash request, const std::set<std::string>& files) {
+  for (const std::string& file : files) request.Add(file).Add(fs::is_regular_file(file) ? ReadFile(file) : "missing");
+  return *CacheFolder() / (request.Hex() + ".program");
+}
+
+std::set<std::string> ReadList(const fs::path& list) {
+  std::set<std::string> files;
+  std::ifstream stream(list);
+  for (std::string file; std::getline(stream, file, '\0');) files.insert(file);
+  return files;
+}
+
+}  // namespace
+
+Hash HashTools() {
+  const Installation& belay = Installation::Get();
+  Hash hash;
+  hash.Add(fs::current_path().string())
+      .AddIdentity(belay.FindCompiler())
+      .AddIdentity(belay.program_folder / "belay-cc");
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
+    const char* value = std::getenv(variable);
+    hash.Add(value != nullptr ? value : "");
+  }
+  return hash;
+}
+
+CachedFile BuildThroughCache(const Hash& request, const Builder& build, bool may_reuse) {
+  const fs::path list = RequireCache() / (request.Hex() + ".sources");
+  if (may_reuse && UseCacheEntry(list)) {
+    CachedFile known = {.sources = ReadList(list)};
+    known.path = EntryFor(request, known.sources);
+    if (UseCacheEntry(known.path)) return known;
+  }
+
+  const ScratchFolder scratch(RequireCache());
+  const fs::file_time_type started = fs::last_write_time(scratch.path());
+  CachedFile built = {.sources = build(scratch / "output")};
+  // A file saved during the build may differ from what was compiled; then no later run may find this result.
+  const bool is_settled = std::ranges::none_of(
+      built.sources, [&](const std::string& file) { return fs::exists(file) && fs::last_write_time(file) > started; });
+  built.path = EntryFor(is_settled ? request : Hash().Add(scratch.path().string()), built.sources);
+  fs::rename(scratch / "output", built.path);
+  std::string names;
+  for (const std::string& file : built.sources) names.append(file).push_back('\0');
+  ReplaceFile(list, names);
+  TrimCache();
+  return built;
+}
+
+fs::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce) {
+  Options options = ParseOptions(arguments);
+  const auto build = [&](const fs::path& output) {
+    if (announce) announce();
+    options.output = output;
+    std::set<std::string> files = Build(options);
+    for (const Input& input : options.inputs) {
+      if (IsSource(input)) files.insert(input.text);
+    }
+    return files;
+  };
+  // Libraries and objects are not tracked, so a program that has any is always linked anew.
+  return BuildThroughCache(HashTools().Add(arguments), build, std::ranges::all_of(options.inputs, IsSource)).path;
+}
+
+fs::path StoreInCache(std::string_view contents, std::string_view extension) {
+  fs::path file = RequireCache() / Hash().Add(contents).Hex().append(extension);
+  // Its time stays as it is, lest a build that is under way take it for changed.
+  if (!fs::exists(file)) ReplaceFile(file, contents);
+  return file;
+}
+
+}  // namespace belay::toolchain

@@ -1,0 +1,143 @@
+// `belay op`, run as a user would.
+#include <gmock/gmock.h>
+
+#include <ranges>
+
+#include "runtime/operators/command/npy.h"
+#include "runtime/operators/command/values.h"
+#include "tests/support/project.h"
+
+namespace belay::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class OpCommand : public testing::Test {
+ protected:
+  /// `line` is split at spaces. Its first word names one of the projects here, or the example.
+  CommandResult Op(const std::string& line) const {
+    std::vector<std::string> command = {"belay", "op"};
+    for (const auto word : std::views::split(line, ' ')) command.emplace_back(word.begin(), word.end());
+    const fs::path folder =
+        SourceFolder() / (command[2] == "scaled_add" ? "docs/examples" : "tests/runtime/operators/projects");
+    if (fs::exists(folder / command[2])) command[2] = folder / command[2];
+    return project_.Run(command);
+  }
+
+  void Save(const std::string& file, std::string_view tensor) const {
+    project_.Write(file, operators::FormatNpy(operators::TensorSource::Parse(tensor).Generate({}, 0)));
+  }
+  std::string Read(const std::string& file) const { return toolchain::ReadFile(project_.folder() / file); }
+
+  Project project_;
+};
+
+MATCHER_P(Prints, output, "") {
+  return arg.status == 0 && testing::Value(arg.output, output) && arg.errors.find("warning") == std::string::npos;
+}
+MATCHER_P(FailsWith, cause, "") { return arg.status == 1 && testing::Value(arg.errors, HasSubstr(cause)); }
+
+TEST_F(OpCommand, RunsTheExampleAndCompilesAgainOnlyForANewKeyOrSource) {
+  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "my op", fs::copy_options::recursive);
+  fs::create_directory_symlink("my op", project_.folder() / "copy");
+  Save("x.npy", "float32:2,50:1,2");
+  Save("want.npy", "float32:2,50:7,8");
+  EXPECT_THAT(Op("copy --input x=x.npy --input y=float32:2,50:3 --attr scale=2 --output z=z.npy"),
+              Prints("ScaledAdd on Ascend910B1: 13 blocks, tiling key 0, workspace 0 bytes, tiling data 24 bytes\n"
+                     "  z float32[2, 50] in z.npy\n"));
+  EXPECT_EQ(Read("z.npy"), Read("want.npy"));
+
+  const std::string other_shape = "copy --input x=float32:999:1 --input y=float32:999:2 --expect z=float32:999:3";
+  EXPECT_EQ(Op(other_shape).errors, "");
+  const CommandResult large =
+      Op("copy --input x=float32:500000:1 --input y=float32:500000:2 --expect z=float32:500000:3");
+  EXPECT_THAT(large, Prints(HasSubstr("matches")));
+  EXPECT_EQ(large.errors, "belay: compiling scaled_add.cpp for tiling key 1\n");
+
+  std::string kernel = Read("copy/op_kernel/scaled_add.cpp");
+  project_.Write("copy/op_kernel/scaled_add.cpp", kernel.replace(kernel.find("Add(out"), 3, "Sub"));
+  const CommandResult edited = Op(other_shape);
+  EXPECT_EQ(edited.status, 1);
+  EXPECT_THAT(edited.output, AllOf(HasSubstr("differs in 999 of 999"), HasSubstr("is 1, and should be 3")));
+}
+
+TEST_F(OpCommand, ChoosesTheChipByThePartAndRunsNothingForNoElements) {
+  EXPECT_THAT(Op("select --soc Ascend950PR_9589 --input x=int16:2:1,3 --input limit=int64::2 --input total=int32: "
+                 "--expect y=int16:1:3"),
+              Prints(HasSubstr("Select on Ascend950PR_9589")));
+  EXPECT_THAT(Op("scaled_add --input x=float16:0,3 --input y=float16:0,3"),
+              Prints(HasSubstr("no kernel runs\n  z float16[0, 3]")));
+}
+
+TEST_F(OpCommand, PassesListsOptionalInputsTilingClassesAndTheWorkspace) {
+  const std::string line = "sum_list --check --input x=float32:9:1 --input x=float32:9:10 --attr weights=2,3";
+  EXPECT_THAT(Op(line + " --expect y=float32:9:32"), Prints(HasSubstr("tiling key 10, workspace 16781312 bytes")));
+  EXPECT_THAT(Op(line + " --input bias=float32:9:100 --expect y=float32:9:132"), Prints(HasSubstr("matches")));
+}
+
+TEST_F(OpCommand, DecodesTemplateKeysAndLetsTheKernelShapeAndUpdateOutputs) {
+  const std::string line = "select --input limit=int64::2 --input total=int32::40 --attr negate=true";
+  EXPECT_THAT(Op(line + " --check --input x=int32:4:5,1,3,2 --expect y=int32:2:-5,-3 --expect count=int32:2:2,7 "
+                        "--expect total=int32::42"),
+              Prints(HasSubstr("tiling key 259")));
+  EXPECT_THAT(Op(line + " --input x=int16:4"),
+              FailsWith("the tiling key 262 stands for T = 6, kNegates = 1, and no combination"));
+}
+
+TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {
+  const CommandResult sweep = Op("sum_list --input x=float32:N --attr weights=1 --dim N=500..2000 --sweep");
+  EXPECT_EQ(sweep.status, 1);
+  EXPECT_THAT(sweep.output,
+              AllOf(HasSubstr("N=700: key 10, blocks 1: ok"), HasSubstr("N=701: key 11, blocks 1: FAILED"),
+                    HasSubstr("N=1000: key 11"), Not(HasSubstr("N=1001")), HasSubstr("sum_list.cpp:")));
+  const size_t start = sweep.output.find("  belay op --check");
+  ASSERT_NE(start, std::string::npos);
+  EXPECT_THAT(project_.Run({"sh", "-c", sweep.output.substr(start, sweep.output.find('\n', start) - start)}),
+              FailsWith("[out-of-bounds]"));
+}
+
+TEST_F(OpCommand, NamesEachMistakeAndLeavesOutputsAlone) {
+  project_.Write("y.npy", "precious");
+  Save("cut.npy", "float32:9");
+  fs::resize_file(project_.folder() / "cut.npy", 140);
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"--input x=float32:9",
+       "needs --attr weights=VALUE; its attributes are weights (list of float), divisor (optional int)"},
+      {"--input x=float32:9 --attr weight=1", "no attribute 'weight'; it has weights"},
+      {"--input x=float32:9 --attr weights=a", "--attr weights=a: 'a' is not a number"},
+      {"--input w=float32:9 --attr weights=1",
+       "--input names 'w', and for SumList it takes x (dynamic), bias (optional)"},
+      {"--input x=int8:9 --attr weights=1",
+       "does not take x int8 on Ascend910B1; it takes\n  x float32, bias float32 -> y as x"},
+      {"--input x=cut.npy --attr weights=1",
+       "cannot read cut.npy: its header gives the shape [9], which needs 36 bytes"},
+      {"--input x=none.npy --attr weights=1", "cannot read none.npy: No such file"},
+      {"--input x=float32:2000 --attr weights=1",
+       "2000 elements are too many\nbelay: error: the tiling function of SumList returned GRAPH_FAILED for x "
+       "float32[2000]"},
+      {"--input x=bfloat16:9 --attr weights=1",
+       "tiling chose the key 30, and for these types the kernel has TILING_KEY_IS only for 10, 11, 20"},
+      {"--input x=float32:9 --attr weights=1 --attr divisor=2", "asked for no blocks"},
+      {"--input x=float32:705 --attr weights=1 --check", "[out-of-bounds]"},
+      {"--soc Ascend950PR_9589", "has kernels for ascend910b, and none for Ascend950PR_9589; try --soc Ascend910B1"},
+      {"--soc Ascend1", "no part is named 'Ascend1'"},
+      {"--op Other", "--op: SumList"},
+      {"--inptu x=1", "unknown option '--inptu'"}};
+  for (const auto& [options, cause] : mistakes)
+    EXPECT_THAT(Op(std::string("sum_list --output y=y.npy ") + options), FailsWith(cause));
+  EXPECT_EQ(Read("y.npy"), "precious");
+
+  EXPECT_THAT(Op("scaled_add --input x=float32:4"), FailsWith("needs --input y=TENSOR; its inputs are x, y"));
+  EXPECT_THAT(
+      Op("select --input x=int32:4 --input limit=int64: --input total=int32: --output y=y.npy --output count=no/c.npy"),
+      FailsWith("cannot write no/c.npy"));
+  EXPECT_THAT(Op("nowhere"), FailsWith("nowhere is no operator project"));
+  EXPECT_EQ(Read("y.npy"), "precious");
+  EXPECT_EQ(std::distance(fs::directory_iterator(project_.folder()), {}), 2);
+}
+
+}  // namespace
+}  // namespace belay::test
