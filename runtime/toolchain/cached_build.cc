@@ -29,17 +29,26 @@ std::set<std::string> ReadList(const fs::path& list) {
   return files;
 }
 
+bool MayBeRelativePath(std::string_view word) {
+  for (const std::string_view option :
+       {"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-Wp,"}) {
+    if (word.starts_with(option) && word != option && word != "-include-pch") return word[option.size()] != '/';
+  }
+  return !word.starts_with('-') && !word.starts_with('/');
+}
+
 }  // namespace
 
-Hash HashTools() {
+Hash HashRequest(const Command& arguments) {
   const Installation& belay = Installation::Get();
   Hash hash;
-  hash.Add(fs::current_path().string())
+  hash.Add(arguments)
+      .Add(std::ranges::any_of(arguments, MayBeRelativePath) ? fs::current_path().string() : "")
       .AddIdentity(belay.FindCompiler())
       .AddIdentity(belay.program_folder / "belay-cc");
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
     const char* value = std::getenv(variable);
-    hash.Add(value != nullptr ? value : "");
+    if (value != nullptr) hash.Add(variable).Add(value).Add(fs::current_path().string());
   }
   return hash;
 }
@@ -79,7 +88,7 @@ fs::path BuildThroughCache(const Command& arguments, const std::function<void()>
     return files;
   };
   // Libraries and objects are not tracked, so a program that has any is always linked anew.
-  return BuildThroughCache(HashTools().Add(arguments), build, std::ranges::all_of(options.inputs, IsSource)).path;
+  return BuildThroughCache(HashRequest(arguments), build, std::ranges::all_of(options.inputs, IsSource)).path;
 }
 
 fs::path StoreInCache(std::string_view contents, std::string_view extension) {

@@ -9,8 +9,8 @@
 
 namespace belay::toolchain {
 
-/// Stands for the tools, the current folder and the environment that a build depends on.
-Hash HashTools();
+/// Stands for a build by its arguments, the tools and the environment; and by the current folder, if that may matter.
+Hash HashRequest(const Command& arguments);
 
 /// Writes `output`, and returns the files that it read.
 using Builder = std::function<std::set<std::string>(const std::filesystem::path& output)>;

@@ -46,7 +46,7 @@ std::set<std::string> ParseDependencies(const std::string& rule) {
 }
 
 CachedFile Compile(Command command, const std::function<void()>& announce) {
-  return BuildThroughCache(HashTools().Add(command), [&](const fs::path& output) {
+  return BuildThroughCache(HashRequest(command), [&](const fs::path& output) {
     announce();
     Append(command, {"-MD", "-MF", output.string() + ".d", "-o", output});
     RunChecked(command);
@@ -73,7 +73,7 @@ class HostBuild {
   explicit HostBuild(const HostCode& code) : code_(code) {
     const fs::path prelude = StoreInCache("#include \"belay/tiling/optional/op/standard_headers.h\"\n", ".h");
     Command command = compiler_;
-    Append(command, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-x", "c++-header", prelude});
+    Append(command, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header", prelude});
     Append(compiler_, {"-include-pch", Compile(command, [] {}).path});
   }
 
@@ -101,7 +101,7 @@ class HostBuild {
     const auto work = [&] {
       for (size_t i = next++; i < sources.size(); i = next++) {
         Command command = compiler_;
-        for (const Command& more : {options, code_.shared_options, Command{"-c", "-x", "c++", sources[i]}})
+        for (const Command& more : {options, code_.shared_options, Command{"-c", "-xc++", sources[i]}})
           Append(command, more);
         results[i] = Compile(
             command, [&] { std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); }); });
@@ -138,7 +138,7 @@ class HostBuild {
       }
       return std::set<std::string>();
     };
-    return BuildThroughCache(HashTools().AddIdentity(belay.library_folder / "libbelay_tiling.so").Add(command), link,
+    return BuildThroughCache(HashRequest(command).AddIdentity(belay.library_folder / "libbelay_tiling.so"), link,
                              !is_last_try)
         .path;
   }

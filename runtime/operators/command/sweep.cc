@@ -81,15 +81,17 @@ class Sweeper {
       }
       return fmt::format("{}", fmt::join(extents, ","));
     };
-    for (std::string& text : request_.inputs) {
-      const Setting setting = ParseSetting("--input", text);
+    const auto name_tensor = [&](std::string& text, bool may_add) {
+      const Setting setting = ParseSetting(may_add ? "--input" : "--expect", text);
       const TensorSource source = TensorSource::Parse(setting.value);
       const bool is_listed =
           !source.values.empty() && !SplitRange(source.values) && SplitList(source.values).size() > 1;
       if (source.file.empty() && !is_listed)
-        text = fmt::format("{}={}:{}{}{}", setting.name, NameOf(*source.type), name_extents(source.shape, true),
+        text = fmt::format("{}={}:{}{}{}", setting.name, NameOf(*source.type), name_extents(source.shape, may_add),
                            source.values.empty() ? "" : ":", source.values);
-    }
+    };
+    for (std::string& text : request_.inputs) name_tensor(text, true);
+    for (std::string& text : request_.expected) name_tensor(text, false);
     for (std::string& text : request_.shapes) {
       const Setting setting = ParseSetting("--shape", text);
       text = setting.name + "=" + name_extents(setting.value, false);

@@ -68,6 +68,8 @@ Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc -
       ->default_str("belay-profile");
   op->add_flag_callback("--check", [] { Set("BELAY_CHECK")("1"); }, "Run under the checker");
   AddCheckerOptions(*op);
+  // Each case would overwrite the last one's report.
+  op->get_option("--sweep")->excludes("--profile")->excludes("--sarif");
   return op;
 }
 

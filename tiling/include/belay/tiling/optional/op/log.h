@@ -57,7 +57,7 @@ inline constexpr int32_t OP_MODULE_ID = OP;
   do {                                                                                                          \
     if (CheckLogLevel(OP_MODULE_ID, level) == 1)                                                                \
       ::belay::detail::LogFromOperator(level, __FILE__, __LINE__, ::belay::detail::LogSubject(subject).c_str(), \
-                                       __VA_ARGS__);                                                            \
+                                       "" __VA_ARGS__);                                                         \
   } while (false)
 
 #define OP_LOGD(subject, ...) OpLogSub(OP, DLOG_DEBUG, subject, __VA_ARGS__)
