@@ -20,16 +20,18 @@ class BoundsObserver final : public CheckObserver {
   void CheckOnChip(const Core& core, const Access& access, Pipe pipe) {
     const Memory memory = access.start.memory;
     const uint64_t offset = access.start.host - core.memories[Index(memory)];
-    const bool in_array = access.start.buffer_end == 0 && offset < core.array_bytes[Index(memory)];
+    // A SIMT kernel has no UB but its arrays.
+    const bool is_all_arrays = core.run().plan().kernel.max_threads != 0 && core.array_bytes[Index(memory)] != 0;
+    const bool in_array = access.start.buffer_end == 0 && (offset < core.array_bytes[Index(memory)] || is_all_arrays);
     const uint64_t limit =
         in_array ? core.EndOfArrayAt(access.start.host) - core.memories[Index(memory)] : access.start.buffer_end;
     // Instructions move whole blocks, so the rest of an array's last block is its own.
     const uint64_t allowed =
-        in_array && pipe != Pipe::kScalar ? RoundUpTo<uint64_t>(limit, AlignmentOf(memory)) : limit;
+        in_array && !IsByElement(core, pipe) ? RoundUpTo<uint64_t>(limit, AlignmentOf(memory)) : limit;
     if (limit == 0 || offset + access.extent <= allowed) return;
     // Reading a neighbour's bytes into lanes that are then ignored is common, and harms nothing by itself.
     const Severity severity =
-        access.writes() || pipe == Pipe::kScalar || in_array ? Severity::kError : Severity::kWarning;
+        access.writes() || IsByElement(core, pipe) || in_array ? Severity::kError : Severity::kWarning;
     Report(core, severity, pipe, [&] {
       return fmt::format("{} is {} {} bytes past the end of its {}, which ends at offset {} of {}", access.operand,
                          Verb(access), offset + access.extent - limit, in_array ? "array" : "buffer", limit,
@@ -50,7 +52,7 @@ class BoundsObserver final : public CheckObserver {
       is_reported = true;
       const int64_t excess = start + bytes - allocation->end();
       const bool is_rounding =
-          !access.writes() && pipe != Pipe::kScalar && start >= allocation->start && excess < kBlockBytes;
+          !access.writes() && !IsByElement(core, pipe) && start >= allocation->start && excess < kBlockBytes;
       Report(core, is_rounding ? Severity::kWarning : Severity::kError, pipe, [&] {
         const bool is_before = start < allocation->start;
         return fmt::format("{} is {} {} bytes {} an allocation of {} bytes", access.operand, Verb(access),
@@ -60,6 +62,7 @@ class BoundsObserver final : public CheckObserver {
     });
   }
 
+  static bool IsByElement(const Core& core, Pipe pipe) { return pipe == Pipe::kScalar || core.is_in_thread(); }
   static const char* Verb(const Access& access) { return access.writes() ? "written" : "read"; }
 
   void Report(const Core& core, Severity severity, Pipe pipe, const std::function<std::string()>& describe) {

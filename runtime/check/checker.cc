@@ -39,7 +39,7 @@ Checker::Checker(FindingSink& sink, bool keeps_going) : context_(std::make_uniqu
   // The clocks are brought up to date first, and the findings are handed over last.
   for (const auto make :
        {MakeEventObserver, MakeSignalObserver, MakeBoundsObserver, MakeRaceObserver, MakeVectorFunctionObserver,
-        MakeCacheObserver, MakeParameterObserver, MakeUndefinedObserver}) {
+        MakeThreadObserver, MakeCacheObserver, MakeParameterObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, keeps_going));

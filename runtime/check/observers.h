@@ -15,6 +15,8 @@ std::unique_ptr<Observer> MakeSignalObserver(Context& context);
 std::unique_ptr<Observer> MakeRaceObserver(Context& context);
 /// Finds a missing LocalMemBar, and unaligned stores that are left open.
 std::unique_ptr<Observer> MakeVectorFunctionObserver(Context& context);
+/// Finds thread-race, and divergent barriers.
+std::unique_ptr<Observer> MakeThreadObserver(Context& context);
 std::unique_ptr<Observer> MakeCacheObserver(Context& context);
 std::unique_ptr<Observer> MakeBoundsObserver(Context& context);
 std::unique_ptr<Observer> MakeUndefinedObserver(Context& context);

@@ -1,10 +1,12 @@
 #include <bitset>
 #include <cstring>
+#include <optional>
 
 #include "runtime/check/access_history.h"
 #include "runtime/check/observers.h"
 #include "runtime/check/polling.h"
 #include "runtime/check/race.h"
+#include "runtime/machine/kernel_run.h"
 
 namespace belay::detail::check {
 namespace {
@@ -31,9 +33,14 @@ class RaceObserver final : public CheckObserver {
     State& state = states_[core];
     if (!state.overwrites.empty()) SettleOverwrites(core, state);
     if (core.activity.has_looped) SettlePolls(core, state);
-    if (footprint.accesses().empty()) return;
+    const bool is_in_function =
+        footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
+    if (!is_in_function) state.function_moment.reset();
+    // Other observers look within vector and SIMT functions, and a SIMT kernel has nothing else.
+    if (footprint.accesses().empty() || core.run().plan().kernel.max_threads != 0) return;
 
     Current current = {core, state, clocks_[core], footprint, sites_.Current(core, footprint.pipe)};
+    if (is_in_function) function_sites_[current.site] = true;
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     if (scalar != nullptr && scalar->bypasses_cache) polls_[current.site] = true;
     for (const Access& access : footprint.accesses()) {
@@ -41,7 +48,8 @@ class RaceObserver final : public CheckObserver {
       FindRaces(current, access, Side::kWrites);
       if (access.writes()) FindRaces(current, access, Side::kReads);
     }
-    const Moment moment = current.clocks.Issue(footprint.pipe);
+    const Moment moment = state.function_moment ? *state.function_moment : current.clocks.Issue(footprint.pipe);
+    if (is_in_function) state.function_moment = moment;
     if (moment.epoch >= Record::kLastEpoch) return;
     for (const Access& access : footprint.accesses()) Remember(current, access, moment);
   }
@@ -79,6 +87,8 @@ class RaceObserver final : public CheckObserver {
     SiteId last_global_read = SiteTable::kUnknown;
     std::vector<FlagRead> flag_reads;
     std::vector<Overwrite> overwrites;
+    /// The accesses of one vector or SIMT function count as one instruction.
+    std::optional<Moment> function_moment;
   };
 
   struct Current {
@@ -139,6 +149,7 @@ class RaceObserver final : public CheckObserver {
   /// or the hardware adds, it goes into the clocks, since it also orders other accesses.
   bool IsHarmless(const Current& current, const Access& access, Record record, Side side) {
     if (record.is_atomic && access.mode == AccessMode::kAtomic) return true;
+    if (function_sites_[record.site] && function_sites_[current.site]) return true;
     const Moment earlier = MomentOf(record);
     const Pipe pipe = current.footprint.pipe;
     if (earlier.core != IdOf(current.core.place))
@@ -177,7 +188,7 @@ class RaceObserver final : public CheckObserver {
     // An access that keeps the unit flag does not hand its blocks over.
     const Record record = {.is_managed = IsManaged(current, access) && access.unit_flag != UnitFlag::kKeep,
                            .is_atomic = access.mode == AccessMode::kAtomic,
-                           .is_flag_sized = IsFlagSized(access),
+                           .is_flag_sized = IsFlagSized(access) && !function_sites_[current.site],
                            .site = current.site,
                            .core = moment.core,
                            .epoch = moment.epoch};
@@ -222,6 +233,8 @@ class RaceObserver final : public CheckObserver {
   PerCore<State> states_;
   /// The sites whose reads are polls.
   std::bitset<UINT16_MAX + 1> polls_;
+  /// The sites in vector and SIMT functions.
+  std::bitset<UINT16_MAX + 1> function_sites_;
   std::vector<Race> races_;
 };
 

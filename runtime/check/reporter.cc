@@ -24,7 +24,13 @@ Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Expl
 
 void Reporter::Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain) {
   const uint64_t occasion = core.occasion().number;
-  if (std::exchange(Find(problem, explain).last_occasion, occasion) != occasion) Report(&core.place, problem, explain);
+  const auto with_thread = [&] {
+    Explanation explanation = explain();
+    explanation.message = core.WithThread(std::move(explanation.message));
+    return explanation;
+  };
+  if (std::exchange(Find(problem, with_thread).last_occasion, occasion) != occasion)
+    Report(&core.place, problem, explain);
 }
 
 void Reporter::Report(const CorePlace* core, const Problem& problem, const std::function<Explanation()>& explain) {

@@ -41,19 +41,30 @@ HWY_INLINE T Quotient(T a, T b) {
   }
 }
 
+/// A signed lane keeps its sign bit.
+template <typename T, typename U = std::make_unsigned_t<T>>
+HWY_INLINE T ShiftLeft(T a, std::type_identity_t<U> by) {
+  constexpr U kSign = std::numeric_limits<T>::min();
+  return static_cast<T>(by < 8 * sizeof(T) ? ((static_cast<U>(a) << by) & ~kSign) | (a & kSign) : 0);
+}
+
+template <typename T>
+HWY_INLINE T ShiftRight(T a, std::make_unsigned_t<T> by) {
+  return static_cast<T>(by < 8 * sizeof(T) ? a >> by : std::is_signed_v<T> ? a >> (8 * sizeof(T) - 1) : 0);
+}
+
 template <typename T>
 void AddKernelsOfInteger(RegisterKernels& kernels) {
   using U = std::make_unsigned_t<T>;
-  static constexpr U kBits = 8 * sizeof(T);
-  static constexpr U kSign = std::is_signed_v<T> ? U{1} << (kBits - 1) : 0;
   AddLaneKernel<T, true>(kernels, BELAY_REG_MAX, [](T a, T b) { return a > b ? a : b; });
   AddLaneKernel<T, true>(kernels, BELAY_REG_MIN, [](T a, T b) { return a < b ? a : b; });
   AddLaneKernel<T>(kernels, BELAY_REG_DIV, [](T a, T b) { return Quotient(a, b); });
-  AddLaneKernel<U, true>(
-      kernels, BELAY_REG_SHIFT_LEFT,
-      [](U a, U by) { return static_cast<U>(by < kBits ? ((a << by) & ~kSign) | (a & kSign) : 0); }, kDataTypeOf<T>);
-  AddLaneKernel<T, true>(kernels, BELAY_REG_SHIFT_RIGHT, [](T a, U by) {
-    return static_cast<T>(by < kBits ? a >> by : std::is_signed_v<T> ? a >> (kBits - 1) : 0);
+  using Amount = std::make_signed_t<T>;
+  AddLaneKernel<T, true>(kernels, BELAY_REG_SHIFT_LEFT, [](T a, Amount by) {
+    return by < 0 ? ShiftRight(a, 0 - static_cast<U>(by)) : ShiftLeft(a, by);
+  });
+  AddLaneKernel<T, true>(kernels, BELAY_REG_SHIFT_RIGHT, [](T a, Amount by) {
+    return by < 0 ? ShiftLeft(a, 0 - static_cast<U>(by)) : ShiftRight(a, by);
   });
   if constexpr (std::is_signed_v<T>) {
     static constexpr auto kDistance = [](T a, T b) { return a < b ? static_cast<U>(b) - a : static_cast<U>(a) - b; };

@@ -31,11 +31,14 @@ struct RegisterAccess;
 struct LocalBarrier;
 struct UnalignedStoreEnd;
 struct VectorFunctionEnd;
+struct ThreadAccess;
+struct ThreadEvent;
 
 /// The instruction itself, if it orders others or acts on the scalar cache.
-using Control = std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage,
-                             ReceiveMessage, ScalarAccess, CacheFlush, const RegisterAccess*, const LocalBarrier*,
-                             const UnalignedStoreEnd*, const VectorFunctionEnd*>;
+using Control =
+    std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage, ReceiveMessage,
+                 ScalarAccess, CacheFlush, const RegisterAccess*, const LocalBarrier*, const UnalignedStoreEnd*,
+                 const VectorFunctionEnd*, const ThreadAccess*, const ThreadEvent*>;
 
 class Footprint {
  public:

@@ -7,6 +7,7 @@
 #include "belay/machine/issue.h"
 #include "belay/machine/on_chip_array.h"
 #include "runtime/machine/kernel_run.h"
+#include "runtime/machine/thread_block.h"
 
 __thread int64_t block_idx = 0;
 __thread int64_t block_num = 0;
@@ -23,9 +24,25 @@ std::atomic<uint32_t> cores_made = 0;
 
 Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip}, slot_(cores_made++) {
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
-    if (OwnerOf(static_cast<Memory>(i)) == kind)
+    if (OwnerOf(static_cast<Memory>(i)) == kind && ArchitectureOf(chip).capacities[i] != 0)
       own_memories_[i] = std::make_unique<OnChipMemory>(ArchitectureOf(chip).capacities[i]);
   }
+}
+
+Core::~Core() = default;
+
+ThreadBlock& Core::threads() {
+  if (threads_ == nullptr) threads_ = std::make_unique<ThreadBlock>(*this);
+  return *threads_;
+}
+
+std::string Core::WithThread(std::string message) const {
+  return is_in_thread() ? fmt::format("{}, in {}", message, threads_->NameThread(ThreadRank(), place.block)) : message;
+}
+
+CallStack Core::SuspendedCalls() const {
+  const bool is_in_block = threads_ != nullptr && state() == State::kSpinning && threads_->spinning_calls() != nullptr;
+  return is_in_block ? *threads_->spinning_calls() : Task::SuspendedCalls();
 }
 
 void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
@@ -75,16 +92,18 @@ void Core::OnSwitchOut() { current_core = nullptr; }
 
 void Core::Fail(Fault fault, const CallStack& calls) {
   output_.Flush();
-  run_->RecordFault(place, std::move(fault), calls);
+  run_->RecordFault(place, {fault.kind, WithThread(std::move(fault.message))}, calls);
+  current_thread.count = 0;
   Abandon();
 }
 
-void Core::YieldIfSpinning() {
+void Core::YieldIfSpinning(std::span<const std::byte> state) {
+  if (is_in_thread()) return threads_->YieldIfSpinning();
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
   constexpr uint32_t kSamplesPerTurn = 256;
   if (spin_detector_.Sample(activity)) {
     const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
-    spin_detector_.NoteState(fiber().stack().subspan(frame - fiber().stack().data()));
+    spin_detector_.NoteState(!state.empty() ? state : fiber().stack().subspan(frame - fiber().stack().data()));
     Yield(State::kSpinning);
   } else if (++samples_ % kSamplesPerTurn == 0) {
     Yield(State::kBusy);
@@ -101,7 +120,7 @@ std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, siz
   if (const auto known = std::ranges::find(arrays_, site, &Array::site); known != arrays_.end()) return known->storage;
   const size_t index = Index(memory);
   const size_t offset = RoundUpTo<size_t>(array_bytes[index], std::max<size_t>(alignment, AlignmentOf(memory)));
-  const uint32_t capacity = ArchitectureOf(arch).CapacityOf(memory);
+  const uint32_t capacity = is_in_thread() ? kSharedUbBytes : ArchitectureOf(arch).CapacityOf(memory);
   if (offset + bytes > capacity) {
     Fail({FindingKind::kCapacity,
           fmt::format("this array of {} bytes brings the arrays in {} to {} bytes, and it holds {}", bytes,

@@ -18,6 +18,7 @@
 namespace belay::detail {
 
 class KernelRun;
+class ThreadBlock;
 
 using KernelEntry = decltype(KernelRecord::entry);
 
@@ -33,6 +34,7 @@ class Core final : public CoreState, public Task {
   };
 
   Core(Arch chip, CoreKind kind);
+  ~Core() override;
 
   /// The core that runs on this thread.
   static Core& Current() { return static_cast<Core&>(CurrentCore()); }
@@ -43,7 +45,9 @@ class Core final : public CoreState, public Task {
   /// From the core itself: stops the launch with a finding at `calls`.
   [[noreturn]] void Fail(Fault fault, const CallStack& calls);
 
-  [[gnu::noinline]] void YieldIfSpinning();
+  /// `state` holds all that a spinning core's next turn depends on. Empty stands for its stack.
+  [[gnu::noinline]] void YieldIfSpinning(std::span<const std::byte> state = {});
+  CallStack SuspendedCalls() const override;
   std::chrono::seconds StallLimit() const override;
 
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
@@ -65,6 +69,11 @@ class Core final : public CoreState, public Task {
   KernelRun& run() const { return *run_; }
   EventFlags& events() { return events_; }
   CoreOutput& output() { return output_; }
+  ThreadBlock& threads();
+  const ThreadBlock& threads() const { return *threads_; }
+  bool is_in_thread() const { return is_in_inner(); }
+  /// Adds the running SIMT thread to a finding's message, if there is one.
+  std::string WithThread(std::string message) const;
   VectorUnit& vector_unit() { return vector_unit_; }
 
  private:
@@ -80,6 +89,7 @@ class Core final : public CoreState, public Task {
 
   std::array<std::unique_ptr<OnChipMemory>, kOnChipMemoryCount> own_memories_;
   VectorUnit vector_unit_ = {};
+  std::unique_ptr<ThreadBlock> threads_;
   const uint32_t slot_;
   Occasion occasion_;
   ScalarAccess last_scalar_access_ = {};

@@ -33,7 +33,9 @@ Fault Explain(const Core& core, const siginfo_t& signal) {
   if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
   if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
     return {FindingKind::kCrash, "the kernel reached a trap or unreachable code"};
-  if (core.fiber().IsInGuard(signal.si_addr)) return {FindingKind::kCapacity, "the core's stack overflows"};
+  if (core.fiber().IsInGuard(signal.si_addr))
+    return {FindingKind::kCapacity,
+            core.is_in_thread() ? "the thread's stack overflows" : "the core's stack overflows"};
   return {FindingKind::kOutOfBounds, fmt::format("a raw pointer is used at {}", DescribeAddress(core, signal.si_addr))};
 }
 

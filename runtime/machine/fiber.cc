@@ -4,6 +4,7 @@
 
 // Boost's fiber class unwinds a dropped stack with an exception, which cannot pass noexcept frames or a signal handler.
 #include <boost/context/detail/fcontext.hpp>
+#include <cstring>
 #include <system_error>
 
 #if __has_feature(address_sanitizer)
@@ -53,6 +54,18 @@ void Fiber::Prepare(Function function, void* argument) {
     self->function_(self->argument_);
     self->Exit();
   });
+}
+
+void Fiber::Save(std::vector<std::byte>& frames) const {
+  const std::span<const std::byte> live = live_stack();
+  ForgetFrames(live.data(), live.size());
+  frames.assign(live.begin(), live.end());
+}
+
+void Fiber::Restore(std::span<const std::byte> frames) {
+  context_ = mapping_.data() + mapping_.size() - frames.size();
+  ForgetFrames(context_, frames.size());
+  std::memcpy(context_, frames.data(), frames.size());
 }
 
 void Fiber::EnterFromThread(void* thread_context, void* fake_stack) {

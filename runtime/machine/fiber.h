@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "runtime/machine/mapping.h"
 
@@ -24,6 +25,11 @@ class Fiber {
   void Suspend();
   /// From the fiber, or from a signal handler that interrupted it: returns to the thread for good.
   [[noreturn]] void Exit();
+
+  /// While suspended: copies the frames in use out, so that the fiber can run something else.
+  void Save(std::vector<std::byte>& frames) const;
+  /// Makes the next Resume go on with frames that Save has copied.
+  void Restore(std::span<const std::byte> frames);
 
   /// The usable stack, without its guard.
   std::span<const std::byte> stack() const;

@@ -4,7 +4,9 @@
 
 #include "belay/machine/issue.h"
 #include "belay/machine/report.h"
+#include "belay/machine/threads.h"
 #include "runtime/isa/register_access.h"
+#include "runtime/isa/thread_steps.h"
 #include "runtime/machine/core.h"
 #include "runtime/machine/kernel_run.h"
 
@@ -27,6 +29,11 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
   Core* core = ObservedCore();
   const std::optional<Memory> memory = core != nullptr ? MemoryAt(*core, pointer) : std::nullopt;
   if (!memory) return;
+  if (core->is_in_thread()) {
+    if (!core->run().shows_every_access()) return;
+    const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
+    return Issue(ThreadAccess{mode, AddressOfPointer(*memory, pointer), bytes, ThreadRank()});
+  }
   if (core->vector_unit().kernels != nullptr && memory == Memory::kUb) {
     const uint8_t use = kind == ScalarAccess::Kind::kLoad ? BELAY_SCALAR_LOADS : BELAY_SCALAR_STORES;
     return Issue(RegisterAccess{use, {AddressOfPointer(Memory::kUb, pointer)}, Lanes::Counted(bytes, kMaxLanes), 1});

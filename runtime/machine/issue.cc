@@ -41,9 +41,9 @@ void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunctio
   } catch (Fault& raised) {
     fault = std::move(raised);
   }
-  // Outside the handler, which must end before the core is abandoned. A scalar access cannot be skipped, since the
-  // kernel's own code performs it.
-  const bool is_skipped = core.run().skips_faults() && footprint.pipe != Pipe::kScalar;
+  // Outside the handler, which must end before the core is abandoned. A scalar or SIMT access cannot be skipped, since
+  // the kernel's own code performs it.
+  const bool is_skipped = core.run().skips_faults() && footprint.pipe != Pipe::kScalar && !core.is_in_thread();
   if (!is_skipped) core.Fail(std::move(*fault), core.CaptureCalls());
   for (Observer* observer : core.run().observers()) observer->OnFault(core, *fault);
   core.run().RecordFault(core.place, std::move(*fault), core.CaptureCalls(), true);

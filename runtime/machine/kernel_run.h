@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "belay/isa/parts.h"
+#include "belay/language/thread_types.h"
 #include "belay/machine/kernel_record.h"
 #include "runtime/isa/fault.h"
 #include "runtime/machine/cross_core_flags.h"
@@ -27,6 +28,7 @@ struct LaunchPlan {
   const Part& part;
   uint32_t blocks;
   uint32_t dynamic_ub_bytes;
+  dim3 grid, threads;  ///< Of a SIMT kernel.
 };
 
 /// One launch, from its first core to its last.

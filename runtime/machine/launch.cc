@@ -10,6 +10,7 @@
 #include "runtime/machine/kernel_run.h"
 #include "runtime/machine/log.h"
 #include "runtime/machine/pending_launch.h"
+#include "runtime/machine/thread_block.h"
 
 namespace belay::detail {
 namespace {
@@ -22,6 +23,8 @@ struct LaunchConfig {
   void* stream;
   std::optional<CoreRatio> ratio;
   const Part* default_part;
+  dim3 grid;
+  std::optional<dim3> threads;
 };
 
 /// A stack, because working out one kernel's arguments may launch another.
@@ -47,6 +50,23 @@ CoreRatio RatioOf(const KernelRecord& kernel, const KernelRecord* cube_kernel) {
   return kernel.reaches_own_unit ? CoreRatio{1, 2} : CoreRatio{1, 0};
 }
 
+void CheckThreads(const KernelRecord& kernel, const LaunchConfig& config) {
+  if (config.threads.has_value() != (kernel.max_threads != 0)) {
+    Raise(FindingKind::kBadParameter, "a kernel built {} --enable-simt is launched with <<<{}, bytes, stream>>>",
+          config.threads ? "without" : "with", config.threads ? "blocks" : "grid, threads");
+  }
+  if (!config.threads) return;
+  RequireRange("the kernel's __launch_bounds__", kernel.max_threads, 1, kMaxThreads);
+  if (const int64_t threads = VolumeOf(*config.threads); threads < 1 || threads > kernel.max_threads) {
+    Raise(FindingKind::kBadParameter, "the block has {} threads, and the kernel's __launch_bounds__ allow from 1 to {}",
+          threads, kernel.max_threads);
+  }
+  if (config.dynamic_ub_bytes > kSharedUbBytes) {
+    Raise(FindingKind::kCapacity, "dynamic UB takes {} bytes, and SIMT leaves {} for it", config.dynamic_ub_bytes,
+          kSharedUbBytes);
+  }
+}
+
 LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments,
                     const LaunchConfig& config) {
   const Architecture& chip = ArchitectureOf(static_cast<Arch>(kernel.arch));
@@ -60,6 +80,7 @@ LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const 
           part_name, ArchitectureOf(part->arch).name);
   }
   RequireRange("the number of blocks", static_cast<int64_t>(config.blocks), 1, kMaxBlocks);
+  CheckThreads(kernel, config);
   RequireRange("the size of dynamic UB", static_cast<int64_t>(config.dynamic_ub_bytes), 0,
                chip.CapacityOf(Memory::kUb));
   const KernelRecord* cube_kernel = FindCubeKernel(kernel, cube_kernels);
@@ -69,7 +90,9 @@ LaunchPlan MakePlan(const KernelRecord& kernel, CubeKernels cube_kernels, const 
           arguments,
           *part,
           static_cast<uint32_t>(config.blocks),
-          static_cast<uint32_t>(config.dynamic_ub_bytes)};
+          static_cast<uint32_t>(config.dynamic_ub_bytes),
+          config.grid,
+          config.threads.value_or(dim3())};
 }
 
 void LaunchOn(Device& device, const KernelRecord& kernel, CubeKernels cube_kernels, const void* arguments) {
@@ -111,6 +134,12 @@ void OverridePendingLaunch(std::optional<CoreRatio> ratio, const Part* part) {
 }
 
 bool DropPendingLaunch() { return !std::exchange(pending_configs, {}).empty(); }
+
+void ConfigureThreads(dim3 grid, dim3 block, uint64_t dynamic_ub_bytes, void* stream) noexcept {
+  belay_configure_launch(VolumeOf(grid), dynamic_ub_bytes, stream);
+  pending_configs.back().grid = grid;
+  pending_configs.back().threads = block;
+}
 
 }  // namespace belay::detail
 

@@ -9,6 +9,7 @@ Task::Task() : fiber_(kStackBytes) {}
 
 void Task::Restart() {
   state_ = State::kReady;
+  running_ = &fiber_;
   fiber_.Prepare(
       [](void* self) {
         auto* task = static_cast<Task*>(self);
@@ -34,6 +35,12 @@ void Task::Yield(State state) {
   state_ = state;
   suspended_frame_ = __builtin_frame_address(0);
   fiber_.Suspend();
+}
+
+void Task::RunInner(Fiber& inner) {
+  running_ = &inner;
+  inner.Resume();
+  running_ = &fiber_;
 }
 
 void Task::Abandon() {

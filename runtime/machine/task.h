@@ -50,16 +50,20 @@ class Task {
   /// The one way to wait.
   void Wait(const Condition& condition);
   void Yield(State state);
+  /// Runs a fiber of the task's own until that suspends or exits.
+  void RunInner(Fiber& inner);
+  bool is_in_inner() const { return running_ != &fiber_; }
   /// Ends the task at once. Its stack is not unwound.
   [[noreturn]] void Abandon();
   __attribute__((always_inline)) CallStack CaptureCalls() const {
-    return CallStack::Walk(__builtin_frame_address(0), fiber_.stack());
+    return CallStack::Walk(__builtin_frame_address(0), fiber().stack());
   }
 
   // For reports on a suspended task.
   const Condition& condition() const { return *condition_; }
-  CallStack SuspendedCalls() const { return CallStack::Walk(suspended_frame_, fiber_.stack()); }
-  const Fiber& fiber() const { return fiber_; }
+  virtual CallStack SuspendedCalls() const { return CallStack::Walk(suspended_frame_, fiber_.stack()); }
+  /// The one that runs the task's code just now.
+  const Fiber& fiber() const { return *running_; }
 
  private:
   virtual void Run() = 0;
@@ -68,6 +72,7 @@ class Task {
   virtual void OnSwitchOut() = 0;
 
   Fiber fiber_;
+  const Fiber* running_ = &fiber_;
   State state_ = State::kFinished;
   const Condition* condition_ = nullptr;
   const void* suspended_frame_ = nullptr;

@@ -100,7 +100,7 @@ Command CompileCommand(const Options& options, const Input& source) {
   // The rewrites cause these, or clang would have seen that the code came from a macro.
   Append(command, {"-Wno-unused-lambda-capture", "-Wno-dangling-else", "-Wno-empty-body", "-Wno-parentheses-equality",
                    "-Wno-self-assign", "-Wno-constant-logical-operand", "-Wno-tautological-compare",
-                   "-Wno-gnu-line-marker", "-Wno-pass-failed", "-Wno-unknown-pragmas"});
+                   "-Wno-gnu-line-marker", "-Wno-psabi", "-Wno-pass-failed", "-Wno-unknown-pragmas"});
   Append(command, {"-x", source.kind == Input::Kind::kCSource ? "cpp-output" : "c++-cpp-output"});
   return command;
 }

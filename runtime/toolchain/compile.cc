@@ -29,9 +29,9 @@ class Pass {
     RunChecked(command, {.output = scratch_ / "preprocessed"});
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
-    rewritten_ = Rewrite(
-        PrepareEntries(ReadFile(scratch_ / "preprocessed")),
-        {options.arch, kind, unit, options.auto_sync, options.instrumented, source.kind == Input::Kind::kCSource});
+    rewritten_ = Rewrite(PrepareEntries(ReadFile(scratch_ / "preprocessed")),
+                         {options.arch, kind, unit, options.auto_sync, options.instrumented,
+                          source.kind == Input::Kind::kCSource, options.simt});
   }
 
   const Rewritten& rewritten() const { return rewritten_; }
@@ -96,11 +96,12 @@ std::string RewrittenText(const Options& options, const Input& source) {
 }
 
 std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
+  if (options.simt && options.arch != detail::Arch::kDav3510) throw Error("--enable-simt needs --npu-arch=dav-3510");
   const Pass vector(options, source, CoreKind::kVector);
   const Rewritten& first = vector.rewritten();
   std::future<CompileResult> vector_result = std::async(std::launch::async, &Pass::Compile, &vector);
 
-  bool needs_cube = first.has_cube_kernel || (options.relocatable && !first.device_functions.empty());
+  bool needs_cube = first.has_cube_kernel || (options.relocatable && !options.simt && !first.device_functions.empty());
   std::optional<Pass> cube;
   if (needs_cube || first.has_inferred_kernel) cube.emplace(options, source, CoreKind::kCube);
   // The first pass's object shows whether a kernel reaches the cube unit, unless the code differs between the passes.

@@ -1,7 +1,6 @@
 #include "runtime/toolchain/device_functions.h"
 
 #include <algorithm>
-#include <array>
 
 namespace belay::toolchain {
 namespace {
@@ -10,6 +9,8 @@ using detail::Memory;
 
 constexpr std::string_view kPlainMarkers[] = {"__simd_vf__",
                                               "__simd_callee__",
+                                              "__simt_vf__",
+                                              "__simt_callee__",
                                               "__global__",
                                               "__aicore__",
                                               "__host__",
@@ -19,7 +20,7 @@ constexpr std::string_view kPlainMarkers[] = {"__simd_vf__",
                                               "__callee__",
                                               "__no_return__",
                                               "__disable_kernel_type_autoinfer__"};
-constexpr std::array<std::string_view, 2> kMarkersWithArguments = {"__mix__", "__schedmode__"};
+constexpr std::string_view kMarkersWithArguments[] = {"__launch_bounds__", "__maxnreg__", "__mix__", "__schedmode__"};
 
 constexpr std::pair<std::string_view, Memory> kAddressSpaces[] = {
     {"__gm__", Memory::kGlobal},    {"__ubuf__", Memory::kUb},     {"__cbuf__", Memory::kL1},

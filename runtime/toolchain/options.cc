@@ -180,7 +180,7 @@ class Parser {
     else if (name == "--belay-linked-layers-only")
       options_.all_layers = false;
     else if (name == "--enable-simt")
-      throw Error("Belay does not run SIMT kernels (--enable-simt)");
+      options_.simt = true;
     else
       return IsDeviceOnly(name) ||
              IsOneOf(name, {"-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end", "--cce-soc-core-type"});

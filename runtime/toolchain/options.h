@@ -50,6 +50,7 @@ struct Options {
   std::vector<Input> inputs;
   detail::Arch arch = detail::Arch::kDav2201;
   bool auto_sync = true;
+  bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;
   /// -dc: device functions may be defined in one file and called from another.
   bool relocatable = false;

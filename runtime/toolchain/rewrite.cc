@@ -39,6 +39,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   RewriteBlockLocals(tokens, editor);
   RewriteLaunches(tokens, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
+  if (settings.arch == detail::Arch::kDav3510) RewriteThreadCode(tokens, functions, settings, editor);
   size_t done_until = 0;
   for (const DeviceFunction& function : functions) {
     const bool is_nested = function.body < done_until;

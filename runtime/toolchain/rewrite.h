@@ -20,6 +20,7 @@ struct RewriteSettings {
   bool auto_sync = true;
   bool instrumented = false;
   bool is_c = false;
+  bool simt = false;
 };
 
 struct Rewritten {
@@ -47,6 +48,13 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
 void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
 /// `k<<<config>>>(arguments)`.
 void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor);
+/// The first token of the function or kernel that is called with what starts at `arguments`.
+size_t FindCalleeStart(const TokenList& tokens, size_t arguments);
+/// An expression for the most threads that a SIMT function's launch bounds allow. `all` may hold its declaration.
+std::string MaxThreadsOf(const TokenList& tokens, const DeviceFunction& function, std::span<const DeviceFunction> all);
+/// Checks launch bounds, counts loop turns, and keeps the ThreadPlace of code that can reach a warp function.
+void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                       const RewriteSettings& settings, Editor& editor);
 /// Makes each kernel's body a closure that launches itself.
 void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
                     Editor& editor, Rewritten& result);

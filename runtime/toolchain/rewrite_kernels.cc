@@ -12,12 +12,13 @@ namespace {
 struct Cores {
   int cube;
   int vector;
+  std::string max_threads = "0";  ///< An expression, for a SIMT kernel.
 };
 
 constexpr std::string_view kTaskTypeMacro = "KERNEL_TASK_TYPE_DEFAULT";
 
 // The last two name the older chips' cores, and mean these on a chip whose cube and vector cores are separate.
-constexpr std::pair<std::string_view, Cores> kTaskTypes[] = {
+const std::pair<std::string_view, Cores> kTaskTypes[] = {
     {"KERNEL_TYPE_AIV_ONLY", {0, 1}},    {"KERNEL_TYPE_AIC_ONLY", {1, 0}},    {"KERNEL_TYPE_MIX_AIV_1_0", {0, 1}},
     {"KERNEL_TYPE_MIX_AIC_1_0", {1, 0}}, {"KERNEL_TYPE_MIX_AIC_1_1", {1, 1}}, {"KERNEL_TYPE_MIX_AIC_1_2", {1, 2}},
     {"KERNEL_TYPE_AICORE", {1, 2}},      {"KERNEL_TYPE_VECTORCORE", {0, 1}}};
@@ -58,7 +59,7 @@ std::string_view WrittenName(const Token& name) {
 }
 
 /// Defines `belay_kernel`, the kernel's record.
-std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, Cores cores,
+std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
                          const RewriteSettings& settings, std::string_view entry) {
   const bool is_cube_pass = settings.pass == detail::CoreKind::kCube;
   const bool is_inferred = cores.cube + cores.vector == 0;
@@ -70,10 +71,10 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
   }
   return fmt::format(
       "static const struct BelayKernelRecord belay_kernel {} = {{\"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, {:d}, "
-      "{}, {}, {:d}, {:d}, {}, 0}};",
+      "{}, {}, {:d}, {:d}, {}, 0, {}}};",
       attributes, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name, tokens[kernel.name].line,
       detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector, settings.auto_sync,
-      settings.instrumented, entry);
+      settings.instrumented, entry, cores.max_threads);
 }
 
 /// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.
@@ -88,8 +89,8 @@ void SplitWorkspace(const TokenList& tokens, const DeviceFunction& kernel, Edito
 }
 
 /// Capturing every parameter by name gives the closure one layout in both passes.
-void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
-                   Editor& editor) {
+void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
+                   const RewriteSettings& settings, Editor& editor) {
   std::string captures;
   for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
     captures +=
@@ -100,7 +101,8 @@ void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, Cores 
   editor.InsertAfter(tokens[kernel.body].partner,
                      fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body); }}",
                                  DefineRecord(tokens, kernel, cores, settings,
-                                              "&::belay::detail::EnterKernel<decltype(belay_body)>")));
+                                              settings.simt ? "&::belay::detail::EnterThreads<decltype(belay_body)>"
+                                                            : "&::belay::detail::EnterKernel<decltype(belay_body)>")));
 }
 
 /// The declaration of a C parameter as a field: an array parameter is a pointer.
@@ -113,8 +115,8 @@ std::string DeclareField(const TokenList& tokens, size_t first, size_t name) {
 }
 
 /// The body becomes a function of its own, after the kernel's, and a struct carries the arguments to it.
-void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
-                    Editor& editor) {
+void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
+                    const RewriteSettings& settings, Editor& editor) {
   std::string fields;
   std::string values;
   std::string arguments;
@@ -140,8 +142,8 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, Cores
                                prefix, values, DefineRecord(tokens, kernel, cores, settings, prefix + "_entry"), body));
 }
 
-void WrapBody(const TokenList& tokens, const DeviceFunction& kernel, Cores cores, const RewriteSettings& settings,
-              Editor& editor) {
+void WrapBody(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
+              const RewriteSettings& settings, Editor& editor) {
   for (size_t at = kernel.body; at < tokens[kernel.body].partner; ++at) {
     if (tokens[at] == "__func__" || tokens[at] == "__FUNCTION__")
       editor.Replace(at, fmt::format("\"{}\"", WrittenName(tokens[kernel.name])));
@@ -176,6 +178,7 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
     std::optional<Cores> cores = FindMarkedCores(tokens, kernel, editor);
     if (cores && tokens[kernel.body] == ";") declared[name] = *cores;
     if (tokens[kernel.body] != "{") continue;
+    if (settings.simt) cores = Cores{0, 1, MaxThreadsOf(tokens, kernel, functions)};
     if (!cores && declared.contains(name)) cores = declared[name];
     if (!cores) cores = FindTaskType(tokens, kernel, functions, task_types);
     result.has_inferred_kernel = result.has_inferred_kernel || !cores;

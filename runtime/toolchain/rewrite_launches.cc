@@ -14,29 +14,6 @@ bool IsLeadingKeyword(const Token& token) {
   return std::ranges::count(kKeywords, token.text) != 0;
 }
 
-/// The first token of the kernel's name or pointer, as in `ops::Scale<half, (N > 1)>`, `table[i].kernel` or
-/// `(*kernel)`.
-size_t FindCalleeStart(const TokenList& tokens, size_t chevrons) {
-  size_t start = chevrons;
-  for (bool wants_more = true; wants_more;) {
-    const size_t last = start - 1;
-    if (tokens[last] == ">") {
-      start = tokens.FindAngleOpening(last);
-      if (start == tokens.size()) return chevrons;
-    } else if (tokens[last] == "]" || (tokens[last] == ")" && start == chevrons)) {
-      start = tokens[last].partner;
-      wants_more = tokens[last] == "]" && start != last;
-    } else if (tokens[last].is_identifier() && !IsLeadingKeyword(tokens[last])) {
-      start = tokens[last - 1] == "template" ? last - 1 : last;
-      wants_more = tokens[start - 1] == "::" || tokens[start - 1] == "." || tokens[start - 1] == "->";
-      if (wants_more) --start;
-    } else {
-      wants_more = false;
-    }
-  }
-  return start;
-}
-
 /// The `>>>` that is followed by the arguments, or 0.
 size_t FindClosingChevrons(const TokenList& tokens, size_t at) {
   for (; at < tokens.size() && tokens[at] != ";" && tokens[at].partner >= at; at = tokens.Skip(at)) {
@@ -58,6 +35,29 @@ std::string ConfigureInC(const TokenList& tokens, size_t first, size_t end, cons
 
 }  // namespace
 
+// A callee may be `ops::Scale<half, (N > 1)>`, `table[i].kernel` or
+// `(*kernel)`.
+size_t FindCalleeStart(const TokenList& tokens, size_t arguments) {
+  size_t start = arguments;
+  for (bool wants_more = true; wants_more;) {
+    const size_t last = start - 1;
+    if (tokens[last] == ">") {
+      start = tokens.FindAngleOpening(last);
+      if (start == tokens.size()) return arguments;
+    } else if (tokens[last] == "]" || (tokens[last] == ")" && start == arguments)) {
+      start = tokens[last].partner;
+      wants_more = tokens[last] == "]" && start != last;
+    } else if (tokens[last].is_identifier() && !IsLeadingKeyword(tokens[last])) {
+      start = tokens[last - 1] == "template" ? last - 1 : last;
+      wants_more = tokens[start - 1] == "::" || tokens[start - 1] == "." || tokens[start - 1] == "->";
+      if (wants_more) --start;
+    } else {
+      wants_more = false;
+    }
+  }
+  return start;
+}
+
 void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
   for (size_t open = 0; open < tokens.size(); ++open) {
     if (tokens[open] != "<" || !tokens.Spells(open, "<<<") || tokens[open - 1] == "operator") continue;
@@ -66,9 +66,14 @@ void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, E
     if (close == 0 || callee == open)
       editor.Refuse(open, "a launch is written kernel<<<blocks, 0, stream>>>(arguments)");
     const size_t first = open + kChevronTokens;
-    editor.InsertBefore(callee, settings.is_c ? ConfigureInC(tokens, first, close, editor)
-                                              : fmt::format("(::belay::detail::ConfigureLaunch({}), ",
-                                                            JoinTokens(tokens, first, close)));
+    size_t commas = 0;
+    for (size_t at = first; at < close; at = std::max(tokens.Skip(at), tokens[at] == "<" ? tokens.SkipAngles(at) : 0))
+      commas += tokens[at] == "," ? 1 : 0;
+    const bool has_threads = settings.simt || (commas == 3 && settings.arch == detail::Arch::kDav3510);
+    editor.InsertBefore(
+        callee, settings.is_c ? ConfigureInC(tokens, first, close, editor)
+                              : fmt::format("(::belay::detail::Configure{}({}), ", has_threads ? "Threads" : "Launch",
+                                            JoinTokens(tokens, first, close)));
     editor.Erase(open, close + kChevronTokens);
     editor.InsertAfter(tokens[close + kChevronTokens].partner, ")");
     open = close;

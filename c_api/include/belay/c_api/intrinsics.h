@@ -7,5 +7,6 @@
 #include "belay/language/core_intrinsics.h"
 #if __NPU_ARCH__ == 3510
 #include "belay/c_api/optional/register_intrinsics.h"
+#include "belay/c_api/optional/simt/classic.h"
 #endif
 #endif

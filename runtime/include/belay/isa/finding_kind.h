@@ -7,6 +7,7 @@ namespace belay::detail {
 enum class FindingKind : uint8_t {
   kPipeRace,
   kCoreRace,
+  kThreadRace,
   kCacheCoherence,
   kOutOfBounds,
   kUninitialized,
@@ -23,8 +24,9 @@ enum class FindingKind : uint8_t {
 
 /// As findings print them, in the order of the enumerators.
 inline constexpr const char* kFindingKindNames[] = {
-    "pipe-race",     "core-race",    "cache-coherence", "out-of-bounds", "uninitialized", "misaligned",  "capacity",
-    "bad-parameter", "queue-misuse", "unpaired-event",  "deadlock",      "assertion",     "unsupported", "crash"};
+    "pipe-race",      "core-race",  "thread-race", "cache-coherence", "out-of-bounds",
+    "uninitialized",  "misaligned", "capacity",    "bad-parameter",   "queue-misuse",
+    "unpaired-event", "deadlock",   "assertion",   "unsupported",     "crash"};
 
 constexpr const char* NameOf(FindingKind kind) { return kFindingKindNames[static_cast<int>(kind)]; }
 

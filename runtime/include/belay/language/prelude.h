@@ -34,6 +34,9 @@
 #if __NPU_ARCH__ == 3510
 #define __simd_vf__ __simd_vf__
 #define __simd_callee__ __simd_callee__
+#define __simt_vf__ __simt_vf__
+#define __simt_callee__ __simt_callee__
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __local_mem__ __ubuf__
 #define __no_simd_vf_fusion__
 

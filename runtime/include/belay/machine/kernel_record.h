@@ -20,6 +20,8 @@ struct BelayKernelRecord {
   /// Runs the body on the current core, on a copy of the arguments.
   void (*entry)(const void* arguments);
   bool reaches_own_unit;
+  /// In each block of a SIMT kernel, which is launched with a grid of threads. 0 for any other kernel.
+  uint32_t max_threads;
 };
 
 #ifdef __cplusplus

@@ -123,8 +123,8 @@ static inline belay_mask belay_mask_of_pattern(uint32_t width, uint32_t pattern)
   return belay_mask_of_lanes(width, counts[pattern % 16], pattern == 10 ? 3 : pattern == 11 ? 4 : 1);
 }
 
-/// A shift by this much or more leaves none of any lane.
-static inline int8_t belay_reg_shift_amount(int64_t bits) { return (int8_t)(bits >= 0 && bits < 64 ? bits : 64); }
+/// Fits any lane. A negative amount shifts the other way.
+static inline int8_t belay_reg_shift_amount(int64_t bits) { return (int8_t)(bits < -64 ? -64 : bits > 64 ? 64 : bits); }
 
 /// The hardware has 16 bits for a stride in blocks.
 static inline uint32_t belay_reg_block_bytes(uint32_t blocks) { return (blocks & 0xFFFF) * 32; }
