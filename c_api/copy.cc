@@ -21,7 +21,7 @@ void belay_copy_blocks(belay_memory to, const void* dst, belay_memory from, cons
                        uint32_t length, uint16_t src_gap, uint16_t dst_gap) {
   if (!CopiesHere(to, from)) return;
   Issue(BurstCopy::OfBlocks(Locate("dst", dst, to), Locate("src", src, from), {count, length, src_gap, dst_gap},
-                            kUntypedBits, CurrentAtomicMode()));
+                            kUntypedBits, CurrentAtomicMode(), CurrentCore().arch));
 }
 
 void belay_copy_bytes(belay_memory to, const void* dst, belay_memory from, const void* src, uint32_t bytes) {
@@ -77,11 +77,13 @@ void belay_load_nz(uint32_t element_bytes, void* dst, const void* src, uint16_t 
                    dst_row * kBlockBytes, dst_piece * kBlockBytes, 8 * element_bytes});
 }
 
-void belay_load_bias(uint64_t dst, const void* src, bool widens, uint16_t count, uint16_t length, uint16_t src_gap,
+void belay_load_bias(uint64_t dst, const void* src, belay_type type, uint16_t count, uint16_t length, uint16_t src_gap,
                      uint16_t dst_gap) {
   if (!RunsHere(Unit::kCube)) return;
   const Address table = OnChipAddress(Memory::kBias, static_cast<uint32_t>(dst));
   const Bursts shape = {count, length, src_gap, dst_gap};
-  if (widens) return Issue(BiasWidening{table, Locate("src", src, BELAY_L1), shape});
-  Issue(BurstCopy::OfBlocks(table, Locate("src", src, BELAY_L1), shape, 32, {}));
+  const Arch arch = CurrentCore().arch;
+  if (BitsOf(TypeOf(type)) == 16)
+    return Issue(BiasWidening{table, Locate("src", src, BELAY_L1), shape, TypeOf(type), arch});
+  Issue(BurstCopy::OfBlocks(table, Locate("src", src, BELAY_L1), shape, 32, {}, arch));
 }

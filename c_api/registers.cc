@@ -1,8 +1,10 @@
 // The special registers, in the hardware's own packing.
 #include <cstring>
 
+#include "belay/c_api/dav3510/detail/library.h"
 #include "belay/isa/fixpipe.h"
 #include "belay/language/core_intrinsics.h"
+#include "belay/machine/control_register.h"
 #include "c_api/operands.h"
 
 using namespace belay::detail;
@@ -11,26 +13,6 @@ namespace {
 
 constexpr uint32_t kScalesUnit = CopyUnitOf(Memory::kFixpipe);
 
-/// Calls `visit(bit, flag, value of the bit when the flag is true)` for each bit of CTRL that has an effect.
-template <class Visit>
-void ForEachControlBit(CoreState& core, Visit visit) {
-  visit(BELAY_HF32_BIT, core.cube.hf32, true);
-  visit(BELAY_HF32_TIES_BIT, core.cube.hf32_ties_to_zero, true);
-  visit(BELAY_KEEPS_INF_BIT, core.vector.saturation.floats, false);
-  visit(BELAY_ROWS_FIRST_BIT, core.cube.visits_rows_first, true);
-  visit(BELAY_CLAMPS_INTEGERS_BIT, core.vector.saturation.integers, true);
-  visit(BELAY_COUNTER_BIT, core.vector.counter_mode, true);
-  visit(BELAY_WRAPS_CASTS_BIT, core.vector.saturation.casts, false);
-}
-
-uint64_t ReadControl(CoreState& core) {
-  uint64_t bits = core.written.control;
-  ForEachControlBit(core, [&](int bit, bool flag, bool when_true) {
-    bits = flag == when_true ? sbitset1(bits, bit) : sbitset0(bits, bit);
-  });
-  return bits;
-}
-
 }  // namespace
 
 void belay_set(belay_setting which, uint64_t value) {
@@ -38,9 +20,7 @@ void belay_set(belay_setting which, uint64_t value) {
   const auto field = [value](int index) { return static_cast<uint16_t>(value >> (16 * index)); };
   switch (which) {
     case BELAY_CTRL:
-      core.written.control = value;
-      return ForEachControlBit(
-          core, [&](int bit, bool& flag, bool when_true) { flag = ((value >> bit & 1) != 0) == when_true; });
+      return WriteControl(value);
     case BELAY_DEQ_SCALE:
       core.vector.deq_scale = value;
       return;
@@ -58,7 +38,7 @@ void belay_set(belay_setting which, uint64_t value) {
       core.cube.l1_boundary = static_cast<uint32_t>(value);
       return;
     case BELAY_IMAGE_REPEAT:
-      core.cube.repeat = {field(0), static_cast<uint8_t>(field(1)), (value >> 24 & 1) != 0};
+      core.cube.repeat = {field(0), static_cast<uint8_t>(field(1)), (value >> 24 & 1) != 0, field(2)};
       return;
     case BELAY_FIXPIPE_BATCH:
       core.cube.batch = {field(0), field(1), field(2)};
@@ -76,12 +56,35 @@ void belay_set(belay_setting which, uint64_t value) {
   }
 }
 
+void belay_set_for_cube(belay_cube_setting which, uint64_t value) {
+  CubeRegisters& cube = CurrentCore().cube;
+  const auto field = [value](int index) { return static_cast<uint16_t>(value >> (16 * index)); };
+  switch (which) {
+    case BELAY_RIGHT_IMAGE_REPEAT:
+      belay_require_zero("the start along m", field(3));
+      cube.right_repeat = {field(0), static_cast<uint8_t>(field(1)), (value >> 24 & 1) != 0, field(2)};
+      return;
+    case BELAY_RESULT_BATCH:
+      cube.batch = {field(0), field(1), static_cast<uint32_t>(value >> 32), kProductRowBytes, cube.batch.row_stride};
+      return;
+    case BELAY_RESULT_ROW_STRIDE:
+      cube.batch.row_stride = field(3);
+      return;
+    case BELAY_RELU_SLOPE:
+      cube.slope = static_cast<uint32_t>(value);
+      return;
+    case BELAY_HIFLOAT_MODE:
+      cube.fp8_is_hifloat = value != 0;
+      return;
+  }
+}
+
 uint64_t belay_read(belay_reading which) {
   CoreState& core = CurrentCore();
   const VectorResults& results = core.vector.results;
   switch (which) {
     case BELAY_READ_CTRL:
-      return ReadControl(core);
+      return ReadControl();
     case BELAY_READ_FIXPIPE_CONFIG:
       return (core.written.fixpipe_config & ~uint64_t{0xFF00}) | core.cube.scales_offset / kScalesUnit << 8;
     case BELAY_READ_SYNC_BASE:
@@ -109,9 +112,7 @@ uint64_t belay_read(belay_reading which) {
 }
 
 void belay_set_ctrl_bit(int bit, bool value) {
-  ForEachControlBit(CurrentCore(), [&](int each, bool& flag, bool when_true) {
-    if (each == bit) flag = value == when_true;
-  });
+  WriteControl(value ? sbitset1(ReadControl(), bit) : sbitset0(ReadControl(), bit));
 }
 
 void belay_set_mask(uint64_t high, uint64_t low) { CurrentCore().vector.mask = JoinMask(high, low); }

@@ -1,6 +1,11 @@
 #include "belay/adv_api/layout/broadcast.h"
 
+#include <cstring>
+
 #include "adv_api/compose/scratch.h"
+#include "belay/adv_api/dav3510/broadcast.h"
+#include "belay/adv_api/detail/direct_step.h"
+
 #include "belay/machine/report.h"
 
 namespace belay::detail {
@@ -18,6 +23,27 @@ void Run(const BroadcastCall& call) noexcept {
   const Matrix dst = MatrixOf("dstLocal", call.dst, rows, columns, columns);
   const Matrix src = MatrixOf("srcLocal", call.src, src_rows, src_columns, repeats_rows ? 0 : src_columns);
   repeats_columns ? Spread(dst, src) : Copy(dst, src);
+}
+
+void Run(const RankedBroadcastCall& call) noexcept {
+  CheckRange("rank", call.rank, 1, AscendC::BroadcastTiling::kMaxRank);
+  uint64_t dst_count = 1, src_count = 1;
+  for (uint32_t axis = 0; axis < call.rank; ++axis) {
+    const uint32_t from = call.src_shape[axis], to = call.dst_shape[axis];
+    if (from != to && from != 1)
+      Fail(FindingKind::kBadParameter, "an extent of %u does not broadcast to %u, on axis %u", from, to, axis);
+    dst_count = std::min<uint64_t>(dst_count * to, UINT32_MAX);
+    src_count = std::min<uint64_t>(src_count * from, UINT32_MAX);
+  }
+  const uint32_t bytes = BitsOf(call.dst.type) / 8;
+  RunDirectly({{{"dst", call.dst, dst_count}}, {{"src", call.src, src_count}}}, [&] {
+    for (uint64_t index = 0; index < dst_count; ++index) {
+      uint64_t rest = index, source = 0, pitch = 1;
+      for (uint32_t axis = call.rank; axis-- > 0; rest /= call.dst_shape[axis], pitch *= call.src_shape[axis])
+        source += rest % call.dst_shape[axis] % call.src_shape[axis] * pitch;
+      std::memmove(call.dst.at.host + index * bytes, call.src.at.host + source * bytes, bytes);
+    }
+  });
 }
 
 void Run(const ArangeCall& call) noexcept {

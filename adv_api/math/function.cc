@@ -1,9 +1,31 @@
 #include "belay/adv_api/detail/function.h"
 
 #include "adv_api/compose/scratch.h"
+#include "belay/adv_api/detail/direct_step.h"
 #include "belay/machine/report.h"
+#include "belay/numeric/visit_type.h"
 
 namespace belay::detail {
+namespace {
+
+/// Power or Sign, on the integers that dav-3510 takes.
+template <typename T>
+void RunOnIntegers(const FunctionCall& call) {
+  const Span dst = {"dstTensor", call.dst, call.count};
+  const Span x = {"the source", call.x, call.count}, y = {"the second source", call.y, call.count};
+  const auto read = [&](const Span& span, uint32_t i) {
+    return span.tensor.is_present ? span.As<T>()[i] : call.scalar.As<T>();
+  };
+  RunDirectly({{dst}, {x, y}, true}, [&] {
+    for (uint32_t i = 0; i < call.count; ++i) {
+      const int64_t value = read(x, i);
+      dst.As<T>()[i] = static_cast<T>(call.op == SpecialOp::kSign ? std::clamp<int64_t>(value, -1, 1)
+                                                                  : IntegerPower(value, read(y, i)));
+    }
+  });
+}
+
+}  // namespace
 
 void Run(const FunctionCall& call) noexcept {
   const Matrix dst = RowOf("dstTensor", call.dst, call.count);
@@ -16,7 +38,15 @@ void Run(const FunctionCall& call) noexcept {
            "dst is also the source, which the device overwrites before it has used it");
   }
 
-  const FunctionScratch need = call.need.For(x.BytesOf(1), call.reuses_source);
+  const bool has_registers = CurrentCore().arch == Arch::kDav3510;
+  if (has_registers && call.op != SpecialOp::kXor && kIntegerTypes.Contains(dst.type)) {
+    return VisitType<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t>(
+        dst.type, [&]<typename T>(T) { RunOnIntegers<T>(call); });
+  }
+
+  const FunctionScratchByType needs = has_registers ? FunctionScratchByType{} : call.need;
+  const FunctionScratch need = needs.For(x.BytesOf(1), call.reuses_source);
+
   const uint32_t held = RequireScratch(call.scratch, need.NeededBytes(call.count));
   const auto used = static_cast<uint32_t>(std::min<uint64_t>(held, uint64_t{call.count} * need.per_element));
   RequireApartFromScratch(call.scratch.at, used, {dst, x, y});
@@ -52,7 +82,7 @@ void Run(const FunctionCall& call) noexcept {
   }
   Finish();
 
-  if (need.per_element < call.need.For(x.BytesOf(1)).per_element && x.at.host != dst.at.host) {
+  if (need.per_element < needs.For(x.BytesOf(1)).per_element && x.at.host != dst.at.host) {
     Issue(DiscardScratch{x.at, x.BytesOf(call.count)});
     Finish();
   }

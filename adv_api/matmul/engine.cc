@@ -3,6 +3,7 @@
 #include <span>
 
 #include "adv_api/matmul/factor_feed.h"
+#include "adv_api/matmul/scale_feed.h"
 #include "adv_api/matmul/store.h"
 #include "belay/machine/cube.h"
 
@@ -89,16 +90,21 @@ class Multiplier {
     if (held_[side][half] != block) half = (half + 1) % plan_.l0_halves;
     const Memory memory = side == FactorFeed::kLeft ? Memory::kL0A : Memory::kL0B;
     const Address at = OnChipAddress(memory, half * ArchitectureOf(CurrentCore().arch).CapacityOf(memory) / 2);
-    if (std::exchange(held_[side][half], block) != block)
-      feeds_[side].Feed(feeds_[side].Stage(block.first, block.second), at);
+    if (std::exchange(held_[side][half], block) == block) return at;
+    feeds_[side].Feed(feeds_[side].Stage(block.first, block.second), at);
+    if (kind_.is_scaled)
+      FeedScales(side, kind_, product_, plan_, block.first, block.second,
+                 AfterFactors() + side * ProductTraits::kScaleBytes, at);
     return at;
   }
+
+  Address AfterFactors() const { return InSharedPart(Memory::kL1) + plan_.a.l1_bytes() + plan_.b.l1_bytes(); }
 
   void LoadBias(int64_t column) {
     const int64_t element_bytes = BitsOf(kind_.bias.type) / 8, bytes = plan_.b.outer.LengthOf(column) * element_bytes;
     Address row = OnCubeCore(product_.bias) + column * plan_.b.outer.base * element_bytes;
     if (row.memory == Memory::kGlobal) {
-      const Address staged = InSharedPart(Memory::kL1) + plan_.a.l1_bytes() + plan_.b.l1_bytes();
+      const Address staged = AfterFactors() + (kind_.is_scaled ? 2 * ProductTraits::kScaleBytes : 0);
       staged_bias_.BeforeWriting();
       LoadRow(staged, std::exchange(row, staged), bytes);
       OrderPipes(HardEvent::MTE2_MTE1);
@@ -106,7 +112,8 @@ class Multiplier {
     bias_table_.BeforeWriting();
     const Address table = OnChipAddress(Memory::kBias, 0);
     const Bursts shape = {1, CeilDivide<uint64_t>(bytes, CopyUnitOf(Memory::kBias))};
-    element_bytes == 2 ? Issue(BiasWidening{table, row, shape}) : Issue(BurstCopy::OfBlocks(table, row, shape, 32, {}));
+    element_bytes == 2 ? Issue(BiasWidening{table, row, shape, kind_.bias.type})
+                       : Issue(BurstCopy::OfBlocks(table, row, shape, 32, {}));
     staged_bias_.AfterReading();
   }
 
@@ -116,7 +123,8 @@ class Multiplier {
     const Address left = InL0(FactorFeed::kLeft, {step.row, k}), right = InL0(FactorFeed::kRight, {step.column, k});
     OrderPipes(HardEvent::MTE1_M);
 
-    const int64_t m = std::max<int64_t>(plan_.a.outer.LengthOf(step.row), kind_.a.format == CubeFormat::VECTOR ? 1 : 2);
+    const bool is_row = kind_.a.format == CubeFormat::VECTOR;
+    const int64_t m = std::max<int64_t>(plan_.a.outer.LengthOf(step.row), is_row || !TakesOneRowForVector() ? 1 : 2);
     const int64_t n = plan_.b.outer.LengthOf(step.column);
     MatrixMultiply insn = {kind_.a.type,
                            accumulator,
@@ -129,6 +137,9 @@ class Multiplier {
                            OnChipAddress(Memory::kBias, 0),
                            flag};
     insn.aligns_k = !plan_.a.traits.k_is_inner;
+    insn.takes_row = is_row;
+    insn.rhs_type = kind_.b.type;
+    if (kind_.is_scaled) std::tie(insn.lhs_scales, insn.rhs_scales) = std::pair(ScalesOf(left), ScalesOf(right));
     if (kind_.sparse) insn.positions = SparsePositionsOf(right);
     IssueWithRegisters(insn);
     // The hardware orders only Mmads that are at least this large.

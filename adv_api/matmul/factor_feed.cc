@@ -172,7 +172,8 @@ void FactorFeed::Load(const BlockInL1& piece) const {
   const Address src = start + first_row * pitch + first_column * traits.bits / 8;
   LoadRows(piece.matrix, src, rows, row_bytes, pitch, piece.strip_rows, traits.bits, matrices);
   // Mmad would take one row of A for a vector, so it is given two.
-  if (side_ == kLeft && traits.k_is_inner && format_ == CubeFormat::ND && rows % plan_.outer.base == 1) {
+  if (side_ == kLeft && traits.k_is_inner && format_ == CubeFormat::ND && rows % plan_.outer.base == 1 &&
+      TakesOneRowForVector()) {
     LoadRows(piece.matrix + rows * kBlockBytes, src + (rows - 1) * pitch, 1, row_bytes, pitch, piece.strip_rows,
              traits.bits, matrices);
   }
@@ -210,18 +211,19 @@ void FactorFeed::FeedFractals(const BlockInL1& block, Address l0) const {
   const bool transposes = !traits.k_is_inner;
   const int64_t tile_rows = transposes ? traits.square() : kFractalEdge, fractals_per_tile = tile_rows / kFractalEdge;
   const int64_t bands = CeilDivide(block.outer, kFractalEdge), depth = CeilDivide(block.k, traits.c0());
-  // In L0A fractals run along K first, and in L0B along N.
-  const int64_t band_pitch = side_ == kRight ? 1 : sparse_product_ ? RoundUpTo<int64_t>(depth, 2) : depth;
+  // Fractals run along the outer axis first, except in the L0A of dav-2201.
+  const bool outer_first = side_ == kRight || CurrentCore().arch != Arch::kDav2201;
+  const int64_t band_pitch = outer_first ? 1 : sparse_product_ ? RoundUpTo<int64_t>(depth, 2) : depth;
   const int64_t strip_pitch = block.strip_rows / tile_rows;
   const TileAxis outer = {CeilDivide(bands, fractals_per_tile), transposes ? strip_pitch : 1,
                           band_pitch * fractals_per_tile};
-  const TileAxis k = {depth, transposes ? 1 : strip_pitch, side_ == kRight ? bands : 1};
+  const TileAxis k = {depth, transposes ? 1 : strip_pitch, outer_first ? bands : 1};
   const auto [first_row, first_column] =
       transposes ? std::pair(block.first_k, block.first_outer) : std::pair(block.first_outer, block.first_k);
   const Address start = block.matrix + (first_column / traits.c0() * block.strip_rows + first_row) * kBlockBytes;
 
-  // A last tile that is part empty runs into the next row of L0B, which must be written after it.
-  const bool overruns = side_ == kRight && bands % fractals_per_tile != 0;
+  // A last tile that is part empty runs into the next row of L0, which must be written after it.
+  const bool overruns = outer_first && bands % fractals_per_tile != 0;
   const auto [calls, repeats] = overruns || k.count <= outer.count ? std::pair(k, outer) : std::pair(outer, k);
   const FractalRun run = {0,
                           static_cast<uint8_t>(repeats.count),
@@ -243,7 +245,20 @@ void FactorFeed::FeedTransposedFloats(const BlockInL1& block, Address l0) const 
   const uint16_t channels = narrow(RoundUpTo(block.outer, plan_.traits.c0()));
   const Address image = block.matrix + block.first_outer / plan_.traits.c0() * block.strip_rows * kBlockBytes;
   const Window window = {narrow(block.first_k), 0, narrow(RoundUpTo(block.k, kFractalEdge)), channels};
-  Issue(ImageToColumns{l0, image, 32, channels, window, {1, 1}, {1, 1}, {1, 1}, true, {1, narrow(block.strip_rows)}});
+  Issue(ImageToColumns{l0,
+                       image,
+                       32,
+                       channels,
+                       window,
+                       {1, 1},
+                       {1, 1},
+                       {1, 1},
+                       true,
+                       {1, narrow(block.strip_rows)},
+                       0,
+                       0,
+                       {},
+                       CurrentCore().arch != Arch::kDav2201});
 }
 
 }  // namespace belay::detail::gemm

@@ -19,11 +19,14 @@ void RequireOperands(const ProductKind& kind, const Product& product, const Work
   if (!product.a.is_set || !product.b.is_set)
     Fail(kKind, "%s has not been called", product.a.is_set ? "SetTensorB" : "SetTensorA");
   if (kind.a.type == DataType::kInt4 && product.a.transposed) Fail(kKind, "an int4b_t A cannot be transposed");
+  if (kind.is_scaled && (!product.a_scales.is_set || !product.b_scales.is_set))
+    Fail(kKind, "%s has not been called", product.a_scales.is_set ? "SetTensorScaleB" : "SetTensorScaleA");
   if (kind.a.format == CubeFormat::VECTOR) CheckRange("singleCoreM of a VECTOR", product.tiling.singleCoreM, 0, 1);
   if (kind.sparse && (product.positions.host == nullptr || !product.b.transposed))
     Fail(kKind, "a sparse B must be transposed, and needs SetSparseIndex");
   if (product.has_bias && kind.bias.type != ProductTypeOf(kind.a.type) &&
-      (kind.bias.type != DataType::kHalf || BitsOf(kind.a.type) <= 8)) {
+      (IsInteger(kind.a.type) ||
+       !Extended({DataType::kHalf}, kFloatTypes).On(CurrentCore().arch).Contains(kind.bias.type))) {
     Fail(kKind, "factors of %s take no bias of %s", NameOf(kind.a.type), NameOf(kind.bias.type));
   }
   if (!work.stores) return;
@@ -89,6 +92,7 @@ void MatmulCore::SetShape(int32_t m, int32_t n, int32_t k) noexcept {
 void MatmulCore::Submit(const Product& operands, const Work& work, Waiting waiting) {
   const bool has_work = work.multiplies || work.stores;
   ProductRequest asked = {operands, work};
+  asked.work.to.sub_block = CurrentCore().place.sub_block;
   if (has_work) RequireOperands(*kind_, operands, work);
   if (operands.has_bias && (operands.tiling.isBias == 0 || !kind_->config.enableSetBias)) {
     if (work.multiplies)
@@ -149,6 +153,9 @@ bool MatmulCore::Iterate(bool sync, bool accumulates, const Address* accumulator
   while (next < plan.step_count() && !plan.Includes(plan.StepAt(next))) ++next;
   if (next >= plan.step_count()) return false;
   step_ = next;
+  if (kind_->config.isCO1Shared && holds_cube_ && !accumulates && accumulator == nullptr)
+    Fail(FindingKind::kUnsupported,
+         "Belay keeps one block of isCO1Shared in L0C; call GetTensorC before the next Iterate");
   if (!runs_ahead_)
     Submit(product, {next, next + 1, true, false, accumulates, {}, accumulator != nullptr ? *accumulator : Address{}},
            Waiting::kNever);
@@ -183,11 +190,26 @@ void MatmulCore::Fetch(const LocalOperand& to, Address from, bool sync) noexcept
   if (sync) OrderPipes(HardEvent::MTE2_V);
 }
 
+void MatmulCore::ReleaseUb() const {
+  if (!RunsHere(Unit::kVector)) return;
+  // Requests go out on MTE3.
+  for (const HardEvent event : {HardEvent::V_MTE3, HardEvent::MTE2_MTE3}) OrderPipes(event);
+  const CorePlace& place = CurrentCore().place;
+  if (role_ != Role::kClient || !IsJoint(*kind_) || place.ratio.vector == 1) return;
+  uint32_t from = 0;
+  place.sub_block == 0 ? Issue(ReceiveMessage{1U << (place.peer() + 1), ReplyChannelOf(index_), &from})
+                       : Issue(SendMessage{place.peer() - 1, ReplyChannelOf(index_), Pipe::kMte3});
+}
+
 template <typename Compute>
 void MatmulCore::ComputeInto(const LocalOperand& to, uint8_t atomic, bool sync, Compute compute) {
   if (!Computes()) return;
   CheckRange("enAtomic for a LocalTensor", atomic, 0, 0);
   if (to.at.memory != Memory::kUb) return compute(to.at);
+  if (ArchitectureOf(CurrentCore().arch).couples_cores) {
+    ReleaseUb();
+    return compute(to.at);
+  }
   const Address mirror = MirrorOf(to);
   compute(mirror);
   Fetch(to, mirror, sync);

@@ -1,7 +1,7 @@
 #include "adv_api/matmul/plan.h"
 
 #include "belay/basic_api/pipe/detail/pipe_state.h"
-#include "belay/isa/copy.h"
+#include "belay/isa/cube_load.h"
 
 namespace belay::detail::gemm {
 namespace {
@@ -72,8 +72,12 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
   };
   const ProductTraits traits = {
       traits_of(kind.a, product.a, !product.a.transposed || kind.a.format == CubeFormat::VECTOR),
-      traits_of(kind.b, product.b, product.b.transposed), product.has_bias, product.scaling == Scaling::kEachColumn};
-  RequireSense(tiling, traits.a.c0() * (kind.sparse ? 2 : 1));
+      traits_of(kind.b, product.b, product.b.transposed),
+      product.has_bias,
+      product.scaling == Scaling::kEachColumn,
+      false,
+      kind.is_scaled};
+  RequireSense(tiling, kind.is_scaled ? 2 * kElementsPerScale : traits.a.c0() * (kind.sparse ? 2 : 1));
   k = {tiling.singleCoreK, tiling.baseK};
   a = PlanFactor(kind, kind.a, traits.a, {tiling.singleCoreM, tiling.baseM}, k,
                  {tiling.stepM, tiling.stepKa, tiling.depthA1}, tiling.M, tiling.Ka);

@@ -56,7 +56,7 @@ class Plan {
 
   Cutting k;
   FactorPlan a, b;
-  int64_t side_bytes;  ///< For the bias, and then the scales.
+  int64_t side_bytes;  ///< For the scales of the factors, the bias, and the quantisation words.
   int64_t l0_halves;
   int64_t accumulator_bytes, accumulators;
 

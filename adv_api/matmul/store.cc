@@ -13,13 +13,26 @@ struct Placement {
   int64_t offset, stride;
 };
 
+int64_t StoredColumns(const ProductKind& kind, const FinishedBlock& block) {
+  return RoundUpTo(block.plan.b.outer.LengthOf(block.step.column),
+                   kind.split == Split::kColumns ? 2 * kFractalEdge : 1);
+}
+
 Placement PlacementOf(const ProductKind& kind, const Product& product, const FinishedBlock& block,
                       const Destination& to, bool row_major) {
   const Cutting &m = block.plan.a.outer, &n = block.plan.b.outer;
-  const int64_t first_row = block.step.row * m.base, first_column = block.step.column * n.base;
-  const int64_t next_in_sequence = block.ordinal * m.base * n.base;
+  const int64_t row_parts = kind.split == Split::kRows ? 2 : 1, column_parts = kind.split == Split::kColumns ? 2 : 1;
+  const int64_t first_row = block.step.row * m.base / row_parts,
+                first_column = block.step.column * n.base / column_parts;
+  const int64_t next_in_sequence = block.ordinal * m.base * n.base / (row_parts * column_parts);
+  if (kind.c.format == CubeFormat::COLUMN_MAJOR) {
+    if (to.sequential) return {next_in_sequence, m.LengthOf(block.step.row)};
+    return {first_column * product.tiling.M + first_row, product.tiling.M};
+  }
   if (row_major) {
-    if (to.sequential) return {next_in_sequence, n.LengthOf(block.step.column)};
+    const int64_t columns = StoredColumns(kind, block) / column_parts;
+    if (to.sequential)
+      return {next_in_sequence, to.at.memory == Memory::kUb ? PaddedColumns(kind.c, columns) : columns};
     const int64_t pitch = PaddedColumns(kind.c, product.c_columns != 0 ? product.c_columns : product.tiling.N);
     return {first_row * pitch + first_column, pitch};
   }
@@ -64,16 +77,20 @@ void CallBack(const ProductKind& kind, const Product& product, const FinishedBlo
 }  // namespace
 
 QuantMode_t ConversionOf(const ProductKind& kind, const Product& product) {
-  const bool from_integers = BitsOf(kind.a.type) <= 8, each = product.scaling == Scaling::kEachColumn;
-  if (BitsOf(kind.c.type) == 32) return NoQuant;
-  if (!from_integers && BitsOf(kind.c.type) == 16) return kind.c.type == DataType::kHalf ? F322F16 : F322BF16;
-  if (product.scaling == Scaling::kNone) {
+  const DataType from = ProductTypeOf(kind.a.type),
+                 to = kind.c.type == DataType::kUint8 ? DataType::kInt8 : kind.c.type;
+  const ProductConversion* chosen = nullptr;
+  for (const ProductConversion& each : kProductConversions) {
+    if (each.from != from || each.to != to || (each.needs_dav3510 && CurrentCore().arch != Arch::kDav3510)) continue;
+    if (chosen == nullptr || (!chosen->scales && product.scaling != Scaling::kNone)) chosen = &each;
+  }
+  if (chosen == nullptr)
+    Fail(FindingKind::kBadParameter, "factors of %s give no C of %s", NameOf(kind.a.type), NameOf(kind.c.type));
+  if (chosen->scales && product.scaling == Scaling::kNone) {
     Fail(FindingKind::kBadParameter, "a C of %s from factors of %s needs SetQuantScalar or SetQuantVector",
          NameOf(kind.c.type), NameOf(kind.a.type));
   }
-  if (!from_integers) return each ? VQF322B8_PRE : QF322B8_PRE;
-  if (BitsOf(kind.c.type) == 8) return each ? VREQ8 : REQ8;
-  return each ? VDEQF16 : DEQF16;
+  return static_cast<QuantMode_t>(chosen->mode - (chosen->scales && product.scaling == Scaling::kEachColumn ? 1 : 0));
 }
 
 int64_t PaddedColumns(const MatrixKind& c, int64_t columns) {
@@ -84,8 +101,9 @@ void StoreBlock(const ProductKind& kind, const Product& product, const FinishedB
   const bool row_major = kind.c.format != CubeFormat::NZ && to.at.memory != Memory::kL1;
   const auto [offset, stride] = PlacementOf(kind, product, block, to, row_major);
   const int64_t rows = block.plan.a.outer.LengthOf(block.step.row);
-  AscendC::FixpipeParamsV220 params(block.plan.b.outer.LengthOf(block.step.column), rows, RoundUpTo(rows, kFractalEdge),
-                                    stride, false);
+  AscendC::FixpipeParamsV220 params(StoredColumns(kind, block),
+                                    RoundUpTo<int64_t>(rows, kind.split == Split::kRows ? 2 : 1),
+                                    RoundUpTo(rows, kFractalEdge), stride, kind.config.enableRelu);
   params.quantPre = ConversionOf(kind, product);
   params.deqScalar = product.scale;
   params.unitFlag = static_cast<uint8_t>(block.has_unit_flags ? UnitFlag::kFlip : UnitFlag::kOff);
@@ -101,8 +119,16 @@ void StoreBlock(const ProductKind& kind, const Product& product, const FinishedB
   if (kind.store_c != nullptr && dst.memory == Memory::kGlobal) {
     CallBack(kind, product, block, dst, params, row_major, scales);
   } else {
-    RunFixpipe({dst, block.accumulator, kind.c.type, ProductTypeOf(kind.a.type)}, params, row_major,
-               has_scales ? &scales : nullptr);
+    const ProductLayout layout = kind.c.format == CubeFormat::COLUMN_MAJOR
+                                     ? ProductLayout::kColumns
+                                     : ProductLayoutOf(dst, row_major, params.isChannelSplit);
+    CurrentCore().cube.batch = {};
+    CurrentCore().cube.scale = product.scale;
+    StoreProduct(
+        {dst, block.accumulator, kind.c.type, ProductTypeOf(kind.a.type), params.mSize, params.nSize, params.srcStride,
+         params.dstStride, layout, params.quantPre, params.reluEn, static_cast<UnitFlag>(params.unitFlag)},
+        has_scales ? &scales : nullptr,
+        static_cast<UbTarget>(kind.split == Split::kNone ? to.sub_block : Index(kind.split) + 1));
   }
   mode = kernels_mode;
   if (has_scales) OrderPipes(HardEvent::FIX_MTE2);

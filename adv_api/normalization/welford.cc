@@ -33,7 +33,7 @@ void Run(const WelfordUpdateCall& call) noexcept {
 }
 
 void Run(const WelfordFinalizeCall& call) noexcept {
-  const auto& [operands, counts_tensor, para] = call;
+  const auto& [operands, counts_tensor, para, corrects] = call;
   const uint32_t columns = para.abLength;
   CheckRange("abLength", columns, 1, UINT32_MAX);
   const bool is_even = !counts_tensor.is_present && (para.tailCount == 0 || para.tailCountLength == 0);
@@ -76,7 +76,7 @@ void Run(const WelfordFinalizeCall& call) noexcept {
   sum_up(mean, is_even ? para.abRec : para.rRec, [&](const Matrix& terms, Tile& tile) {
     is_even ? Copy(terms, tile.Of(means)) : Apply(kMul, terms, tile.Of(means), take_counts(tile));
   });
-  sum_up(variance, para.rRec, [&](const Matrix& terms, Tile& tile) {
+  sum_up(variance, corrects ? para.rRecWithCorrection : para.rRec, [&](const Matrix& terms, Tile& tile) {
     Apply(kSub, terms, tile.Of(means), mean.AlongRows());
     Apply(kMul, terms, terms, terms);
     Apply(MultiplyAddOp::kScaleDst, terms, take_counts(tile), tile.Of(squares));

@@ -1,4 +1,5 @@
 #include "adv_api/compose/scratch.h"
+#include "belay/adv_api/detail/rescale.h"
 #include "belay/adv_api/quantization/anti_quant.h"
 #include "belay/adv_api/quantization/dequant.h"
 #include "belay/adv_api/quantization/quant.h"
@@ -66,6 +67,11 @@ void Run(const QuantCall& call) noexcept {
       CheckRange("offsetCount", configured(call.config.offsetCount, call.offset_count), columns, columns);
     rows = count / columns;
   }
+  if (call.dst.type != DataType::kInt8 || call.src.type == DataType::kBFloat16) {
+    return Run(RescaleCall{
+        call.dst, call.src, call.scale, call.offset, OffsetStep::kAfterScale, rows, columns, {Sharing::kAll, 1}});
+  }
+
   const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, columns),
                dst = AlignedMatrixOf("dstTensor", call.dst, rows, columns, columns);
   const ColumnFactor scale = ColumnFactorOf("scaleTensor", call.scale, columns),
@@ -110,6 +116,12 @@ void Run(const AntiQuantCall& call) noexcept {
          groups);
   }
   const uint32_t rows = is_per_tensor ? 1 : call.is_transposed ? count / k : k, columns = rows == 0 ? 0 : count / rows;
+  if (kSmallFloatTypes.Contains(call.src.type)) {
+    return Run(RescaleCall{
+        call.dst, call.src, call.scale, call.offset, OffsetStep::kBeforeScale, rows, columns,
+        Sharing::OfGroups(is_per_tensor ? Sharing::kAll : CeilDivide(k, groups), call.is_transposed || is_per_tensor)});
+  }
+
   const Matrix src = AlignedMatrixOf("src", call.src, rows, columns, columns),
                dst = AlignedMatrixOf("dst", call.dst, rows, columns, columns);
   const auto table_of = [&](const char* name, const Factor& factor) {

@@ -1,7 +1,12 @@
 #include "belay/adv_api/reduce/reduce.h"
 
+#include <cmath>
+
 #include "adv_api/compose/scratch.h"
+#include "belay/adv_api/detail/direct_step.h"
+
 #include "belay/machine/report.h"
+#include "belay/numeric/visit_type.h"
 
 namespace belay::detail {
 namespace {
@@ -48,6 +53,27 @@ void ReduceBytes(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
   if (!call.along_rows) Convert(dst, total);
 }
 
+/// For the types that dav-3510 adds, which it reduces in its registers.
+template <typename T>
+void ReduceRowsDirectly(const ReduceCall& call, BinaryOp step, uint32_t pitch) {
+  using Value = std::conditional_t<std::is_integral_v<T>, T, float>;
+  const auto combine = [step](Value x, Value y) -> Value {
+    if constexpr (std::is_integral_v<T>) {
+      if (step == BinaryOp::kAdd) return static_cast<uint64_t>(x) + static_cast<uint64_t>(y);
+    }
+    return std::isunordered(x, y) ? x + y : step == BinaryOp::kMax ? std::max(x, y) : std::min(x, y);
+  };
+  for (uint64_t row = 0; row < call.rows; ++row) {
+    const Span dst = {"dstTensor", call.dst, 1, row}, src = {"srcTensor", call.src, call.columns, row * pitch};
+    RunDirectly({{dst}, {src}}, [&] {
+      const T* values = src.As<T>();
+      auto result = static_cast<Value>(values[0]);
+      for (uint32_t i = 1; i < call.columns; ++i) result = combine(result, static_cast<Value>(values[i]));
+      *dst.As<T>() = static_cast<T>(result);
+    });
+  }
+}
+
 }  // namespace
 
 void Run(const ReduceCall& call) noexcept {
@@ -59,10 +85,13 @@ void Run(const ReduceCall& call) noexcept {
   const Matrix dst =
       call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
   const BinaryOp step = StepOf(call.reduction);
-  if (src.type == DataType::kUint8) {
+  if (src.type == DataType::kUint8 && call.reduction >= Reduction::kAny) {
     ReduceBytes(call, dst, src);
   } else if (!call.along_rows) {
     ReduceColumns(step, dst, src);
+  } else if (!kHalfAndFloat.Contains(src.type)) {
+    VisitType<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, BFloat16>(
+        src.type, [&]<typename T>(T) { ReduceRowsDirectly<T>(call, step, src.pitch); });
   } else if (step == BinaryOp::kMul) {
     MultiplyRows(call, dst, src);
   } else {

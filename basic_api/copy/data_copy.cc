@@ -17,27 +17,47 @@ void RemarkOnSplitElement(const Bursts& shape, uint32_t element_bytes) {
          "blockLen is in bytes, and %lu is not whole elements of %u bytes", shape.length, element_bytes);
 }
 
+/// Loop mode applies between UB and global memory.
+template <typename Copy>
+void IssueInLoops(Copy copy) {
+  const CopyRegisters& registers = CurrentCore().copy;
+  const bool loads = copy.src.memory == Memory::kGlobal && copy.dst.memory == Memory::kUb;
+  const bool stores = copy.src.memory == Memory::kUb && copy.dst.memory == Memory::kGlobal;
+  if constexpr (std::is_same_v<Copy, BurstCopy>) {
+    if (!loads && !stores) return IssueOrDelegate(copy);
+  }
+  ForEachTurn(loads    ? registers.load_loops
+              : stores ? registers.store_loops
+                       : CopyLoops(),
+              copy.dst, copy.src, [&](Address dst, Address src) {
+                copy.dst = dst;
+                copy.src = src;
+                Issue(copy);
+              });
+}
+
 }  // namespace
 
 void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept {
   const uint64_t asked = count * element_bits / 8;
-  const uint32_t unit = CopyUnitOf(dst.memory);
-  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode());
+  const Arch arch = CurrentCore().arch;
+  const uint32_t unit = CopyUnitOf(dst.memory, arch);
+  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode(), arch);
   if (copy.burst_bytes != asked && RunsHere(UnitOf(copy))) {
     Remark(Severity::kError, FindingKind::kBadParameter,
            "%lu bytes are not whole %u-byte blocks, so only %lu are copied; use DataCopyPad", asked, unit,
            copy.burst_bytes);
   }
-  IssueOrDelegate(copy);
+  IssueInLoops(copy);
 }
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
-  IssueOrDelegate(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode()));
+  IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), CurrentCore().arch));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,
-                uint32_t element_bytes) noexcept {
-  if (!RunsHere(Unit::kVector)) return;
+                uint32_t element_bytes, bool is_compact) noexcept {
+  if (!RunsHere(UnitOfCopy(dst, src))) return;
   RemarkOnSplitElement(shape, element_bytes);
   PadValue& pad = CurrentCore().copy.pad;
   PadValue used = pad;
@@ -49,15 +69,21 @@ void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::Da
     pad.bits = static_cast<uint32_t>(padding.paddingValue);
     used = {pad.bits, true};
   }
-  Issue(PaddedCopy{dst, src, shape, element_bytes, padding.leftPadding, padding.rightPadding, used});
+  const auto count = [is_compact](uint8_t elements) { return is_compact ? uint8_t{0} : elements; };
+  IssueInLoops(PaddedCopy{dst, src, shape, element_bytes, count(padding.leftPadding), count(padding.rightPadding), used,
+                          is_compact});
 }
 
-void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes) noexcept {
+void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes, bool is_compact) noexcept {
   if (!RunsHere(Unit::kVector)) return;
   if (src.memory != Memory::kUb)
     Fail(FindingKind::kBadParameter, "src is in %s, and must be in UB", NameOf(src.memory));
   RemarkOnSplitElement(shape, element_bytes);
-  Issue(BurstCopy::OfBytes(dst, src, shape, 8 * element_bytes, CurrentAtomicMode()));
+  if (!is_compact) CheckRange("srcStride", shape.src_gap, 0, UINT32_MAX);
+  CheckRange("dstStride", shape.dst_gap, 0, (int64_t{1} << 40) - 1);
+  BurstCopy copy = BurstCopy::OfBytes(dst, src, shape, 8 * element_bytes, CurrentAtomicMode());
+  if (is_compact) copy.src_pitch = shape.length;
+  IssueInLoops(copy);
 }
 
 void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t repeats, const AscendC::CopyRepeatParams& strides,

@@ -68,21 +68,23 @@ class SliceRows {
 
 }  // namespace
 
-void CopyNdToNz(Address dst, Address src, const AscendC::Nd2NzParams& params, DataType type,
-                uint32_t element_bytes) noexcept {
+void CopyNdToNz(Address dst, Address src, const NzShape& shape, DataType type, uint32_t element_bytes) noexcept {
   NdToNzCopy copy = {.dst = dst,
                      .src = src,
-                     .matrices = params.ndNum,
-                     .rows = params.nValue,
-                     .row_bytes = params.dValue * element_bytes,
-                     .src_matrix_pitch = params.srcNdMatrixStride * element_bytes,
-                     .src_row_pitch = params.srcDValue * element_bytes,
-                     .dst_matrix_pitch = params.dstNzMatrixStride * element_bytes,
-                     .dst_row_pitch = params.dstNzNStride * kBlockBytes,
-                     .dst_piece_pitch = params.dstNzC0Stride * kBlockBytes,
-                     .element_bits = 8 * element_bytes};
-  // Into UB the device cuts floats into pieces of 16, the layout that CopyNzToNd reads, given the room for them.
-  if (dst.memory == Memory::kUb && type == DataType::kFloat && params.dstNzNStride > 1) {
+                     .matrices = shape.matrices,
+                     .rows = shape.rows,
+                     .row_bytes = shape.columns * element_bytes,
+                     .src_matrix_pitch = shape.src_matrix_stride * element_bytes,
+                     .src_row_pitch = shape.src_stride * element_bytes,
+                     .dst_matrix_pitch = shape.dst_matrix_stride * element_bytes,
+                     .dst_row_pitch = shape.dst_row_stride * kBlockBytes,
+                     .dst_piece_pitch = shape.dst_piece_stride * kBlockBytes,
+                     .element_bits = 8 * element_bytes,
+                     .piece_bytes = shape.has_small_pieces ? 4 * element_bytes : kBlockBytes,
+                     .is_column_major = shape.is_column_major};
+  // Into UB dav-2201 cuts floats into pieces of 16, the layout that CopyNzToNd reads, given the room for them.
+  if (dst.memory == Memory::kUb && type == DataType::kFloat && shape.dst_row_stride > 1 &&
+      CurrentCore().arch == Arch::kDav2201) {
     copy.piece_bytes = kNzPieceElements * sizeof(float);
   }
   IssueOrDelegate(copy);

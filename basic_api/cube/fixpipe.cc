@@ -10,24 +10,38 @@ namespace {
 /// The quantisation words that the fixpipe buffer takes at once.
 constexpr uint32_t kScalesAtOnce = 256;
 
-void StoreWithScalesFromL1(const ProductStore& whole, Address scales) {
-  const uint32_t unit = CopyUnitOf(Memory::kFixpipe);
+void StoreWithScalesFromL1(const ProductStore& whole, Address scales, UbTarget target) {
+  const Arch arch = CurrentCore().arch;
+  const uint32_t unit = CopyUnitOf(Memory::kFixpipe, arch);
   CurrentCore().cube.scales_offset = 0;
   for (uint32_t first = 0; first < whole.columns; first += kScalesAtOnce) {
     ProductStore part = whole;
     part.columns = static_cast<uint16_t>(std::min(kScalesAtOnce, whole.columns - first));
     part.src = whole.src + first / kProductColumns * whole.src_pitch();
-    part.dst = whole.dst + (whole.layout == ProductLayout::kRows ? first * whole.dst_bytes()
-                                                                 : first / whole.strip_columns() * whole.dst_pitch());
+    part.dst = whole.dst + (whole.layout == ProductLayout::kRows
+                                ? first * whole.dst_bytes()
+                                : first / (whole.is_in_strips() ? whole.strip_columns() : 1) * whole.dst_pitch());
     const Bursts words = {1, CeilDivide<uint64_t>(part.columns * sizeof(uint64_t), unit)};
     AscendC::PipeBarrier<PIPE_FIX>();
-    Issue(BurstCopy::OfBlocks(OnChipAddress(Memory::kFixpipe, 0), scales + first * sizeof(uint64_t), words, 64, {}));
+    Issue(BurstCopy::OfBlocks(OnChipAddress(Memory::kFixpipe, 0), scales + first * sizeof(uint64_t), words, 64, {},
+                              arch));
     AscendC::PipeBarrier<PIPE_FIX>();
-    IssueWithRegisters(part);
+    IssueWithRegisters(part, target);
   }
 }
 
 }  // namespace
+
+void StoreProduct(const ProductStore& insn, const Address* scales, UbTarget target) noexcept {
+  if (!RunsHere(Unit::kCube)) return;
+  if (scales != nullptr) {
+    if (!ScalesEachColumn(insn.mode))
+      Fail(FindingKind::kBadParameter, "with cbufWorkspace, quantPre must be a mode for each column, such as VDEQF16");
+    return StoreWithScalesFromL1(insn, *scales, target);
+  }
+  AscendC::PipeBarrier<PIPE_FIX>();
+  IssueWithRegisters(insn, target);
+}
 
 void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV220& params, bool row_major,
                 const Address* scales) noexcept {
@@ -38,15 +52,12 @@ void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV22
       params.srcStride,  params.dstStride, ProductLayoutOf(operands.dst, row_major, params.isChannelSplit),
       params.quantPre,   params.reluEn,    static_cast<UnitFlag>(params.unitFlag)};
   CubeRegisters& registers = CurrentCore().cube;
-  if (insn.layout == ProductLayout::kRows) registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride};
-  if (ScalesAllColumns(insn.mode)) registers.scale = params.deqScalar;
-  if (scales != nullptr) {
-    if (!ScalesEachColumn(insn.mode))
-      Fail(FindingKind::kBadParameter, "with cbufWorkspace, quantPre must be VDEQF16, VREQ8 or VQF322B8_PRE");
-    return StoreWithScalesFromL1(insn, *scales);
+  if (insn.layout == ProductLayout::kRows) {
+    registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride};
+    if (CurrentCore().arch == Arch::kDav3510) registers.batch.src_unit = kProductRowBytes;
   }
-  AscendC::PipeBarrier<PIPE_FIX>();
-  IssueWithRegisters(insn);
+  if (ScalesAllColumns(insn.mode)) registers.scale = params.deqScalar;
+  StoreProduct(insn, scales, UbTarget::kFirst);
 }
 
 void CopyProduct(const ProductOperands& operands, const AscendC::DataCopyCO12DstParams& params) noexcept {

@@ -1,14 +1,21 @@
 // Prints tensors in the format of the vendor's documentation.
 #include "belay/basic_api/debug/dump.h"
 
+#include <iterator>
+
 #include "belay/basic_api/sync/barrier.h"
 
 namespace belay::detail {
 namespace {
 
-constexpr const char* kTypeNames[] = {"int4",  "int8",   "uint8",   "int16",    "uint16",  "int32",   "uint32",
-                                      "int64", "uint64", "float16", "bfloat16", "float32", "float64", "bool"};
-constexpr const char* kMemoryNames[] = {"UB", "L1", "L0A", "L0B", "L0C", "BIAS", "FIXBUF", "GM"};
+constexpr const char* kTypeNames[] = {
+    "int4",        "int8",     "uint8",       "int16",       "uint16",  "int32",     "uint32",        "int64",
+    "uint64",      "float16",  "bfloat16",    "float32",     "float64", "bool",      "float8_e4m3fn", "float8_e5m2",
+    "float8_e8m0", "hifloat8", "float4_e2m1", "float4_e1m2", "int4x2",  "complex32", "complex64",     "unknown"};
+static_assert(std::size(kTypeNames) == Index(DataType::kOther) + 1);
+constexpr const char* kMemoryNames[] = {"UB",     "L1",           "L0A",    "L0B",    "L0C", "BIAS",
+                                        "FIXBUF", "SPARSE_INDEX", "L0A_MX", "L0B_MX", "GM"};
+static_assert(std::size(kMemoryNames) == Index(Memory::kGlobal) + 1);
 
 template <typename T>
 void PrintAs(const char* format, Address start, uint64_t index) {

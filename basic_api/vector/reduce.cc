@@ -26,17 +26,17 @@ uint16_t Stride(const char* name, int32_t value) {
 }
 
 template <typename Bits>
-void StoreBits(Address dst, std::initializer_list<uint32_t> values) {
+void StoreBits(Address dst, std::initializer_list<uint64_t> values) {
   if (reinterpret_cast<uintptr_t>(dst.host) % sizeof(Bits) != 0)
     Fail(FindingKind::kMisaligned, "dst does not start at a whole element");
-  for (const uint32_t value : values) {
+  for (const uint64_t value : values) {
     ScalarElement<Bits>(ScalarAccess::Kind::kStore, dst) = static_cast<Bits>(value);
     dst = dst + sizeof(Bits);
   }
 }
 
 /// As on the device, the scalar unit stores the result, so these calls order it against the vector unit and MTE3.
-void StoreResult(const ReduceOperands& operands, std::initializer_list<uint32_t> values) {
+void StoreResult(const ReduceOperands& operands, std::initializer_list<uint64_t> values) {
   if (operands.dst.memory != Memory::kUb) Fail(FindingKind::kBadParameter, "dst must be in UB");
   OrderPipes(HardEvent::V_S);
   (operands.type == DataType::kHalf ? StoreBits<uint16_t> : StoreBits<uint32_t>)(operands.dst, values);
@@ -55,6 +55,13 @@ void FindExtreme(const ReduceOperands& operands, VectorReduce step, bool with_in
   const uint32_t repeat_pitch = step.src.repeat_stride * per_repeat / kBlocksPerRepeat;
   StoreResult(operands, {results.extreme,
                          results.extreme_index / per_repeat * repeat_pitch + results.extreme_index % per_repeat});
+}
+
+/// dav-3510 needs neither scratch nor the scalar unit. Returns false on other chips.
+bool ReducesAtOnce(const VectorReduce& step, bool with_index) {
+  if (CurrentCore().arch != Arch::kDav3510) return false;
+  Issue(VectorReduceAll{step.op, step.type, step.dst, step.src, step.lanes, step.results, step.saturates, with_index});
+  return true;
 }
 
 void SumAsTree(const ReduceOperands& operands, VectorReduce step) {
@@ -81,6 +88,7 @@ void ReduceGroups(const ReduceOperands& operands, ReduceScope scope, const Lanes
   insn.src.block_stride = Stride("srcBlkStride", strides.src_block);
   insn.src.repeat_stride = Stride("srcRepStride", strides.src_repeat);
   insn.layout = layout;
+  insn.stores_idle_groups = CurrentCore().arch == Arch::kDav3510;
   Issue(insn);
 }
 
@@ -90,6 +98,7 @@ void ReduceAll(const ReduceOperands& operands, Address scratch, const Lanes& lan
   CheckRange("repeatTime", static_cast<int32_t>(lanes.repeats), 0, INT32_MAX);
   VectorReduce step = ReductionOf(operands, ReduceScope::kRepeat, lanes);
   step.src.repeat_stride = Stride("srcRepStride", src_stride);
+  if (ReducesAtOnce(step, with_index)) return;
   if (with_index && lanes.repeats == 1) return Issue(step);
   step.dst = scratch;
   operands.op == ReduceOp::kSum ? SumAsTree(operands, step) : FindExtreme(operands, step, with_index);
@@ -98,6 +107,7 @@ void ReduceAll(const ReduceOperands& operands, Address scratch, const Lanes& lan
 void SumInOrder(const ReduceOperands& operands, const Lanes& lanes) noexcept {
   if (!RunsHere(Unit::kVector) || lanes.repeats == 0) return;
   const VectorReduce insn = ReductionOf(operands, ReduceScope::kTotal, lanes);
+  if (ReducesAtOnce(insn, false)) return;
   Issue(insn);
   StoreResult(operands, {insn.results->sum});
 }

@@ -61,10 +61,9 @@ void AccessHistory::CollectGarbage() {
 }
 
 void AccessHistory::ForgetOnChip(const Core& core) {
-  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
-    if (OwnerOf(static_cast<Memory>(i)) != core.place.kind) continue;
-    for (ShadowCells& cells : shadows_.Of(core, static_cast<Memory>(i)).cells) cells.Clear();
-  }
+  ForEachFreshMemory(core, [&](const Core& holder, Memory memory) {
+    for (ShadowCells& cells : shadows_.Of(holder, memory).cells) cells.Clear();
+  });
 }
 
 void AccessHistory::ForgetAll() {

@@ -19,10 +19,12 @@ class BoundsObserver final : public CheckObserver {
  private:
   void CheckOnChip(const Core& core, const Access& access, Pipe pipe) {
     const Memory memory = access.start.memory;
-    const uint64_t offset = access.start.host - core.memories[Index(memory)];
+    const Core& holder = core.HolderOf(access.start);
+    const uint64_t offset = access.start.host - holder.memories[Index(memory)];
     // A SIMT kernel has no UB but its arrays.
     const bool is_all_arrays = core.run().plan().kernel.max_threads != 0 && core.array_bytes[Index(memory)] != 0;
-    const bool in_array = access.start.buffer_end == 0 && (offset < core.array_bytes[Index(memory)] || is_all_arrays);
+    const bool in_array =
+        &holder == &core && access.start.buffer_end == 0 && (offset < core.array_bytes[Index(memory)] || is_all_arrays);
     const uint64_t limit =
         in_array ? core.EndOfArrayAt(access.start.host) - core.memories[Index(memory)] : access.start.buffer_end;
     // Instructions move whole blocks, so the rest of an array's last block is its own.

@@ -37,9 +37,9 @@ class LaunchObserver final : public CheckObserver {
 
 Checker::Checker(FindingSink& sink, bool keeps_going) : context_(std::make_unique<Context>(sink)) {
   // The clocks are brought up to date first, and the findings are handed over last.
-  for (const auto make :
-       {MakeEventObserver, MakeSignalObserver, MakeBoundsObserver, MakeRaceObserver, MakeVectorFunctionObserver,
-        MakeThreadObserver, MakeCacheObserver, MakeParameterObserver, MakeUndefinedObserver}) {
+  for (const auto make : {MakeEventObserver, MakeMutexObserver, MakeSignalObserver, MakeBoundsObserver,
+                          MakeRaceObserver, MakeVectorFunctionObserver, MakeThreadObserver, MakeCacheObserver,
+                          MakeParameterObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, keeps_going));

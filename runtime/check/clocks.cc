@@ -31,21 +31,28 @@ void Knowledge::Join(const Knowledge& other) {
   clocks_ = std::move(joined);
 }
 
-Knowledge CoreClocks::Publish(Pipe pipe) {
-  PipeClock clock = Release(pipe);
-  clock.Join(Release(Pipe::kScalar));
-  Knowledge knowledge(id_, clock);
-  knowledge.Join(remote_);
+Knowledge CoreClocks::RemoteKnownTo(Pipe pipe) const {
+  Knowledge knowledge = remote_;
+  knowledge.Join(remote_of_pipe_[Index(pipe)]);
   return knowledge;
 }
 
-void CoreClocks::Acquire(const Knowledge& knowledge) {
-  remote_.Join(knowledge);
+Knowledge CoreClocks::Publish(Pipe pipe) {
+  PipeClock clock = Release(pipe).own;
+  clock.Join(Release(Pipe::kScalar).own);
+  Knowledge knowledge(id_, clock);
+  knowledge.Join(RemoteKnownTo(pipe));
+  return knowledge;
+}
+
+void CoreClocks::Acquire(Pipe pipe, const Knowledge& knowledge) {
+  (pipe == Pipe::kScalar ? remote_ : remote_of_pipe_[Index(pipe)]).Join(knowledge);
   // The other cores may have waited for this one's own pipes.
-  if (const PipeClock* own = knowledge.Find(id_)) Acquire(Pipe::kScalar, *own);
+  if (const PipeClock* own = knowledge.Find(id_)) Acquire(pipe, *own);
 }
 
 void CoreClocks::FinishAllPipes() {
+  for (Knowledge& each : remote_of_pipe_) remote_.Join(std::exchange(each, {}));
   is_open_ = {};
   known_.fill(issued_);
 }

@@ -43,11 +43,18 @@ class Knowledge {
   const PipeClock* Find(CoreId core) const;
   bool Covers(const Moment& moment) const;
   void Join(const Knowledge& other);
+  bool empty() const { return clocks_ == nullptr; }
 
  private:
   using Clocks = std::vector<std::pair<CoreId, PipeClock>>;
 
   std::shared_ptr<const Clocks> clocks_;  ///< Sorted by core.
+};
+
+/// What one pipe hands to another of its core.
+struct Handover {
+  PipeClock own;
+  Knowledge remote;
 };
 
 /// The order among the instructions of one core, and what that core knows of others.
@@ -63,35 +70,38 @@ class CoreClocks {
 
   /// Whether `earlier` has finished before the next instruction of `pipe` starts.
   bool Orders(const Moment& earlier, Pipe pipe) const {
-    if (earlier.core != id_) return remote_.Covers(earlier);
+    if (earlier.core != id_) return remote_.Covers(earlier) || remote_of_pipe_[Index(pipe)].Covers(earlier);
     return earlier.epoch <= known_[Index(pipe)][earlier.pipe] ||
            (earlier.pipe == Pipe::kScalar && pipe == Pipe::kScalar);
   }
 
   /// What holds once the earlier instructions of `pipe` have finished.
-  PipeClock Release(Pipe pipe) {
+  Handover Release(Pipe pipe) {
     is_open_[Index(pipe)] = false;
     PipeClock clock = known_[Index(pipe)];
     clock[pipe] = issued_[pipe];
-    return clock;
+    return {clock, remote_of_pipe_[Index(pipe)]};
   }
 
   /// The same, for other cores. The scalar unit has issued the signal, so its own earlier accesses are included.
   Knowledge Publish(Pipe pipe);
 
-  /// Later instructions of `pipe` start after `clock`. The scalar unit issues everything, so it passes that on to all.
+  /// Later instructions of `pipe` start after these. The scalar unit issues everything, so it passes them on to all.
   void Acquire(Pipe pipe, const PipeClock& clock) {
     if (pipe != Pipe::kScalar) return known_[Index(pipe)].Join(clock);
     for (PipeClock& each : known_) each.Join(clock);
   }
-
-  /// A wait for another core holds back every pipe.
-  void Acquire(const Knowledge& knowledge);
+  void Acquire(Pipe pipe, const Handover& handover) {
+    Acquire(pipe, handover.own);
+    if (!handover.remote.empty()) Acquire(pipe, handover.remote);
+  }
+  void Acquire(Pipe pipe, const Knowledge& knowledge);
+  void Acquire(const Knowledge& knowledge) { Acquire(Pipe::kScalar, knowledge); }
 
   void FinishAllPipes();
 
   const PipeClock& KnownTo(Pipe pipe) const { return known_[Index(pipe)]; }
-  const Knowledge& remote() const { return remote_; }
+  Knowledge RemoteKnownTo(Pipe pipe) const;
 
  private:
   CoreId id_;
@@ -99,6 +109,8 @@ class CoreClocks {
   std::array<bool, kPipeCount> is_open_ = {};
   std::array<PipeClock, kPipeCount> known_;
   Knowledge remote_;
+  /// What a pipe knows beyond `remote_`, from waits that held back only some pipes.
+  std::array<Knowledge, kPipeCount> remote_of_pipe_;
 };
 
 }  // namespace belay::detail::check

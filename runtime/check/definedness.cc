@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "runtime/check/per_core.h"
+
 namespace belay::detail::check {
 namespace {
 
@@ -31,13 +33,12 @@ OriginId Definedness::Intern(const Origin& origin) {
 }
 
 void Definedness::Reset(const Core& core) {
-  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
-    if (OwnerOf(static_cast<Memory>(i)) != core.place.kind) continue;
-    const uint64_t capacity = ArchitectureOf(core.arch).capacities[i];
+  ForEachFreshMemory(core, [&](const Core& holder, Memory memory) {
+    const uint64_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
     const Undefined all = {0, capacity, kFreshOnChip};
     std::span<const Undefined> fresh(&all, 1);
-    WriteRun(shadows_.Of(core, static_cast<Memory>(i)), 0, capacity, 0, fresh);
-  }
+    WriteRun(shadows_.Of(holder, memory), 0, capacity, 0, fresh);
+  });
 }
 
 void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_t offset, uint64_t bytes,

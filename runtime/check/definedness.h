@@ -44,7 +44,7 @@ class Definedness {
   OriginId Intern(const Origin& origin);
   Origin operator[](OriginId id) const { return origins_[id]; }
 
-  /// Makes the core's own memories fresh.
+  /// Makes fresh the memories that begin with the core.
   void Reset(const Core& core);
   void Forget(const Allocation& allocation) { shadows_.Erase(allocation); }
 

@@ -41,7 +41,7 @@ class EventObserver final : public CheckObserver {
     int32_t balance = 0;
     SiteId site = SiteTable::kUnknown;
     Event event = {};
-    PipeClock clock;
+    Handover clock;
   };
 
   void Set(const Core& core, const Event& event) {

@@ -9,6 +9,8 @@ namespace belay::detail::check {
 
 /// Follows events and barriers into the clocks; finds unpaired events.
 std::unique_ptr<Observer> MakeEventObserver(Context& context);
+/// Joins the clocks of pipes at mutexes, and finds locks and unlocks that do not alternate.
+std::unique_ptr<Observer> MakeMutexObserver(Context& context);
 /// Follows cross-core flags and messages into the clocks; finds counters that overflow.
 std::unique_ptr<Observer> MakeSignalObserver(Context& context);
 /// Finds pipe-race and core-race, which need the same history of accesses.

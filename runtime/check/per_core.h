@@ -22,6 +22,19 @@ class PerCore {
   std::vector<std::unique_ptr<State>> states_;
 };
 
+/// Calls `visit(core, memory)` for the on-chip memories that become fresh when `first` begins. The cube core begins
+/// before its vector cores and may write to their memories at once, so it stands for them all.
+template <typename Visit>
+void ForEachFreshMemory(const Core& first, Visit visit) {
+  if (first.place.kind == CoreKind::kVector && first.place.ratio.cube != 0) return;
+  for (const CoreState* peer : first.peers) {
+    if (peer == nullptr || (peer != &first && first.place.kind == CoreKind::kVector)) continue;
+    for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+      if (peer->memories[i] != nullptr) visit(static_cast<const Core&>(*peer), static_cast<Memory>(i));
+    }
+  }
+}
+
 /// Numbers the cores of a launch: block by block, the cube core first.
 using CoreId = uint32_t;
 

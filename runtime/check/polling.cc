@@ -10,7 +10,7 @@ void FlagWrites::Add(const Moment& write, CoreClocks& clocks) {
   own[write.pipe] = write.epoch;
   if (!writes.empty() && writes.back().epoch == write.epoch) writes.pop_back();
   if (writes.size() == kRemembered) writes.erase(writes.begin());
-  writes.push_back({write.epoch, own, clocks.remote()});
+  writes.push_back({write.epoch, own, clocks.RemoteKnownTo(write.pipe)});
 }
 
 Knowledge FlagWrites::KnownAt(const Moment& write) const {

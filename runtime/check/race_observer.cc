@@ -158,11 +158,13 @@ class RaceObserver final : public CheckObserver {
     if (earlier.pipe == Pipe::kScalar && side == Side::kReads) return true;
     if (earlier.pipe == Pipe::kCube && pipe == Pipe::kCube) return !current.footprint.needs_cube_barrier;
     const bool is_scalar_to_global = earlier.pipe == Pipe::kScalar && access.start.memory == Memory::kGlobal;
+    const bool is_in_hardware = earlier.pipe == Pipe::kVector && pipe == Pipe::kVector &&
+                                ArchitectureOf(current.core.arch).orders_vector_instructions;
     const bool is_added =
         record.is_managed && IsManaged(current, access) &&
         (current.core.place.kind == CoreKind::kCube ? earlier.pipe != pipe : IsAutoSynced(earlier.pipe, pipe));
     // A scalar store to global memory needs a flush, which is the cache observer's concern.
-    if (!is_added) return is_scalar_to_global;
+    if (!is_added && !is_in_hardware) return is_scalar_to_global;
     current.clocks.Acquire(pipe, current.clocks.Release(earlier.pipe));
     return true;
   }

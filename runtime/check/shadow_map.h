@@ -56,7 +56,10 @@ class ShadowMap {
 
  private:
   Place Find(const Core& core, Memory memory, const std::byte* address) {
-    if (memory != Memory::kGlobal) return {&Of(core, memory), core.memories[Index(memory)]};
+    if (memory != Memory::kGlobal) {
+      const Core& holder = core.HolderOf({const_cast<std::byte*>(address), 0, memory});
+      return {&Of(holder, memory), holder.memories[Index(memory)]};
+    }
     const Allocation* allocation = core.run().memory().Near(address);
     if (allocation == nullptr || address < allocation->start) return {};
     return {&Of(*allocation), allocation->start};

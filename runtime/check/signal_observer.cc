@@ -14,7 +14,7 @@ class SignalObserver final : public CheckObserver {
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     if (const auto* set = std::get_if<CrossCoreSet>(&footprint.control)) Set(core, *set);
-    if (const auto* wait = std::get_if<CrossCoreWait>(&footprint.control)) Wait(core, wait->flag % kCrossCoreFlagCount);
+    if (const auto* wait = std::get_if<CrossCoreWait>(&footprint.control)) Wait(core, *wait);
     if (const auto* send = std::get_if<SendMessage>(&footprint.control)) {
       messages_[{core.place.block, core.place.peer(), send->to, send->channel}].push_back(
           clocks_[core].Publish(send->pipe));
@@ -49,8 +49,7 @@ class SignalObserver final : public CheckObserver {
 
   void Set(const Core& core, const CrossCoreSet& set) {
     CoreClocks& clocks = clocks_[core];
-    const uint32_t flag = set.flag % kCrossCoreFlagCount;
-    const auto [senders, receivers] = RouteOf(core.place, set.scope);
+    const auto [senders, receivers, flag] = RouteOf(core.place, set.scope, set.flag);
     const auto pending = [&](uint32_t index) -> auto& { return pending_[{{senders.kind, index, flag}, set.scope}]; };
     const Moment moment = clocks.Issue(set.pipe);
     pending(core.place.index())
@@ -72,7 +71,8 @@ class SignalObserver final : public CheckObserver {
 
   // How far a sender runs ahead here says nothing about the device. A counter surely overflows only if the receiver
   // cannot take its first signal before the sixteenth has been sent.
-  void Wait(const Core& core, uint32_t flag) {
+  void Wait(const Core& core, const CrossCoreWait& wait) {
+    const uint32_t flag = CounterOf(wait.scope, wait.flag, core.place.kind);
     CoreClocks& clocks = clocks_[core];
     std::list<Signal>& signals = counters_[{core.place.kind, core.place.index(), flag}];
     if (signals.size() > kCrossCoreFlagLimit) {
@@ -80,16 +80,15 @@ class SignalObserver final : public CheckObserver {
       const auto precedes = [&](const Moment& moment) { return clocks.Orders(moment, Pipe::kScalar); };
       if (std::ranges::all_of(excess.moments, precedes)) ReportOverflow(excess);
     }
-    clocks.Acquire(signals.front().knowledge);
+    clocks.Acquire(wait.pipe, signals.front().knowledge);
     signals.pop_front();
   }
 
   void ReportOverflow(const Signal& signal) {
     reporter_.Report(&signal.sender, {Severity::kError, FindingKind::kCapacity, signal.site}, [&] {
       return Explanation{
-          fmt::format(
-              "cross-core flag {} is set more than {} times before it is waited for, which overflows its counter",
-              signal.flag, kCrossCoreFlagLimit),
+          fmt::format("{} is set more than {} times before it is waited for, which overflows its counter",
+                      NameOfCounter(signal.flag), kCrossCoreFlagLimit),
           {{signal.site, fmt::format("spread the signals over more flags, or wait for a reply after every {}",
                                      kCrossCoreFlagLimit)}}};
     });

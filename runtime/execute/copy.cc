@@ -6,6 +6,7 @@
 #include "runtime/execute/atomic_store.h"
 #include "runtime/execute/map_lanes.h"
 #include "runtime/execute/tile_copy.h"
+#include "runtime/execute/transpose_tile.h"
 
 namespace belay::detail {
 namespace {
@@ -65,7 +66,73 @@ void CopyMatrixToNz(const NdToNzCopy& insn, std::byte* dst, const std::byte* src
   }
 }
 
+void CopyColumnsToNz(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
+  VisitWidth(insn.element_bits, [&]<typename T>(T) {
+    for (size_t at = 0; at < insn.row_bytes; at += kBlockBytes, dst += insn.dst_piece_pitch) {
+      const size_t columns = std::min<size_t>(kBlockBytes, insn.row_bytes - at) / sizeof(T);
+      for (size_t row = 0; columns * sizeof(T) < kBlockBytes && row < insn.rows; ++row)
+        std::memset(dst + row * insn.dst_row_pitch, 0, kBlockBytes);
+      TransposeRows<T>(columns, insn.rows, RowsFrom(dst, insn.dst_row_pitch),
+                       RowsFrom(src + at / sizeof(T) * insn.src_row_pitch, insn.src_row_pitch));
+    }
+  });
+}
+
+void CopyToSmallPieces(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
+  if (insn.row_bytes == 0) return;
+  const size_t bytes = insn.element_bits / 8;
+  const size_t row_pitch = insn.is_column_major ? bytes : insn.src_row_pitch;
+  const size_t column_pitch = insn.is_column_major ? insn.src_row_pitch : bytes;
+  std::memset(dst, 0, RoundUpTo(insn.rows * insn.piece_bytes, kBlockBytes));
+  for (size_t row = 0; row < insn.rows; ++row) {
+    for (size_t column = 0; column < insn.row_bytes / bytes; ++column)
+      std::memcpy(dst + row * insn.piece_bytes + column * bytes, src + row * row_pitch + column * column_pitch, bytes);
+  }
+}
+
+/// One line of the innermost dimension, with its padding. `src` is null if the whole line is padding.
+template <typename T>
+void CopyLine(const GridCopy& insn, T* dst, const std::byte* src) {
+  const auto [size, before, after, src_stride, dst_stride] = insn.dimensions[0];
+  const auto load = [src, pitch = src_stride * sizeof(T)](size_t i) {
+    T element;
+    std::memcpy(&element, src + i * pitch, sizeof(T));
+    return element;
+  };
+  const auto fill = [dst, stride = dst_stride](size_t first, size_t count, T value) {
+    if (stride == 1) return static_cast<void>(std::fill_n(dst + first, count, value));
+    for (size_t i = first; i < first + count; ++i) dst[i * stride] = value;
+  };
+  const T padding = insn.padding.As<T>();
+  if (src == nullptr) return fill(0, insn.dimensions[0].padded(), padding);
+  fill(0, before, insn.pads_with_nearest ? load(0) : padding);
+  if (src_stride == 1 && dst_stride == 1) {
+    std::memcpy(dst + before, src, size * sizeof(T));
+  } else if (src_stride == 0) {
+    fill(before, size, load(0));
+  } else {
+    for (size_t i = 0; i < size; ++i) dst[(before + i) * dst_stride] = load(i);
+  }
+  fill(before + size, after, insn.pads_with_nearest ? load(size - 1) : padding);
+}
+
 }  // namespace
+
+void Execute(const GridCopy& insn) {
+  const auto& [inner, middle, outer] = insn.dimensions;
+  if (inner.size == 0 || middle.size == 0 || outer.size == 0) return;
+  VisitWidth(8 * insn.element_bytes, [&]<typename T>(T) {
+    for (uint64_t k = 0; k < outer.padded(); ++k) {
+      for (uint64_t j = 0; j < middle.padded(); ++j) {
+        const bool is_padding =
+            insn.is_all_padding || (!insn.pads_with_nearest && !(outer.Holds(k) && middle.Holds(j)));
+        const uint64_t first = outer.Nearest(k) * outer.src_stride + middle.Nearest(j) * middle.src_stride;
+        CopyLine(insn, insn.dst.As<T>() + k * outer.dst_stride + j * middle.dst_stride,
+                 is_padding ? nullptr : insn.src.host + first * sizeof(T));
+      }
+    }
+  });
+}
 
 void Execute(const BurstCopy& insn) {
   const size_t bytes = insn.burst_bytes;
@@ -88,12 +155,14 @@ void Execute(const BurstCopy& insn) {
 void Execute(const PaddedCopy& insn) {
   if (insn.shape.length == 0) return;
   const size_t left = insn.left_bytes();
-  const size_t data_end = left + insn.shape.length;
+  const size_t data_end = left + insn.row_bytes();
   const size_t right = insn.padded_bytes() - data_end;
   const size_t value_bytes = std::min<size_t>(insn.element_bytes, sizeof(insn.pad.bits));
+  const size_t burst_pitch = insn.is_compact ? insn.shape.length : insn.dst_pitch();
   for (size_t i = 0; i < insn.shape.count; ++i) {
-    std::byte* row = insn.dst.host + i * insn.dst_pitch();
-    CopyTile(insn.dst + (i * insn.dst_pitch() + left), insn.src + i * insn.src_pitch(), insn.shape.length);
+    CopyTile(insn.dst + (i * burst_pitch + left), insn.src + i * insn.src_pitch(), insn.shape.length);
+    if (insn.is_compact && i + 1 < insn.shape.count) continue;
+    std::byte* row = insn.dst.host + (insn.is_compact ? 0 : i * burst_pitch);
     if (insn.uses_pad_value()) {
       FillPadding(row, left, &insn.pad.bits, value_bytes);
       FillPadding(row + data_end, right, &insn.pad.bits, value_bytes);
@@ -104,7 +173,10 @@ void Execute(const PaddedCopy& insn) {
 }
 
 void Execute(const NdToNzCopy& insn) {
-  const auto copy = insn.piece_bytes == kBlockBytes ? CopyMatrixToNz<kBlockBytes> : CopyMatrixToNz<2 * kBlockBytes>;
+  const auto copy = insn.piece_bytes < kBlockBytes    ? CopyToSmallPieces
+                    : insn.is_column_major            ? CopyColumnsToNz
+                    : insn.piece_bytes == kBlockBytes ? CopyMatrixToNz<kBlockBytes>
+                                                      : CopyMatrixToNz<2 * kBlockBytes>;
   for (size_t i = 0; i < insn.matrices; ++i) {
     copy(insn, insn.dst.host + i * insn.dst_matrix_pitch, insn.src.host + i * insn.src_matrix_pitch);
   }

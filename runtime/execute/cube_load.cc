@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "belay/numeric/conversion.h"
 #include "runtime/execute/transpose_tile.h"
 #include "runtime/isa/unfolding.h"
 
@@ -31,26 +32,29 @@ void TransposeFractalOf16Bits(std::byte* dst, const std::byte* src) {
 
 /// The source fractals of a tile lie one below the other, except 32-bit ones, which lie side by side. So do the
 /// results.
-void TransposeTileOfFractals(const FractalLoad& insn, std::byte* dst, const std::byte* src) {
-  const size_t pitch = insn.dst_fractal_pitch();
+void TransposeTileOfFractals(uint32_t element_bits, std::byte* dst, size_t pitch, const std::byte* src,
+                             int64_t src_pitch) {
+  const auto src_row = [=](int64_t row) {
+    return src + row / kFractalRows * src_pitch + row % kFractalRows * kBlockBytes;
+  };
   const auto dst_row = [=](size_t row) { return dst + row / kFractalRows * pitch + row % kFractalRows * kBlockBytes; };
-  switch (insn.element_bits) {
+  switch (element_bits) {
     case 16:
       return TransposeFractalOf16Bits(dst, src);
     case 8:
-      return TransposeRows<uint8_t>(kBlockBytes, kBlockBytes, dst_row, RowsFrom(src, kBlockBytes));
+      return TransposeRows<uint8_t>(kBlockBytes, kBlockBytes, dst_row, src_row);
     case 32:
       for (size_t square = 0; square < 4; ++square) {
         TransposeSquareOf32Bits(dst + square % 2 * pitch + square / 2 * kFractalBytes / 2,
-                                src + square * kFractalBytes / 2);
+                                src_row(square * kFractalRows / 2));
       }
       return;
     default:
       // A byte of each of two source rows gives a byte of each of two rows of dst.
       for (size_t column = 0; column < kBlockBytes; ++column) {
         for (size_t pair = 0; pair < kBlockBytes; ++pair) {
-          const std::byte upper = src[2 * pair * kBlockBytes + column];
-          const std::byte lower = src[(2 * pair + 1) * kBlockBytes + column];
+          const std::byte upper = src_row(2 * pair)[column];
+          const std::byte lower = src_row(2 * pair + 1)[column];
           dst_row(2 * column)[pair] = (upper & std::byte{0x0F}) | lower << 4;
           dst_row(2 * column + 1)[pair] = upper >> 4 | (lower & std::byte{0xF0});
         }
@@ -120,14 +124,40 @@ class UnfoldedMatrix {
   uint32_t words_[kFractalBytes / sizeof(uint32_t)];
 };
 
+void CopyRectangle(Address dst, Address src, const Rectangle& shape, int64_t piece_bytes) {
+  for (int64_t line = 0; line < shape.outer_count; ++line) {
+    std::memcpy(dst.host + line * shape.dst_stride * piece_bytes,
+                src.host + (shape.first() + line * shape.src_stride) * piece_bytes, shape.inner_count * piece_bytes);
+  }
+}
+
 }  // namespace
+
+void Execute(const RectangleLoad& insn) {
+  const Rectangle& shape = insn.shape;
+  if (!insn.transposes) return CopyRectangle(insn.dst, insn.src, shape, kFractalBytes);
+  const int64_t inner = insn.square_inner(), outer = insn.square_outer();
+  const int64_t dst_line = int64_t{shape.dst_stride} * kFractalBytes,
+                src_line = int64_t{shape.src_stride} * kFractalBytes;
+  const std::byte* src = insn.src.host + shape.first() * kFractalBytes;
+  for (int64_t j = 0; j < shape.outer_count / outer; ++j) {
+    for (int64_t i = 0; i < shape.inner_count / inner; ++i) {
+      TransposeTileOfFractals(insn.element_bits, insn.dst.host + i * outer * dst_line + j * inner * kFractalBytes,
+                              outer == 1 ? kFractalBytes : dst_line,
+                              src + j * outer * src_line + i * inner * kFractalBytes,
+                              outer == 1 ? kFractalBytes : src_line);
+    }
+  }
+}
+
+void Execute(const ScaleLoad& insn) { CopyRectangle(insn.dst, insn.src, insn.shape, kBlockBytes); }
 
 void Execute(const FractalLoad& insn) {
   for (int64_t repeat = 0; repeat < insn.run.repeats; ++repeat) {
     std::byte* dst = insn.dst.host + repeat * insn.dst_pitch();
     const std::byte* src = insn.src.host + insn.SourceOffset(repeat);
     if (insn.transposes) {
-      TransposeTileOfFractals(insn, dst, src);
+      TransposeTileOfFractals(insn.element_bits, dst, insn.dst_fractal_pitch(), src, insn.src_fractal_pitch());
     } else {
       std::memcpy(dst, src, kFractalBytes);
     }
@@ -145,8 +175,9 @@ void Execute(const SparseLoad& insn) {
 
 void Execute(const BiasWidening& insn) {
   for (size_t burst = 0; burst < insn.shape.count; ++burst) {
-    std::copy_n((insn.src + burst * insn.src_pitch()).As<const Half>(), insn.src_bytes() / sizeof(Half),
-                (insn.dst + burst * insn.dst_pitch()).As<float>());
+    const auto* from = (insn.src + burst * insn.src_pitch()).As<const uint16_t>();
+    std::transform(from, from + insn.src_bytes() / sizeof(*from), (insn.dst + burst * insn.dst_pitch()).As<float>(),
+                   [&](uint16_t bits) { return static_cast<float>(ValueOf(bits, insn.src_type)); });
   }
 }
 
@@ -183,6 +214,12 @@ void Execute(const ImageToColumns& insn) {
         std::memcpy(dst + block * place.block_pitch, fractal, kFractalBytes);
       } else if (insn.element_bits == 16) {
         TransposeFractalOf16Bits(dst + block * place.block_pitch, fractal);
+      } else if (insn.element_bits == 8) {
+        // A band fills half of each row of two fractals.
+        std::byte* rows = insn.dst.host + band / 2 * place.band_pitch + block * place.block_pitch;
+        if (band % 2 == 0) std::memset(rows, 0, place.block_pitch);
+        TransposeRows<uint8_t>(kFractalRows, kBlockBytes, RowsFrom(rows + band % 2 * kFractalRows, kBlockBytes),
+                               RowsFrom(fractal, kBlockBytes));
       } else {
         std::byte* square = dst + block / 2 * place.block_pitch + block % 2 * kFractalBytes / 2;
         TransposeSquareOf32Bits(square, fractal);

@@ -14,6 +14,7 @@
 #include "belay/isa/vector_registers.h"
 #include "belay/numeric/data_type.h"
 #include "belay/numeric/rounding.h"
+#include "belay/numeric/visit_type.h"
 #include "runtime/execute/map_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -110,6 +111,19 @@ HWY_INLINE V Rectify(V x) {
   return hn::IfThenZeroElse(hn::Or(hn::Lt(x, zero), hn::Eq(x, zero)), x);
 }
 
+/// `op` with the subnormals of T among its operands and results taken as zero.
+template <typename T, class Op>
+auto Flushing(Op op) {
+  return [op](auto... operands) {
+    const auto flush = [](auto x) {
+      const auto sign = hn::And(x, Splat(x, -0.0F));
+      return hn::IfThenElse(hn::Lt(hn::Xor(x, sign), Splat(x, std::is_same_v<T, Half> ? 0x1p-14F : 0x1p-126F)), sign,
+                            x);
+    };
+    return flush(op(flush(operands)...));
+  };
+}
+
 /// What saturating mode makes of a result that is about to be stored as T.
 template <typename T, class V>
 HWY_INLINE V Saturated(V x) {
@@ -119,13 +133,6 @@ HWY_INLINE V Saturated(V x) {
     constexpr double kMax = FormatOf(kDataTypeOf<T>).max;
     return hn::IfThenZeroElse(hn::IsNaN(x), hn::Min(hn::Max(x, Splat(x, -kMax)), Splat(x, kMax)));
   }
-}
-
-/// Calls `visit(T{})` for the one of `Types` that `type` names. Describe has refused all others.
-template <typename... Types, class Visit>
-void VisitType(DataType type, Visit visit) {
-  const bool found = ((type == kDataTypeOf<Types> && (visit(Types{}), true)) || ...);
-  HWY_ASSERT(found);
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

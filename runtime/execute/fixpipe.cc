@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/execute/atomic_store.h"
+#include "runtime/execute/fixpipe_stages.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/fixpipe.cc"
@@ -18,18 +19,18 @@ namespace belay::detail::HWY_NAMESPACE {
 /// Converts up to kSpan columns at a time: their quantisation words are decoded once, and then each row goes through a
 /// buffer to its places in dst. `To` is uint8_t for both kinds of byte.
 template <typename To, typename From>
-class ProductConversion {
+class SpanConversion {
  public:
   static constexpr size_t kSpan = 256;
 
-  ProductConversion(const ProductStore& insn, size_t first_column)
+  SpanConversion(const ProductStore& insn, size_t first_column)
       : insn_(insn), first_(first_column), columns_(std::min<size_t>(kSpan, insn.stored_columns() - first_column)) {
     if constexpr (kScales) DecodeWords();
   }
 
   void Run(size_t matrix) {
     const std::byte* src =
-        insn_.src.host + matrix * insn_.batch.src_stride * kKiB + first_ / kProductColumns * insn_.src_pitch();
+        insn_.src.host + matrix * insn_.src_matrix_pitch() + first_ / kProductColumns * insn_.src_pitch();
     std::byte* dst = insn_.dst.host + matrix * insn_.batch.dst_stride * sizeof(To);
     const size_t width = insn_.strip_columns();
     for (size_t row = 0; row < insn_.rows; ++row) {
@@ -133,7 +134,7 @@ class ProductConversion {
 
 template <typename To, typename From>
 void StoreProductAs(const ProductStore& insn) {
-  using Conversion = ProductConversion<To, From>;
+  using Conversion = SpanConversion<To, From>;
   for (size_t column = 0; column < insn.stored_columns(); column += Conversion::kSpan) {
     Conversion conversion(insn, column);
     for (size_t matrix = 0; matrix < insn.matrices(); ++matrix) conversion.Run(matrix);
@@ -158,7 +159,8 @@ namespace belay::detail {
 HWY_EXPORT(StoreProduct);
 
 void Execute(const ProductStore& insn) {
-  if (insn.rows != 0 && insn.matrices() != 0) HWY_DYNAMIC_DISPATCH(StoreProduct)(insn);
+  if (insn.rows == 0 || insn.columns == 0 || insn.matrices() == 0) return;
+  NeedsStages(insn) ? StoreProductInStages(insn) : HWY_DYNAMIC_DISPATCH(StoreProduct)(insn);
 }
 
 // Instructions run in program order, so only an observer has use for the flags.

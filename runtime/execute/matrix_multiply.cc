@@ -9,6 +9,7 @@
 #include <limits>
 #include <vector>
 
+#include "belay/numeric/conversion.h"
 #include "runtime/execute/transpose_tile.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -30,7 +31,7 @@ class Multiplication {
 
   explicit Multiplication(const MatrixMultiply& insn)
       : insn_(insn),
-        steps_(CeilDivide<size_t>(insn.lhs_row_bytes(), sizeof(Step))),
+        steps_(IsSmallFloat(insn.type) ? insn.k : CeilDivide<size_t>(insn.lhs_row_bytes(), sizeof(Step))),
         pitch_(RoundUpTo(steps_, 2 * kBlockSteps)) {}
 
   size_t scratch_words() const { return (insn_.m + kProductColumns) * pitch_; }
@@ -38,9 +39,10 @@ class Multiplication {
   void Run(Word* scratch) {
     panel_ = scratch;
     rows_ = scratch + kProductColumns * pitch_;
-    WidenRows();
+    const bool decodes = IsSmallFloat(insn_.type);
+    decodes ? DecodeRows() : WidenRows();
     for (size_t strip = 0; strip < insn_.strips(); ++strip) {
-      insn_.is_sparse() ? ExpandPanel(strip) : WidenPanel(strip);
+      decodes ? DecodePanel(strip) : insn_.is_sparse() ? ExpandPanel(strip) : WidenPanel(strip);
       Word* product = (insn_.dst + strip * insn_.strip_bytes()).template As<Word>();
       MultiplyStrip(product, insn_.addend == Addend::kBias ? insn_.bias.As<Word>() + strip * kProductColumns : kZeros);
       if constexpr (kIsFloat) {
@@ -69,8 +71,10 @@ class Multiplication {
     const hn::DFromV<Floats> d;
     const hn::RebindToUnsigned<decltype(d)> du;
     const auto bits = hn::BitCast(du, x);
-    const auto tie = hn::And(hn::ShiftRight<12>(bits), hn::Set(du, insn_.hf32 == Hf32::kTiesToEven ? 1 : 0));
-    const auto rounded = hn::And(hn::Add(hn::Add(bits, hn::Set(du, 0x7FF)), tie), hn::Set(du, ~0xFFFU));
+    const int dropped = 23 - insn_.hf32_fraction_bits;
+    const auto tie = hn::And(hn::ShiftRightSame(bits, dropped), hn::Set(du, insn_.hf32 == Hf32::kTiesToEven ? 1 : 0));
+    const auto rounded =
+        hn::And(hn::Add(hn::Add(bits, hn::Set(du, (1U << dropped) / 2 - 1)), tie), hn::Set(du, ~0U << dropped));
     return hn::IfThenElse(hn::IsNaN(x), x, hn::BitCast(d, rounded));
   }
 
@@ -100,7 +104,7 @@ class Multiplication {
   }
 
   HWY_NOINLINE void WidenRows() {
-    const size_t block_pitch = insn_.lhs_is_row() ? kBlockBytes : kFractalBytes;
+    const size_t block_pitch = insn_.lhs_depth_bytes();
     const size_t band_bytes = insn_.lhs_band_bytes();
     const size_t steps = steps_;
     for (size_t row = 0; row < insn_.m; ++row) {
@@ -120,6 +124,46 @@ class Multiplication {
       TransposeRows<Step>(kFractalRows, kBlockSteps, RowsFrom(by_step, kFractalRows * sizeof(Step)),
                           RowsFrom(fractal, kBlockBytes));
       for (size_t at = 0; at < kFractalBytes; at += kBlockBytes, words += kBlockSteps) Widen(words, by_step + at);
+    }
+  }
+
+  /// Decodes a row or a column of small floats into every `kStride`-th word. `scales` may be null.
+  template <size_t kStride>
+  void DecodeLine(Word* words, DataType type, const uint8_t* block, size_t block_pitch, const uint8_t* scales,
+                  size_t scale_pitch) const {
+    if constexpr (std::is_same_v<T, float>) {
+      const float* values = ValuesOf(type);
+      const float* powers = ValuesOf(DataType::kFloat8E8M0);
+      const bool is_packed = BitsOf(type) == 4;
+      for (size_t group = 0; group * kElementsPerScale < steps_; ++group, words += kElementsPerScale * kStride) {
+        const float scale = scales != nullptr ? powers[scales[group / 2 * scale_pitch + group % 2]] : 1;
+        const uint8_t* codes =
+            is_packed ? block + group / 2 * block_pitch + group % 2 * kBlockBytes / 2 : block + group * block_pitch;
+        const size_t count = std::min<size_t>(kElementsPerScale, steps_ - group * kElementsPerScale);
+        for (size_t i = 0; i < count; ++i)
+          words[i * kStride] = scale * values[is_packed ? codes[i / 2] >> (i % 2 * 4) & 0xF : codes[i]];
+      }
+    }
+  }
+
+  const uint8_t* ScalesOf(Address scales, size_t line) const {
+    if (!insn_.is_scaled()) return nullptr;
+    return scales.As<uint8_t>() + line / kFractalRows * insn_.scale_band_bytes() + line % kFractalRows * 2;
+  }
+
+  HWY_NOINLINE void DecodeRows() {
+    for (size_t row = 0; row < insn_.m; ++row) {
+      const Address block =
+          insn_.lhs + (row / kFractalRows * insn_.lhs_band_bytes() + row % kFractalRows * kBlockBytes);
+      DecodeLine<1>(rows_ + row * pitch_, insn_.type, block.As<uint8_t>(), insn_.lhs_depth_bytes(),
+                    ScalesOf(insn_.lhs_scales, row), insn_.lhs_is_row() ? 2 : kBlockBytes);
+    }
+  }
+
+  HWY_NOINLINE void DecodePanel(size_t strip) {
+    for (size_t i = 0, column = strip * kProductColumns; i < kProductColumns; ++i, ++column) {
+      DecodeLine<kProductColumns>(panel_ + i, insn_.type_of_rhs(), insn_.rhs.As<uint8_t>() + column * kBlockBytes,
+                                  insn_.strips() * kFractalBytes, ScalesOf(insn_.rhs_scales, column), kBlockBytes);
     }
   }
 
@@ -209,12 +253,13 @@ class Multiplication {
 };
 
 void Multiply(const MatrixMultiply& insn, std::vector<std::byte>& scratch) {
-  VisitType<Int4, int8_t, Half, BFloat16, float>(insn.type, [&]<typename T>(T) {
-    Multiplication<T> multiplication(insn);
-    scratch.resize(std::max(scratch.size(), multiplication.scratch_words() * sizeof(float) + HWY_MAX_BYTES));
-    const auto start = RoundUpTo<uintptr_t>(reinterpret_cast<uintptr_t>(scratch.data()), HWY_MAX_BYTES);
-    multiplication.Run(reinterpret_cast<Multiplication<T>::Word*>(start));
-  });
+  VisitType<Int4, int8_t, Half, BFloat16, float>(
+      IsSmallFloat(insn.type) ? DataType::kFloat : insn.type, [&]<typename T>(T) {
+        Multiplication<T> multiplication(insn);
+        scratch.resize(std::max(scratch.size(), multiplication.scratch_words() * sizeof(float) + HWY_MAX_BYTES));
+        const auto start = RoundUpTo<uintptr_t>(reinterpret_cast<uintptr_t>(scratch.data()), HWY_MAX_BYTES);
+        multiplication.Run(reinterpret_cast<Multiplication<T>::Word*>(start));
+      });
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

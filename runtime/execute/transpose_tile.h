@@ -70,6 +70,7 @@ template <class Visit>
 void VisitWidth(uint32_t bits, Visit visit) {
   if (bits == 8) return visit(uint8_t{});
   if (bits == 16) return visit(uint16_t{});
+  if (bits == 64) return visit(uint64_t{});
   visit(uint32_t{});
 }
 

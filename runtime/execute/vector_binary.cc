@@ -1,8 +1,11 @@
 #include "belay/isa/vector_binary.h"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <limits>
+
+#include "runtime/execute/plain_lanes.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_binary.cc"
@@ -58,24 +61,34 @@ void VisitBinaryOp(BinaryOp op, Saturation saturation, MapWith map) {
     case BinaryOp::kSubRelu:
       return map_arithmetic([](auto a, auto b) { return Rectify(hn::Sub(a, b)); },
                             [](auto a, auto b) { return Rectify(Clamped<std::minus<>>()(a, b)); });
-    case BinaryOp::kDiv:
-      if constexpr (!std::is_integral_v<T>) map([](auto a, auto b) { return hn::Div(a, b); });
-      return;
-    case BinaryOp::kAnd:
-      if constexpr (std::is_same_v<T, int16_t>) map([](auto a, auto b) { return hn::And(a, b); });
-      return;
-    case BinaryOp::kOr:
-      if constexpr (std::is_same_v<T, int16_t>) map([](auto a, auto b) { return hn::Or(a, b); });
+    default:
       return;
   }
 }
 
+template <typename T>
+void BinaryOfFloats(const VectorBinary& insn) {
+  const auto map = [&](auto op) { Map<T>(insn.lanes, insn.saturation, op, insn.dst, insn.lhs, insn.rhs); };
+  const auto divide = [](auto a, auto b) { return hn::Div(a, b); };
+  if (insn.op == BinaryOp::kDiv) return insn.flushes ? map(Flushing<T>(divide)) : map(divide);
+  if (insn.op == BinaryOp::kAbsSub)
+    return map([](auto a, auto b) { return hn::AndNot(Splat(a, -0.0F), hn::Sub(a, b)); });
+  map([](auto a, auto b) { return hn::IfThenElse(hn::Ge(a, Splat(a, 0)), a, hn::Mul(a, b)); });
+}
+
 void Binary(const VectorBinary& insn) {
-  const DataType type = insn.type == DataType::kUint16 ? DataType::kInt16 : insn.type;
-  VisitType<float, Half, int32_t, int16_t>(type, [&]<typename T>(T) {
-    VisitBinaryOp<T>(insn.op, insn.saturation,
-                     [&](auto op) { Map<T>(insn.lanes, insn.saturation, op, insn.dst, insn.lhs, insn.rhs); });
-  });
+  const bool is_common = insn.op != BinaryOp::kDiv && insn.op != BinaryOp::kAnd && insn.op != BinaryOp::kOr &&
+                         insn.op <= BinaryOp::kSubRelu;
+  if (is_common && (kArithmeticTypes | kFloatTypes).Contains(insn.type)) {
+    VisitType<float, Half, int32_t, int16_t, BFloat16>(insn.type, [&]<typename T>(T) {
+      VisitBinaryOp<T>(insn.op, insn.saturation,
+                       [&](auto op) { Map<T>(insn.lanes, insn.saturation, op, insn.dst, insn.lhs, insn.rhs); });
+    });
+  } else if (IsFloat(insn.type)) {
+    VisitType<float, Half>(insn.type, [&]<typename T>(T) { BinaryOfFloats<T>(insn); });
+  } else {
+    ExecutePlainly(insn);
+  }
 }
 
 template <typename T>
@@ -87,8 +100,7 @@ void ArithmeticWithScalar(const VectorScalar& insn) {
     Map<T>(insn.lanes, insn.saturation, bound, insn.dst, insn.src);
   };
   if (insn.op != ScalarOp::kLeakyRelu) {
-    constexpr BinaryOp kSameOp[] = {BinaryOp::kAdd, BinaryOp::kMul, BinaryOp::kMax, BinaryOp::kMin};
-    VisitBinaryOp<T>(kSameOp[static_cast<int>(insn.op)], insn.saturation, map);
+    VisitBinaryOp<T>(BinaryOpOf(insn.op), insn.saturation, map);
   } else if constexpr (!std::is_integral_v<T>) {
     // The sign bit decides, so -0 is multiplied too.
     map([](auto x, auto slope) {
@@ -101,7 +113,7 @@ void ArithmeticWithScalar(const VectorScalar& insn) {
 
 template <typename T>
 void ShiftByScalar(const VectorScalar& insn) {
-  const int count = static_cast<int>(insn.scalar.As<T>());
+  const int count = static_cast<int>(std::min<uint32_t>(insn.scalar.As<T>(), kBitsOf<T>));
   const auto map = [&](auto op) { Map<T>(insn.lanes, {}, op, insn.dst, insn.src); };
   // Two steps, because a shift by the full width is undefined in C++.
   const int first = count / 2, second = count - first;
@@ -120,7 +132,19 @@ void ShiftByScalar(const VectorScalar& insn) {
   }
 }
 
+/// For the rarer types and operations: the other operand is one block of the scalar.
+void WithBlockOfScalar(const VectorScalar& insn) {
+  const size_t bytes = BitsOf(insn.type) / 8;
+  RepeatBuffer block;
+  for (size_t at = 0; at < kBlockBytes; at += bytes) std::memcpy(block.bytes + at, &insn.scalar.bits, bytes);
+  const Operand scalar = {{block.bytes}, 0, 0};
+  Binary({BinaryOpOf(insn.op), insn.type, insn.dst, insn.scalar_is_first ? scalar : insn.src,
+          insn.scalar_is_first ? insn.src : scalar, insn.lanes, insn.saturation, true});
+}
+
 void WithScalar(const VectorScalar& insn) {
+  const bool empties = insn.op == ScalarOp::kShiftLeft && insn.scalar.bits > BitsOf(insn.type);
+  if (empties || !TypesOf(insn.op).dav2201.Contains(insn.type)) return WithBlockOfScalar(insn);
   if (IsShift(insn.op)) {
     VisitType<int32_t, uint32_t, int16_t, uint16_t>(insn.type, [&]<typename T>(T) { ShiftByScalar<T>(insn); });
   } else {
@@ -136,6 +160,8 @@ namespace belay::detail {
 
 HWY_EXPORT(Binary);
 void Execute(const VectorBinary& insn) { HWY_DYNAMIC_DISPATCH(Binary)(insn); }
+
+void Execute(const VectorScalarLoad& insn) { std::memcpy(&insn.result->bits, insn.src.host, insn.bytes); }
 
 HWY_EXPORT(WithScalar);
 void Execute(const VectorScalar& insn) { HWY_DYNAMIC_DISPATCH(WithScalar)(insn); }

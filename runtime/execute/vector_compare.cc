@@ -5,6 +5,8 @@
 
 #include "runtime/isa/access.h"
 
+#include "runtime/execute/plain_lanes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_compare.cc"
 #include <hwy/foreach_target.h>
@@ -62,7 +64,7 @@ void CompareWith(const VectorCompare& insn, Test test) {
 }
 
 template <typename T>
-void CompareFloats(const VectorCompare& insn) {
+void CompareOf(const VectorCompare& insn) {
   switch (insn.relation) {
     case Relation::kLess:
       return CompareWith<T>(insn, [](auto a, auto b) { return hn::Lt(a, b); });
@@ -71,17 +73,18 @@ void CompareFloats(const VectorCompare& insn) {
     case Relation::kEqual:
       return CompareWith<T>(insn, [](auto a, auto b) { return hn::Eq(a, b); });
     case Relation::kLessOrEqual:
-      return CompareWith<T>(insn, [](auto a, auto b) { return hn::Le(a, b); });
+      return CompareWith<T>(insn, [](auto a, auto b) { return hn::Or(hn::Lt(a, b), hn::Eq(a, b)); });
     case Relation::kGreaterOrEqual:
-      return CompareWith<T>(insn, [](auto a, auto b) { return hn::Ge(a, b); });
+      return CompareWith<T>(insn, [](auto a, auto b) { return hn::Or(hn::Gt(a, b), hn::Eq(a, b)); });
     case Relation::kNotEqual:
+      if (insn.nan_is_unequal) return CompareWith<T>(insn, [](auto a, auto b) { return hn::Not(hn::Eq(a, b)); });
       return CompareWith<T>(insn, [](auto a, auto b) { return hn::Or(hn::Lt(a, b), hn::Gt(a, b)); });
   }
 }
 
 void Compare(const VectorCompare& insn) {
-  if (insn.type == DataType::kInt32) return CompareWith<int32_t>(insn, [](auto a, auto b) { return hn::Eq(a, b); });
-  VisitType<float, Half>(insn.type, [&]<typename T>(T) { CompareFloats<T>(insn); });
+  if (!kFloatTypes.Contains(insn.type) && insn.type != DataType::kInt32) return ExecutePlainly(insn);
+  VisitType<float, Half, BFloat16, int32_t>(insn.type, [&]<typename T>(T) { CompareOf<T>(insn); });
 }
 
 template <typename Bits>
@@ -100,7 +103,7 @@ void SelectOf(const VectorSelect& insn) {
     const std::byte* if_set = LoadRepeat({insn.if_set, kBitsOf<Bits>}, repeat, LaneEnd(active), staged);
     const std::byte* if_clear = second.Load(repeat, LaneEnd(active));
     for (size_t lane = 0; lane < 64 * kWords; lane += hn::Lanes(d)) {
-      const uint64_t bits = words[lane / 64] >> (lane % 64);
+      const uint64_t bits = (insn.inverts ? ~words[lane / 64] : words[lane / 64]) >> (lane % 64);
       const auto chosen = hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits)),
                                          LoadElements<Bits>(d, if_set, lane), LoadElements<Bits>(d, if_clear, lane));
       StoreElements<Bits>(d, chosen, result.bytes, lane);
@@ -109,7 +112,10 @@ void SelectOf(const VectorSelect& insn) {
   }
 }
 
-void Select(const VectorSelect& insn) { BitsOf(insn.type) == 16 ? SelectOf<uint16_t>(insn) : SelectOf<uint32_t>(insn); }
+void Select(const VectorSelect& insn) {
+  const uint32_t bits = BitsOf(insn.type);
+  bits == 16 ? SelectOf<uint16_t>(insn) : bits == 32 ? SelectOf<uint32_t>(insn) : ExecutePlainly(insn);
+}
 
 }  // namespace belay::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+
+#include "belay/numeric/conversion.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_convert.cc"
@@ -72,6 +75,13 @@ void Narrow<Int4>(std::byte* dst, const float* wide, size_t count, Rounding roun
 }
 
 void WidenAny(DataType type, float* wide, const std::byte* src, size_t count) {
+  if (IsSmallFloat(type)) {
+    const float* values = ValuesOf(type);
+    const auto* codes = reinterpret_cast<const uint8_t*>(src);
+    const bool is_packed = BitsOf(type) == 4;
+    for (size_t i = 0; i < count; ++i) wide[i] = values[is_packed ? codes[i / 2] >> (i % 2 * 4) & 0xF : codes[i]];
+    return;
+  }
   VisitType<Half, BFloat16, int32_t, int8_t, uint8_t, int16_t, Int4>(
       type, [&]<typename T>(T) { Widen<T>(wide, src, count); });
 }
@@ -155,7 +165,43 @@ void ConvertThroughInt64(std::byte* dst, const Sources& sources, size_t count, c
   }
 }
 
+uint64_t LoadBits(const std::byte* elements, size_t index, uint32_t bits) {
+  if (bits == 4) return static_cast<uint8_t>(elements[index / 2]) >> (index % 2 * 4) & 0xF;
+  uint64_t value = 0;
+  std::memcpy(&value, elements + index * bits / 8, bits / 8);
+  return value;
+}
+
+/// For any pair of real types.
+void ConvertEachElement(std::byte* dst, const Sources& sources, size_t count, const void* context) {
+  const auto& insn = *static_cast<const VectorConvert*>(context);
+  const Saturation& saturation = insn.saturation;
+  const Rounding rounding = RoundingOf(insn.mode);
+  const uint32_t dst_bits = BitsOf(insn.dst_type), src_bits = BitsOf(insn.src_type);
+  // A negative integer that is widened to an unsigned one always clamps.
+  const bool clamps = IsInteger(insn.dst_type) ? saturation.casts || (IsInteger(insn.src_type) && dst_bits > src_bits)
+                                               : saturation.floats;
+  const Overflow overflow = !clamps                ? Overflow::kPass
+                            : saturation.keeps_nan ? Overflow::kClampKeepingNan
+                                                   : Overflow::kClamp;
+  const auto convert = [&](size_t i) {
+    const uint64_t bits = LoadBits(sources[0], i, src_bits);
+    if (insn.dst_type != insn.src_type) return ConvertBits(bits, insn.dst_type, insn.src_type, rounding, overflow);
+    return BitsFor(RoundToIntegral(ValueOf(bits, insn.src_type), rounding), insn.dst_type, rounding, overflow);
+  };
+  for (size_t i = 0; i < count; i += dst_bits == 4 ? 2 : 1) {
+    const uint64_t result = dst_bits == 4 ? convert(i) | convert(i + 1) << 4 : convert(i);
+    std::memcpy(dst + i * dst_bits / 8, &result, CeilDivide(dst_bits, 8U));
+  }
+}
+
 DenseKernel KernelFor(const VectorConvert& insn) {
+  const bool is_among_16_bits = IsFloat(insn.dst_type) && BitsOf(insn.dst_type) == 16 &&
+                                insn.dst_type != insn.src_type &&
+                                (BitsOf(insn.src_type) <= 16 && !IsUnsigned(insn.src_type));
+  if (is_among_16_bits || (IsSmallFloat(insn.src_type) && insn.dst_type == DataType::kFloat))
+    return &ConvertThroughFloat;
+  if (CastModesOf(insn.dst_type, insn.src_type) == 0) return &ConvertEachElement;
   if (!IsFloat(insn.dst_type)) {
     const bool is_wide = insn.dst_type == DataType::kInt64 || insn.src_type == DataType::kInt64;
     return is_wide || !insn.saturation.casts ? &ConvertThroughInt64 : &ConvertThroughFloat;
@@ -166,9 +212,17 @@ DenseKernel KernelFor(const VectorConvert& insn) {
                                                                          : &ConvertThroughFloat;
 }
 
+/// A complex number converts as its two parts.
+void ConvertParts(std::byte* dst, const Sources& sources, size_t count, const void* context) {
+  VectorConvert parts = *static_cast<const VectorConvert*>(context);
+  for (DataType* type : {&parts.dst_type, &parts.src_type})
+    *type = *type == DataType::kComplex32 ? DataType::kHalf : DataType::kFloat;
+  ConvertEachElement(dst, sources, 2 * count, &parts);
+}
+
 void Convert(const VectorConvert& insn) {
   MapLanes(insn.lanes, insn.dst, insn.dst_type, insn.saturation.floats, {{insn.src, BitsOf(insn.src_type)}},
-           KernelFor(insn), &insn);
+           IsComplex(insn.dst_type) ? &ConvertParts : KernelFor(insn), &insn);
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

@@ -1,5 +1,7 @@
 #include "belay/isa/vector_fill.h"
 
+#include "runtime/execute/transpose_tile.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_fill.cc"
 #include <hwy/foreach_target.h>
@@ -32,11 +34,10 @@ void FillAscending(const VectorFill& insn) {
 
 void Fill(const VectorFill& insn) {
   if (insn.pattern == FillPattern::kAscending) {
-    VisitType<float, Half, int32_t, int16_t>(insn.type, [&]<typename T>(T) { FillAscending<T>(insn); });
-  } else if (BitsOf(insn.type) == 16) {
-    FillConstant<uint16_t>(insn);
+    VisitType<float, Half, int32_t, int16_t, int8_t, int64_t>(insn.type,
+                                                              [&]<typename T>(T) { FillAscending<T>(insn); });
   } else {
-    FillConstant<uint32_t>(insn);
+    VisitWidth(BitsOf(insn.type), [&]<typename Bits>(Bits) { FillConstant<Bits>(insn); });
   }
 }
 

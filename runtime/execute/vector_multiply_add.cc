@@ -2,6 +2,8 @@
 
 #include "belay/numeric/rounding.h"
 
+#include "runtime/execute/plain_lanes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_multiply_add.cc"
 #include <hwy/foreach_target.h>
@@ -14,13 +16,13 @@ namespace belay::detail::HWY_NAMESPACE {
 /// The product as the adder receives it.
 template <typename Dst, class D>
 HWY_INLINE hn::Vec<D> RoundedProduct(D d, hn::Vec<D> a, hn::Vec<D> b, [[maybe_unused]] bool saturates) {
-  if constexpr (std::is_same_v<Dst, Half>) {
+  if constexpr (!std::is_same_v<Dst, float>) {
     uint16_t narrow[kKernelLanes];
-    StoreElements<Half>(d, hn::Mul(a, b), reinterpret_cast<std::byte*>(narrow), 0);
+    StoreElements<Dst>(d, hn::Mul(a, b), reinterpret_cast<std::byte*>(narrow), 0);
     if (saturates) [[unlikely]] {
-      for (size_t i = 0; i < hn::Lanes(d); ++i) narrow[i] = SaturateBits(narrow[i], DataType::kHalf);
+      for (size_t i = 0; i < hn::Lanes(d); ++i) narrow[i] = SaturateBits(narrow[i], kDataTypeOf<Dst>);
     }
-    return LoadElements<Half>(d, reinterpret_cast<const std::byte*>(narrow), 0);
+    return LoadElements<Dst>(d, reinterpret_cast<const std::byte*>(narrow), 0);
   } else {
     return hn::Mul(a, b);
   }
@@ -57,6 +59,8 @@ void MultiplyAddOf(const VectorMultiplyAdd& insn) {
 }
 
 void MultiplyAdd(const VectorMultiplyAdd& insn) {
+  if (IsInteger(insn.dst_type)) return ExecutePlainly(insn);
+  if (insn.dst_type == DataType::kBFloat16) return MultiplyAddOf<BFloat16, BFloat16>(insn);
   if (insn.dst_type == DataType::kHalf) return MultiplyAddOf<Half, Half>(insn);
   VisitType<float, Half>(insn.src_type, [&]<typename Src>(Src) { MultiplyAddOf<float, Src>(insn); });
 }

@@ -9,28 +9,62 @@
 namespace belay::detail {
 namespace {
 
-/// Runs the plain instructions that this one stands for, with the intermediate values off the chip.
-void BinaryThenConvert(std::byte* dst, const Sources& sources, size_t count, const void* context) {
-  constexpr BinaryOp kFirstStep[] = {BinaryOp::kAddRelu, BinaryOp::kSubRelu, BinaryOp::kMul, BinaryOp::kAdd};
-  constexpr size_t kChunkLanes = 1024;
-  const auto& insn = *static_cast<const VectorBinaryConvert*>(context);
-  const bool dequantizes = insn.op == NarrowingOp::kAddDequantRelu;
-  const Saturation saturation = {.floats = insn.saturation.floats,
-                                 .integers = !dequantizes || insn.saturation.integers};
-  alignas(RepeatBuffer) std::byte between[kChunkLanes * sizeof(float)];
-  for (size_t done = 0; done < count; done += kChunkLanes) {
-    const Lanes lanes = Lanes::Counted(std::min(count - done, kChunkLanes), insn.lanes.per_repeat);
-    const auto dense = [&](const std::byte* start, size_t skipped, DataType type) {
-      return Operand::Dense({const_cast<std::byte*>(start) + skipped * BitsOf(type) / 8}, BitsOf(type),
-                            lanes.per_repeat);
-    };
-    const Operand wide = dense(between, 0, insn.src_type), narrow = dense(dst, done, insn.dst_type);
-    Execute(VectorBinary{kFirstStep[static_cast<int>(insn.op)], insn.src_type, wide,
-                         dense(sources[0], done, insn.src_type), dense(sources[1], done, insn.src_type), lanes,
-                         saturation});
+/// Runs the plain instructions that this one stands for on a few lanes, with the intermediate values off the chip.
+class Narrowing {
+ public:
+  static constexpr size_t kMostLanes = 512;
+
+  Narrowing(const VectorBinaryConvert& insn, size_t count)
+      : insn_(insn), lanes_(Lanes::Counted(count, std::min(insn.lanes.per_repeat, LanesPerRepeat(32)))) {}
+
+  void Run(std::byte* dst, const std::byte* lhs, const std::byte* rhs) {
+    constexpr BinaryOp kFirstStep[] = {BinaryOp::kAddRelu, BinaryOp::kSubRelu, BinaryOp::kMul, BinaryOp::kAdd};
+    const bool dequantizes = insn_.op == NarrowingOp::kAddDequantRelu;
+    const Saturation saturation = {
+        .floats = insn_.saturation.floats,
+        .integers = (!dequantizes && insn_.src_type != DataType::kInt64) || insn_.saturation.integers};
+    const DataType type = insn_.op == NarrowingOp::kExpSub ? DataType::kFloat : insn_.src_type;
+    const Operand narrow = Dense(dst, insn_.dst_type);
+    const Operand wide = type == insn_.dst_type ? narrow : Dense(between_[0], type);
+    if (insn_.op == NarrowingOp::kExpSub) {
+      Execute(VectorBinary{BinaryOp::kSub, type, wide, AsFloats(lhs, between_[0]), AsFloats(rhs, between_[1]), lanes_});
+      Execute(VectorUnary{UnaryOp::kExp, type, wide, wide, lanes_, {}, true});
+    } else if (insn_.op == NarrowingOp::kMulScalar) {
+      Execute(VectorScalar{ScalarOp::kMul, type, wide, Dense(lhs, type), {insn_.deq_scale}, lanes_});
+    } else {
+      Execute(VectorBinary{kFirstStep[Index(insn_.op)], type, wide, Dense(lhs, type), Dense(rhs, type), lanes_,
+                           saturation});
+    }
+    const CastMode mode = insn_.op == NarrowingOp::kMulScalar ? CastMode::kRound : CastMode::kRint;
+    if (type != insn_.dst_type)
+      Execute(VectorConvert{insn_.dst_type, type, mode, narrow, wide, lanes_, saturation, insn_.deq_scale});
+    if (dequantizes) Execute(VectorUnary{UnaryOp::kRelu, insn_.dst_type, narrow, narrow, lanes_});
+  }
+
+ private:
+  Operand Dense(const std::byte* start, DataType type) const {
+    return Operand::Dense({const_cast<std::byte*>(start)}, BitsOf(type), lanes_.per_repeat);
+  }
+
+  Operand AsFloats(const std::byte* source, std::byte* buffer) const {
+    if (insn_.src_type == DataType::kFloat) return Dense(source, DataType::kFloat);
+    const Operand wide = Dense(buffer, DataType::kFloat);
     Execute(
-        VectorConvert{insn.dst_type, insn.src_type, CastMode::kRint, narrow, wide, lanes, saturation, insn.deq_scale});
-    if (dequantizes) Execute(VectorUnary{UnaryOp::kRelu, insn.dst_type, narrow, narrow, lanes});
+        VectorConvert{DataType::kFloat, insn_.src_type, CastMode::kNone, wide, Dense(source, insn_.src_type), lanes_});
+    return wide;
+  }
+
+  const VectorBinaryConvert& insn_;
+  const Lanes lanes_;
+  alignas(RepeatBuffer) std::byte between_[2][kMostLanes * sizeof(int64_t)];
+};
+
+void BinaryThenConvert(std::byte* dst, const Sources& sources, size_t count, const void* context) {
+  const auto& insn = *static_cast<const VectorBinaryConvert*>(context);
+  for (size_t done = 0; done < count; done += Narrowing::kMostLanes) {
+    const size_t skipped = done * BitsOf(insn.src_type) / 8;
+    Narrowing(insn, std::min(count - done, Narrowing::kMostLanes))
+        .Run(dst + done * BitsOf(insn.dst_type) / 8, sources[0] + skipped, sources[1] + skipped);
   }
 }
 

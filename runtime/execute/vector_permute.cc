@@ -131,6 +131,36 @@ void Execute(const VectorGather& insn) {
   VisitWidth(insn.element_bits, [&]<typename T>(T) { GatherElements<T>(insn); });
 }
 
+void Execute(const VectorScatter& insn) {
+  const uint32_t bytes = insn.element_bits / 8;
+  const auto base = static_cast<uint32_t>(insn.dst.host - insn.ub.host);
+  RepeatBuffer staging;
+  for (uint32_t repeat = 0; repeat < insn.lanes.repeats; ++repeat) {
+    const LaneMask mask = insn.lanes.MaskOf(repeat);
+    const std::byte* values = LoadRepeat({insn.src, insn.element_bits}, repeat, LaneEnd(mask), staging);
+    const uint32_t* offsets = insn.offsets.As<const uint32_t>() + size_t{repeat} * insn.lanes.per_repeat;
+    ForEachLaneRun(mask, [&](uint32_t first, uint32_t count) {
+      for (size_t lane = first; lane < first + count; ++lane) {
+        // As in a gather, offsets that change after they were checked must still stay within UB.
+        const uint32_t address = std::min((base + offsets[lane]) & ~(bytes - 1), insn.ub.buffer_end - bytes);
+        std::memmove(insn.ub.host + address, values + lane * bytes, bytes);
+      }
+    });
+  }
+}
+
+void Execute(const VectorInterleave& insn) {
+  VisitWidth(insn.element_bits, [&]<typename T>(T) {
+    for (size_t part = 0; part < 2; ++part) {
+      T* merged = insn.merged[part].As<T>();
+      for (size_t i = 0, place = part * insn.count; i < insn.count; ++i, ++place) {
+        T& apart = insn.apart[place % 2].As<T>()[place / 2];
+        insn.splits ? apart = merged[i] : merged[i] = apart;
+      }
+    }
+  });
+}
+
 void Execute(const VectorCompress& insn) {
   VisitWidth(insn.element_bits, [&]<typename T>(T) { CompressElements<T>(insn); });
 }

@@ -7,6 +7,8 @@
 
 #include "runtime/isa/access.h"
 
+#include "runtime/execute/plain_lanes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/vector_reduce.cc"
 #include <hwy/foreach_target.h>
@@ -174,7 +176,11 @@ class Reduction {
       return;
     }
     for (size_t i = 0; i < groups; ++i) {
-      if (((mask >> (i * group)) & FirstLanes(group)) != 0) results[i] = values[i];
+      if (((mask >> (i * group)) & FirstLanes(group)) != 0) {
+        results[i] = values[i];
+      } else if (insn_.stores_idle_groups) {
+        results[i] = kOp == ReduceOp::kSum ? T{0} : values[i];
+      }
     }
   }
 
@@ -189,6 +195,7 @@ class Reduction {
 };
 
 void Reduce(const VectorReduce& insn) {
+  if (IsInteger(insn.type)) return ExecutePlainly(insn);
   VisitType<Half, float>(insn.type, [&]<typename T>(T) {
     if (insn.op == ReduceOp::kSum) return Reduction<T, ReduceOp::kSum>(insn).Run();
     if (insn.op == ReduceOp::kMax) return Reduction<T, ReduceOp::kMax>(insn).Run();

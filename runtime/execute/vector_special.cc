@@ -125,17 +125,6 @@ void Evaluate(SpecialOp op, float parameter, float* xs, const float* ys, size_t 
   // clang-format on
 }
 
-/// Wraps on overflow. A negative exponent gives the quotient, truncated.
-int32_t IntegerPower(int32_t base, int32_t exponent) {
-  if (exponent < 0 && base != 1 && base != -1) return 0;
-  uint32_t result = 1;
-  auto square = static_cast<uint32_t>(base);
-  for (auto bits = static_cast<uint32_t>(exponent); bits != 0; bits >>= 1, square *= square) {
-    if ((bits & 1) != 0) result *= square;
-  }
-  return static_cast<int32_t>(result);
-}
-
 template <typename T>
 void SpecialLanes(std::byte* dst, const Sources& sources, size_t count, const void* context) {
   constexpr size_t kChunkLanes = 512;

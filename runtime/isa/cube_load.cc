@@ -12,6 +12,14 @@ void RequireOperandMemory(Address dst) {
   }
 }
 
+void AddSourceRectangle(Address src, uint32_t element_bits, const Rectangle& shape, int64_t piece_bytes,
+                        Footprint& footprint) {
+  const int64_t lowest = shape.first() + std::min<int64_t>(0, (shape.outer_count - int64_t{1}) * shape.src_stride);
+  const Axis lines = {shape.outer_count, static_cast<uint64_t>(std::abs(shape.src_stride * piece_bytes))};
+  footprint.Add("src", AccessMode::kRead, src + lowest * piece_bytes, element_bits,
+                {static_cast<uint64_t>(shape.inner_count * piece_bytes), lines});
+}
+
 /// Only the rows and planes of the window, for a matrix; for a convolution, the whole of each plane that it touches.
 void AddImage(const ImageToColumns& insn, const Unfolding& unfolding, Footprint& footprint) {
   const uint64_t plane_bytes = unfolding.pixels * kBlockBytes;
@@ -51,9 +59,11 @@ void AddUnfolded(const ImageToColumns& insn, const Unfolding& unfolding, Footpri
   const auto add = [&](uint64_t start, const Strided& shape) {
     footprint.Add("dst", AccessMode::kWrite, insn.dst + start, insn.element_bits, shape);
   };
-  if (!unfolding.transposes() || insn.element_bits == 16)
-    return add(0, {uint64_t{unfolding.bands} * unfolding.blocks * kFractalBytes});
   const Unfolding::Placement place = unfolding.placement();
+  if (!unfolding.transposes() || insn.element_bits == 16)
+    return add(0, {kFractalBytes, {unfolding.blocks, place.block_pitch}, {unfolding.bands, place.band_pitch}});
+  if (insn.element_bits == 8)
+    return add(0, {unfolding.blocks * place.block_pitch, {CeilDivide(unfolding.bands, 2U), place.band_pitch}});
   const bool ends_in_half = unfolding.RowsOf(unfolding.bands - 1) <= kFractalRows / 2;
   const Axis halves = {2 * unfolding.bands - (ends_in_half ? 1 : 0), place.half_band_pitch};
   const uint64_t pairs = unfolding.blocks / 2;
@@ -67,16 +77,48 @@ void Describe(const FractalLoad& insn, Footprint& footprint) {
   const bool from_global = insn.src.memory == Memory::kGlobal;
   if (!from_global || insn.transposes) RequireMemory("src", insn.src, Memory::kL1);
   if (!from_global || insn.dst.memory != Memory::kL1) RequireOperandMemory(insn.dst);
+  if (from_global && footprint.arch() == Arch::kDav3510) RequireMemory("dst", insn.dst, Memory::kL1);
   footprint.pipe = from_global ? Pipe::kMte2 : Pipe::kMte1;
   if (insn.transposes || insn.run.descends) footprint.flow = Flow::kPermute;
   if (insn.run.repeats == 0) return;
   const int64_t lowest = std::min(insn.SourceOffset(0), insn.SourceOffset(insn.run.repeats - 1));
-  const auto tile_bytes = static_cast<uint64_t>(insn.tile_bytes());
   footprint.Add("src", AccessMode::kRead, insn.src + lowest, insn.element_bits,
-                {tile_bytes, {insn.run.repeats, insn.run.src_stride * tile_bytes}});
+                {kFractalBytes,
+                 {insn.fractals_per_tile(), insn.src_fractal_pitch()},
+                 {insn.run.repeats, static_cast<uint64_t>(insn.run.src_stride * insn.src_unit())}});
   footprint.Add(
       "dst", AccessMode::kWrite, insn.dst, insn.element_bits,
       {kFractalBytes, {insn.run.repeats, insn.dst_pitch()}, {insn.fractals_per_tile(), insn.dst_fractal_pitch()}});
+}
+
+void Describe(const RectangleLoad& insn, Footprint& footprint) {
+  footprint.RequireDav3510("LoadData2DParamsV2");
+  const bool from_global = insn.src.memory == Memory::kGlobal;
+  from_global ? RequireMemory("dst", insn.dst, Memory::kL1) : RequireOperandMemory(insn.dst);
+  if (!from_global) RequireMemory("src", insn.src, Memory::kL1);
+  footprint.pipe = from_global ? Pipe::kMte2 : Pipe::kMte1;
+  const Rectangle& shape = insn.shape;
+  if (insn.transposes || shape.src_stride < 0) footprint.flow = Flow::kPermute;
+  const uint64_t inner = insn.square_inner(), outer = insn.square_outer();
+  if (shape.inner_count % inner != 0 || shape.outer_count % outer != 0) {
+    Raise(FindingKind::kBadParameter, "to transpose elements of {} bits, {} must be a multiple of {}",
+          insn.element_bits, outer == 1 ? "mStep" : "kStep", inner * outer);
+  }
+  AddSourceRectangle(insn.src, insn.element_bits, shape, kFractalBytes, footprint);
+  const uint64_t along = insn.transposes ? shape.outer_count / outer * inner : shape.inner_count;
+  const uint64_t lines = insn.transposes ? shape.inner_count / inner * outer : shape.outer_count;
+  footprint.Add("dst", AccessMode::kWrite, insn.dst, insn.element_bits,
+                {along * kFractalBytes, {lines, uint64_t{shape.dst_stride} * kFractalBytes}});
+}
+
+void Describe(const ScaleLoad& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kMte1;
+  RequireMemory("srcMx", insn.src, Memory::kL1);
+  const Rectangle& shape = insn.shape;
+  AddSourceRectangle(insn.src, 8, shape, kBlockBytes, footprint);
+  footprint.Add(
+      "the scales", AccessMode::kWrite, insn.dst, 8,
+      {uint64_t{shape.inner_count} * kBlockBytes, {shape.outer_count, uint64_t{shape.dst_stride} * kBlockBytes}});
 }
 
 void Describe(const SparseLoad& insn, Footprint& footprint) {
@@ -114,6 +156,7 @@ void Describe(const RespacedCopy& insn, Footprint& footprint) {
 }
 
 void Describe(const MatrixFill& insn, Footprint& footprint) {
+  if (footprint.arch() == Arch::kDav3510) RequireMemory("dst", insn.dst, Memory::kL1);
   if (insn.dst.memory != Memory::kL1) RequireOperandMemory(insn.dst);
   footprint.pipe = insn.dst.memory == Memory::kL1 ? Pipe::kMte2 : Pipe::kMte1;
   RequireRange("repeatTimes", insn.repeats, 0, INT16_MAX);
@@ -130,7 +173,7 @@ void Describe(const ImageToColumns& insn, Footprint& footprint) {
   RequireMemory("src", insn.src, Memory::kL1);
   const Unfolding unfolding(insn);
   if (unfolding.empty()) return;
-  if (insn.element_bits < 16 && (insn.dst.memory == Memory::kL0B || insn.transposes)) {
+  if (insn.element_bits < (insn.left_is_nz ? 8 : 16) && (insn.dst.memory == Memory::kL0B || insn.transposes)) {
     Raise(FindingKind::kBadParameter,
           "elements of {} bits cannot be transposed or go to L0B this way; use LoadDataWithTranspose",
           insn.element_bits);

@@ -37,8 +37,8 @@ struct ThreadEvent;
 /// The instruction itself, if it orders others or acts on the scalar cache.
 using Control =
     std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage, ReceiveMessage,
-                 ScalarAccess, CacheFlush, const RegisterAccess*, const LocalBarrier*, const UnalignedStoreEnd*,
-                 const VectorFunctionEnd*, const ThreadAccess*, const ThreadEvent*>;
+                 ScalarAccess, CacheFlush, MutexStep, const RegisterAccess*, const LocalBarrier*,
+                 const UnalignedStoreEnd*, const VectorFunctionEnd*, const ThreadAccess*, const ThreadEvent*>;
 
 class Footprint {
  public:
@@ -61,6 +61,11 @@ class Footprint {
     if (!support.On(arch_).Contains(type)) {
       Raise(FindingKind::kBadParameter, "{} has no such instruction for {}", ArchitectureOf(arch_).name, NameOf(type));
     }
+  }
+
+  /// Raises bad-parameter on any chip but dav-3510. `what` names the feature.
+  void RequireDav3510(const char* what) const {
+    if (arch_ != Arch::kDav3510) Raise(FindingKind::kBadParameter, "{} has no {}", ArchitectureOf(arch_).name, what);
   }
 
   Pipe pipe = Pipe::kScalar;

@@ -53,34 +53,16 @@ void AddProduct(const MatrixMultiply& insn, Footprint& footprint) {
   add(AccessMode::kClobber, used_bytes, {insn.strip_bytes() - used_bytes, {insn.strips(), insn.strip_bytes()}});
 }
 
-struct Conversion {
-  QuantMode_t mode;
-  const char* name;
-  DataType from, to;  ///< kInt8 stands for both kinds of byte.
-};
-
-constexpr Conversion kConversions[] = {
-    {NoQuant, "NoQuant", DataType::kFloat, DataType::kFloat},
-    {NoQuant, "NoQuant", DataType::kInt32, DataType::kInt32},
-    {F322F16, "F322F16", DataType::kFloat, DataType::kHalf},
-    {F322BF16, "F322BF16", DataType::kFloat, DataType::kBFloat16},
-    {DEQF16, "DEQF16 or VDEQF16", DataType::kInt32, DataType::kHalf},
-    {VDEQF16, "VDEQF16", DataType::kInt32, DataType::kHalf},
-    {QF322B8_PRE, "QF322B8_PRE or VQF322B8_PRE", DataType::kFloat, DataType::kInt8},
-    {VQF322B8_PRE, "VQF322B8_PRE", DataType::kFloat, DataType::kInt8},
-    {REQ8, "REQ8 or VREQ8", DataType::kInt32, DataType::kInt8},
-    {VREQ8, "VREQ8", DataType::kInt32, DataType::kInt8},
-};
-
 void RequireConversion(const ProductStore& insn, Arch arch) {
   const DataType to = insn.dst_type == DataType::kUint8 ? DataType::kInt8 : insn.dst_type;
-  const char* needed = nullptr;
-  for (const Conversion& conversion : kConversions) {
-    if (conversion.from != insn.src_type || conversion.to != to) continue;
-    if (conversion.mode == insn.mode) return;
-    if (needed == nullptr) needed = conversion.name;
+  std::string needed;
+  for (const ProductConversion& each : kProductConversions) {
+    if (each.from != insn.src_type || each.to != to || (each.needs_dav3510 && arch != Arch::kDav3510)) continue;
+    if (each.mode == insn.mode || (each.scales && each.mode == insn.mode + 1)) return;
+    needed += fmt::format("{}{}", needed.empty() ? "" : " or ", each.name);
+    if (each.scales) needed += fmt::format(" or V{}", each.name);
   }
-  if (needed == nullptr) {
+  if (needed.empty()) {
     Raise(FindingKind::kBadParameter, "the fixpipe of {} cannot make {} from {}", ArchitectureOf(arch).name,
           NameOf(insn.dst_type), NameOf(insn.src_type));
   }
@@ -88,10 +70,29 @@ void RequireConversion(const ProductStore& insn, Arch arch) {
         NameOf(insn.src_type));
 }
 
+/// Leaves out the padding of the last band, as for the operands.
+void AddScales(const char* name, Address scales, uint64_t lines, const MatrixMultiply& insn, Footprint& footprint) {
+  const uint64_t band_bytes = insn.scale_band_bytes(), whole_bytes = lines / kFractalRows * band_bytes;
+  footprint.Add(name, AccessMode::kRead, scales, 8, {whole_bytes});
+  footprint.Add(name, AccessMode::kRead, scales + whole_bytes, 8,
+                {lines % kFractalRows * 2, {band_bytes / kBlockBytes, kBlockBytes}});
+}
+
+void AddScales(const MatrixMultiply& insn, Footprint& footprint) {
+  if (insn.lhs_is_row()) {
+    footprint.Add("the scales of fm", AccessMode::kRead, insn.lhs_scales, 8,
+                  {CeilDivide<uint64_t>(insn.k, kElementsPerScale)});
+  } else {
+    AddScales("the scales of fm", insn.lhs_scales, insn.m, insn, footprint);
+  }
+  AddScales("the scales of filter", insn.rhs_scales, insn.n, insn, footprint);
+}
+
 }  // namespace
 
 void Describe(const MatrixMultiply& insn, Footprint& footprint) {
-  footprint.RequireType(kMatrixTypes, insn.type);
+  footprint.RequireType(insn.is_scaled() ? kScaledMatrixTypes : kMatrixTypes, insn.type);
+  if (insn.is_sparse() && insn.lhs_is_nz) Raise(FindingKind::kBadParameter, "dav-3510 has no sparse product");
   footprint.pipe = Pipe::kCube;
   footprint.flow = Flow::kOpaque;
   RequireMemory("dst", insn.dst, Memory::kL0C);
@@ -113,7 +114,8 @@ void Describe(const MatrixMultiply& insn, Footprint& footprint) {
   if (insn.lhs_is_row()) {
     footprint.Add("fm", AccessMode::kRead, insn.lhs, bits, {insn.lhs_row_bytes()});
   } else {
-    AddLines("fm", insn.lhs, bits, {insn.m, insn.lhs_row_bytes(), insn.lhs_band_bytes(), kFractalBytes}, footprint);
+    AddLines("fm", insn.lhs, bits, {insn.m, insn.lhs_row_bytes(), insn.lhs_band_bytes(), insn.lhs_depth_bytes()},
+             footprint);
   }
   const uint64_t rhs_pitch = uint64_t{insn.strips()} * kFractalBytes;
   AddLines("filter", insn.rhs, bits, {insn.n, insn.rhs_column_bytes(), kFractalBytes, rhs_pitch}, footprint);
@@ -121,6 +123,7 @@ void Describe(const MatrixMultiply& insn, Footprint& footprint) {
     footprint.Add("the index matrix", AccessMode::kRead, insn.positions, 8,
                   {CeilDivide(insn.rhs_column_bytes(), kBlockBytes) * rhs_pitch / kElementsPerPositionByte});
   }
+  if (insn.is_scaled()) AddScales(insn, footprint);
   if (insn.addend == Addend::kBias) {
     RequireMemory("bias", insn.bias, Memory::kBias);
     footprint.Add("bias", AccessMode::kRead, insn.bias, 32, {insn.n * sizeof(float)});
@@ -132,7 +135,10 @@ void Describe(const ProductStore& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kFixpipe;
   footprint.flow = Flow::kOpaque;
   RequireMemory("src", insn.src, Memory::kL0C);
-  if (insn.dst.memory != Memory::kGlobal) RequireMemory("dst", insn.dst, Memory::kL1);
+  if (insn.dst.memory == Memory::kUb) footprint.RequireDav3510("path from L0C to UB");
+  if (insn.dst.memory != Memory::kGlobal && insn.dst.memory != Memory::kUb) RequireMemory("dst", insn.dst, Memory::kL1);
+  if (insn.slope_kind != Slope::kNone && insn.dst_type == DataType::kInt32)
+    Raise(FindingKind::kBadParameter, "a leaky ReLU cannot make int32_t");
   RequireConversion(insn, footprint.arch());
   RequireUnitFlag(insn.unit_flag);
   RequireRange("nSize", insn.columns, 0, 4095);
@@ -146,8 +152,8 @@ void Describe(const ProductStore& insn, Footprint& footprint) {
   if (insn.rows == 0 || insn.columns == 0 || insn.matrices() == 0) return;
 
   const uint64_t columns = insn.stored_columns();
-  const Axis src_matrices = {insn.matrices(), uint64_t{insn.batch.src_stride} * kKiB};
-  const Axis src_rows = {insn.rows, kProductRowBytes};
+  const Axis src_matrices = {insn.matrices(), insn.src_matrix_pitch()};
+  const Axis src_rows = {insn.rows, insn.src_row_pitch()};
   const Axis src_strips = {columns / kProductColumns, insn.src_pitch()};
   footprint.Add("src", AccessMode::kRead, insn.src, 32, {kProductRowBytes, src_rows, src_strips, src_matrices})
       .unit_flag = insn.unit_flag;
@@ -159,11 +165,16 @@ void Describe(const ProductStore& insn, Footprint& footprint) {
     footprint.Add("the scale tensor", AccessMode::kRead, insn.scales, 64, {columns * sizeof(uint64_t)});
   }
 
+  if (insn.slope_kind == Slope::kEachColumn)
+    footprint.Add("the ReLU tensor", AccessMode::kRead, insn.slopes, 32, {columns * sizeof(float)});
+
   const AccessMode mode = insn.is_atomic() ? AccessMode::kAtomic : AccessMode::kWrite;
   const uint64_t bytes = insn.dst_bytes();
-  if (insn.layout == ProductLayout::kRows) {
+  if (!insn.is_in_strips()) {
+    const auto [along, lines] = insn.layout == ProductLayout::kRows ? std::array<uint64_t, 2>{columns, insn.rows}
+                                                                    : std::array<uint64_t, 2>{insn.rows, columns};
     footprint.Add("dst", mode, insn.dst, 8 * bytes,
-                  {columns * bytes, {insn.rows, insn.dst_pitch()}, {insn.matrices(), insn.batch.dst_stride * bytes}});
+                  {along * bytes, {lines, insn.dst_pitch()}, {insn.matrices(), insn.batch.dst_stride * bytes}});
     return;
   }
   const uint64_t width = insn.strip_columns();

@@ -9,9 +9,12 @@ void Describe(const ScalarAccess& insn, Footprint& footprint) {
     Raise(FindingKind::kBadParameter, "the scalar unit reaches only UB and global memory, not {}",
           NameOf(insn.at.memory));
   }
-  const AccessMode mode = insn.kind == ScalarAccess::Kind::kStore ? AccessMode::kWrite : AccessMode::kRead;
+  const bool is_atomic = insn.kind == ScalarAccess::Kind::kAtomic;
+  const AccessMode mode = is_atomic                                 ? AccessMode::kAtomic
+                          : insn.kind == ScalarAccess::Kind::kStore ? AccessMode::kWrite
+                                                                    : AccessMode::kRead;
   Access& access = footprint.Add("the element", mode, insn.at, 8 * insn.bytes, {insn.bytes});
-  access.alignment = 1;
+  access.alignment = is_atomic ? insn.bytes : 1;
   access.steers = insn.kind == ScalarAccess::Kind::kLoad;
   footprint.control = insn;
 }

@@ -3,6 +3,21 @@
 #include "runtime/isa/footprint.h"
 
 namespace belay::detail {
+namespace {
+
+void RequireScope(FlagScope scope, const Footprint& footprint) {
+  if (scope == FlagScope::kCubeAndOneVector) return footprint.RequireDav3510("cross-core mode 4");
+  RequireRange("modeId", static_cast<int>(scope), 0, static_cast<int>(FlagScope::kCubeAndVectors));
+}
+
+}  // namespace
+
+void Describe(const MutexStep& insn, Footprint& footprint) {
+  footprint.RequireDav3510("mutexes");
+  RequireRange("the mutex ID", insn.id, 0, kMutexCount - 1);
+  footprint.pipe = insn.pipe;
+  footprint.control = insn;
+}
 
 void Describe(const SetEvent& insn, Footprint& footprint) {
   RequireRange("the event ID", insn.event.id, 0, kEventIdCount - 1);
@@ -22,12 +37,14 @@ void Describe(const Barrier& insn, Footprint& footprint) {
 }
 
 void Describe(const CrossCoreSet& insn, Footprint& footprint) {
-  RequireRange("modeId", static_cast<int>(insn.scope), 0, static_cast<int>(FlagScope::kCubeAndVectors));
+  RequireScope(insn.scope, footprint);
   footprint.pipe = insn.pipe;
   footprint.control = insn;
 }
 
 void Describe(const CrossCoreWait& insn, Footprint& footprint) {
+  RequireScope(insn.scope, footprint);
+  footprint.pipe = insn.pipe;
   footprint.control = insn;
   footprint.waits_for_other_cores = true;
 }

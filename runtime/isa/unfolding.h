@@ -52,16 +52,18 @@ class Unfolding {
            uint64_t{block} / window_blocks * insn_.repeat.stride + block % window_blocks;
   }
 
-  bool transposes() const { return insn_.dst.memory == Memory::kL0B || (insn_.transposes && insn_.element_bits >= 16); }
+  bool transposes() const { return insn_.dst.memory == Memory::kL0B || insn_.transposes; }
 
   /// Where a fractal goes. A transposed 32-bit one goes as two squares of 8 by 8, each half of a fractal of dst.
   struct Placement {
-    uint64_t band_pitch, half_band_pitch;
+    uint64_t band_pitch;  ///< For transposed bytes, of a pair of bands.
+    uint64_t half_band_pitch;
     uint64_t block_pitch;  ///< For transposed 32-bit elements, of a pair of blocks.
   };
 
   Placement placement() const {
     const bool is_right = insn_.dst.memory == Memory::kL0B;
+    if (insn_.left_is_nz) return PlacementAlongDepth();
     if (!transposes() || insn_.element_bits == 16) {
       if (transposes() && !is_right) return {kFractalBytes, 0, uint64_t{bands} * kFractalBytes};
       return {uint64_t{blocks} * kFractalBytes, 0, kFractalBytes};
@@ -79,6 +81,18 @@ class Unfolding {
   uint32_t bands, blocks;  ///< Over all repeats.
 
  private:
+  /// Where both operands keep the fractals of one step along k together.
+  Placement PlacementAlongDepth() const {
+    const uint32_t bits = insn_.element_bits;
+    const uint32_t dense = !transposes() ? bands
+                           : bits == 32  ? CeilDivide(blocks, 2U)
+                                         : blocks * FractalsPerSquare(bits);
+    const uint64_t step = uint64_t{insn_.repeat.dst_stride != 0 ? insn_.repeat.dst_stride : dense} * kFractalBytes;
+    if (!transposes()) return {kFractalBytes, 0, step};
+    return bits == 32 ? Placement{2 * step, step, kFractalBytes}
+                      : Placement{step, 0, FractalsPerSquare(bits) * kFractalBytes};
+  }
+
   static uint32_t Places(int32_t padded, int32_t filter, int32_t dilation, int32_t stride) {
     const int32_t room = padded - (filter - 1) * dilation - 1;
     return room < 0 ? 0 : room / std::max(stride, 1) + 1;

@@ -13,7 +13,7 @@ void Describe(const VectorUnary& insn, Footprint& footprint) {
   if (insn.op == UnaryOp::kExp || insn.op == UnaryOp::kLn || insn.op == UnaryOp::kSqrt)
     footprint.work = {Effort::kIterative};
   footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.type), insn.lanes);
-  footprint.Add("dst", AccessMode::kWrite, insn.dst, BitsOf(insn.type), insn.lanes);
+  footprint.Add("dst", AccessMode::kWrite, insn.dst, ResultBitsOf(insn), insn.lanes);
 }
 
 void Describe(const VectorBinary& insn, Footprint& footprint) {
@@ -31,10 +31,30 @@ void Describe(const VectorScalar& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kVector;
   const uint32_t bits = BitsOf(insn.type);
   if (IsShift(insn.op)) {
-    RequireRange("scalarValue", bits == 16 ? insn.scalar.As<int16_t>() : insn.scalar.As<int32_t>(), 0, bits);
+    const int64_t amount = static_cast<int64_t>(insn.scalar.bits << (64 - bits)) >> (64 - bits);
+    const bool is_bounded = footprint.arch() == Arch::kDav2201;
+    if (is_bounded || !IsUnsigned(insn.type)) RequireRange("scalarValue", amount, 0, is_bounded ? bits : INT64_MAX);
   }
+  if (insn.op == ScalarOp::kDiv) footprint.work = {Effort::kIterative};
   footprint.Add("src", AccessMode::kRead, insn.src, bits, insn.lanes);
   footprint.Add("dst", AccessMode::kWrite, insn.dst, bits, insn.lanes);
+}
+
+void Describe(const VectorWideMultiply& insn, Footprint& footprint) {
+  footprint.RequireType(VectorWideMultiply::kTypes, insn.type);
+  footprint.pipe = Pipe::kVector;
+  footprint.Add("src0", AccessMode::kRead, insn.lhs, 32, insn.lanes);
+  footprint.Add("src1", AccessMode::kRead, insn.rhs, 32, insn.lanes);
+  footprint.Add("dst0", AccessMode::kWrite, insn.low, 32, insn.lanes);
+  footprint.Add("dst1", AccessMode::kWrite, insn.high, 32, insn.lanes);
+}
+
+void Describe(const VectorScalarLoad& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kVector;
+  RequireMemory("the scalar", insn.src, Memory::kUb);
+  Access& access = footprint.Add("the scalar", AccessMode::kRead, insn.src, 8 * insn.bytes, {insn.bytes});
+  access.alignment = insn.bytes;
+  access.steers = true;
 }
 
 void Describe(const VectorMultiplyAdd& insn, Footprint& footprint) {

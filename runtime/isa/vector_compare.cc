@@ -6,9 +6,10 @@ namespace belay::detail {
 
 void Describe(const VectorCompare& insn, Footprint& footprint) {
   RequireRange("cmpMode", static_cast<int>(insn.relation), 0, static_cast<int>(Relation::kNotEqual));
-  if (insn.type == DataType::kInt32 && !TypesOf(insn.relation).On(footprint.arch()).Contains(insn.type)) {
-    Raise(FindingKind::kBadParameter, "{} compares int32_t only with CMPMODE::EQ",
-          ArchitectureOf(footprint.arch()).name);
+  const auto takes = [&](Relation relation) { return TypesOf(relation).On(footprint.arch()).Contains(insn.type); };
+  if (takes(Relation::kEqual) && !takes(insn.relation)) {
+    Raise(FindingKind::kBadParameter, "{} compares {} only with CMPMODE::EQ", ArchitectureOf(footprint.arch()).name,
+          NameOf(insn.type));
   }
   footprint.RequireType(TypesOf(insn.relation), insn.type);
   footprint.pipe = Pipe::kVector;

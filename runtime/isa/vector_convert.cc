@@ -9,7 +9,7 @@ namespace belay::detail {
 namespace {
 
 constexpr std::array kModeNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                   "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+                                   "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
 [[noreturn, gnu::cold]] void RefuseConversion(const VectorConvert& insn, Arch arch, CastModes modes) {
   const std::string pair = fmt::format("{} to {}", NameOf(insn.src_type), NameOf(insn.dst_type));
@@ -32,11 +32,11 @@ bool SplitsAByte(LaneMask mask) {
 
 void Describe(const VectorConvert& insn, Footprint& footprint) {
   RequireRange("roundMode", static_cast<int>(insn.mode), 0, kModeNames.size() - 1);
-  const CastModes modes = footprint.arch() == Arch::kDav2201 ? CastModesOf(insn.dst_type, insn.src_type) : 0;
+  const CastModes modes = CastModesOf(insn.dst_type, insn.src_type, footprint.arch());
   if (((modes >> static_cast<int>(insn.mode)) & 1) == 0) RefuseConversion(insn, footprint.arch(), modes);
-  if ((insn.dst_type == DataType::kInt4 || insn.src_type == DataType::kInt4) &&
+  if ((BitsOf(insn.dst_type) == 4 || BitsOf(insn.src_type) == 4) &&
       (SplitsAByte(insn.lanes.mask) || SplitsAByte(insn.lanes.last_mask))) {
-    Raise(FindingKind::kBadParameter, "the count or mask must select int4b_t elements in pairs that share a byte");
+    Raise(FindingKind::kBadParameter, "the count or mask must select 4-bit elements in pairs that share a byte");
   }
   footprint.pipe = Pipe::kVector;
   footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.src_type), insn.lanes);
@@ -47,7 +47,9 @@ void Describe(const VectorBinaryConvert& insn, Footprint& footprint) {
   footprint.RequireType(ResultTypesOf(insn.op, insn.src_type), insn.dst_type);
   footprint.pipe = Pipe::kVector;
   footprint.Add("src0", AccessMode::kRead, insn.lhs, BitsOf(insn.src_type), insn.lanes);
-  footprint.Add("src1", AccessMode::kRead, insn.rhs, BitsOf(insn.src_type), insn.lanes);
+  if (insn.op == NarrowingOp::kExpSub) footprint.work = {Effort::kIterative};
+  if (insn.op != NarrowingOp::kMulScalar)
+    footprint.Add("src1", AccessMode::kRead, insn.rhs, BitsOf(insn.src_type), insn.lanes);
   footprint.Add("dst", AccessMode::kWrite, insn.dst, BitsOf(insn.dst_type), insn.lanes);
 }
 

@@ -26,6 +26,39 @@ uint64_t CountBits(const std::byte* bits, uint64_t count) {
   return set;
 }
 
+/// Adds the offsets of a gather or scatter, and the span from the lowest element that they name to the highest.
+template <typename Instruction>
+void AddIndexed(const char* name, AccessMode mode, Address start, const Instruction& insn, Footprint& footprint) {
+  RequireMemory(name, start, Memory::kUb);
+  const uintptr_t base = reinterpret_cast<uintptr_t>(start.host) - reinterpret_cast<uintptr_t>(insn.ub.host);
+  if (base > UINT32_MAX) Raise(FindingKind::kBadParameter, "{} must be in UB", name);
+  Access& offsets = footprint.Add("the offset tensor", AccessMode::kRead,
+                                  Operand::Dense(insn.offsets, 32, insn.lanes.per_repeat), 32, insn.lanes);
+  if (!Steers(offsets, insn.ub)) return;
+
+  uint32_t lowest = UINT32_MAX;
+  uint32_t highest = 0;
+  offsets.ForEachRun([&](uint64_t at, uint64_t bytes) {
+    const auto* run = (insn.offsets + at).template As<const uint32_t>();
+    uint32_t low = lowest;
+    uint32_t high = highest;
+    for (uint64_t i = 0; i < bytes / sizeof(uint32_t); ++i) {
+      const uint32_t address = static_cast<uint32_t>(base) + run[i];
+      low = std::min(low, address);
+      high = std::max(high, address);
+    }
+    lowest = low;
+    highest = high;
+  });
+  const uint32_t bytes = insn.element_bits / 8;
+  lowest -= lowest % bytes;
+  highest -= highest % bytes;
+  footprint
+      .Add(name, mode, start + (int64_t{lowest} - static_cast<int64_t>(base)), insn.element_bits,
+           {uint64_t{highest} - lowest + bytes})
+      .alignment = bytes;
+}
+
 }  // namespace
 
 void Describe(const BlockBroadcast& insn, Footprint& footprint) {
@@ -46,36 +79,35 @@ void Describe(const VectorGather& insn, Footprint& footprint) {
   footprint.flow = Flow::kPermute;
   footprint.work = {insn.element_bits == 8 * kBlockBytes ? Effort::kGatherBlocks : Effort::kGather};
   if (insn.lanes.repeats == 0) return;
-  RequireMemory("src", insn.src, Memory::kUb);
-  const uintptr_t base = reinterpret_cast<uintptr_t>(insn.src.host) - reinterpret_cast<uintptr_t>(insn.ub.host);
-  if (base > UINT32_MAX) Raise(FindingKind::kBadParameter, "src must be in UB");
-  Access& offsets = footprint.Add("the offset tensor", AccessMode::kRead,
-                                  Operand::Dense(insn.offsets, 32, insn.lanes.per_repeat), 32, insn.lanes);
-  if (!Steers(offsets, insn.ub)) return;
-
-  // The source is given as the span from the lowest element read to the highest.
-  uint32_t lowest = UINT32_MAX;
-  uint32_t highest = 0;
-  offsets.ForEachRun([&](uint64_t at, uint64_t bytes) {
-    const auto* run = (insn.offsets + at).As<const uint32_t>();
-    uint32_t low = lowest;
-    uint32_t high = highest;
-    for (uint64_t i = 0; i < bytes / sizeof(uint32_t); ++i) {
-      const uint32_t address = static_cast<uint32_t>(base) + run[i];
-      low = std::min(low, address);
-      high = std::max(high, address);
-    }
-    lowest = low;
-    highest = high;
-  });
-  const uint32_t bytes = insn.element_bits / 8;
-  lowest -= lowest % bytes;
-  highest -= highest % bytes;
-  footprint
-      .Add("src", AccessMode::kRead, insn.src + (int64_t{lowest} - static_cast<int64_t>(base)), insn.element_bits,
-           {uint64_t{highest} - lowest + bytes})
-      .alignment = bytes;
+  AddIndexed("src", AccessMode::kRead, insn.src, insn, footprint);
   footprint.Add("dst", AccessMode::kWrite, insn.dst, insn.element_bits, insn.lanes);
+}
+
+void Describe(const VectorScatter& insn, Footprint& footprint) {
+  footprint.RequireDav3510("Scatter");
+  footprint.pipe = Pipe::kVector;
+  footprint.flow = Flow::kPermute;
+  footprint.work = {Effort::kGather};
+  if (insn.lanes.repeats == 0) return;
+  footprint.Add("src", AccessMode::kRead, insn.src, insn.element_bits, insn.lanes);
+  AddIndexed("dst", AccessMode::kUpdate, insn.dst, insn, footprint);
+}
+
+void Describe(const VectorInterleave& insn, Footprint& footprint) {
+  footprint.pipe = Pipe::kVector;
+  footprint.flow = Flow::kPermute;
+  const uint32_t bytes = insn.element_bits / 8;
+  const auto add = [&](const char* name, AccessMode mode, Address at, bool may_continue) {
+    RequireMemory(name, at, Memory::kUb);
+    Access& access = footprint.Add(name, mode, at, insn.element_bits, {uint64_t{insn.count} * bytes});
+    if (may_continue) access.alignment = bytes;
+  };
+  const Address* src = insn.splits ? insn.merged : insn.apart;
+  const Address* dst = insn.splits ? insn.apart : insn.merged;
+  add("src0", AccessMode::kRead, src[0], false);
+  add("src1", AccessMode::kRead, src[1], src[1].host == src[0].host + uint64_t{insn.count} * bytes);
+  add("dst0", AccessMode::kWrite, dst[0], false);
+  add("dst1", AccessMode::kWrite, dst[1], false);
 }
 
 void Describe(const VectorCompress& insn, Footprint& footprint) {

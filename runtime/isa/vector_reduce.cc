@@ -28,8 +28,20 @@ void AddResults(const VectorReduce& insn, LaneMask mask, uint32_t first_repeat, 
 
 }  // namespace
 
+void Describe(const VectorReduceAll& insn, Footprint& footprint) {
+  footprint.RequireType(TypesOfReduceAll(insn.op), insn.type);
+  footprint.pipe = Pipe::kVector;
+  footprint.flow = Flow::kReduce;
+  footprint.work = {Effort::kTreeReduce};
+  if (insn.lanes.repeats == 0) return;
+  const uint32_t bits = BitsOf(insn.type);
+  RequireMemory("dst", insn.dst, Memory::kUb);
+  footprint.Add("src", AccessMode::kRead, insn.src, bits, insn.lanes);
+  footprint.Add("dst", AccessMode::kWrite, insn.dst, bits, {bits / (insn.with_index ? 4U : 8U)}).alignment = bits / 8;
+}
+
 void Describe(const VectorReduce& insn, Footprint& footprint) {
-  footprint.RequireType(kReduceTypes, insn.type);
+  footprint.RequireType(TypesOf(insn.scope), insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kReduce;
   const bool is_shallow =
@@ -39,6 +51,7 @@ void Describe(const VectorReduce& insn, Footprint& footprint) {
   footprint.Add("src", AccessMode::kRead, insn.src, BitsOf(insn.type), lanes);
   if (insn.scope == ReduceScope::kTotal || lanes.repeats == 0) return;
   RequireMemory("dst", insn.dst, Memory::kUb);
+  if (insn.stores_idle_groups) return AddResults(insn, FirstLanes(lanes.per_repeat), 0, lanes.repeats, footprint);
   if (lanes.mask == lanes.last_mask || insn.scope == ReduceScope::kRepeat) {
     return AddResults(insn, lanes.mask, 0, lanes.repeats, footprint);
   }

@@ -77,8 +77,11 @@ void AdmitOnChip(Core& core, const Access& access) {
   const std::byte* base = core.memories[Index(memory)];
   const uintptr_t offset = Number(access.start.host) - Number(base);
   if (base == nullptr) {
-    Raise(FindingKind::kBadParameter, "{} is in {}, which a {} core cannot reach", access.operand, NameOf(memory),
-          NameOf(core.place.kind));
+    const Architecture& chip = ArchitectureOf(core.arch);
+    if (chip.CapacityOf(memory) == 0)
+      Raise(FindingKind::kBadParameter, "{} is in {}, which {} lacks", access.operand, NameOf(memory), chip.name);
+    Raise(FindingKind::kBadParameter, "{} is in {}, which a {} core cannot reach{}", access.operand, NameOf(memory),
+          NameOf(core.place.kind), chip.couples_cores ? " in this way, or without such a core in its block" : "");
   }
   const uint32_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
   // The arena may happen to lie within the offsets that follow this memory.
@@ -106,7 +109,7 @@ void Admit(Core& core, const Footprint& footprint) {
     if (access.start.memory == Memory::kGlobal) {
       AdmitGlobal(core, access);
     } else {
-      AdmitOnChip(core, access);
+      AdmitOnChip(core.HolderOf(access.start), access);
     }
   }
 }

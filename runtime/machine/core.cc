@@ -66,6 +66,17 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   Restart();
 }
 
+const Core& Core::HolderOf(Address at) const {
+  if (OwnerOf(at.memory) == place.kind) [[likely]]
+    return *this;
+  for (const CoreState* peer : peers) {
+    const std::byte* base = peer != nullptr ? peer->memories[Index(at.memory)] : nullptr;
+    if (base != nullptr && reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(base) <= UINT32_MAX)
+      return static_cast<const Core&>(*peer);
+  }
+  return *this;
+}
+
 void Core::Run() {
   for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
   entry_(run_->arguments());

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "belay/machine/issue.h"
@@ -41,6 +42,10 @@ class Core final : public CoreState, public Task {
 
   /// Readies the core to run `entry`, with fresh memories and registers.
   void Assign(KernelRun& run, const CorePlace& where, KernelEntry entry);
+
+  /// The core of this block whose memory holds an on-chip address, or else this one.
+  const Core& HolderOf(Address at) const;
+  Core& HolderOf(Address at) { return const_cast<Core&>(std::as_const(*this).HolderOf(at)); }
 
   /// From the core itself: stops the launch with a finding at `calls`.
   [[noreturn]] void Fail(Fault fault, const CallStack& calls);

@@ -4,6 +4,16 @@
 
 namespace belay::detail {
 
+void Block::Couple() {
+  for (Task* task : tasks_) {
+    Core& core = *static_cast<Core*>(task);
+    for (Task* other : tasks_) static_cast<Core*>(other)->peers[core.place.peer()] = &core;
+    core.shared_buffer = shared_buffer_.data();
+  }
+  if (ArchitectureOf(static_cast<Core*>(tasks_.front())->arch).couples_cores)
+    shared_buffer_.fill(OnChipMemory::kPoison);
+}
+
 Block& CorePool::Lend(Arch arch, CoreRatio ratio) {
   if (idle_blocks_.empty()) idle_blocks_.push_back(blocks_.emplace_back(std::make_unique<Block>()).get());
   Block& block = *idle_blocks_.back();

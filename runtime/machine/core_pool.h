@@ -14,9 +14,13 @@ class Block final : public TaskGroup {
  public:
   std::span<Task* const> tasks() const override { return tasks_; }
 
+  /// Introduces its cores to each other, once each has been assigned.
+  void Couple();
+
  private:
   friend class CorePool;
   std::vector<Task*> tasks_;
+  alignas(kBlockBytes) std::array<std::byte, kSharedBufferBytes> shared_buffer_;
 };
 
 /// The idle cores of one host thread. The last one returned is the next one lent, while it is still in the cache.

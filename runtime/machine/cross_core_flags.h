@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "belay/isa/sync.h"
@@ -23,9 +24,12 @@ struct CoreRange {
 struct FlagRoute {
   CoreRange senders;
   CoreRange receivers;
+  uint32_t counter;  ///< As CounterOf numbers it for the receivers.
 };
 
-FlagRoute RouteOf(const CorePlace& sender, FlagScope scope);
+FlagRoute RouteOf(const CorePlace& sender, FlagScope scope, uint32_t flag);
+
+std::string NameOfCounter(uint32_t counter);
 
 /// The counters with which the cores of one launch signal each other. Thread-safe.
 class CrossCoreFlags {
@@ -35,15 +39,15 @@ class CrossCoreFlags {
   /// Returns whether any counter has gained.
   bool Set(const CorePlace& sender, FlagScope scope, uint32_t flag);
   /// Only its own core takes from a counter.
-  std::atomic<uint32_t>& Counter(const CorePlace& receiver, uint32_t flag) {
-    return Of(receiver.kind, receiver.index()).received[flag];
+  std::atomic<uint32_t>& Counter(const CorePlace& receiver, uint32_t counter) {
+    return Of(receiver.kind, receiver.index()).received[counter];
   }
 
  private:
-  static constexpr size_t kScopeCount = 3;
+  static constexpr size_t kScopeCount = 5;
 
   struct PerCore {
-    std::array<std::atomic<uint32_t>, kCrossCoreFlagCount> received{};
+    std::array<std::atomic<uint32_t>, kCrossCoreCounterCount> received{};
     /// Sets that still wait for the other senders.
     std::array<std::array<uint32_t, kCrossCoreFlagCount>, kScopeCount> pending{};
   };

@@ -54,6 +54,9 @@ void Execute(const WaitEvent& insn) {
   core.events().Wait(core, insn.event);
 }
 
+// A lock follows the unlock that it waits for in the program, so program order already keeps it.
+void Execute(const MutexStep& /*insn*/) {}
+
 void Execute(const Barrier& insn) {
   Core& core = Core::Current();
   if (insn.all_pipes) core.events().RequireNoWaiters(core);

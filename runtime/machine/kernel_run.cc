@@ -85,6 +85,7 @@ TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
       place.sub_block = is_cube ? i : i - ratio.cube;
       static_cast<Core*>(block.tasks()[i])->Assign(*this, place, is_cube ? cube_entry : plan_.kernel.entry);
     }
+    block.Couple();
     return &block;
   } catch (const std::system_error& error) {
     RecordFault(place, {FindingKind::kCapacity, fmt::format("the host has no room for this core: {}", error.what())},

@@ -15,6 +15,7 @@ constexpr uint32_t KeyOf(const Event& event) {
 }
 constexpr uint32_t KeyOfFlag(FlagScope scope, uint32_t flag) { return 512 + Index(scope) * 32 + flag; }
 constexpr uint32_t KeyOfMessage(uint32_t to, uint32_t channel) { return 768 + to * kMessageChannelCount + channel; }
+constexpr uint32_t KeyOfMutex(uint32_t id) { return 704 + id; }
 constexpr uint32_t KeyOfMark(Pipe pipe) { return 832 + Index(pipe); }
 
 uintptr_t BlockOf(const Access& access) { return reinterpret_cast<uintptr_t>(access.start.host) / kBlockBytes; }
@@ -232,6 +233,18 @@ void CoreRecorder::On(const WaitEvent& wait, const Footprint& /*footprint*/) {
   Append(wait.event.to, Await{.channel = ChannelOf(KeyOf(wait.event))});
 }
 
+void CoreRecorder::On(const MutexStep& step, const Footprint& /*footprint*/) {
+  auto& [pipe, unlock] = mutexes_[step.id];
+  if (!step.locks) {
+    dependences_.Release(KeyOfMutex(step.id), step.pipe);
+    pipe = step.pipe;
+    unlock = Send(step.pipe, KeyOfMutex(step.id), false);
+  } else if (unlock && pipe != step.pipe) {
+    dependences_.Acquire(KeyOfMutex(step.id), step.pipe);
+    Append(step.pipe, *unlock);
+  }
+}
+
 void CoreRecorder::On(const Barrier& barrier, const Footprint& /*footprint*/) {
   if (!barrier.all_pipes) {
     if (!HasPipe(place_.kind, barrier.pipe) || barrier.pipe == Pipe::kScalar) return;
@@ -247,10 +260,11 @@ void CoreRecorder::On(const Barrier& barrier, const Footprint& /*footprint*/) {
 
 void CoreRecorder::On(const CrossCoreSet& set, const Footprint& /*footprint*/) {
   SpeakToOtherCores();
-  const uint32_t flag = set.flag % kCrossCoreFlagCount;
-  const auto [senders, receivers] = RouteOf(place_, set.scope);
-  const Await signal =
-      Send(HasPipe(place_.kind, set.pipe) ? set.pipe : Pipe::kScalar, KeyOfFlag(set.scope, flag), false);
+  const auto [senders, receivers, flag] = RouteOf(place_, set.scope, set.flag);
+  const Await signal = Send(
+      HasPipe(place_.kind, set.pipe) ? set.pipe : Pipe::kScalar,
+      KeyOfFlag(set.scope, set.scope == FlagScope::kCubeAndOneVector ? set.flag % (2 * kCrossCoreFlagCount) : flag),
+      false);
   Recording& recording = launch_.recording;
   uint32_t& announced = launch_.announced_rounds[{recording.NumberOf(senders.kind, senders.first), signal.channel}];
   if (signal.ordinal <= announced) return;
@@ -264,7 +278,7 @@ void CoreRecorder::On(const CrossCoreSet& set, const Footprint& /*footprint*/) {
 
 void CoreRecorder::On(const CrossCoreWait& wait, const Footprint& footprint) {
   polls_.clear();
-  const auto rounds = launch_.raised_flags.find({number_, wait.flag % kCrossCoreFlagCount});
+  const auto rounds = launch_.raised_flags.find({number_, CounterOf(wait.scope, wait.flag, place_.kind)});
   if (rounds == launch_.raised_flags.end()) return;
   const LaunchNotes::Round round = rounds->second.front();
   rounds->second.pop_front();

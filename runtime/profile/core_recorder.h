@@ -68,6 +68,7 @@ class CoreRecorder {
   void On(const CacheFlush& flush, const Footprint& footprint);
   void On(const SetEvent& set, const Footprint& footprint);
   void On(const WaitEvent& wait, const Footprint& footprint);
+  void On(const MutexStep& step, const Footprint& footprint);
   void On(const Barrier& barrier, const Footprint& footprint);
   void On(const CrossCoreSet& set, const Footprint& footprint);
   void On(const CrossCoreWait& wait, const Footprint& footprint);
@@ -101,6 +102,8 @@ class CoreRecorder {
   /// Scalar accesses since the last op, which need no order among themselves.
   std::vector<std::pair<SiteId, ScalarAccesses>> scalars_;
   std::array<uintptr_t, 512> cached_lines_ = {};
+  /// For each, the pipe of its last unlock, and the wait for that.
+  std::array<std::pair<Pipe, std::optional<Await>>, kMutexCount> mutexes_ = {};
   std::vector<Poll> polls_;
   std::vector<FlaggedRange> flagged_;
 };

@@ -92,7 +92,14 @@ int32_t MatmulApiTilingBase::SetSparse(bool isSparseIn) {
 
 // HF32 moves the same bytes as float, so it has the same tiling.
 int32_t MatmulApiTilingBase::SetMadType(MatrixMadType madType) {
-  return madType == MatrixMadType::MXMODE ? Refuse("SetMadType", "Belay does not support MXMODE") : 0;
+  request_.is_scaled = madType == MatrixMadType::MXMODE;
+  return 0;
+}
+
+int32_t MatmulApiTilingBase::SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool /*isScaleTrans*/) {
+  const bool is_known = scaleType == CubeFormat::ND || scaleType == CubeFormat::VECTOR;
+  if (scaleType == CubeFormat::NZ || (is_known && scalePos != TPosition::TSCM)) return 0;
+  return Refuse("SetScaleAType or SetScaleBType", "scales are ND, NZ or VECTOR, and in TSCM they are NZ");
 }
 
 // The shapes are kept even if refused, so that GetTiling fails too.

@@ -21,9 +21,14 @@ constexpr int64_t kLongestBase = 4032;
 int64_t BitsOf(HostType type) {
   switch (type) {
     case HostType::DT_INT4:
+    case HostType::DT_FLOAT4_E2M1:
+    case HostType::DT_FLOAT4_E1M2:
       return 4;
     case HostType::DT_INT8:
     case HostType::DT_UINT8:
+    case HostType::DT_HIFLOAT8:
+    case HostType::DT_FLOAT8_E4M3FN:
+    case HostType::DT_FLOAT8_E5M2:
       return 8;
     case HostType::DT_FLOAT16:
     case HostType::DT_BF16:
@@ -42,9 +47,9 @@ bool IsInUb(TPosition at) { return at >= TPosition::VECIN && at <= TPosition::VE
 
 FactorTraits TraitsOf(char name, const MatrixRequest& matrix, bool k_is_inner) {
   if (BitsOf(matrix.type) == 0 || matrix.type == HostType::DT_INT32 || matrix.type == HostType::DT_UINT8) {
-    throw NoTiling("the type of {} must be int4, int8, half, bfloat16 or float", name);
+    throw NoTiling("the type of {} must be int4, int8 or a float", name);
   }
-  return {BitsOf(matrix.type), k_is_inner, IsInL1(matrix.position)};
+  return {BitsOf(matrix.type), k_is_inner != (matrix.format == CubeFormat::COLUMN_MAJOR), IsInL1(matrix.position)};
 }
 
 Choices ChoicesOf(const LengthRequest& asked, int64_t unit, int64_t most) {
@@ -79,12 +84,19 @@ Axis AxisOf(char name, const AxisRequest& asked, int32_t original, int64_t singl
 
 Problem ProblemOf(const MatmulRequest& request) {
   const ProductTraits traits = {TraitsOf('A', request.a, !request.a.transposed),
-                                TraitsOf('B', request.b, request.b.transposed), request.given.isBias != 0,
-                                request.quant_vector, request.sparse};
+                                TraitsOf('B', request.b, request.b.transposed),
+                                request.given.isBias != 0,
+                                request.quant_vector,
+                                request.sparse,
+                                request.is_scaled};
+  const bool has_small_floats = request.a.type >= HostType::DT_HIFLOAT8;
+  if ((has_small_floats || request.is_scaled) && request.chip.socVersion != platform_ascendc::SocVersion::ASCEND950)
+    throw NoTiling("only dav-3510 multiplies floats of 8 or 4 bits");
+  if (request.is_scaled && !has_small_floats) throw NoTiling("MXMODE takes factors of fp8 or fp4");
   const int64_t c_bits = BitsOf(request.c.type);
   if (traits.a.bits != traits.b.bits) throw NoTiling("A and B must have the same type");
-  if (c_bits < 8) throw NoTiling("the type of C must be int8, int32, half, bfloat16 or float");
-  if (traits.a.bits == 4 && request.a.transposed) throw NoTiling("an int4 A cannot be transposed");
+  if (c_bits < 8) throw NoTiling("the type of C must be int8, int32 or a float of at least 8 bits");
+  if (request.a.type == HostType::DT_INT4 && request.a.transposed) throw NoTiling("an int4 A cannot be transposed");
   if (request.sparse && (traits.b.bits != 8 || !request.b.transposed))
     throw NoTiling("a sparse B must be int8, and transposed");
   if (request.cores <= 0 || request.cores > kMostCores)
@@ -93,7 +105,8 @@ Problem ProblemOf(const MatmulRequest& request) {
   // A fractal of 8-bit C is 32 columns wide.
   const int64_t c_unit = request.c.format == CubeFormat::NZ && c_bits == 8 ? 32 : kFractalEdge;
   const int64_t m_unit = traits.a.outer_unit(), n_unit = std::max(traits.b.outer_unit(), c_unit);
-  const int64_t least_k = std::max(traits.a.k_unit(), traits.b.k_unit()) * (request.sparse ? 2 : 1);
+  const int64_t least_k =
+      request.is_scaled ? 64 : std::max(traits.a.k_unit(), traits.b.k_unit()) * (request.sparse ? 2 : 1);
   const int64_t k_unit = request.a.format == CubeFormat::VECTOR ? std::max(least_k, traits.a.c0()) : least_k;
   int64_t longest_n = kLongestBase;
   if (traits.has_bias) longest_n = std::min<int64_t>(longest_n, request.bias_table_bytes / 4);

@@ -6,30 +6,28 @@
 
 #include "belay/isa/architecture.h"
 #include "belay/machine/core_state.h"
+#include "belay/machine/target.h"
 
 namespace belay::detail {
 
-constexpr uint32_t CapacityInThisPass(Memory memory) {
-#ifdef __NPU_ARCH__
-  return ArchitectureOf(static_cast<Arch>(__NPU_ARCH__)).CapacityOf(memory);
-#else
-  return ArchitectureOf(Arch::kDav2201).CapacityOf(memory);
-#endif
-}
+constexpr uint32_t CapacityInThisPass(Memory memory) { return ArchitectureOf(kTargetArch).CapacityOf(memory); }
 
 }  // namespace belay::detail
 
 namespace AscendC {
 
 // Memories, in bytes.
-inline constexpr uint32_t TOTAL_UB_SIZE = CapacityInThisPass(belay::detail::Memory::kUb);
+/// On dav-3510, less the scratch that follows it.
+inline constexpr uint32_t TOTAL_UB_SIZE =
+    CapacityInThisPass(belay::detail::Memory::kUb) - (BELAY_DAV3510 ? 8 * 1024 : 0);
 inline constexpr uint32_t TOTAL_L0A_SIZE = CapacityInThisPass(belay::detail::Memory::kL0A);
 inline constexpr uint32_t TOTAL_L0B_SIZE = CapacityInThisPass(belay::detail::Memory::kL0B);
 inline constexpr uint32_t TOTAL_L0C_SIZE = CapacityInThisPass(belay::detail::Memory::kL0C);
-/// The vendor's library keeps the last 128 bytes of L1.
-inline constexpr uint32_t TOTAL_L1_SIZE = CapacityInThisPass(belay::detail::Memory::kL1) - 128;
+/// On dav-2201 the vendor's library keeps the last 128 bytes of L1.
+inline constexpr uint32_t TOTAL_L1_SIZE = CapacityInThisPass(belay::detail::Memory::kL1) - (BELAY_DAV3510 ? 0 : 128);
 /// The end of UB, which some calls use as scratch on the device.
-inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024, TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
+inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024,
+                          TMP_UB_OFFSET = CapacityInThisPass(belay::detail::Memory::kUb) - TMP_UB_SIZE;
 inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 inline constexpr uint32_t CACHE_LINE_SIZE = 64;
 /// The system's part of a workspace, which comes before the user's.
@@ -37,6 +35,7 @@ inline constexpr size_t RESERVED_WORKSPACE = belay::detail::kSystemWorkspaceByte
 
 // Blocks and repeats.
 inline constexpr uint16_t ONE_BLK_SIZE = belay::detail::kBlockBytes;
+inline constexpr uint32_t ONE_BLOCK_SIZE = ONE_BLK_SIZE;
 inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = belay::detail::kRepeatBytes, DEFAULT_BLOCK_SIZE = ONE_REPEAT_BYTE_SIZE;
 inline constexpr int32_t DEFAULT_BLK_NUM = belay::detail::kBlocksPerRepeat, DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = DEFAULT_BLK_NUM, HALF_DEFAULT_REPEAT_STRIDE = DEFAULT_BLK_NUM / 2,

@@ -7,24 +7,29 @@
 #define BELAY_C_BURSTS uint16_t n_burst, uint16_t len_burst, uint16_t src_gap, uint16_t dst_gap
 
 /// `size` is rounded down to whole blocks.
+#define BELAY_C_SIZED_COPY(Kind, name, from, to)                                 \
+  BELAY_C_CALL_AND_SYNC(Kind, name, (void* dst, const void* src, uint32_t size), \
+                        belay_copy_bytes(to, dst, from, src, size))
 #define BELAY_C_BLOCK_COPY(Kind, name, from, to)                                  \
-  BELAY_C_CALL_AND_SYNC(Kind, name, (void* dst, const void* src, uint32_t size),  \
-                        belay_copy_bytes(to, dst, from, src, size))               \
+  BELAY_C_SIZED_COPY(Kind, name, from, to)                                        \
   BELAY_C_CALL_AND_SYNC(Kind, name, (void* dst, const void* src, BELAY_C_BURSTS), \
                         belay_copy_blocks(to, dst, from, src, n_burst, len_burst, src_gap, dst_gap))
 
+#if !BELAY_DAV3510
 BELAY_C_BLOCK_COPY(Vector, asc_copy_gm2ub, BELAY_GM, BELAY_UB)
 BELAY_C_BLOCK_COPY(Vector, asc_copy_ub2gm, BELAY_UB, BELAY_GM)
+#endif
 BELAY_C_BLOCK_COPY(Vector, asc_copy_ub2ub, BELAY_UB, BELAY_UB)
 BELAY_C_BLOCK_COPY(Cube, asc_copy_gm2l1, BELAY_GM, BELAY_L1)
 BELAY_C_BLOCK_COPY(Cube, asc_copy_l12gm, BELAY_L1, BELAY_GM)
-/// `len_burst` and `dst_gap` count 128 bytes.
+/// `len_burst` and `dst_gap` count 128 bytes, or 64 on dav-3510.
 BELAY_C_BLOCK_COPY(Cube, asc_copy_l12fb, BELAY_L1, BELAY_FIXPIPE)
 
-/// `dst` is an offset in the bias table. `len_burst` and `dst_gap` count 64 bytes. `conv_control` turns half into
-/// float.
+/// `dst` is an offset in the bias table. `len_burst` and `dst_gap` count 64 bytes, or 32 on dav-3510. `conv_control`
+/// turns half into float.
 BELAY_C_CALL_AND_SYNC(Cube, asc_copy_l12bt, (uint64_t dst, const void* src, uint16_t conv_control, BELAY_C_BURSTS),
-                      belay_load_bias(dst, src, conv_control != 0, n_burst, len_burst, src_gap, dst_gap))
+                      belay_load_bias(dst, src, conv_control != 0 ? BELAY_half : BELAY_float, n_burst, len_burst,
+                                      src_gap, dst_gap))
 BELAY_C_CALL_AND_SYNC(Cube, asc_copy_l12bt, (uint64_t dst, const void* src, uint32_t size),
                       belay_copy_bytes(BELAY_BIAS, (const void*)belay_on_chip_address(dst), BELAY_L1, src, size))
 
@@ -36,11 +41,13 @@ BELAY_C_CALL_AND_SYNC(Cube, asc_copy_l12bt, (uint64_t dst, const void* src, uint
                (T * dst, const T* src, uint16_t n_burst, uint32_t len_burst, uint8_t left_padding_num, \
                 uint8_t right_padding_num, uint32_t src_gap, uint32_t dst_gap),                        \
                copy(sizeof(T), dst, src, n_burst, len_burst, left_padding_num, right_padding_num, src_gap, dst_gap))
+#if !BELAY_DAV3510
 BELAY_C_ELEMENTS(BELAY_C_EXACT_COPY, asc_copy_gm2ub_align, belay_load_padded)
 BELAY_C_ELEMENTS(BELAY_C_EXACT_COPY, asc_copy_ub2gm_align, belay_store_unpadded)
 BELAY_C_EXACT_COPY(asc_copy_ub2gm_align, belay_store_unpadded, int64_t)
 BELAY_C_EXACT_COPY(asc_copy_ub2gm_align, belay_store_unpadded, uint64_t)
 BELAY_C_EXACT_COPY(asc_copy_ub2gm_align, belay_store_unpadded, double)
+#endif
 
 #define BELAY_C_SET_PADDING(name, T) \
   BELAY_C_INLINE void name(T pad_value) { belay_set(BELAY_COPY_PADDING, belay_bits_of(&pad_value, sizeof(T))); }

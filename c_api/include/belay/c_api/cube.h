@@ -51,8 +51,10 @@ BELAY_C_OPERANDS(BELAY_C_FRACTAL_LOAD, asc_copy_l12l0b, BELAY_L1, BELAY_L0B)
                          uint16_t dst_gap, bool enable_addr_decrement, uint16_t dst_frac_gap),                        \
                         belay_load_fractals(BELAY_##T, to, dst, BELAY_L1, src, index_id, repeat, src_stride, dst_gap, \
                                             true, enable_addr_decrement, dst_frac_gap))
+#if !BELAY_DAV3510
 BELAY_C_CUBE_ELEMENTS(BELAY_C_TRANSPOSING_LOAD, asc_copy_l12l0a_trans, BELAY_L0A)
 BELAY_C_CUBE_ELEMENTS(BELAY_C_TRANSPOSING_LOAD, asc_copy_l12l0b_trans, BELAY_L0B)
+#endif
 
 /// Unfolds the image that the asc_set_l13d_ calls describe.
 #define BELAY_C_IMAGE_LOAD(name, to, T)                                                                                \
@@ -106,6 +108,8 @@ BELAY_C_FILLS(asc_fill_l0a, BELAY_L0A)
 BELAY_C_FILLS(asc_fill_l0b, BELAY_L0B)
 
 /// The sizes come in the order m, k, n. Unless it starts from zero, `c_matrix_source` starts it from the bias table.
+/// On dav-3510 `k_direction_align` is `disable_gemv`: a left operand of one row is then in fractals like any other.
+
 #define BELAY_C_MMAD(name, D, S)                                                                                      \
   BELAY_C_CALL_AND_SYNC(Cube, name,                                                                                   \
                         (D * c, const S* a, const S* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag,        \
@@ -171,4 +175,6 @@ BELAY_C_INLINE uint64_t asc_get_l0c2gm_unitflag(void) { return belay_read(BELAY_
 
 BELAY_C_REFUSE(asc_copy_l12l0c, "its documented units contradict each other")
 BELAY_C_REFUSE(asc_load_image_to_cbuf, "there is no image preprocessing")
+#if !BELAY_DAV3510
 BELAY_C_REFUSE(asc_set_l0c2gm_lrelu_alpha, "no documented mode of the fixpipe uses it")
+#endif

@@ -30,14 +30,13 @@ BELAY_C_INLINE void asc_sync_data_barrier(enum mem_dsb_t scope) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-/// A wait holds back the whole core, whichever pipe it names.
+/// On dav-2201 a wait holds back the whole core, whichever pipe it names.
 #define BELAY_C_SYNC_CORES(group, mode)                                         \
   BELAY_C_INLINE void asc_sync_##group##_arrive(pipe_t pipe, int64_t flag_id) { \
     belay_signal_cores(mode, pipe, flag_id & 15);                               \
   }                                                                             \
   BELAY_C_INLINE void asc_sync_##group##_wait(pipe_t pipe, int64_t flag_id) {   \
-    (void)pipe;                                                                 \
-    belay_wait_for_cores(flag_id & 15);                                         \
+    belay_wait_for_cores(mode, pipe, flag_id & 15);                             \
   }
 BELAY_C_SYNC_CORES(inter, 0)     // All cores of one kind.
 BELAY_C_SYNC_CORES(subblock, 1)  // The vector cores of a block.

@@ -14,12 +14,13 @@ inline constexpr uint32_t kMaxBursts = 4095;
 struct Bursts {
   uint32_t count;
   uint64_t length;
-  uint32_t src_gap, dst_gap;
+  int64_t src_gap, dst_gap;
 };
 
 /// The unit, in bytes, in which a block copy to `memory` counts its length and its destination gap.
-constexpr uint32_t CopyUnitOf(Memory memory) {
-  return memory == Memory::kBias ? 64 : memory == Memory::kFixpipe ? 128 : kBlockBytes;
+constexpr uint32_t CopyUnitOf(Memory memory, Arch arch = Arch::kDav2201) {
+  const uint32_t unit = arch == Arch::kDav2201 ? 2 * kBlockBytes : kBlockBytes;
+  return memory == Memory::kBias ? unit : memory == Memory::kFixpipe ? 2 * unit : kBlockBytes;
 }
 
 /// A copy belongs to the core that holds its first on-chip side.
@@ -31,18 +32,12 @@ constexpr Unit UnitOfCopy(Address dst, Address src) {
 /// next.
 struct BurstCopy {
   /// The source gap is in 32-byte blocks; the length and the destination gap are in CopyUnitOf(dst.memory).
-  static constexpr BurstCopy OfBlocks(Address dst, Address src, Bursts shape, uint32_t element_bits,
-                                      AtomicMode atomic) {
-    const uint64_t unit = CopyUnitOf(dst.memory);
+  static constexpr BurstCopy OfBlocks(Address dst, Address src, Bursts shape, uint32_t element_bits, AtomicMode atomic,
+                                      Arch arch = Arch::kDav2201) {
+    const uint64_t unit = CopyUnitOf(dst.memory, arch);
     const uint64_t bytes = shape.length * unit;
-    return {dst,
-            src,
-            shape.count,
-            bytes,
-            bytes + shape.dst_gap * unit,
-            bytes + uint64_t{shape.src_gap} * kBlockBytes,
-            element_bits,
-            atomic};
+    return {dst,          src,   shape.count, bytes, bytes + shape.dst_gap * unit, bytes + shape.src_gap * kBlockBytes,
+            element_bits, atomic};
   }
 
   /// From UB to global memory. The length and the destination gap are in bytes. The source gap is in blocks, and counts
@@ -67,24 +62,55 @@ struct BurstCopy {
 
 constexpr Unit UnitOf(const BurstCopy& insn) { return UnitOfCopy(insn.dst, insn.src); }
 
-/// Copies bursts of any length from global memory to UB, and pads each to whole blocks: with `pad` if any padding is
-/// asked for, and otherwise with the burst's first element.
+/// Copies bursts of any length from global memory to UB or L1, and pads each to whole blocks: with `pad` if any padding
+/// is asked for, and otherwise with the burst's first element.
 struct PaddedCopy {
-  static constexpr Unit kUnit = Unit::kVector;
-
   constexpr uint64_t left_bytes() const { return uint64_t{left_padding} * element_bytes; }
+  /// What lies between two paddings.
+  constexpr uint64_t row_bytes() const { return shape.length * (is_compact ? shape.count : 1); }
+  constexpr uint32_t rows() const { return is_compact ? 1 : shape.count; }
   constexpr uint64_t padded_bytes() const {
-    return RoundUpTo<uint64_t>(left_bytes() + shape.length + uint64_t{right_padding} * element_bytes, kBlockBytes);
+    return RoundUpTo<uint64_t>(left_bytes() + row_bytes() + uint64_t{right_padding} * element_bytes, kBlockBytes);
   }
-  constexpr uint64_t dst_pitch() const { return padded_bytes() + uint64_t{shape.dst_gap} * kBlockBytes; }
+  constexpr uint64_t dst_pitch() const { return padded_bytes() + shape.dst_gap * kBlockBytes; }
   constexpr uint64_t src_pitch() const { return shape.length + shape.src_gap; }
-  constexpr bool uses_pad_value() const { return left_padding != 0 || right_padding != 0; }
+  constexpr bool uses_pad_value() const {
+    return left_padding != 0 || right_padding != 0 || (is_compact && pad.is_specified);
+  }
 
   Address dst, src;
   Bursts shape;  ///< The length and the source gap are in bytes, and the destination gap in blocks.
   uint32_t element_bytes;
   uint8_t left_padding, right_padding;  ///< In elements.
   PadValue pad;
+  bool is_compact = false;  ///< The bursts adjoin in dst, and only the last is padded.
+};
+
+constexpr Unit UnitOf(const PaddedCopy& insn) { return UnitOfCopy(insn.dst, insn.src); }
+
+/// Copies a grid of elements with any strides from global memory to UB, and surrounds it with padding.
+struct GridCopy {
+  static constexpr Unit kUnit = Unit::kVector;
+
+  struct Dimension {
+    constexpr uint64_t padded() const { return uint64_t{before} + size + after; }
+    /// These two take a place in dst.
+    constexpr bool Holds(uint64_t place) const { return place >= before && place - before < size; }
+    constexpr uint64_t Nearest(uint64_t place) const {
+      return place < before ? 0 : Holds(place) ? place - before : size - 1;
+    }
+
+    uint32_t size = 1;
+    uint8_t before = 0, after = 0;
+    uint64_t src_stride = 0, dst_stride = 0;  ///< In elements.
+  };
+
+  Address dst, src;
+  uint32_t element_bytes;
+  Dimension dimensions[3];  ///< Innermost first.
+  bool pads_with_nearest;
+  Scalar padding;
+  bool is_all_padding = false;
 };
 
 /// Cuts the rows of row-major matrices into pieces, and stores the pieces that share columns together: the NZ layout.
@@ -96,7 +122,9 @@ struct NdToNzCopy {
   uint64_t src_matrix_pitch, src_row_pitch;
   uint64_t dst_matrix_pitch, dst_row_pitch, dst_piece_pitch;
   uint32_t element_bits;
+  /// Less than a block stands for rows of four elements that adjoin, with zeros after them to the end of a block.
   uint32_t piece_bytes = kBlockBytes;
+  bool is_column_major = false;  ///< Then `src_row_pitch` is between the columns of the source.
 };
 
 constexpr Unit UnitOf(const NdToNzCopy& insn) { return UnitOfCopy(insn.dst, insn.src); }
@@ -116,14 +144,15 @@ inline Operand LongRepeat(const Operand& operand, uint32_t repeat) {
           static_cast<uint16_t>(eight_blocks > UINT16_MAX ? UINT16_MAX : eight_blocks)};
 }
 
-inline constexpr TypeSupport kVectorCopyTypes = {{DataType::kInt16, DataType::kUint16, DataType::kInt32,
-                                                  DataType::kUint32, DataType::kHalf, DataType::kBFloat16,
-                                                  DataType::kFloat}};
+inline constexpr TypeSupport kVectorCopyTypes =
+    Extended(kWordTypes | kFloatTypes, kIntegerTypes | kSmallFloatTypes | kComplexTypes | TypeSet{DataType::kBool});
 
 BELAY_API void Describe(const BurstCopy& insn, Footprint& footprint);
 BELAY_API void Describe(const PaddedCopy& insn, Footprint& footprint);
 BELAY_API void Describe(const NdToNzCopy& insn, Footprint& footprint);
 BELAY_API void Describe(const VectorCopy& insn, Footprint& footprint);
+BELAY_API void Describe(const GridCopy& insn, Footprint& footprint);
+BELAY_API void Execute(const GridCopy& insn);
 BELAY_API void Execute(const BurstCopy& insn);
 BELAY_API void Execute(const PaddedCopy& insn);
 BELAY_API void Execute(const NdToNzCopy& insn);

@@ -17,8 +17,8 @@ struct AtomicMode {
   bool saturates = false;  ///< As Saturation::floats.
 };
 
-inline constexpr TypeSupport kAtomicTypes = {
-    {DataType::kInt8, DataType::kInt16, DataType::kInt32, DataType::kHalf, DataType::kBFloat16, DataType::kFloat}};
+inline constexpr TypeSupport kAtomicTypes =
+    OnEveryChip(kArithmeticTypes | TypeSet{DataType::kInt8, DataType::kBFloat16});
 
 /// What a padded copy puts beside its data.
 struct PadValue {
@@ -26,9 +26,20 @@ struct PadValue {
   bool is_specified = false;  ///< Otherwise the kernel must not rely on `bits`.
 };
 
+/// Two loops around each padded copy on a path. Pitches are in bytes, from start to start.
+struct CopyLoops {
+  struct Loop {
+    uint32_t count = 1;
+    uint64_t src_pitch = 0, dst_pitch = 0;
+  };
+
+  Loop inner, outer;
+};
+
 struct CopyRegisters {
   AtomicMode atomic;
   PadValue pad;
+  CopyLoops load_loops, store_loops;  ///< From and to global memory.
 };
 
 }  // namespace belay::detail

@@ -11,6 +11,7 @@ struct ScalarAccess {
     kLoad,
     kStore,
     kReference,  ///< The kernel takes a reference, and may do either.
+    kAtomic,     ///< Reads and writes global memory in one step, past the cache.
   };
 
   static constexpr Unit kUnit = Unit::kAny;

@@ -39,11 +39,21 @@ enum class FlagScope : uint8_t {
   kAllOfKind = 0,       ///< All cube cores, or all vector cores.
   kVectorsOfGroup = 1,  ///< The vector cores that share a cube core.
   kCubeAndVectors = 2,  ///< A cube core and its vector cores, in either direction.
+  /// A cube core and one of its vector cores. These flags are apart from the others. The cube core numbers those of
+  /// its second vector core from kCrossCoreFlagCount on.
+  kCubeAndOneVector = 4,
 };
 
 inline constexpr uint32_t kCrossCoreFlagCount = 16;
 /// The most signals that a flag's counter holds.
 inline constexpr uint32_t kCrossCoreFlagLimit = 15;
+
+/// The number of the counter that a flag stands for on a core, below kCrossCoreCounterCount.
+constexpr uint32_t CounterOf(FlagScope scope, uint32_t flag, CoreKind kind) {
+  if (scope != FlagScope::kCubeAndOneVector) return flag % kCrossCoreFlagCount;
+  return kCrossCoreFlagCount + flag % (kind == CoreKind::kCube ? 2 * kCrossCoreFlagCount : kCrossCoreFlagCount);
+}
+inline constexpr uint32_t kCrossCoreCounterCount = 3 * kCrossCoreFlagCount;
 
 /// Signals `flag` once the earlier instructions of `pipe` have finished. When every sender in `scope` has, each
 /// receiver's counter gains one.
@@ -51,13 +61,26 @@ struct CrossCoreSet {
   static constexpr Unit kUnit = Unit::kAny;
   FlagScope scope;
   Pipe pipe;
-  uint32_t flag;  ///< Only its low four bits count.
+  uint32_t flag;
 };
 
-/// Holds back the whole core until its counter of `flag` is above zero, and takes one from it.
+/// Holds back `pipe`, and so with the scalar pipe the whole core, until the core's counter of `flag` is above zero, and
+/// takes one from it.
 struct CrossCoreWait {
   static constexpr Unit kUnit = Unit::kAny;
   uint32_t flag;
+  FlagScope scope = FlagScope::kAllOfKind;
+  Pipe pipe = Pipe::kScalar;
+};
+
+inline constexpr uint32_t kMutexCount = 32;
+
+/// A lock holds back the later instructions of `pipe` until the unlock before it. An unlock takes effect once the
+/// earlier instructions of its pipe have finished.
+struct MutexStep {
+  bool locks;
+  Pipe pipe;
+  uint32_t id;
 };
 
 /// The cores of one block, for messages: its cube core is 0, and its vector cores are 1 and 2.
@@ -85,6 +108,7 @@ struct ReceiveMessage {
   uint32_t capacity = 0;
 };
 
+constexpr Unit UnitOf(const MutexStep& insn) { return Event{insn.pipe, insn.pipe, 0}.unit(); }
 constexpr Unit UnitOf(const SetEvent& insn) { return insn.event.unit(); }
 constexpr Unit UnitOf(const WaitEvent& insn) { return insn.event.unit(); }
 
@@ -95,6 +119,8 @@ BELAY_API void Describe(const CrossCoreSet& insn, Footprint& footprint);
 BELAY_API void Describe(const CrossCoreWait& insn, Footprint& footprint);
 BELAY_API void Describe(const SendMessage& insn, Footprint& footprint);
 BELAY_API void Describe(const ReceiveMessage& insn, Footprint& footprint);
+BELAY_API void Describe(const MutexStep& insn, Footprint& footprint);
+BELAY_API void Execute(const MutexStep& insn);
 BELAY_API void Execute(const SetEvent& insn);
 BELAY_API void Execute(const WaitEvent& insn);
 BELAY_API void Execute(const Barrier& insn);

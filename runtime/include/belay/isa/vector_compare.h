@@ -6,7 +6,7 @@
 
 namespace belay::detail {
 
-/// Every relation is false for NaN, kNotEqual too.
+/// Every relation is false for NaN, unless the comparison says otherwise.
 enum class Relation : uint8_t { kLess, kGreater, kEqual, kLessOrEqual, kGreaterOrEqual, kNotEqual };
 
 /// The second source of a comparison or a selection.
@@ -30,10 +30,13 @@ struct VectorCompare {
   OperandOrScalar rhs;
   Lanes lanes;
   LaneMask* result_register = nullptr;
+  bool nan_is_unequal = false;
 };
 
 constexpr TypeSupport TypesOf(Relation relation) {
-  return {relation == Relation::kEqual ? kHalfAndFloat | TypeSet{DataType::kInt32} : kHalfAndFloat};
+  const TypeSet added = kFloatTypes | kIntegerTypes;
+  if (relation != Relation::kEqual) return Extended(kHalfAndFloat, added);
+  return Extended(kHalfAndFloat | TypeSet{DataType::kInt32}, added | TypeSet{DataType::kDouble});
 }
 
 /// Where a selection finds its bit for each lane.
@@ -52,13 +55,14 @@ struct Selector {
 /// dst = bit ? if_set : if_clear on the active lanes.
 struct VectorSelect {
   static constexpr Unit kUnit = Unit::kVector;
-  static constexpr TypeSupport kTypes = {kHalfAndFloat};
+  static constexpr TypeSupport kTypes = Extended(kHalfAndFloat, kFloatTypes | kIntegerTypes | kComplexTypes);
   DataType type;
   Operand dst;
   Selector selector;
   Operand if_set;
   OperandOrScalar if_clear;
   Lanes lanes;
+  bool inverts = false;  ///< The two sources change places.
 };
 
 /// Copies the 16 bytes of the compare register from or to UB.

@@ -10,7 +10,7 @@
 namespace belay::detail {
 
 /// A Rounding, or none named, which rounds to nearest even. A pair of types takes only some of these.
-enum class CastMode : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd };
+enum class CastMode : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd, kHybrid };
 
 constexpr Rounding RoundingOf(CastMode mode) {
   return mode == CastMode::kNone ? Rounding::kNearestEven : static_cast<Rounding>(static_cast<int>(mode) - 1);
@@ -19,6 +19,7 @@ constexpr Rounding RoundingOf(CastMode mode) {
 /// Bit n stands for the n-th CastMode.
 using CastModes = uint8_t;
 inline constexpr CastModes kUnnamedMode = 0b000'0001, kNamedModes = 0b011'1110, kOddMode = 0b100'0000;
+inline constexpr CastModes kRintMode = 0b10, kTruncMode = 0b10'0000, kHiFloatModes = 0b1001'0000;
 
 struct Conversion {
   DataType src;
@@ -48,15 +49,49 @@ inline constexpr Conversion kDav2201Conversions[] = {
     {DataType::kInt64, {DataType::kFloat}, kNamedModes},
 };
 
-/// 0 if dav-2201 has no such conversion.
-constexpr CastModes CastModesOf(DataType dst, DataType src) {
-  for (const Conversion& conversion : kDav2201Conversions) {
-    if (conversion.src == src && conversion.dst.Contains(dst)) return conversion.modes;
-  }
-  return 0;
+/// dav-3510 has those too. Production code gives any mode to a conversion that loses nothing, and none to the others.
+inline constexpr CastModes kPlainModes = kUnnamedMode | kNamedModes;
+inline constexpr Conversion kDav3510Conversions[] = {
+    {DataType::kInt4, {DataType::kInt16, DataType::kHalf, DataType::kBFloat16}, kPlainModes},
+    {DataType::kInt8, {DataType::kInt16, DataType::kHalf, DataType::kInt32}, kPlainModes},
+    {DataType::kUint8, {DataType::kUint16, DataType::kHalf, DataType::kUint32}, kPlainModes},
+    {DataType::kFloat4E2M1, {DataType::kBFloat16}, kPlainModes},
+    {DataType::kFloat4E1M2, {DataType::kBFloat16}, kPlainModes},
+    {DataType::kHiFloat8, kHalfAndFloat, kPlainModes},
+    {DataType::kFloat8E4M3, {DataType::kFloat}, kPlainModes},
+    {DataType::kFloat8E5M2, {DataType::kFloat}, kPlainModes},
+    {DataType::kInt16,
+     {DataType::kInt4, DataType::kUint8, DataType::kInt32, DataType::kUint32, DataType::kFloat},
+     kPlainModes},
+    {DataType::kUint16, {DataType::kUint8, DataType::kUint32}, kPlainModes},
+    {DataType::kInt32, {DataType::kUint8, DataType::kInt16, DataType::kUint16, DataType::kInt64}, kPlainModes},
+    {DataType::kUint32, {DataType::kUint8, DataType::kInt16, DataType::kUint16}, kPlainModes},
+    {DataType::kInt64, {DataType::kInt32, DataType::kFloat, DataType::kDouble}, kPlainModes},
+    {DataType::kHalf, kFloatTypes | kArithmeticTypes, kPlainModes},
+    {DataType::kHalf, {DataType::kHiFloat8}, kHiFloatModes},
+    {DataType::kBFloat16, kFloatTypes | kFp4Types | TypeSet{DataType::kInt32}, kPlainModes},
+    {DataType::kFloat, {DataType::kBFloat16, DataType::kInt16, DataType::kInt32, DataType::kInt64}, kPlainModes},
+    {DataType::kFloat, {DataType::kHiFloat8}, kHiFloatModes},
+    {DataType::kFloat, kFp8Types, kRintMode},
+    {DataType::kDouble, {DataType::kBFloat16, DataType::kFloat}, kPlainModes},
+    {DataType::kDouble, {DataType::kInt32, DataType::kInt64}, kTruncMode},
+    {DataType::kComplex32, {DataType::kComplex64}, kPlainModes},
+    {DataType::kComplex64, {DataType::kComplex32}, kPlainModes | kOddMode},
+    {DataType::kComplex64, {DataType::kComplex64}, kNamedModes},
+};
+
+/// 0 if the chip has no such conversion.
+constexpr CastModes CastModesOf(DataType dst, DataType src, Arch arch = Arch::kDav2201) {
+  CastModes modes = 0;
+  const auto add = [&](const auto& conversions) {
+    for (const Conversion& each : conversions) modes |= each.src == src && each.dst.Contains(dst) ? each.modes : 0;
+  };
+  add(kDav2201Conversions);
+  if (arch == Arch::kDav3510) add(kDav3510Conversions);
+  return modes;
 }
 
-/// dst = src, rounded once. float to float rounds to an integral value.
+/// dst = src, rounded once. From a float type to itself it rounds to an integral value.
 struct VectorConvert {
   static constexpr Unit kUnit = Unit::kVector;
   DataType dst_type, src_type;
@@ -73,6 +108,8 @@ enum class NarrowingOp : uint8_t {
   kSubRelu,
   kMul,
   kAddDequantRelu,  ///< Rectifies after the conversion, which scales.
+  kExpSub,          ///< exp(lhs - rhs), computed in float.
+  kMulScalar,       ///< lhs times `deq_scale`, which holds a float. Its ties go away from zero.
 };
 
 /// dst = op(lhs, rhs), computed in the sources' type and then converted with ties to even.
@@ -87,11 +124,22 @@ struct VectorBinaryConvert {
 };
 
 constexpr TypeSupport ResultTypesOf(NarrowingOp op, DataType src_type) {
-  if (op == NarrowingOp::kMul)
-    return {src_type == DataType::kHalf ? TypeSet{DataType::kInt8, DataType::kUint8} : TypeSet{}};
-  if (op == NarrowingOp::kAddDequantRelu) return {src_type == DataType::kInt32 ? TypeSet{DataType::kHalf} : TypeSet{}};
-  if (src_type == DataType::kHalf || src_type == DataType::kInt16) return {{DataType::kInt8}};
-  return {src_type == DataType::kFloat ? TypeSet{DataType::kHalf} : TypeSet{}};
+  const auto from = [src_type](DataType type, TypeSet results) { return src_type == type ? results : TypeSet{}; };
+  const TypeSet from_long = from(DataType::kInt64, {DataType::kInt32, DataType::kFloat});
+  switch (op) {
+    case NarrowingOp::kMul:
+      return Extended(from(DataType::kHalf, kByteTypes), from_long);
+    case NarrowingOp::kAddDequantRelu:
+      return OnEveryChip(from(DataType::kInt32, {DataType::kHalf}));
+    case NarrowingOp::kExpSub:
+      return {{}, from(DataType::kHalf, kHalfAndFloat) | from(DataType::kFloat, kHalfAndFloat)};
+    case NarrowingOp::kMulScalar:
+      return {{}, from(DataType::kFloat, {DataType::kHalf})};
+    default:
+      return Extended(from(DataType::kHalf, {DataType::kInt8}) | from(DataType::kInt16, {DataType::kInt8}) |
+                          from(DataType::kFloat, {DataType::kHalf}),
+                      from_long);
+  }
 }
 
 /// The fields of a 64-bit word that says how to turn int16_t into a byte.

@@ -21,8 +21,9 @@ struct VectorFill {
 };
 
 constexpr TypeSupport TypesOf(FillPattern pattern) {
-  if (pattern == FillPattern::kAscending) return {kArithmeticTypes};
-  return {kArithmeticTypes | TypeSet{DataType::kUint16, DataType::kUint32, DataType::kBFloat16}};
+  if (pattern == FillPattern::kAscending) return Extended(kArithmeticTypes, {DataType::kInt8, DataType::kInt64});
+  return Extended(kWordTypes | kFloatTypes,
+                  kIntegerTypes | kComplexTypes | kSmallFloatTypes | TypeSet{DataType::kBool});
 }
 
 BELAY_API void Describe(const VectorFill& insn, Footprint& footprint);

@@ -7,8 +7,7 @@
 
 namespace belay::detail {
 
-inline constexpr TypeSupport kPermuteTypes = {{DataType::kInt16, DataType::kUint16, DataType::kInt32, DataType::kUint32,
-                                               DataType::kHalf, DataType::kBFloat16, DataType::kFloat}};
+inline constexpr TypeSupport kPermuteTypes = Extended(kWordTypes | kFloatTypes, kIntegerTypes | kSmallFloatTypes);
 
 /// Fills each of a repeat's eight blocks with the next element of `src`.
 struct BlockBroadcast {
@@ -33,6 +32,27 @@ struct VectorGather {
   Address src, offsets;
   Lanes lanes;
   Address ub;  ///< All of it, since the footprint depends on its contents.
+};
+
+/// Each active lane of src goes to its 32-bit byte offset from `dst`, rounded down to a whole element.
+struct VectorScatter {
+  static constexpr Unit kUnit = Unit::kVector;
+  uint32_t element_bits;
+  Address dst;
+  Operand src;
+  Address offsets;
+  Lanes lanes;
+  Address ub;  ///< All of it, since the footprint depends on its contents.
+};
+
+/// Merges two sequences of `count` elements into one that takes from each in turn, or splits such a sequence again. The
+/// merged sequence is in two parts of `count` elements.
+struct VectorInterleave {
+  static constexpr Unit kUnit = Unit::kVector;
+  uint32_t element_bits;
+  bool splits;
+  Address apart[2], merged[2];
+  uint32_t count;
 };
 
 /// Packs the elements whose pattern bit is set, and leaves their number in VectorResults::kept.
@@ -96,6 +116,10 @@ BELAY_API void Describe(const VectorGather& insn, Footprint& footprint);
 BELAY_API void Describe(const VectorCompress& insn, Footprint& footprint);
 BELAY_API void Describe(const BlockTranspose& insn, Footprint& footprint);
 BELAY_API void Describe(const MatrixTranspose& insn, Footprint& footprint);
+BELAY_API void Describe(const VectorScatter& insn, Footprint& footprint);
+BELAY_API void Describe(const VectorInterleave& insn, Footprint& footprint);
+BELAY_API void Execute(const VectorScatter& insn);
+BELAY_API void Execute(const VectorInterleave& insn);
 BELAY_API void Execute(const BlockBroadcast& insn);
 BELAY_API void Execute(const VectorGather& insn);
 BELAY_API void Execute(const VectorCompress& insn);

@@ -31,7 +31,7 @@ struct VectorReduce {
                                           : lanes.per_repeat;
   }
   constexpr uint32_t result_bytes() const {
-    const uint32_t value_bytes = BitsOf(type) / 8;
+    const uint32_t value_bytes = op == ReduceOp::kSum && IsInteger(type) ? sizeof(int32_t) : BitsOf(type) / 8;
     if (!finds_extremes() || layout == ExtremeLayout::kValue) return value_bytes;
     return layout == ExtremeLayout::kIndex ? sizeof(uint32_t) : 2 * value_bytes;
   }
@@ -48,9 +48,34 @@ struct VectorReduce {
   VectorResults* results;
   bool saturates;  ///< As Saturation::floats, at each step.
   ExtremeLayout layout = ExtremeLayout::kValueIndex;
+  bool stores_idle_groups = false;  ///< A pair or block with no active lane stores 0 or an infinity.
 };
 
-inline constexpr TypeSupport kReduceTypes = {kHalfAndFloat};
+/// Reduces the results of the repeats again, as a tree, and stores one value; `with_index`, also its first place in
+/// `src`, in bits of the same width. Sets VectorResults::sum or VectorResults::extreme.
+struct VectorReduceAll {
+  static constexpr Unit kUnit = Unit::kVector;
+  ReduceOp op;
+  DataType type;
+  Address dst;
+  Operand src;
+  Lanes lanes;
+  VectorResults* results;
+  bool saturates, with_index;
+};
+
+/// Only a whole repeat takes integers, and it sums them in 32 bits.
+constexpr TypeSupport TypesOf(ReduceScope scope) {
+  return Extended(kHalfAndFloat, scope == ReduceScope::kRepeat ? kWordTypes : TypeSet{});
+}
+
+constexpr TypeSupport TypesOfReduceAll(ReduceOp op) {
+  return Extended(kHalfAndFloat,
+                  kLongTypes | (op == ReduceOp::kSum ? TypeSet{DataType::kInt32, DataType::kUint32} : kWordTypes));
+}
+
+BELAY_API void Describe(const VectorReduceAll& insn, Footprint& footprint);
+BELAY_API void Execute(const VectorReduceAll& insn);
 
 BELAY_API void Describe(const VectorReduce& insn, Footprint& footprint);
 BELAY_API void Execute(const VectorReduce& insn);

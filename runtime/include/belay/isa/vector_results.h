@@ -6,8 +6,8 @@
 namespace belay::detail {
 
 struct VectorResults {
-  uint32_t sum = 0;            ///< The bits of the last total.
-  uint32_t extreme = 0;        ///< The bits of the last maximum or minimum over all repeats.
+  uint64_t sum = 0;            ///< The bits of the last total.
+  uint64_t extreme = 0;        ///< The bits of the last maximum or minimum over all repeats.
   uint32_t extreme_index = 0;  ///< Its first lane, counted across repeats.
   uint64_t kept = 0;           ///< The elements that the last compression kept.
   uint16_t merged[4] = {};     ///< The records that the last merge took from each list.

@@ -59,9 +59,23 @@ enum class SpecialOp : uint8_t {
 constexpr bool TakesY(SpecialOp op) { return op >= SpecialOp::kFmod; }
 
 constexpr TypeSupport TypesOf(SpecialOp op) {
-  if (op == SpecialOp::kXor) return {{DataType::kInt16, DataType::kUint16}};
-  if (op == SpecialOp::kPower) return {kHalfAndFloat | TypeSet{DataType::kInt32}};
-  return {op == SpecialOp::kReGlu ? kHalfAndFloat | TypeSet{DataType::kBFloat16} : kHalfAndFloat};
+  if (op == SpecialOp::kXor) return OnEveryChip({DataType::kInt16, DataType::kUint16});
+  if (op == SpecialOp::kPower)
+    return Extended(kHalfAndFloat | TypeSet{DataType::kInt32}, kFloatTypes | kByteTypes | kWordTypes);
+  if (op == SpecialOp::kSign) return Extended(kHalfAndFloat, {DataType::kInt64});
+
+  return OnEveryChip(op == SpecialOp::kReGlu ? kFloatTypes : kHalfAndFloat);
+}
+
+/// The low 32 bits of the power. A negative exponent gives the quotient, truncated.
+constexpr int32_t IntegerPower(int64_t base, int64_t exponent) {
+  if (exponent < 0 && base != 1 && base != -1) return 0;
+  uint32_t result = 1;
+  auto square = static_cast<uint32_t>(base);
+  for (auto bits = static_cast<uint32_t>(exponent); bits != 0; bits >>= 1, square *= square) {
+    if ((bits & 1) != 0) result *= square;
+  }
+  return static_cast<int32_t>(result);
 }
 
 /// dst = op(x, y) on the active lanes, computed in float and rounded once. Only kPower takes a scalar for x or y.

@@ -6,9 +6,9 @@
 
 namespace belay::detail {
 
-enum class UnaryOp : uint8_t { kAbs, kRelu, kNot, kExp, kLn, kSqrt, kRsqrt, kReciprocal };
+enum class UnaryOp : uint8_t { kAbs, kRelu, kNot, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNeg };
 
-/// dst = op(src) on the active lanes.
+/// dst = op(src) on the active lanes. The absolute value of a complex number has the type of its parts.
 struct VectorUnary {
   static constexpr Unit kUnit = Unit::kVector;
   UnaryOp op;
@@ -16,12 +16,28 @@ struct VectorUnary {
   Operand dst, src;
   Lanes lanes;
   Saturation saturation;
+  bool flushes = false;  ///< From kExp to kReciprocal, subnormal operands and results count as zero.
 };
 
 constexpr TypeSupport TypesOf(UnaryOp op) {
-  if (op == UnaryOp::kNot) return {{DataType::kInt16, DataType::kUint16}};
-  return {op == UnaryOp::kRelu ? kHalfAndFloat | TypeSet{DataType::kInt32} : kHalfAndFloat};
+  constexpr TypeSet kSigned = kArithmeticTypes | TypeSet{DataType::kInt8, DataType::kInt64};
+  switch (op) {
+    case UnaryOp::kAbs:
+      return Extended(kHalfAndFloat, kSigned | kComplexTypes);
+    case UnaryOp::kNeg:
+      return {{}, kSigned};
+    case UnaryOp::kRelu:
+      return Extended(kHalfAndFloat | TypeSet{DataType::kInt32}, {DataType::kInt64});
+    case UnaryOp::kNot:
+      return Extended({DataType::kInt16, DataType::kUint16}, kIntegerTypes | kHalfAndFloat);
+    case UnaryOp::kReciprocal:
+      return Extended(kHalfAndFloat, kLongTypes);
+    default:
+      return OnEveryChip(kHalfAndFloat);
+  }
 }
+
+constexpr uint32_t ResultBitsOf(const VectorUnary& insn) { return BitsOf(insn.type) / (IsComplex(insn.type) ? 2 : 1); }
 
 BELAY_API void Describe(const VectorUnary& insn, Footprint& footprint);
 BELAY_API void Execute(const VectorUnary& insn);

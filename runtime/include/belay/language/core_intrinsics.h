@@ -23,6 +23,13 @@ inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
   Issue(CrossCoreSet{static_cast<FlagScope>(mode), PipeOf(pipe), flag});
 }
 
+/// On a chip that couples its cores, the wait holds back only `pipe`.
+inline void WaitCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
+  if (!ArchitectureOf(CurrentCore().arch).couples_cores) return Issue(CrossCoreWait{flag});
+  const Pipe held = pipe != PIPE_ALL && HasPipe(CurrentCore().place.kind, PipeOf(pipe)) ? PipeOf(pipe) : Pipe::kScalar;
+  Issue(CrossCoreWait{flag, static_cast<FlagScope>(mode), held});
+}
+
 /// The host's monotonic clock, counted at the rate of the chip's system counter.
 BELAY_API int64_t SystemCycles() noexcept;
 
@@ -48,6 +55,18 @@ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
 }
 
 inline void wait_flag_dev(int64_t flag) { Issue(belay::detail::CrossCoreWait{static_cast<uint16_t>(flag)}); }
+
+inline void wait_flag_dev(pipe_t pipe, int64_t flag) { belay::detail::WaitCrossCoreFlag(0, pipe, flag); }
+
+// These four exist on dav-3510.
+inline void set_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::SetCrossCoreFlag(4, pipe, flag); }
+inline void wait_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::WaitCrossCoreFlag(4, pipe, flag); }
+inline void get_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
+  Issue(belay::detail::MutexStep{true, belay::detail::PipeOf(pipe), id});
+}
+inline void rls_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
+  Issue(belay::detail::MutexStep{false, belay::detail::PipeOf(pipe), id});
+}
 
 /// The counters are part of the simulated chip, so nothing is kept at this address.
 inline void set_ffts_base_addr(uint64_t config) { belay::detail::CurrentCore().written.sync_base = config; }

@@ -18,7 +18,7 @@ typedef enum {
   QF322B8_PRE = 24,
   VDEQS16 = 27,
   DEQS16 = 28,
-  // Other chips' modes, which portable sources name.
+  // dav-3510 has those that end in HIF8, FP8, F32, F16 and BF16. Portable sources name the rest.
   VQF322HIF8_PRE = 2,
   QF322HIF8_PRE = 3,
   VQF322HIF8_PRE_HYBRID = 4,

@@ -60,7 +60,12 @@ struct Activity {
 /// Registers that a kernel can read back, for the bits of them that have no simulated effect.
 struct WrittenRegisters {
   uint64_t control, fixpipe_config, sync_base;
+  /// Those that only the C API's calls read, in the hardware's packing. That layer numbers them.
+  uint64_t settings[12];
 };
+
+/// The bytes of the scratchpad that the cores of a block share, on a chip that couples them.
+inline constexpr size_t kSharedBufferBytes = 3 * kKiB;
 
 struct CoreState {
   CorePlace place;
@@ -79,6 +84,10 @@ struct CoreState {
   CopyRegisters copy;
   CubeRegisters cube;
   WrittenRegisters written;
+  /// The cores of this block by CorePlace::peer(), this one included; null for those that it lacks.
+  CoreState* peers[3];
+  std::byte* shared_buffer;
+  uint32_t allocated_mutexes;  ///< A bit for each ID that AllocMutexID has lent.
   /// For the layers' own per-core objects. Null when a core starts.
   void* current_pipe;
   void* system_workspace;

@@ -6,6 +6,9 @@
 
 namespace belay::detail {
 
+/// For a routine that computes in float, whatever its operands hold.
+inline constexpr TypeSupport kStagedTypes = Extended(kHalfAndFloat, {DataType::kBFloat16});
+
 /// A tensor without its template parameter. An optional one may be absent.
 struct AnyTensor {
   AnyTensor() = default;
@@ -34,4 +37,5 @@ auto RunRoutine(const Call& call) {
 
 }  // namespace belay::detail
 
-#define BELAY_REQUIRE_HALF_OR_FLOAT(Name, T) BELAY_REQUIRE_TYPE(Name, T, {belay::detail::kHalfAndFloat})
+#define BELAY_REQUIRE_HALF_OR_FLOAT(Name, T) \
+  BELAY_REQUIRE_TYPE(Name, T, belay::detail::OnEveryChip(belay::detail::kHalfAndFloat))

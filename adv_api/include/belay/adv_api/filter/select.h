@@ -71,7 +71,7 @@ template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
 void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
              const LocalTensor<uint8_t>& sharedTmpBuffer, float keepProb, const DropOutShapeInfo& info) {
   using namespace belay::detail;
-  BELAY_REQUIRE_HALF_OR_FLOAT(DropOut, T);
+  BELAY_REQUIRE_TYPE(DropOut, T, kStagedTypes);
   static_assert(dropOutMode <= 4, "dropOutMode must be from 0 to 4");
   const bool has_bits = dropOutMode == 0 ? info.maskLastAxis < info.srcLastAxis : dropOutMode >= 3;
   const uint32_t mask_pitch = dropOutMode == 2   ? info.srcLastAxis

@@ -32,7 +32,8 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   using namespace belay::detail;
   static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < 2,
                 "Broadcast takes one or two dimensions on " BELAY_ARCH_NAME);
-  static_assert(kBitsOf<T> >= 8 && kBitsOf<T> <= 32, "Broadcast does not take this element type on " BELAY_ARCH_NAME);
+  static_assert(kBitsOf<T> >= 8 && kBitsOf<T> <= (BELAY_DAV3510 ? 64 : 32),
+                "Broadcast does not take this element type on " BELAY_ARCH_NAME);
   RunRoutine(BroadcastCall{dst,
                            src,
                            {dim == 2 ? dstShape[0] : 1, dstShape[dim - 1]},
@@ -56,7 +57,7 @@ void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
 template <typename T>
 void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   using namespace belay::detail;
-  BELAY_REQUIRE_TYPE(Arange, T, {kArithmeticTypes});
+  BELAY_REQUIRE_TYPE(Arange, T, Extended(kArithmeticTypes, {DataType::kInt64}));
   RunRoutine(ArangeCall{dst, Scalar::Of(firstValue), Scalar::Of(diffValue), count});
 }
 

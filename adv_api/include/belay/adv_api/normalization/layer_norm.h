@@ -47,7 +47,7 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& outputMea
                const LocalTensor<uint8_t>& sharedTmpBuffer, const LayerNormPara& para,
                const LayerNormSeparateTiling& tiling) {
   using namespace belay::detail;
-  BELAY_REQUIRE_HALF_OR_FLOAT(LayerNorm, T);
+  BELAY_REQUIRE_TYPE(LayerNorm, T, kStagedTypes);
   static_assert(std::is_same_v<U, T> || std::is_same_v<U, float>,
                 "gamma and beta must be float, or of the source's type");
   static_assert(!config.isOnlyOutput, "LayerNorm does not take isOnlyOutput on " BELAY_ARCH_NAME);
@@ -93,7 +93,7 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRst
                const LocalTensor<U>& beta, const LocalTensor<uint8_t>& sharedTmpBuffer, float epsilon,
                const NormalizePara& para) {
   using namespace belay::detail;
-  BELAY_REQUIRE_HALF_OR_FLOAT(Normalize, T);
+  BELAY_REQUIRE_TYPE(Normalize, T, kStagedTypes);
   static_assert(std::is_same_v<U, T> || std::is_same_v<U, float>,
                 "gamma and beta must be float, or of the source's type");
   static_assert(config.reducePattern == ReducePattern::AR && !config.isOnlyOutput,

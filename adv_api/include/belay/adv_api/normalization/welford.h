@@ -25,7 +25,16 @@ struct WelfordFinalizePara {
   /// If the last piece was short: the values that each of the first columns has seen, and then each of the others.
   uint32_t headCount, headCountLength, tailCount, tailCountLength;
   float abRec, rRec;  ///< 1 / abLength, and 1 / the number of values.
+  float rRecWithCorrection = 0;
 };
+
+struct WelfordFinalizeConfig {
+  constexpr WelfordFinalizeConfig(bool corrects) : isCorrection(corrects) {}
+
+  bool isCorrection;  ///< Whether the variance takes `rRecWithCorrection` for `rRec`, as dav-3510 allows.
+};
+
+inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG = {false};
 
 }  // namespace AscendC
 
@@ -46,6 +55,7 @@ struct WelfordFinalizeCall {
   WelfordOperands operands;
   AnyTensor counts;
   AscendC::WelfordFinalizePara para;
+  bool corrects;
 };
 
 BELAY_API void Run(const WelfordUpdateCall& call) noexcept;
@@ -60,7 +70,7 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
                    const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
                    const LocalTensor<uint8_t>& sharedTmpBuffer, const WelfordUpdateParam& para) {
   using namespace belay::detail;
-  BELAY_REQUIRE_HALF_OR_FLOAT(WelfordUpdate, T);
+  BELAY_REQUIRE_TYPE(WelfordUpdate, T, kStagedTypes);
   static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its statistics in float");
   RunRoutine(WelfordUpdateCall{
       {outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, inputX, para, config.isInplace});
@@ -75,39 +85,40 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
 }
 
 /// Stores one mean and one variance.
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<uint8_t>& sharedTmpBuffer, const WelfordFinalizePara& para) {
   using namespace belay::detail;
-  RunRoutine(WelfordFinalizeCall{{outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, {}, para});
+  RunRoutine(WelfordFinalizeCall{
+      {outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, {}, para, config.isCorrection});
 }
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const WelfordFinalizePara& para) {
-  WelfordFinalize<isReuseSource>(outputMean, outputVariance, inputMean, inputVariance, belay::detail::StackScratch(),
-                                 para);
+  WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance,
+                                         belay::detail::StackScratch(), para);
 }
 
 /// `counts` gives the number of values that each column has seen.
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<int32_t>& counts, const LocalTensor<uint8_t>& sharedTmpBuffer,
                      const WelfordFinalizePara& para) {
   using namespace belay::detail;
-  RunRoutine(
-      WelfordFinalizeCall{{outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, counts, para});
+  RunRoutine(WelfordFinalizeCall{
+      {outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, counts, para, config.isCorrection});
 }
 
-template <bool isReuseSource = false>
+template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<int32_t>& counts, const WelfordFinalizePara& para) {
-  WelfordFinalize<isReuseSource>(outputMean, outputVariance, inputMean, inputVariance, counts,
-                                 belay::detail::StackScratch(), para);
+  WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance, counts,
+                                         belay::detail::StackScratch(), para);
 }
 
 }  // namespace AscendC

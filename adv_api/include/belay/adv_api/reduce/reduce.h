@@ -16,8 +16,12 @@ namespace belay::detail {
 enum class Reduction : uint8_t { kSum, kMean, kProd, kMax, kMin, kAny, kAll };
 
 constexpr TypeSupport TypesOf(Reduction reduction) {
-  if (reduction == Reduction::kAny || reduction == Reduction::kAll) return {{DataType::kUint8, DataType::kFloat}};
-  return {reduction == Reduction::kMax || reduction == Reduction::kMin ? kHalfAndFloat : TypeSet{DataType::kFloat}};
+  if (reduction == Reduction::kAny || reduction == Reduction::kAll)
+    return OnEveryChip({DataType::kUint8, DataType::kFloat});
+  if (reduction == Reduction::kMax || reduction == Reduction::kMin)
+    return Extended(kHalfAndFloat, kFloatTypes | kIntegerTypes);
+  const TypeSet summed = kLongTypes | TypeSet{DataType::kInt32, DataType::kUint32};
+  return Extended({DataType::kFloat}, reduction == Reduction::kSum ? summed : TypeSet{});
 }
 
 struct ReduceCall {

@@ -46,11 +46,6 @@ void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams
                 "DataCopy does not convert between L0C and UB on " BELAY_ARCH_NAME "; use Fixpipe");
 }
 
-template <typename T, uint8_t subBlockId = 0, typename Length>
-void DataCopyL1ToUB(const LocalTensor<T>&, const LocalTensor<T>&, const Length&) {
-  static_assert(belay::detail::kRefused<T>, "DataCopyL1ToUB does not exist on " BELAY_ARCH_NAME);
-}
-
 }  // namespace AscendC
 
 #undef BELAY_DATA_COPY

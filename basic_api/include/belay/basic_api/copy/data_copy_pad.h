@@ -14,15 +14,23 @@ constexpr Bursts BurstsOf(const Params& params) {
 }
 
 BELAY_API void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,
-                          uint32_t element_bytes) noexcept;
-BELAY_API void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes) noexcept;
+                          uint32_t element_bytes, bool is_compact = false) noexcept;
+BELAY_API void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes,
+                             bool is_compact = false) noexcept;
 
-/// Also marks the kernel as one for vector cores.
+template <AscendC::PaddingMode kMode>
+constexpr bool IsCompact() {
+  static_assert(BELAY_DAV3510 || kMode == AscendC::PaddingMode::Normal,
+                "DataCopyPad has no compact mode on " BELAY_ARCH_NAME);
+  return kMode == AscendC::PaddingMode::Compact;
+}
+
+/// Also marks the kernel as one for vector cores, unless the chip has this copy into L1 too.
 template <typename T>
 uint32_t PaddedElementBytes() {
   constexpr uint32_t kBytes = sizeof(AscendC::PrimT<T>);
   static_assert(kBytes <= 8 && (kBytes & (kBytes - 1)) == 0, "DataCopyPad takes elements of 1, 2, 4 or 8 bytes");
-  MarkReaches<Unit::kVector>();
+  MarkReaches<BELAY_DAV3510 ? Unit::kAny : Unit::kVector>();
   return kBytes;
 }
 
@@ -32,40 +40,44 @@ namespace AscendC {
 
 /// The length and the source gap are in bytes, and the destination gap in blocks. Each burst is padded to whole blocks,
 /// with its own first element if no padding is asked for.
-template <typename T>
+template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& dataCopyParams,
                  const DataCopyPadExtParams<PrimT<T>>& padParams) {
   using namespace belay::detail;
   LoadPadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams),
              {padParams.isPad, padParams.leftPadding, padParams.rightPadding, Scalar::Of(padParams.paddingValue).bits},
-             PaddedElementBytes<T>());
+             PaddedElementBytes<T>(), IsCompact<mode>());
 }
 
-template <typename T>
+template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& dataCopyParams,
                  const DataCopyPadParams& padParams) {
   using namespace belay::detail;
-  LoadPadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), padParams, PaddedElementBytes<T>());
+  LoadPadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), padParams, PaddedElementBytes<T>(),
+             IsCompact<mode>());
 }
 
 /// The length and the destination gap are in bytes. The source gap is in blocks, after a burst's last block.
-template <typename T>
+template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& dataCopyParams) {
   using namespace belay::detail;
-  StoreUnpadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), PaddedElementBytes<T>());
+  MarkReaches<Unit::kVector>();
+  StoreUnpadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), PaddedElementBytes<T>(), IsCompact<mode>());
 }
 
-template <typename T>
+template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& dataCopyParams) {
   using namespace belay::detail;
-  StoreUnpadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), PaddedElementBytes<T>());
+  MarkReaches<Unit::kVector>();
+  StoreUnpadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), PaddedElementBytes<T>(), IsCompact<mode>());
 }
 
 /// Sets the padding of later calls whose `isPad` is false. A call whose `isPad` is true replaces it.
 template <typename T, TPosition pos = TPosition::MAX>
 void SetPadValue(T paddingValue) {
   using namespace belay::detail;
-  static_assert(pos == TPosition::MAX || MemoryOf(pos) == Memory::kUb, "SetPadValue applies only to copies into UB");
+  static_assert(pos == TPosition::MAX || MemoryOf(pos) == Memory::kUb || BELAY_DAV3510,
+                "SetPadValue applies only to copies into UB");
   CurrentCore().copy.pad = {static_cast<uint32_t>(Scalar::Of(paddingValue).bits), true};
 }
 

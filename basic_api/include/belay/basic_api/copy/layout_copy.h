@@ -16,7 +16,20 @@ struct Slice {
   uint32_t rank;
 };
 
-BELAY_API void CopyNdToNz(Address dst, Address src, const AscendC::Nd2NzParams& params, DataType type,
+/// The fields of Nd2NzParams, as wide as any chip has them.
+struct NzShape {
+  uint32_t matrices, rows;
+  uint64_t columns, src_matrix_stride, src_stride, dst_piece_stride, dst_row_stride, dst_matrix_stride;
+  bool has_small_pieces = false, is_column_major = false;
+};
+
+inline NzShape ShapeOf(const AscendC::Nd2NzParams& p, bool has_small_pieces = false) {
+  return {p.ndNum,         p.nValue,        p.dValue,       p.srcNdMatrixStride,
+          p.srcDValue,     p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride,
+          has_small_pieces};
+}
+
+BELAY_API void CopyNdToNz(Address dst, Address src, const NzShape& shape, DataType type,
                           uint32_t element_bytes) noexcept;
 BELAY_API void CopyNzToNd(Address dst, Address src, const AscendC::Nz2NdParamsFull& params,
                           uint32_t element_bytes) noexcept;
@@ -37,17 +50,20 @@ void CopySliceOfTensors(const Destination& dst, const Source& src, const AscendC
 
 namespace AscendC {
 
-/// Rows become 32-byte pieces, the last one padded with zeros. int4b_t counts in bytes, not elements.
-template <typename T>
+/// Rows become 32-byte pieces, the last one padded with zeros. 4-bit types count in bytes, not elements.
+/// With `enableSmallC0`, on dav-3510, rows of up to four elements are padded to four and follow one another.
+template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& intriParams) {
   using namespace belay::detail;
-  CopyNdToNz(AddressOf(dst), AddressOf(src), intriParams, kDataTypeOf<PrimT<T>>, sizeof(PrimT<T>));
+  static_assert(BELAY_DAV3510 || !enableSmallC0, "DataCopy has no enableSmallC0 on " BELAY_ARCH_NAME);
+  CopyNdToNz(AddressOf(dst), AddressOf(src), ShapeOf(intriParams, enableSmallC0), kDataTypeOf<PrimT<T>>,
+             sizeof(PrimT<T>));
 }
 
 template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& intriParams) {
   using namespace belay::detail;
-  CopyNdToNz(AddressOf(dst), AddressOf(src), intriParams, kDataTypeOf<PrimT<T>>, sizeof(PrimT<T>));
+  CopyNdToNz(AddressOf(dst), AddressOf(src), ShapeOf(intriParams), kDataTypeOf<PrimT<T>>, sizeof(PrimT<T>));
 }
 
 /// The source is in pieces of 16 elements, which for a 32-bit type are two blocks.

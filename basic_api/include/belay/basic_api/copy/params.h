@@ -4,6 +4,15 @@
 #include <cstdint>
 
 #include "belay/language/transfer_modes.h"
+#include "belay/machine/target.h"
+
+namespace belay::detail {
+
+/// A field that dav-3510 widens.
+template <typename Older, typename Newer>
+using ByChip = std::conditional_t<BELAY_DAV3510, Newer, Older>;
+
+}  // namespace belay::detail
 
 namespace AscendC {
 
@@ -24,13 +33,20 @@ struct DataCopyParams {
 
 /// DataCopyParams with wider fields, for DataCopyPad.
 struct DataCopyExtParams {
+  using Gap = belay::detail::ByChip<uint32_t, int64_t>;
+
   constexpr DataCopyExtParams() {}
-  constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src_gap, uint32_t dst_gap, uint32_t reserved)
+  constexpr DataCopyExtParams(uint16_t count, uint32_t length, Gap src_gap, Gap dst_gap, uint32_t reserved)
       : blockCount(count), blockLen(length), srcStride(src_gap), dstStride(dst_gap), rsv(reserved) {}
 
   uint16_t blockCount = 1;
-  uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
+  uint32_t blockLen = 0;
+  Gap srcStride = 0, dstStride = 0;  ///< On dav-3510 a load may step back by up to `blockLen`.
+  uint32_t rsv = 0;
 };
+
+/// Compact, on dav-3510, leaves no padding between the bursts in UB.
+enum class PaddingMode : uint8_t { Normal, Compact };
 
 struct DataCopyPadParams {
   constexpr DataCopyPadParams() {}
@@ -55,9 +71,12 @@ struct DataCopyPadExtParams {
 
 /// Strides here run from start to start.
 struct Nd2NzParams {
+  using Length = belay::detail::ByChip<uint16_t, uint32_t>;
+  using Stride = belay::detail::ByChip<uint16_t, uint64_t>;
+
   constexpr Nd2NzParams() {}
-  constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t src_matrix, uint16_t src_row,
-                        uint16_t dst_piece, uint16_t dst_row, uint16_t dst_matrix)
+  constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, Length columns, Stride src_matrix, Stride src_row,
+                        uint16_t dst_piece, uint16_t dst_row, Length dst_matrix)
       : ndNum(matrices),
         nValue(rows),
         dValue(columns),
@@ -67,10 +86,11 @@ struct Nd2NzParams {
         dstNzNStride(dst_row),
         dstNzMatrixStride(dst_matrix) {}
 
-  uint16_t ndNum = 0, nValue = 0, dValue = 0;     ///< Matrices, rows and columns.
-  uint16_t srcNdMatrixStride = 0, srcDValue = 0;  ///< In elements, between matrices and between rows.
-  uint16_t dstNzC0Stride = 0, dstNzNStride = 0;   ///< In blocks, between the pieces of a row and between rows.
-  uint16_t dstNzMatrixStride = 0;                 ///< In elements.
+  uint16_t ndNum = 0, nValue = 0;                ///< Matrices and rows.
+  Length dValue = 0;                             ///< Columns.
+  Stride srcNdMatrixStride = 0, srcDValue = 0;   ///< In elements, between matrices and between rows.
+  uint16_t dstNzC0Stride = 0, dstNzNStride = 0;  ///< In blocks, between the pieces of a row and between rows.
+  Length dstNzMatrixStride = 0;                  ///< In elements.
 };
 
 /// Strides here run from start to start.

@@ -1,6 +1,7 @@
 // The way out of L0C, with ReLU, conversion and a change of layout on the way. docs/cube.md gives the details.
 #pragma once
 
+#include "belay/basic_api/copy/params.h"
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
 #include "belay/machine/cube.h"
@@ -11,7 +12,8 @@ namespace AscendC {
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
 struct FixpipeConfig {
-  constexpr FixpipeConfig(CO2Layout layout, bool to_ub = false) : format(layout), isToUB(to_ub) {}
+  constexpr FixpipeConfig(CO2Layout layout, bool to_ub = false, bool /*reserved*/ = false)
+      : format(layout), isToUB(to_ub) {}
 
   CO2Layout format;
   bool isToUB;
@@ -84,6 +86,17 @@ struct QuantParams {
   uint64_t deqScalar;
 };
 
+#if BELAY_DAV3510
+/// Row-major matrices, and their strides in rows of L0C and in elements.
+struct Nz2NdParams {
+  constexpr Nz2NdParams() {}
+  constexpr Nz2NdParams(uint16_t matrices, uint16_t src_matrix, uint32_t dst_matrix)
+      : ndNum(matrices), srcNdStride(src_matrix), dstNdStride(dst_matrix) {}
+
+  uint16_t ndNum = 1, srcNdStride = 0;
+  uint32_t dstNdStride = 0;
+};
+#else
 struct Nz2NdParams {
   constexpr Nz2NdParams() {}
   constexpr Nz2NdParams(bool row_major, uint16_t matrices, uint16_t src_matrix, uint16_t dst_matrix, uint16_t columns)
@@ -107,6 +120,7 @@ struct FixpipeParams {
   bool reluEn = false;
   uint8_t unitFlag = 0;
 };
+#endif
 
 }  // namespace AscendC
 
@@ -118,6 +132,7 @@ struct ProductOperands {
 };
 
 /// `scales` is in L1, if there are any.
+BELAY_API void StoreProduct(const ProductStore& insn, const Address* scales, UbTarget target) noexcept;
 BELAY_API void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV220& params, bool row_major,
                           const Address* scales) noexcept;
 BELAY_API void CopyProduct(const ProductOperands& operands, const AscendC::DataCopyCO12DstParams& params) noexcept;
@@ -130,11 +145,12 @@ ProductOperands OperandsOfFixpipe(const Destination& dst, const AscendC::LocalTe
 
 template <const AscendC::FixpipeConfig& kConfig>
 constexpr bool IsRowMajor() {
-  static_assert(kConfig.format != AscendC::CO2Layout::COLUMN_MAJOR && !kConfig.isToUB,
-                "Fixpipe stores neither column-major nor to UB on " BELAY_ARCH_NAME);
+  static_assert(kConfig.format != AscendC::CO2Layout::COLUMN_MAJOR && (BELAY_DAV3510 || !kConfig.isToUB),
+                "with FixpipeParamsV220, Fixpipe stores neither column-major nor to UB on " BELAY_ARCH_NAME);
   return kConfig.format == AscendC::CO2Layout::ROW_MAJOR;
 }
 
+#if !BELAY_DAV3510
 template <typename U>
 constexpr AscendC::FixpipeParamsV220 Modernised(const AscendC::FixpipeParams<U>& old, uint32_t dst_element_bytes) {
   const AscendC::Nz2NdParams& nd = old.nz2ndParams;
@@ -151,42 +167,49 @@ constexpr AscendC::FixpipeParamsV220 Modernised(const AscendC::FixpipeParams<U>&
           nd.dstNdStride,
           old.unitFlag};
 }
+#endif
 
 }  // namespace belay::detail
 
-#define BELAY_FIXPIPE(Destination)                                                                                 \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                   \
-  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& intriParams) {       \
-    using namespace belay::detail;                                                                                 \
-    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), nullptr);                           \
-  }                                                                                                                \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>            \
-  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,          \
-               const FixpipeParamsV220& intriParams) {                                                             \
-    using namespace belay::detail;                                                                                 \
-    static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe are uint64_t");                       \
-    const Address scales = AddressOf(cbufWorkspace);                                                               \
-    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), &scales);                           \
-  }                                                                                                                \
-  template <typename T, typename U>                                                                                \
-  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParams<PrimT<U>>& intriParams) { \
-    using namespace belay::detail;                                                                                 \
-    RunFixpipe(OperandsOfFixpipe(dst, src), Modernised(intriParams, sizeof(PrimT<T>)),                             \
-               intriParams.nz2ndParams.nz2ndEn, nullptr);                                                          \
-  }                                                                                                                \
-  template <typename T, typename U>                                                                                \
-  void DataCopy(const Destination<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& intriParams) {  \
-    belay::detail::CopyProduct(belay::detail::OperandsOfFixpipe(dst, src), intriParams);                           \
+#define BELAY_FIXPIPE(Destination)                                                                                \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                  \
+  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& intriParams) {      \
+    using namespace belay::detail;                                                                                \
+    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), nullptr);                          \
+  }                                                                                                               \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>           \
+  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,         \
+               const FixpipeParamsV220& intriParams) {                                                            \
+    using namespace belay::detail;                                                                                \
+    static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe are uint64_t");                      \
+    const Address scales = AddressOf(cbufWorkspace);                                                              \
+    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), &scales);                          \
+  }                                                                                                               \
+  template <typename T, typename U>                                                                               \
+  void DataCopy(const Destination<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& intriParams) { \
+    belay::detail::CopyProduct(belay::detail::OperandsOfFixpipe(dst, src), intriParams);                          \
   }
 
 namespace AscendC {
 
-// `cbufWorkspace`, in L1, has a quantisation word for each column. L1 as a destination is always NZ.
+// `cbufWorkspace`, in L1, has a quantisation word for each column. On dav-2201, L1 as a destination is always NZ.
 BELAY_FIXPIPE(GlobalTensor)
 BELAY_FIXPIPE(LocalTensor)
 
-inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride) {
-  belay::detail::CurrentCore().cube.batch = {ndNum, srcNdStride, dstNdStride};
+#if !BELAY_DAV3510
+template <typename T, typename U, template <typename> class Destination>
+void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParams<PrimT<U>>& intriParams) {
+  using namespace belay::detail;
+  RunFixpipe(OperandsOfFixpipe(dst, src), Modernised(intriParams, sizeof(PrimT<T>)), intriParams.nz2ndParams.nz2ndEn,
+             nullptr);
+}
+#endif
+
+/// `srcNdStride` is in KiB, or on dav-3510 in rows of L0C.
+inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride,
+                                belay::detail::ByChip<uint16_t, uint32_t> dstNdStride) {
+  using namespace belay::detail;
+  CurrentCore().cube.batch = {ndNum, srcNdStride, dstNdStride, BELAY_DAV3510 ? kProductRowBytes : kKiB};
 }
 
 inline void SetFixpipePreQuantFlag(uint64_t config) { belay::detail::CurrentCore().cube.scale = config; }

@@ -48,7 +48,7 @@ struct LoadData2dTransposeParams {
   uint8_t repeatTimes = 0, addrMode = 0;
 };
 
-/// For other chips. Portable sources name it.
+/// For dav-3510: a rectangle of a matrix in NZ. Counts fractals, and the strides are along k.
 struct LoadData2DParamsV2 {
   constexpr LoadData2DParamsV2() {}
   constexpr LoadData2DParamsV2(uint32_t m_start, uint32_t k_start, uint16_t m_step, uint16_t k_step, int32_t src_stride,
@@ -113,9 +113,18 @@ void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadD
   LoadFractals(AddressOf(dst), AddressOf(src), loadDataParams, LoadedBits<T>());
 }
 
-template <typename T, typename Source>
-void LoadData(const LocalTensor<T>&, const Source&, const LoadData2DParamsV2&) {
-  static_assert(belay::detail::kRefused<T>, "LoadData does not take LoadData2DParamsV2 on " BELAY_ARCH_NAME);
+/// `src` is in L1, or else in global memory, from where nothing is transposed. A transposition takes whole squares.
+template <typename T, template <typename> class Source>
+void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const LoadData2DParamsV2& loadDataParams) {
+  using namespace belay::detail;
+  static_assert(BELAY_DAV3510 || kRefused<T>, "LoadData does not take LoadData2DParamsV2 on " BELAY_ARCH_NAME);
+  const LoadData2DParamsV2& p = loadDataParams;
+  const Address from = AddressOf(src);
+  Issue(RectangleLoad{AddressOf(dst),
+                      from,
+                      LoadedBits<T>(),
+                      {p.mStartPosition, p.kStartPosition, p.mStep, p.kStep, p.srcStride, p.dstStride},
+                      p.ifTranspose && from.memory != Memory::kGlobal});
 }
 
 /// Transposes squares made of one fractal (16-bit elements), two (8 or 32 bits) or four (4 bits).
@@ -136,22 +145,25 @@ template <typename T = int8_t, typename U = uint8_t>
 void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& idx,
                         const LoadData2DParams& loadDataParam) {
   using namespace belay::detail;
+  static_assert(!BELAY_DAV3510 || kRefused<T>, "LoadDataWithSparse does not exist on " BELAY_ARCH_NAME);
   static_assert(std::is_same_v<PrimT<T>, int8_t> && std::is_same_v<PrimT<U>, uint8_t>,
                 "LoadDataWithSparse takes int8_t elements and uint8_t indices");
   Issue(SparseLoad{AddressOf(dst), AddressOf(src), SparsePositionsOf(AddressOf(dst)), AddressOf(idx),
                    loadDataParam.startIndex, loadDataParam.repeatTimes});
 }
 
-/// From L1 to the bias table. `blockLen` counts 64 bytes of `src`.
+/// From L1 to the bias table. `blockLen` counts 64 bytes of `src`, or on dav-3510 32.
 template <typename T, typename U>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& repeatParams) {
   using namespace belay::detail;
   if constexpr (std::is_same_v<PrimT<T>, PrimT<U>>) {
-    Issue(BurstCopy::OfBlocks(AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kBitsOf<PrimT<T>>, {}));
+    Issue(BurstCopy::OfBlocks(AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kBitsOf<PrimT<T>>, {},
+                              kTargetArch));
   } else {
-    static_assert(std::is_same_v<PrimT<T>, float> && std::is_same_v<PrimT<U>, half>,
-                  "DataCopy converts only a bias of half to float on " BELAY_ARCH_NAME);
-    Issue(BiasWidening{AddressOf(dst), AddressOf(src), BurstsOf(repeatParams)});
+    static_assert(
+        std::is_same_v<PrimT<T>, float> && Takes<PrimT<U>>(Extended({DataType::kHalf}, {DataType::kBFloat16})),
+        "DataCopy does not convert a bias between these types on " BELAY_ARCH_NAME);
+    Issue(BiasWidening{AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kDataTypeOf<PrimT<U>>, kTargetArch});
   }
 }
 

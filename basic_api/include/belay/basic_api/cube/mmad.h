@@ -33,6 +33,7 @@ struct MmadParams {
   bool cmatrixSource = false;    ///< Unless starting from zero: start from the bias table, not from dst.
   bool cmatrixInitVal = true;    ///< Start from zero.
   bool kDirectionAlign = false;  ///< Float rows of the left operand are padded to 16 elements, not 8.
+  bool disableGemv = false;      ///< On dav-3510, the left operand is fractals even with m = 1.
   bool isBias = false;           ///< An older way to switch cmatrixInitVal off.
   int32_t fmOffset = 0;          ///< These four are defined to have no effect on this chip.
   bool enSsparse = false, enWinogradA = false, enWinogradB = false;
@@ -45,24 +46,52 @@ enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
 namespace belay::detail {
 
-template <typename T, typename U, typename S>
+/// Whether a plain Mmad of this type takes scales, as the older spelling of MmadMx does.
+template <typename T>
+inline constexpr bool kImpliesScales = kFp4Types.Contains(kDataTypeOf<T>);
+
+template <bool kIsScaled = false, typename T, typename U, typename S>
 MatrixMultiply ProductOf(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& lhs,
                          const AscendC::LocalTensor<S>& rhs, const AscendC::MmadParams& params, Addend addend) {
   using Element = AscendC::PrimT<U>;
-  static_assert(Takes<Element>(kMatrixTypes) && std::is_same_v<Element, AscendC::PrimT<S>> &&
-                    kDataTypeOf<AscendC::PrimT<T>> == ProductTypeOf(kDataTypeOf<Element>),
+  constexpr DataType kType = kDataTypeOf<Element>, kRightType = kDataTypeOf<AscendC::PrimT<S>>;
+  constexpr bool kHasScales = kIsScaled || kImpliesScales<Element>;
+  static_assert(Takes<Element>(kHasScales ? kScaledMatrixTypes : kMatrixTypes) && MayMultiply(kType, kRightType) &&
+                    kDataTypeOf<AscendC::PrimT<T>> == ProductTypeOf(kType),
                 "Mmad does not take these element types on " BELAY_ARCH_NAME);
-  return {kDataTypeOf<Element>,
-          AddressOf(dst),
-          AddressOf(lhs),
-          AddressOf(rhs),
-          params.m,
-          params.n,
-          params.k,
-          addend,
-          OnChipAddress(Memory::kBias, 0),
-          static_cast<UnitFlag>(params.unitFlag),
-          params.kDirectionAlign};
+  MatrixMultiply insn = {kType,
+                         AddressOf(dst),
+                         AddressOf(lhs),
+                         AddressOf(rhs),
+                         params.m,
+                         params.n,
+                         params.k,
+                         addend,
+                         OnChipAddress(Memory::kBias, 0),
+                         static_cast<UnitFlag>(params.unitFlag),
+                         params.kDirectionAlign};
+  insn.rhs_type = kRightType;
+  insn.takes_row = !(BELAY_DAV3510 && params.disableGemv);
+  if constexpr (kHasScales) TakeScales(insn);
+  return insn;
+}
+
+template <bool kIsScaled, typename... Tensors>
+void IssueProduct(const AscendC::MmadParams& params, const Tensors&... operands) {
+  IssueWithRegisters(ProductOf<kIsScaled>(operands..., params,
+                                          AddendOf(params.cmatrixInitVal && !params.isBias, params.cmatrixSource)));
+}
+
+template <bool kIsScaled, typename T, typename V, typename... Tensors>
+void IssueProductWithBias(const AscendC::MmadParams& params, const AscendC::LocalTensor<V>& bias,
+                          const AscendC::LocalTensor<T>& dst, const Tensors&... factors) {
+  static_assert(sizeof(AscendC::PrimT<V>) == sizeof(AscendC::PrimT<T>),
+                "the bias of Mmad must be as wide as its result");
+  const Address row = AddressOf(bias);
+  MatrixMultiply insn =
+      ProductOf<kIsScaled>(dst, factors..., params, AddendOf(params.cmatrixInitVal, row.host != AddressOf(dst).host));
+  insn.bias = row;
+  IssueWithRegisters(insn);
 }
 
 }  // namespace belay::detail
@@ -73,22 +102,14 @@ namespace AscendC {
 template <typename T, typename U, typename S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
           const MmadParams& mmadParams) {
-  using namespace belay::detail;
-  IssueWithRegisters(ProductOf(dst, fm, filter, mmadParams,
-                               AddendOf(mmadParams.cmatrixInitVal && !mmadParams.isBias, mmadParams.cmatrixSource)));
+  belay::detail::IssueProduct<false>(mmadParams, dst, fm, filter);
 }
 
 /// `bias` is a row in the bias table, or else `dst` itself. It counts only if `cmatrixInitVal` is false.
 template <typename T, typename U, typename S, typename V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter, const LocalTensor<V>& bias,
           const MmadParams& mmadParams) {
-  using namespace belay::detail;
-  static_assert(sizeof(PrimT<V>) == sizeof(PrimT<T>), "the bias of Mmad must be as wide as its result");
-  const Address row = AddressOf(bias);
-  MatrixMultiply insn =
-      ProductOf(dst, fm, filter, mmadParams, AddendOf(mmadParams.cmatrixInitVal, row.host != AddressOf(dst).host));
-  insn.bias = row;
-  IssueWithRegisters(insn);
+  belay::detail::IssueProductWithBias<false>(mmadParams, bias, dst, fm, filter);
 }
 
 /// `filter` holds two of every four elements along k, and LoadDataWithSparse has loaded their positions.
@@ -96,6 +117,7 @@ template <typename T = int32_t, typename U = int8_t>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
                     const MmadParams& mmadParams) {
   using namespace belay::detail;
+  static_assert(!BELAY_DAV3510 || kRefused<T>, "MmadWithSparse does not exist on " BELAY_ARCH_NAME);
   static_assert(std::is_same_v<PrimT<U>, int8_t>, "MmadWithSparse takes only int8_t");
   MatrixMultiply insn =
       ProductOf(dst, fm, filter, mmadParams, AddendOf(mmadParams.cmatrixInitVal, mmadParams.cmatrixSource));
@@ -109,12 +131,7 @@ void MmadImpl(const Arguments&... arguments) {
   Mmad(arguments...);
 }
 
-template <typename T, typename... Rest>
-void MmadMx(const LocalTensor<T>&, const Rest&...) {
-  static_assert(belay::detail::kRefused<T>, "MmadMx does not exist on " BELAY_ARCH_NAME);
-}
-
-/// Rounds float operands to 11 fraction bits before they are multiplied.
+/// Rounds float operands to 11 fraction bits, or on dav-3510 10, before they are multiplied.
 inline void SetHF32Mode(bool hf32Mode) { belay::detail::CurrentCore().cube.hf32 = hf32Mode; }
 inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 

@@ -6,7 +6,7 @@
 
 namespace belay::detail {
 
-/// The members of std::numeric_limits that NumericLimits needs, which the standard library lacks for half.
+/// The members of std::numeric_limits that NumericLimits needs, which the standard library lacks for 16-bit floats.
 template <typename T>
 struct Limits : std::numeric_limits<T> {};
 
@@ -19,6 +19,18 @@ struct Limits<Half> {
   static constexpr Half infinity() { return __builtin_inff16(); }
   static constexpr Half quiet_NaN() { return __builtin_nanf16(""); }
   static constexpr Half signaling_NaN() { return __builtin_nansf16(""); }
+};
+
+template <>
+struct Limits<BFloat16> {
+  static constexpr BFloat16 Of(uint16_t bits) { return __builtin_bit_cast(BFloat16, bits); }
+  static constexpr BFloat16 max() { return Of(0x7F7F); }
+  static constexpr BFloat16 lowest() { return Of(0xFF7F); }
+  static constexpr BFloat16 min() { return Of(0x0080); }
+  static constexpr BFloat16 denorm_min() { return Of(1); }
+  static constexpr BFloat16 infinity() { return Of(0x7F80); }
+  static constexpr BFloat16 quiet_NaN() { return Of(0x7FC0); }
+  static constexpr BFloat16 signaling_NaN() { return Of(0x7FA0); }
 };
 
 }  // namespace belay::detail
@@ -36,7 +48,7 @@ namespace AscendC {
 template <typename T>
 class NumericLimits {
   using Limits = belay::detail::Limits<T>;
-  static constexpr bool kIsReal = SupportType<T, half, float>();
+  static constexpr bool kIsReal = SupportType<T, half, float, bfloat16_t>();
   static constexpr bool kIsNumber = kIsReal || Std::is_integral_v<T>;
 
  public:

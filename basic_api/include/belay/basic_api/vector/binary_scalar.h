@@ -1,5 +1,5 @@
 // dst = op(src, scalarValue), element by element. Each call takes a count, or a mask with repeats and strides.
-// With `isSetMask = false` the count is ignored too, and the mask register decides.
+// With `isSetMask = false` dav-2201 ignores the count too, and the mask register decides.
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
@@ -9,7 +9,8 @@ namespace belay::detail {
 
 template <typename T>
 void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
-                     AscendC::PrimT<T> scalar, const Lanes& lanes, const AscendC::UnaryRepeatParams& strides = {}) {
+                     AscendC::PrimT<T> scalar, const Lanes& lanes,
+                     const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, T>) {
   Issue(VectorScalar{op, kElementTypeOf<T>, DstOperand(dst, strides), SrcOperand(src, strides), Scalar::Of(scalar),
                      lanes, CurrentCore().vector.saturation});
 }
@@ -22,17 +23,18 @@ void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const Asce
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue, const int32_t& count) { \
     using namespace belay::detail;                                                                                  \
     BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                             \
-    IssueWithScalar(ScalarOp::op, dst, src, scalarValue, LowerCount<isSetMask>(count, LanesOfTypes<T>()));          \
+    IssueWithScalar(ScalarOp::op, dst, src, scalarValue,                                                            \
+                    LowerCount<isSetMask || BELAY_DAV3510>(count, LanesOfTypes<T>()));                              \
   }
 
-#define BELAY_SCALAR_MASKED_FORM(Name, op, Value, ...)                                                              \
-  template <__VA_ARGS__>                                                                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue,                         \
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {          \
-    using namespace belay::detail;                                                                                  \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                             \
-    IssueWithScalar(ScalarOp::op, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), \
-                    repeatParams);                                                                                  \
+#define BELAY_SCALAR_MASKED_FORM(Name, op, Value, ...)                                                               \
+  template <__VA_ARGS__>                                                                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue,                          \
+            belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {           \
+    using namespace belay::detail;                                                                                   \
+    BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                              \
+    IssueWithScalar(ScalarOp::op, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), \
+                    repeatParams);                                                                                   \
   }
 
 /// With `roundEn`, a signed element gains the last bit that is shifted out.
@@ -44,7 +46,7 @@ void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const Asce
     using namespace belay::detail;                                                                       \
     BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                  \
     IssueWithScalar(roundEn ? ScalarOp::op##Rounding : ScalarOp::op, dst, src, scalarValue,              \
-                    LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);            \
+                    LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);           \
   }
 
 /// A form exists for plain tensors, and again for tensors whose T is a TensorTrait.

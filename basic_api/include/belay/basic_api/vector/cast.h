@@ -26,7 +26,7 @@ namespace belay::detail {
 template <typename T, typename U>
 void IssueCast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, AscendC::RoundMode mode,
                const Lanes& lanes, const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, U>) {
-  static_assert(CastModesOf(kElementTypeOf<T>, kElementTypeOf<U>) != 0,
+  static_assert(CastModesOf(kElementTypeOf<T>, kElementTypeOf<U>, kTargetArch) != 0,
                 "Cast does not take this pair of element types on " BELAY_ARCH_NAME);
   const VectorRegisters& registers = CurrentCore().vector;
   Issue(VectorConvert{kElementTypeOf<T>, kElementTypeOf<U>, static_cast<CastMode>(mode), DstOperand(dst, strides),
@@ -71,6 +71,11 @@ U ScalarCast(T valueIn) {
 
 inline bfloat16_t Cast(const float& fVal) { return static_cast<bfloat16_t>(fVal); }
 inline float Cast(const bfloat16_t& bVal) { return static_cast<float>(bVal); }
+template <typename T, typename U = float,
+          typename = std::enable_if_t<belay::detail::IsSmallFloat(belay::detail::kDataTypeOf<T>)>>
+U Cast(T bVal) {
+  return static_cast<float>(bVal);
+}
 inline bfloat16_t ToBfloat16(const float& fVal) { return Cast(fVal); }
 
 template <typename T>

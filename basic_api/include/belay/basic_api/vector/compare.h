@@ -1,4 +1,4 @@
-// Comparisons. Each gives a bit for an element, lowest bit first, and is false for NaN in every mode.
+// Comparisons. Each gives a bit for an element, lowest bit first, and is false for NaN, except for NE on dav-3510.
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
@@ -12,22 +12,31 @@ enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 
 namespace belay::detail {
 
-/// A comparison into memory knows no mask, and works on whole repeats.
 template <typename T, typename U>
 void IssueCompare(const AscendC::LocalTensor<U>& dst, const Operand& lhs, const OperandOrScalar& rhs,
-                  AscendC::CMPMODE mode, uint32_t repeats) {
+                  AscendC::CMPMODE mode, const Lanes& lanes) {
   BELAY_REQUIRE_TYPE(Compare, T, TypesOf(Relation::kEqual));
-  Issue(VectorCompare{static_cast<Relation>(mode), kElementTypeOf<T>, AddressOf(dst), lhs, rhs,
-                      Lanes::Masked(~LaneMask{0}, repeats, LanesOfTypes<T>())});
+  Issue(VectorCompare{static_cast<Relation>(mode), kElementTypeOf<T>, AddressOf(dst), lhs, rhs, lanes, nullptr,
+                      BELAY_DAV3510});
 }
 
-inline uint32_t WholeRepeatsOf(uint32_t count, uint32_t per_repeat) {
-  if (count % per_repeat != 0 && RunsHere(Unit::kVector)) {
+// On dav-2201 a comparison into memory knows no mask, and works on whole repeats.
+template <typename T>
+Lanes ComparedLanes(uint32_t count) {
+  constexpr uint32_t kPerRepeat = LanesOfTypes<T>();
+  if constexpr (BELAY_DAV3510) return LowerCount(count, kPerRepeat);
+  if (count % kPerRepeat != 0 && RunsHere(Unit::kVector)) {
     Remark(Severity::kWarning, FindingKind::kBadParameter,
-           "count is %u, which is not a multiple of %u, so only %u elements are compared", count, per_repeat,
-           count - count % per_repeat);
+           "count is %u, which is not a multiple of %u, so only %u elements are compared", count, kPerRepeat,
+           count - count % kPerRepeat);
   }
-  return count / per_repeat;
+  return Lanes::Masked(~LaneMask{0}, count / kPerRepeat, kPerRepeat);
+}
+
+template <typename T, bool kSetsMask>
+Lanes ComparedLanes(MaskArgument mask, uint32_t repeats) {
+  if constexpr (BELAY_DAV3510) return LowerMask<kSetsMask>(mask, repeats, MaskedLanesOf<T>());
+  return Lanes::Masked(~LaneMask{0}, repeats, LanesOfTypes<T>());
 }
 
 }  // namespace belay::detail
@@ -36,32 +45,33 @@ inline uint32_t WholeRepeatsOf(uint32_t count, uint32_t per_repeat) {
   template <typename T, typename U>                                                                                 \
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode, uint32_t count) { \
     using namespace belay::detail;                                                                                  \
-    IssueCompare<T>(dst, {AddressOf(src0)}, Scalar::Of(src1Scalar), cmpMode,                                        \
-                    WholeRepeatsOf(count, LanesOfTypes<T>()));                                                      \
+    IssueCompare<T>(dst, DenseOperand(src0), Scalar::Of(src1Scalar), cmpMode, ComparedLanes<T>(count));             \
   }                                                                                                                 \
   template <typename T, typename U, bool isSetMask = true>                                                          \
   void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1Scalar, CMPMODE cmpMode,                   \
-            belay::detail::MaskArgument /*mask*/, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {      \
+            belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {          \
     using namespace belay::detail;                                                                                  \
-    IssueCompare<T>(dst, SrcOperand(src0, repeatParams), Scalar::Of(src1Scalar), cmpMode, repeatTime);              \
+    IssueCompare<T>(dst, SrcOperand(src0, repeatParams), Scalar::Of(src1Scalar), cmpMode,                           \
+                    ComparedLanes<T, isSetMask>(mask, repeatTime));                                                 \
   }
 
 namespace AscendC {
 
-/// `count` is rounded down to whole repeats of 256 bytes. int32_t takes only CMPMODE::EQ.
+/// On dav-2201 `count` is rounded down to whole repeats of 256 bytes, and int32_t takes only CMPMODE::EQ.
 template <typename T, typename U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              uint32_t count) {
   using namespace belay::detail;
-  IssueCompare<T>(dst, {AddressOf(src0)}, Operand{AddressOf(src1)}, cmpMode, WholeRepeatsOf(count, LanesOfTypes<T>()));
+  IssueCompare<T>(dst, DenseOperand(src0), DenseOperand(src1), cmpMode, ComparedLanes<T>(count));
 }
 
-/// The mask and the strides of dst are reserved: every lane is compared, and the bits of the repeats adjoin.
+/// The strides of dst are reserved: the bits of the repeats adjoin. dav-2201 ignores the mask too.
 template <typename T, typename U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             belay::detail::MaskArgument /*mask*/, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
-  IssueCompare<T>(dst, Src0Operand(src0, repeatParams), Src1Operand(src1, repeatParams), cmpMode, repeatTime);
+  IssueCompare<T>(dst, Src0Operand(src0, repeatParams), Src1Operand(src1, repeatParams), cmpMode,
+                  ComparedLanes<T, isSetMask>(mask, repeatTime));
 }
 
 BELAY_SCALAR_COMPARISON(Compares)
@@ -79,7 +89,8 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
                       Src0Operand(src0, repeatParams),
                       Src1Operand(src1, repeatParams),
                       LowerMask<isSetMask>(mask, 1, LanesOfTypes<T>()),
-                      &CurrentCore().vector.compare_mask});
+                      &CurrentCore().vector.compare_mask,
+                      BELAY_DAV3510});
 }
 
 /// Writes the 16 bytes of the compare register.

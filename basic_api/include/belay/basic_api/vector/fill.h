@@ -4,17 +4,26 @@
 #include "belay/basic_api/vector/detail/operands.h"
 #include "belay/isa/vector_fill.h"
 
+namespace belay::detail {
+
+/// A scalar of a 4-bit type is a pair of elements, and the count is then of pairs.
+template <FillPattern kPattern, typename T>
+void FillDensely(const AscendC::LocalTensor<T>& dst, Scalar value, int64_t count) {
+  using Filled = std::conditional_t<kBitsOf<T> == 4, uint8_t, T>;
+  const Lanes lanes = LowerCount(count, LanesOfTypes<Filled>());
+  Issue(VectorFill{kPattern, kDataTypeOf<Filled>, Operand::Dense(AddressOf(dst), kBitsOf<Filled>, lanes.per_repeat),
+                   value, lanes});
+}
+
+}  // namespace belay::detail
+
 namespace AscendC {
 
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, const int32_t& count) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Duplicate, T, TypesOf(FillPattern::kConstant));
-  Issue(VectorFill{FillPattern::kConstant,
-                   kDataTypeOf<T>,
-                   {AddressOf(dst)},
-                   Scalar::Of(scalarValue),
-                   LowerCount(count, LanesOfTypes<T>())});
+  FillDensely<FillPattern::kConstant>(dst, Scalar::Of(scalarValue), count);
 }
 
 template <typename T, bool isSetMask = true>
@@ -26,7 +35,7 @@ void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, belay::detail::M
                    kDataTypeOf<T>,
                    {AddressOf(dst), dstBlockStride, dstRepeatStride},
                    Scalar::Of(scalarValue),
-                   LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>())});
+                   LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>())});
 }
 
 /// dst[i] = firstValue + i
@@ -34,11 +43,7 @@ template <typename T>
 void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(CreateVecIndex, T, TypesOf(FillPattern::kAscending));
-  Issue(VectorFill{FillPattern::kAscending,
-                   kDataTypeOf<T>,
-                   {AddressOf(dst)},
-                   Scalar::Of(firstValue),
-                   LowerCount(count, LanesOfTypes<T>())});
+  FillDensely<FillPattern::kAscending>(dst, Scalar::Of(firstValue), count);
 }
 
 /// Lanes that the mask leaves out still count, so each repeat starts a whole repeat's lanes above the one before.
@@ -51,7 +56,7 @@ void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, belay::detai
                    kDataTypeOf<T>,
                    {AddressOf(dst), dstBlkStride, dstRepStride},
                    Scalar::Of(firstValue),
-                   LowerMask<true>(mask, repeatTime, LanesOfTypes<T>())});
+                   LowerMask<true>(mask, repeatTime, MaskedLanesOf<T>())});
 }
 
 }  // namespace AscendC

@@ -42,7 +42,8 @@ struct GatherRepeatParams : belay::detail::RetiredStrides {
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
-inline constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2,
+inline constexpr GatherMaskMode defaultGatherMaskMode =
+                                    BELAY_DAV3510 ? GatherMaskMode::VERSION_V1 : GatherMaskMode::VERSION_V2,
                                 defaultGahterMaskMode = defaultGatherMaskMode;
 
 /// Strides are in blocks.
@@ -92,12 +93,8 @@ template <typename T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
             uint32_t srcBaseOffset, uint32_t count) {
   using namespace belay::detail;
-  Issue(VectorGather{PermutedBits<T>(),
-                     {AddressOf(dst)},
-                     AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
-                     AddressOf(srcOffset),
-                     LowerCount(count, LanesOfTypes<T>()),
-                     WholeUb()});
+  Issue(VectorGather{PermutedBits<T>(), DenseOperand(dst), AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
+                     AddressOf(srcOffset), LowerCount(count, LanesOfTypes<T>()), WholeUb()});
 }
 
 template <typename T>
@@ -143,11 +140,6 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t s
   if (RunsHere(Unit::kVector)) CheckRange("src1Pattern", src1Pattern, 1, 7);
   rsvdCnt =
       Compress(AddressOf(dst), AddressOf(src0), {}, src1Pattern, reduceMode, mask, gatherMaskParams, PermutedBits<T>());
-}
-
-template <typename T, typename... Rest>
-void Scatter(const LocalTensor<T>&, const LocalTensor<T>&, const Rest&...) {
-  static_assert(belay::detail::kRefused<T>, "Scatter does not exist on " BELAY_ARCH_NAME);
 }
 
 template <typename T, bool isSetMask = true, typename... Rest>

@@ -17,9 +17,8 @@ BELAY_TENSOR_OPERATOR(-, Sub(dst, lhs, rhs, dst.GetSize()))
 BELAY_TENSOR_OPERATOR(*, Mul(dst, lhs, rhs, dst.GetSize()))
 BELAY_TENSOR_OPERATOR(/, Div(dst, lhs, rhs, dst.GetSize()))
 
-// And and Or count 16-bit units, whatever the element type.
-BELAY_TENSOR_OPERATOR(&, And(dst, lhs, rhs, dst.GetLength() / sizeof(uint16_t)))
-BELAY_TENSOR_OPERATOR(|, Or(dst, lhs, rhs, dst.GetLength() / sizeof(uint16_t)))
+BELAY_TENSOR_OPERATOR(&, And(dst, lhs, rhs, dst.GetLength() / sizeof(belay::detail::BitwiseUnit<T>)))
+BELAY_TENSOR_OPERATOR(|, Or(dst, lhs, rhs, dst.GetLength() / sizeof(belay::detail::BitwiseUnit<T>)))
 
 // These give a bit for each element of `lhs`.
 BELAY_TENSOR_OPERATOR(<, Compare(dst, lhs, rhs, CMPMODE::LT, lhs.GetSize()))

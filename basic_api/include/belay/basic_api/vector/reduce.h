@@ -35,11 +35,16 @@ BELAY_API void SumInOrder(const ReduceOperands& operands, const Lanes& lanes) no
 /// Waits for the vector unit first, as the compiler's auto-sync would.
 BELAY_API const VectorResults& ReadVectorResults() noexcept;
 
-template <AscendC::ReduceType kType, typename T, typename U>
+/// kTotal stands for a reduction of the whole tensor.
+template <AscendC::ReduceType kType, ReduceScope kScope = ReduceScope::kTotal, typename T, typename U>
 ReduceOperands OperandsOfReduction(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src) {
   using Element = AscendC::PrimT<U>;
   static_assert(kType != AscendC::ReduceType::NONE, "a reduction is SUM, MAX or MIN");
-  static_assert(Takes<Element>(kReduceTypes) && std::is_same_v<AscendC::PrimT<T>, Element>,
+  constexpr bool kWidens = kType == AscendC::ReduceType::SUM && std::is_integral_v<Element> && sizeof(Element) == 2;
+  using Result = std::conditional_t<kWidens, std::conditional_t<std::is_signed_v<Element>, int32_t, uint32_t>, Element>;
+  static_assert(Takes<Element>(kScope == ReduceScope::kTotal ? TypesOfReduceAll(static_cast<ReduceOp>(kType))
+                                                             : TypesOf(kScope)) &&
+                    std::is_same_v<AscendC::PrimT<T>, Result>,
                 "this reduction does not take these element types on " BELAY_ARCH_NAME);
   MarkReaches<Unit::kVector>();
   return {static_cast<ReduceOp>(kType), kDataTypeOf<Element>, AddressOf(dst), AddressOf(src)};
@@ -48,8 +53,9 @@ ReduceOperands OperandsOfReduction(const AscendC::LocalTensor<T>& dst, const Asc
 template <ReduceScope kScope, AscendC::ReduceType kType, bool kSetsMask, typename T, typename U>
 void IssueReduce(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, MaskArgument mask,
                  int32_t repeats, ReduceStrides strides, AscendC::ReduceOrder order = {}) {
-  ReduceGroups(OperandsOfReduction<kType>(dst, src), kScope, LowerMask<kSetsMask>(mask, repeats, LanesOfTypes<U>()),
-               repeats, strides, static_cast<ExtremeLayout>(order));
+  ReduceGroups(OperandsOfReduction<kType, kScope>(dst, src), kScope,
+               LowerMask<kSetsMask>(mask, repeats, LanesOfTypes<U>()), repeats, strides,
+               static_cast<ExtremeLayout>(order));
 }
 
 }  // namespace belay::detail
@@ -144,7 +150,8 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
                int32_t count) {
   using namespace belay::detail;
   if (count != 0)
-    SumInOrder(OperandsOfReduction<ReduceType::SUM>(dst, src), LowerCount<isSetMask>(count, LanesOfTypes<T>()));
+    SumInOrder(OperandsOfReduction<ReduceType::SUM>(dst, src),
+               LowerCount < isSetMask || BELAY_DAV3510 > (count, LanesOfTypes<T>()));
 }
 
 /// Adds the sums of the repeats as a tree. The scratch buffer needs an element for each repeat, and may be `src`.
@@ -159,7 +166,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 template <typename T>
 T GetReduceRepeatSumSpr() {
   using namespace belay::detail;
-  static_assert(Takes<T>(kReduceTypes), "a reduction gives half or float on " BELAY_ARCH_NAME);
+  static_assert(Takes<T>(TypesOfReduceAll(ReduceOp::kSum)), "no sum has this type on " BELAY_ARCH_NAME);
   return Scalar{ReadVectorResults().sum}.As<T>();
 }
 
@@ -167,7 +174,8 @@ T GetReduceRepeatSumSpr() {
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex) {
   using namespace belay::detail;
-  static_assert(Takes<T>(kReduceTypes), "a reduction gives half or float on " BELAY_ARCH_NAME);
+  static_assert(kHalfAndFloat.Contains(kDataTypeOf<T>) && !BELAY_DAV3510,
+                "GetReduceRepeatMaxMinSpr does not take this type on " BELAY_ARCH_NAME);
   const VectorResults& results = ReadVectorResults();
   maxMinValue = Scalar{results.extreme}.As<T>();
   maxMinIndex = Scalar{results.extreme_index}.As<T>();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "belay/machine/control_register.h"
 #include "belay/machine/core_state.h"
 #include "belay/machine/target.h"
 
@@ -28,11 +29,19 @@ bool& SaturationFlag() {
   return kMode == SaturationMode::FLOAT ? flags.floats : kMode == SaturationMode::INT ? flags.integers : flags.casts;
 }
 
-/// The one field of CTRL that a kernel may name. The bit is set while floats do not saturate.
+/// The bits of CTRL from the first to the last, which a kernel must be allowed to name.
 template <int8_t kFirstBit, int8_t kLastBit>
-bool& SaturationFlagInCtrl() {
-  static_assert(kFirstBit == 48 && kLastBit == 48, "only bit 48 of CTRL can be reached on " BELAY_ARCH_NAME);
-  return CurrentCore().vector.saturation.floats;
+constexpr uint64_t ControlField() {
+  static_assert(kFirstBit >= 0 && kFirstBit <= kLastBit && kLastBit < 64,
+                "startBit and endBit must be a range of CTRL");
+  constexpr uint64_t kField = ~uint64_t{0} >> (63 - kLastBit + kFirstBit) << kFirstBit;
+  constexpr uint64_t kReachable = BELAY_DAV3510 ? 0x1825'2000'0000'07C0 : uint64_t{1} << 48;
+  static_assert((kField & ~kReachable) == 0, "these bits of CTRL cannot be reached on " BELAY_ARCH_NAME);
+  return kField;
+}
+
+inline void WriteControlField(uint64_t field, uint64_t bits) {
+  WriteControl((ReadControl() & ~field) | (bits & field));
 }
 
 }  // namespace belay::detail
@@ -51,17 +60,20 @@ bool GetSaturationFlag() {
 
 template <int8_t startBit, int8_t endBit>
 void SetCtrlSpr(int64_t value) {
-  belay::detail::SaturationFlagInCtrl<startBit, endBit>() = (value & 1) == 0;
+  using namespace belay::detail;
+  WriteControlField(ControlField<startBit, endBit>(), static_cast<uint64_t>(value) << startBit);
 }
 
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr() {
-  return belay::detail::SaturationFlagInCtrl<startBit, endBit>() ? 0 : 1;
+  using namespace belay::detail;
+  return static_cast<int64_t>((ReadControl() & ControlField<startBit, endBit>()) >> startBit);
 }
 
 template <int8_t startBit, int8_t endBit>
 void ResetCtrlSpr() {
-  belay::detail::SaturationFlagInCtrl<startBit, endBit>() = belay::detail::Saturation().floats;
+  using namespace belay::detail;
+  WriteControlField(ControlField<startBit, endBit>(), InitialControl());
 }
 
 }  // namespace AscendC

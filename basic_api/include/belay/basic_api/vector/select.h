@@ -27,9 +27,11 @@ inline Selector LowerSelector(Address bits, AscendC::SELMODE mode, bool has_scal
 
 template <typename T>
 void IssueSelect(const AscendC::LocalTensor<T>& dst, const Selector& selector, const AscendC::LocalTensor<T>& src0,
-                 const OperandOrScalar& src1, const Lanes& lanes, const AscendC::BinaryRepeatParams& strides = {}) {
+                 const OperandOrScalar& src1, const Lanes& lanes,
+                 const AscendC::BinaryRepeatParams& strides = kDenseBinary<T, T>, bool inverts = false) {
   BELAY_REQUIRE_TYPE(Select, T, VectorSelect::kTypes);
-  Issue(VectorSelect{kElementTypeOf<T>, DstOperand(dst, strides), selector, Src0Operand(src0, strides), src1, lanes});
+  Issue(VectorSelect{kElementTypeOf<T>, DstOperand(dst, strides), selector, Src0Operand(src0, strides), src1, lanes,
+                     inverts});
 }
 
 }  // namespace belay::detail
@@ -40,7 +42,7 @@ template <typename T, typename U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE selMode, uint32_t count) {
   using namespace belay::detail;
-  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, false), src0, Operand{AddressOf(src1)},
+  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, false), src0, DenseOperand(src1),
               LowerCount(count, LanesOfTypes<T>()));
 }
 

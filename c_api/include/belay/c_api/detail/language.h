@@ -9,6 +9,7 @@
 
 #ifdef __cplusplus
 #include "belay/machine/issue.h"
+#include "belay/machine/target.h"
 
 #define BELAY_C_EXPORT extern "C" BELAY_API
 #define BELAY_C_INLINE inline
@@ -21,7 +22,9 @@
 #else
 #include "belay/machine/c_support.h"
 
+#define BELAY_DAV3510 (__NPU_ARCH__ == 3510)
 #define BELAY_C_EXPORT BELAY_API
+
 #define BELAY_C_CONSTANT BELAY_C_INLINE
 #define BELAY_C_INLINE static inline __attribute__((overloadable, unused))
 #define BELAY_C_DEFAULT(value)

@@ -14,7 +14,7 @@ typedef enum {
   BELAY_L0C,
   BELAY_BIAS,
   BELAY_FIXPIPE,
-  BELAY_GM = 8
+  BELAY_GM = 10
 } belay_memory;
 
 // clang-format off
@@ -92,7 +92,8 @@ BELAY_C_EXPORT void belay_load_respaced(int mode, void* dst, const void* src, ui
 BELAY_C_EXPORT void belay_load_nz(uint32_t element_bytes, void* dst, const void* src, uint16_t matrices, uint16_t rows,
                                   uint16_t columns, uint16_t src_matrix, uint16_t src_row, uint16_t dst_piece,
                                   uint16_t dst_row, uint16_t dst_matrix);
-BELAY_C_EXPORT void belay_load_bias(uint64_t dst, const void* src, bool widens, uint16_t count, uint16_t length,
+/// A `type` of 16 bits is widened to float.
+BELAY_C_EXPORT void belay_load_bias(uint64_t dst, const void* src, belay_type type, uint16_t count, uint16_t length,
                                     uint16_t src_gap, uint16_t dst_gap);
 BELAY_C_EXPORT void belay_load_fractals(belay_type type, belay_memory to, void* dst, belay_memory from, const void* src,
                                         uint16_t first, uint8_t repeats, uint16_t src_stride, uint16_t dst_gap,
@@ -169,7 +170,7 @@ BELAY_C_EXPORT void belay_require_zero(const char* name, uint64_t value);
 BELAY_C_EXPORT void belay_set_flag(pipe_t from, pipe_t to, int32_t id);
 BELAY_C_EXPORT void belay_wait_flag(pipe_t from, pipe_t to, int32_t id);
 BELAY_C_EXPORT void belay_signal_cores(uint32_t mode, pipe_t pipe, uint32_t flag);
-BELAY_C_EXPORT void belay_wait_for_cores(uint32_t flag);
+BELAY_C_EXPORT void belay_wait_for_cores(uint32_t mode, pipe_t pipe, uint32_t flag);
 BELAY_C_EXPORT void belay_flush_cache(const void* at, bool whole_cache);
 
 static inline uint32_t belay_bits_of(const void* value, size_t bytes) {

@@ -28,7 +28,8 @@ BELAY_INTRINSIC(Cube, copy_cbuf_to_fbuf, (void* dst, const void* src, BELAY_BURS
                 belay_copy_blocks(BELAY_FIXPIPE, BELAY_AT(dst), BELAY_L1, BELAY_AT(src), count, length, src_gap,
                                   dst_gap))
 BELAY_INTRINSIC(Cube, copy_cbuf_to_bt, (uint64_t dst, const void* src, uint16_t widens, BELAY_BURSTS),
-                belay_load_bias(dst, BELAY_AT(src), widens != 0, count, length, src_gap, dst_gap))
+                belay_load_bias(dst, BELAY_AT(src), widens != 0 ? BELAY_half : BELAY_float, count, length, src_gap,
+                                dst_gap))
 
 #define BELAY_EXACT_BURSTS                                                                                      \
   void *dst, const void *src, uint8_t /*stream*/, uint16_t count, uint32_t length, uint8_t left, uint8_t right, \

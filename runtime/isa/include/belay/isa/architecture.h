@@ -8,7 +8,7 @@ namespace belay::detail {
 
 enum class Arch : uint16_t { kDav2201 = 2201, kDav3510 = 3510 };
 
-enum class Memory : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe, kSparseIndex, kGlobal };
+enum class Memory : uint8_t { kUb, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe, kSparseIndex, kScalesA, kScalesB, kGlobal };
 inline constexpr size_t kOnChipMemoryCount = static_cast<size_t>(Memory::kGlobal);
 
 enum class Pipe : uint8_t { kScalar, kVector, kCube, kMte1, kMte2, kMte3, kFixpipe };
@@ -40,9 +40,17 @@ constexpr T RoundUpTo(T value, T multiple) {
 }
 
 constexpr const char* NameOf(Memory memory) {
-  constexpr const char* kNames[] = {
-      "UB",           "L1", "L0A", "L0B", "L0C", "the bias table", "the fixpipe buffer", "the sparse index buffer",
-      "global memory"};
+  constexpr const char* kNames[] = {"UB",
+                                    "L1",
+                                    "L0A",
+                                    "L0B",
+                                    "L0C",
+                                    "the bias table",
+                                    "the fixpipe buffer",
+                                    "the sparse index buffer",
+                                    "L0A_MX",
+                                    "L0B_MX",
+                                    "global memory"};
   return kNames[Index(memory)];
 }
 
@@ -55,7 +63,7 @@ constexpr const char* NameOf(CoreKind kind) { return kind == CoreKind::kVector ?
 
 /// The alignment, in bytes, that an operand in `memory` needs unless its instruction says otherwise.
 constexpr uint32_t AlignmentOf(Memory memory) {
-  constexpr uint32_t kAlignments[] = {32, 32, 512, 512, 64, 64, 64, 128, 1};
+  constexpr uint32_t kAlignments[] = {32, 32, 512, 512, 64, 64, 64, 128, 32, 32, 1};
   return kAlignments[Index(memory)];
 }
 
@@ -72,6 +80,9 @@ struct Architecture {
   const char* name;          ///< As `--npu-arch=` spells it.
   const char* default_part;  ///< Simulated unless BELAY_SOC names another.
   uint32_t capacities[kOnChipMemoryCount];
+  bool orders_vector_instructions;  ///< A vector instruction needs no barrier after the one that it depends on.
+  /// The cores of a block reach each other's memories, lock mutexes, and wait for each other one pipe at a time.
+  bool couples_cores;
 
   constexpr uint32_t CapacityOf(Memory memory) const { return capacities[Index(memory)]; }
 };
@@ -83,11 +94,15 @@ inline constexpr Architecture kArchitectures[] = {
     {Arch::kDav2201,
      "dav-2201",
      "Ascend910B1",
-     {192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, 16 * kKiB}},
+     {192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, 16 * kKiB, 0, 0},
+     false,
+     false},
     {Arch::kDav3510,
      "dav-3510",
      "Ascend950PR_9589",
-     {256 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 16 * kKiB, 0}},
+     {256 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 16 * kKiB, 0, 4 * kKiB, 4 * kKiB},
+     true,
+     true},
 };
 
 constexpr const Architecture& ArchitectureOf(Arch arch) { return kArchitectures[arch == Arch::kDav2201 ? 0 : 1]; }

@@ -38,9 +38,15 @@ struct ProductTraits {
   bool has_quant_vector = false;
   bool sparse = false;  ///< B has half its rows, and an index of a quarter of their size.
 
-  /// L1 for one block's bias and quantisation factors.
+  bool is_scaled = false;
+
+  /// For the scales of one block of a factor. They fit in L0A_MX or L0B_MX, which hold this much.
+  static constexpr int64_t kScaleBytes = 4 * kKiB;
+
+  /// L1 for one block's scales, bias and quantisation factors.
   constexpr int64_t SideBytes(int64_t base_n) const {
-    return RoundUpTo<int64_t>(base_n, kFractalEdge) * ((has_bias ? 4 : 0) + (has_quant_vector ? 8 : 0));
+    return RoundUpTo<int64_t>(base_n, kFractalEdge) * ((has_bias ? 4 : 0) + (has_quant_vector ? 8 : 0)) +
+           (is_scaled ? 2 * kScaleBytes : 0);
   }
 };
 

@@ -17,6 +17,11 @@ class BELAY_TILING_API MatmulApiTilingBase {
   int32_t SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false);
   int32_t SetCType(TPosition pos, CubeFormat type, DataType dataType);
   int32_t SetBiasType(TPosition pos, CubeFormat type, DataType dataType);
+  /// Where the scales of MatrixMadType::MXMODE lie changes no tiling, so these only check their arguments.
+  int32_t SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = false);
+  int32_t SetScaleBType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = true) {
+    return SetScaleAType(scalePos, scaleType, isScaleTrans);
+  }
   int32_t EnableBias(bool isBiasIn = false);
   int32_t SetBias(bool isBiasIn = false) { return EnableBias(isBiasIn); }
   int32_t SetDequantType(DequantType dequantType);
@@ -67,7 +72,7 @@ class BELAY_TILING_API MatmulApiTilingBase {
   int32_t GetBaseM() const { return found_.baseM; }
   int32_t GetBaseN() const { return found_.baseN; }
   int32_t GetBaseK() const { return found_.baseK; }
-  /// Only dav-3510 has this optimisation.
+  /// The tilings found here never call for it.
   bool EnableL1BankConflictOptimise() const { return false; }
 
  protected:

@@ -5,6 +5,7 @@
 #include "belay/tiling/platform.h"
 #include "belay/tiling/routines/detail/tiling_output.h"
 #include "belay/tiling/shape.h"
+#include "belay/tiling_data/algorithms.h"
 #include "belay/tiling_data/top_k.h"
 
 namespace AscendC {
@@ -14,14 +15,7 @@ BELAY_TILING_API uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscen
 BELAY_TILING_API uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t elemCount,
                                          uint32_t dataTypeSize);
 
-enum class SortType { RADIX_SORT, MERGE_SORT };
-
-struct SortConfig {
-  SortType type = SortType::RADIX_SORT;
-  bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
-};
-
-/// dav-2201 has only the Sort of records, whose need is GetSortTmpSize whatever the configuration.
+/// Enough for the Sort of records, whatever the configuration. The Sort of plain values on dav-3510 needs none.
 BELAY_TILING_API void GetSortMaxMinTmpSize(const TensorShape& srcShape, TensorDataType valueType,
                                            TensorDataType indexType, bool isReuseSource, const SortConfig& config,
                                            uint32_t& maxValue, uint32_t& minValue);
@@ -30,6 +24,9 @@ BELAY_TILING_API bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscen
                                            int32_t outter, bool isReuseSource, bool isInitIndex, TopKMode mode,
                                            bool isLargest, uint32_t dataTypeSize, uint32_t& maxValue,
                                            uint32_t& minValue);
+BELAY_TILING_API bool GetTopKMaxMinTmpSize(int32_t inner, int32_t outter, int32_t k, bool isReuseSource,
+                                           bool isInitIndex, TopKMode mode, bool isLargest, TensorDataType dataType,
+                                           const TopKConfig& config, uint32_t& maxValue, uint32_t& minValue);
 BELAY_TILING_API bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter,
                                      int32_t k, uint32_t dataTypeSize, bool isInitIndex, TopKMode mode, bool isLargest,
                                      BELAY_TILING_OUTPUT(TopkTiling) tiling);

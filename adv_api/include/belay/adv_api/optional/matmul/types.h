@@ -25,10 +25,20 @@ struct SparseMatmulType : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LAYOUT, IB
   static constexpr TPosition indexPosition = INDEX_POSITION;
 };
 
+/// A factor of small floats, of which each 32 along K share a scale. SetTensorScaleA or SetTensorScaleB gives those.
+template <TPosition POSITION, TPosition SCALE_POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
+          TPosition SRCPOS = TPosition::GM, CubeFormat SCALE_FORMAT = FORMAT, bool SCALE_ISTRANS = ISTRANS,
+          TPosition SCALE_SRCPOS = SRCPOS>
+struct MatmulTypeWithScale : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LayoutMode::NONE, false, SRCPOS> {
+  static constexpr TPosition scalePosition = SCALE_POSITION, srcScalePos = SCALE_SRCPOS;
+  static constexpr CubeFormat scaleFormat = SCALE_FORMAT;
+  static constexpr bool isScaleTrans = SCALE_ISTRANS;
+};
+
 /// The element type of L0C for factors of T.
 template <typename T>
 struct GetMmDstType {
-  using Type = Std::conditional_t<(belay::detail::kBitsOf<T> <= 8), int32_t, float>;
+  using Type = Std::conditional_t<belay::detail::IsInteger(belay::detail::kDataTypeOf<T>), int32_t, float>;
 };
 
 /// What a callback that stores a block of C is told of it.
@@ -58,8 +68,12 @@ using LoadCallback = void (*)(const AscendC::LocalTensor<int8_t>& matrix, const 
 /// Which base blocks of C a policy computes.
 enum class Triangle : uint8_t { kWhole, kUpper, kLower };
 
-template <Triangle kPart, bool kByRows = false>
+/// How each block of C is shared between the UBs of two vector cores.
+enum class Split : uint8_t { kNone, kRows, kColumns };
+
+template <Triangle kPart, bool kByRows = false, Split kHalves = Split::kNone>
 struct PolicyOf {
+  static constexpr Split kSplit = kHalves;
   static constexpr Triangle kTriangle = kPart;
   static constexpr bool kLoadsAByRows = kByRows;
 };
@@ -94,6 +108,17 @@ struct TrianLowerMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detai
 /// Keeps A in L1, which its tiling arranges, and loads it a row of blocks at a time.
 template <const auto& MM_CFG, typename...>
 struct NBuffer33MatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, true> {};
+
+template <const auto& MM_CFG, typename...>
+struct MatmulWithScalePolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole> {};
+/// The first vector core gets the first half of each block, rounded up to a row or to 16 columns, and the second the
+/// rest.
+template <const auto& MM_CFG, typename...>
+struct SplitMMatmulPolicy final
+    : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, false, belay::detail::gemm::Split::kRows> {};
+template <const auto& MM_CFG, typename...>
+struct SplitNMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, false,
+                                                                belay::detail::gemm::Split::kColumns> {};
 
 }  // namespace Detail
 }  // namespace Impl

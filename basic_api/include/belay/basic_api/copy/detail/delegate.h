@@ -1,7 +1,9 @@
-// A vector core cannot reach L1. While a cube core serves it, that core makes its copies to L1.
+// A vector core reaches L1 only from UB, and only on dav-3510. While a cube core serves it, that core makes its other
+// copies to L1.
 #pragma once
 
 #include "belay/isa/copy.h"
+#include "belay/machine/capture.h"
 #include "belay/machine/issue.h"
 
 namespace belay::detail {
@@ -13,8 +15,13 @@ struct CubeDelegate {
 };
 
 template <typename Copy>
-void IssueOrDelegate(const Copy& copy) {
-  const auto* delegate = static_cast<const CubeDelegate*>(CurrentCore().cube_delegate);
+void IssueOrDelegate(Copy copy) {
+  const CoreState& core = CurrentCore();
+  const auto* delegate = static_cast<const CubeDelegate*>(core.cube_delegate);
+  if (ArchitectureOf(core.arch).couples_cores && copy.src.memory != Memory::kGlobal) {
+    copy.dst = AddressOnPeer(copy.dst);
+    return Issue(copy);
+  }
   if (delegate == nullptr || copy.dst.memory != Memory::kL1) return Issue(copy);
   if constexpr (std::is_same_v<Copy, BurstCopy>) {
     delegate->copy_bursts(copy);

@@ -1,9 +1,9 @@
 // The template arguments of register calls.
 #pragma once
 
-#include "belay/basic_api/dav3510/precision.h"
 #include "belay/basic_api/vector/cast.h"
 #include "belay/basic_api/vector/compare.h"
+#include "belay/basic_api/vector/precision.h"
 #include "belay/basic_api/vector/reduce.h"
 
 namespace AscendC::Reg {

@@ -65,4 +65,9 @@ Operand DenseOperand(const AscendC::LocalTensor<T>& tensor, const Lanes& lanes) 
   return Operand::Dense(AddressOf(tensor), kBitsOf<AscendC::PrimT<T>>, lanes.per_repeat);
 }
 
+template <typename T>
+Operand DenseOperand(const AscendC::LocalTensor<T>& tensor) {
+  return Operand::Dense(AddressOf(tensor), kBitsOf<AscendC::PrimT<T>>, LanesOfTypes<T>());
+}
+
 }  // namespace belay::detail

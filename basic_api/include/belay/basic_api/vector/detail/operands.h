@@ -25,6 +25,14 @@ template <typename Dst, typename Src>
 inline constexpr AscendC::BinaryRepeatParams kDenseBinary = {
     1, 1, 1, kDenseStride<Dst, Src>, kDenseStride<Src, Dst>, kDenseStride<Src, Dst>};
 
+/// The lanes of a repeat, for a call with a mask. Bytes and the wide types that dav-3510 adds take only a count.
+template <typename T>
+constexpr uint32_t MaskedLanesOf() {
+  static_assert((kBitsOf<AscendC::PrimT<T>> == 16 || kBitsOf<AscendC::PrimT<T>> == 32) && !IsComplex(kElementTypeOf<T>),
+                "only the form with a count takes this element type on " BELAY_ARCH_NAME);
+  return LanesOfTypes<T>();
+}
+
 template <typename T, typename Params>
 Operand DstOperand(const AscendC::LocalTensor<T>& dst, const Params& strides) {
   return {AddressOf(dst), strides.dstBlkStride, strides.dstRepStride};

@@ -53,6 +53,7 @@ BELAY_C_PATTERNS(BELAY_C_REG_SQUEEZE_FOR_STORE, asc_squeeze_with_status)
 BELAY_C_PATTERNS(BELAY_C_REG_SQUEEZE_FOR_STORE, asc_squeeze_v2)
 BELAY_C_PATTERNS(BELAY_C_REG_UNARY, asc_squeeze, SQUEEZE)
 BELAY_C_INLINE int64_t asc_get_squeeze_status(void) { return belay_reg_squeezed_bytes(); }
+BELAY_C_INLINE int64_t asc_get_ar_spr(void) { return asc_get_squeeze_status(); }
 BELAY_C_INLINE void asc_clear_ar_spr(void) { belay_reg_clear_squeezed_bytes(); }
 
 #define BELAY_C_REG_UNSQUEEZE(name, T)                   \

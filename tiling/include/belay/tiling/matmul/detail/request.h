@@ -32,7 +32,7 @@ struct MatmulRequest {
   matmul_tiling::PlatformInfo chip, allowed;
   uint64_t bias_table_bytes = 0;
   int32_t cores = 1;
-  bool splits_k = false, sparse = false, quant_vector = false;
+  bool splits_k = false, sparse = false, quant_vector = false, is_scaled = false;
   matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
   matmul_tiling::ScheduleType schedule = matmul_tiling::ScheduleType::INNER_PRODUCT;
 };

@@ -5,6 +5,7 @@
 #include "belay/adv_api/optional/matmul/constant_tiling.h"
 #include "belay/adv_api/optional/matmul/detail/matmul_core.h"
 #include "belay/basic_api/pipe/tpipe.h"
+#include "belay/isa/matrix_multiply.h"
 
 namespace belay::detail::gemm {
 
@@ -16,6 +17,14 @@ template <class Type, typename = void>
 inline constexpr bool kIsSparse = false;
 template <class Type>
 inline constexpr bool kIsSparse<Type, decltype(void(Type::indexPosition))> = true;
+
+template <class Type, typename = void>
+inline constexpr CubeFormat kScaleFormatOf = CubeFormat::SCALAR;  ///< Stands for none.
+template <class Type>
+inline constexpr CubeFormat kScaleFormatOf<Type, decltype(void(Type::scaleFormat))> = Type::scaleFormat;
+
+/// Only dav-3510 has it. As a factor, it is its own transpose in rows.
+inline constexpr CubeFormat kColumnMajor = BELAY_DAV3510 ? CubeFormat::COLUMN_MAJOR : CubeFormat::ND;
 
 template <class Type, CubeFormat... kFormats>
 inline constexpr bool kFormatIsOneOf = ((Type::format == kFormats) || ...);
@@ -35,20 +44,35 @@ class MatmulBase {
   using Local = AscendC::LocalTensor<typename Type::T>;
 
   static constexpr MatmulConfig kConfig = AscendC::ToMatmulConfig(kSettings);
-  static constexpr ProductKind kKind = {
-      kKindOf<A>,           kKindOf<B>,   kKindOf<C>,           kKindOf<Bias>,        kConfig,
-      Policy::kTriangle,    kIsSparse<B>, Callbacks::CopyA1Ptr, Callbacks::CopyB1Ptr, Callbacks::DataCopyOutPtr,
-      Policy::kLoadsAByRows};
+  static constexpr bool kIsScaled = kScaleFormatOf<A> != CubeFormat::SCALAR;
+  static constexpr ProductKind kKind = {kKindOf<A>,
+                                        kKindOf<B>,
+                                        kKindOf<C>,
+                                        kKindOf<Bias>,
+                                        kConfig,
+                                        Policy::kTriangle,
+                                        kIsSparse<B>,
+                                        Callbacks::CopyA1Ptr,
+                                        Callbacks::CopyB1Ptr,
+                                        Callbacks::DataCopyOutPtr,
+                                        Policy::kLoadsAByRows,
+                                        Policy::kSplit,
+                                        kIsScaled,
+                                        {kScaleFormatOf<A>, kScaleFormatOf<B>}};
 
-  static_assert(std::is_same_v<typename A::T, typename B::T> &&
-                    AscendC::SupportType<typename A::T, AscendC::int4b_t, int8_t, half, bfloat16_t, float>(),
-                "Matmul needs A and B of one type, int4b_t, int8_t, half, bfloat16_t or float, on " BELAY_ARCH_NAME);
-  static_assert(kFormatIsOneOf<A, CubeFormat::ND, CubeFormat::NZ, CubeFormat::VECTOR> &&
-                    kFormatIsOneOf<B, CubeFormat::ND, CubeFormat::NZ> &&
-                    kFormatIsOneOf<C, CubeFormat::ND, CubeFormat::NZ, CubeFormat::ND_ALIGN>,
+  static_assert(Takes<typename A::T>(kIsScaled ? kScaledMatrixTypes : kMatrixTypes) &&
+                    MayMultiply(kKind.a.type, kKind.b.type) && kIsScaled == (kScaleFormatOf<B> != CubeFormat::SCALAR),
+                "Matmul does not take these types of A and B on " BELAY_ARCH_NAME);
+  static_assert(kFormatIsOneOf<A, CubeFormat::ND, CubeFormat::NZ, CubeFormat::VECTOR, kColumnMajor> &&
+                    kFormatIsOneOf<B, CubeFormat::ND, CubeFormat::NZ, kColumnMajor> &&
+                    kFormatIsOneOf<C, CubeFormat::ND, CubeFormat::NZ, CubeFormat::ND_ALIGN, kColumnMajor>,
                 "Matmul does not take this CubeFormat on " BELAY_ARCH_NAME);
-  static_assert(!kConfig.intraBlockPartSum && !kConfig.enableRelu && kConfig.bmmOutMode == SINGLE_BATCH,
-                "Matmul has no intraBlockPartSum, enableRelu or bmmOutMode on " BELAY_ARCH_NAME);
+  static_assert(!kConfig.intraBlockPartSum && kConfig.bmmOutMode == SINGLE_BATCH,
+                "Matmul has no intraBlockPartSum or bmmOutMode on " BELAY_ARCH_NAME);
+  static_assert(BELAY_DAV3510 ? !kKind.sparse : !kConfig.enableRelu && kKind.split == Split::kNone,
+                "Matmul has no sparse B on dav-3510, and neither enableRelu nor a split policy on dav-2201");
+  static_assert(kKind.split == Split::kNone || (A::ibShare && B::ibShare && kKind.c.memory == Memory::kUb),
+                "a split policy needs A and B shared between the vector cores, and C in UB");
 
   explicit MatmulBase(MatmulCore::Role role) : core_(kKind, role) {}
 
@@ -84,16 +108,25 @@ class MatmulBase {
 
   /// Setting a factor starts the iteration again. One in UB is read at once.
   void SetTensorA(const Global<A>& gm, bool isTransposeA = false) {
-    core_.SetFactor(&Product::a, AddressOf(gm), isTransposeA);
+    core_.SetFactor(&Product::a, AddressOf(gm), isTransposeA != (A::format == CubeFormat::COLUMN_MAJOR));
   }
   void SetTensorB(const Global<B>& gm, bool isTransposeB = false) {
-    core_.SetFactor(&Product::b, AddressOf(gm), isTransposeB);
+    core_.SetFactor(&Product::b, AddressOf(gm), isTransposeB != (B::format == CubeFormat::COLUMN_MAJOR));
   }
   void SetTensorA(const Local<A>& leftMatrix, bool isTransposeA = false) {
     core_.SetFactor(&Product::a, core_.Share(OperandOf(leftMatrix)), isTransposeA);
   }
   void SetTensorB(const Local<B>& rightMatrix, bool isTransposeB = false) {
     core_.SetFactor(&Product::b, core_.Share(OperandOf(rightMatrix)), isTransposeB);
+  }
+  /// In rows, scales lie in pairs along K: [M, K / 64, 2] for A, and [K / 64, N, 2] for B, unless they are transposed.
+  template <template <typename> class Tensor>
+  void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scales, bool isTransposeScaleA = false) {
+    SetScalesOf(&Product::a_scales, scales, isTransposeScaleA);
+  }
+  template <template <typename> class Tensor>
+  void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scales, bool isTransposeScaleB = true) {
+    SetScalesOf(&Product::b_scales, scales, isTransposeScaleB);
   }
   void SetSparseIndex(const AscendC::GlobalTensor<uint8_t>& indexGlobal) {
     core_.product.positions = AddressOf(indexGlobal);
@@ -203,6 +236,16 @@ class MatmulBase {
   friend MatmulCore& CoreOf(MatmulBase& object) { return object.core_; }
 
  private:
+  template <class Tensor>
+  void SetScalesOf(Factor Product::* which, const Tensor& scales, bool transposed) {
+    static_assert(kIsScaled || kRefused<Tensor>, "only a factor of MatmulTypeWithScale has scales");
+    if constexpr (std::is_same_v<Tensor, AscendC::GlobalTensor<fp8_e8m0_t>>) {
+      core_.SetFactor(which, AddressOf(scales), transposed);
+    } else {
+      core_.SetFactor(which, core_.Share(OperandOf(scales)), transposed);
+    }
+  }
+
   void SetScales(Address at) {
     core_.product.scaling = Scaling::kEachColumn;
     core_.product.scales = at;

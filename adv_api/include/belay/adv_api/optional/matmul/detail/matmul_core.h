@@ -72,7 +72,9 @@ class BELAY_EXPORT MatmulCore {
   void SubmitBatches(int64_t count, const Destination& to, const BatchShape& batch, Waiting after_each,
                      Waiting after_last);
   void WaitForAll();
-  /// Has `compute` store to `to`, by way of global memory if that is in UB.
+  /// Orders the next request after what the vector cores that it may write to have done with their UB.
+  void ReleaseUb() const;
+  /// Has `compute` store to `to`, by way of global memory if that is in UB and the cube core cannot reach it.
   template <typename Compute>
   void ComputeInto(const LocalOperand& to, uint8_t atomic, bool sync, Compute compute);
 

@@ -23,6 +23,9 @@ struct ProductKind {
   LoadCallback load_a, load_b;
   StoreCallback store_c;
   bool loads_a_by_rows = false;
+  Split split = Split::kNone;
+  bool is_scaled = false;
+  CubeFormat scale_formats[2] = {};  ///< Of A and of B.
 };
 
 struct Factor {
@@ -45,6 +48,7 @@ struct Product {
   CubeTiling tiling;
   int32_t c_columns = 0;  ///< Between the rows of C, unless 0.
   Factor a, b;
+  Factor a_scales, b_scales;
   Address bias, scales, positions;
   bool has_bias = false;
   Scaling scaling = Scaling::kNone;
@@ -59,6 +63,7 @@ struct Destination {
   uint8_t atomic = 0;
   /// Each base block is stored as a matrix of its own, baseM * baseN elements after the last.
   bool sequential = false;
+  uint8_t sub_block = 0;  ///< Whose UB it is.
 };
 
 /// What one slot of L1 holds: a step of base blocks of one factor.

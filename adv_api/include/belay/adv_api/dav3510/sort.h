@@ -1,0 +1,112 @@
+// Sorting of plain values of any real type. Equal values keep their order, and a NaN counts as beyond the infinity of
+// its sign. None of these uses scratch space.
+#pragma once
+
+#include "belay/adv_api/sort/top_k.h"
+#include "belay/basic_api/vector/sort.h"
+#include "belay/tiling_data/algorithms.h"
+
+namespace belay::detail {
+
+/// The first `k` of `count` values in order. Without `src_indices`, the indices are positions.
+struct OrderCall {
+  AnyTensor values, indices, src, src_indices;
+  uint32_t count, k;
+  bool descends;
+};
+
+struct RadixTopKCall {
+  TopKCall call;
+};
+
+BELAY_API void Run(const OrderCall& call) noexcept;
+BELAY_API void Run(const RadixTopKCall& call) noexcept;
+
+template <typename T, const AscendC::SortConfig& kConfig>
+void SortValues(const AnyTensor& values, const AnyTensor& indices, const AnyTensor& src, const AnyTensor& src_indices,
+                uint32_t count) {
+  constexpr bool kMerges = kConfig.type == AscendC::SortType::MERGE_SORT;
+  BELAY_REQUIRE_TYPE(Sort, T, OnEveryChip(kMerges ? kHalfAndFloat : kFloatTypes | kIntegerTypes));
+  if (kMerges && count % kSortGroup != 0)
+    Fail(FindingKind::kBadParameter, "calCount is %u, and MERGE_SORT takes a multiple of %u", count, kSortGroup);
+  RunRoutine(OrderCall{values, indices, src, src_indices, count, count, kConfig.isDescend});
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+inline constexpr SortConfig DEFAULT_SORT_CONFIG = {};
+inline constexpr TopKConfig defaultTopKConfig = {};
+
+template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint32_t calCount) {
+  belay::detail::SortValues<T, config>(dstTensor, {}, srcTensor, {}, calCount);
+}
+
+template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
+          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+  Sort<T, isReuseSource, config>(dstTensor, srcTensor, calCount);
+}
+
+template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<uint32_t>& dstIndexTensor, const LocalTensor<T>& srcTensor,
+          uint32_t calCount) {
+  belay::detail::SortValues<T, config>(dstTensor, dstIndexTensor, srcTensor, {}, calCount);
+}
+
+template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<uint32_t>& dstIndexTensor, const LocalTensor<T>& srcTensor,
+          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+  Sort<T, isReuseSource, config>(dstTensor, dstIndexTensor, srcTensor, calCount);
+}
+
+template <typename T, typename U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<U>& dstIndexTensor, const LocalTensor<T>& srcTensor,
+          const LocalTensor<U>& srcIndexTensor, uint32_t calCount) {
+  static_assert(std::is_integral_v<U> && sizeof(U) >= 4, "the indices of Sort are integers of 32 or 64 bits");
+  belay::detail::SortValues<T, config>(dstTensor, dstIndexTensor, srcTensor, srcIndexTensor, calCount);
+}
+
+template <typename T, typename U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<U>& dstIndexTensor, const LocalTensor<T>& srcTensor,
+          const LocalTensor<U>& srcIndexTensor, const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+  Sort<T, U, isReuseSource, config>(dstTensor, dstIndexTensor, srcTensor, srcIndexTensor, calCount);
+}
+
+/// The results are always in order, whatever `config.sorted` allows.
+template <typename T, bool isInitIndex, bool isHasfinish, bool isReuseSrc, TopKMode topkMode, const TopKConfig& config>
+void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, const LocalTensor<uint8_t>& tmp,
+          int32_t k, const TopkTiling& tiling, const TopKInfo& topKInfo, bool isLargest = true) {
+  using namespace belay::detail;
+  if (config.order != TopKOrder::UNSET) isLargest = config.order == TopKOrder::LARGEST;
+  if constexpr (config.algo == TopKAlgo::MERGE_SORT) {
+    TopK<T, isInitIndex, isHasfinish, isReuseSrc, topkMode>(dstValue, dstIndex, src, srcIndex, finish, tmp, k, tiling,
+                                                            topKInfo, isLargest);
+  } else {
+    BELAY_REQUIRE_TYPE(TopK, T, OnEveryChip(kFloatTypes | kIntegerTypes));
+    static_assert(!isHasfinish, "RADIX_SELECT does not take isHasfinish");
+    RunRoutine(RadixTopKCall{{dstValue,
+                              dstIndex,
+                              src,
+                              isInitIndex ? srcIndex : AnyTensor(),
+                              {},
+                              tmp,
+                              k,
+                              topKInfo,
+                              topkMode == TopKMode::TOPK_NSMALL,
+                              isLargest}});
+  }
+}
+
+template <typename T, bool isInitIndex, bool isHasfinish, bool isReuseSrc, TopKMode topkMode, const TopKConfig& config>
+void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
+          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, int32_t k, const TopkTiling& tiling,
+          const TopKInfo& topKInfo, bool isLargest = true) {
+  TopK<T, isInitIndex, isHasfinish, isReuseSrc, topkMode, config>(
+      dstValue, dstIndex, src, srcIndex, finish, belay::detail::StackScratch(), k, tiling, topKInfo, isLargest);
+}
+
+}  // namespace AscendC

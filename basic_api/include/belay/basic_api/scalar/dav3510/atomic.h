@@ -1,0 +1,48 @@
+// Atomic operations on one element of global memory. Each bypasses the data cache, and returns the old value.
+#pragma once
+
+#include "belay/isa/instruction.h"
+#include "belay/machine/scalar_atomics.h"
+#include "belay/machine/target.h"
+
+#define BELAY_SCALAR_ATOMIC(Name, op, types)                                                                       \
+  template <typename T>                                                                                            \
+  T Name(T* address, T value) {                                                                                    \
+    using namespace belay::detail;                                                                                 \
+    static_assert((types).Contains(kDataTypeOf<T>), #Name " does not take this element type on " BELAY_ARCH_NAME); \
+    return Atomically(ScalarAtomicOp::op, address, value);                                                         \
+  }
+
+namespace belay::detail {
+
+inline constexpr TypeSet kExchangedTypes = {DataType::kUint32, DataType::kUint64};
+inline constexpr TypeSet kScalarAtomicTypes =
+    kExchangedTypes | TypeSet{DataType::kInt32, DataType::kInt64, DataType::kFloat};
+
+template <typename T>
+T Atomically(ScalarAtomicOp op, T* address, T value, T expected = {}) {
+  return Scalar{ApplyAtomically(op, kDataTypeOf<T>, address, Scalar::Of(value).bits, Scalar::Of(expected).bits)}
+      .As<T>();
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+BELAY_SCALAR_ATOMIC(AtomicAdd, kAdd, kScalarAtomicTypes)
+BELAY_SCALAR_ATOMIC(AtomicMax, kMax, kScalarAtomicTypes)
+BELAY_SCALAR_ATOMIC(AtomicMin, kMin, kScalarAtomicTypes)
+BELAY_SCALAR_ATOMIC(AtomicExch, kExchange, kExchangedTypes)
+
+/// Stores `value2` if the element is `value1`.
+template <typename T>
+T AtomicCas(T* address, T value1, T value2) {
+  using namespace belay::detail;
+  static_assert(kExchangedTypes.Contains(kDataTypeOf<T>),
+                "AtomicCas does not take this element type on " BELAY_ARCH_NAME);
+  return Atomically(ScalarAtomicOp::kCompareExchange, address, value2, value1);
+}
+
+}  // namespace AscendC
+
+#undef BELAY_SCALAR_ATOMIC
