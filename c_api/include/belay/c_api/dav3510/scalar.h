@@ -21,15 +21,15 @@ BELAY_C_INLINE void asc_sync_intra_wait(pipe_t pipe, uint64_t sync_id) { belay_w
 
 /// Each returns the old value. `inc` wraps to 0 after `val`, and `dec` to `val` after 0.
 /// The pointer is volatile so that the SIMT calls of these names are preferred where both are declared.
-#define BELAY_C_SCALAR_ATOMIC(name, op, T)                      \
-  BELAY_C_INLINE T name(volatile T* address, T val) {                    \
+#define BELAY_C_SCALAR_ATOMIC(name, op, T)                          \
+  BELAY_C_INLINE T name(volatile T* address, T val) {               \
     belay_apply_atomically(op, BELAY_##T, (T*)address, &val, &val); \
-    return val;                                                 \
+    return val;                                                     \
   }
-#define BELAY_C_COMPARE_AND_SWAP(name, T)                                         \
-  BELAY_C_INLINE T name(volatile T* address, T compare, T val) {                           \
+#define BELAY_C_COMPARE_AND_SWAP(name, T)                                             \
+  BELAY_C_INLINE T name(volatile T* address, T compare, T val) {                      \
     belay_apply_atomically(belay_atomic_cas, BELAY_##T, (T*)address, &val, &compare); \
-    return val;                                                                   \
+    return val;                                                                       \
   }
 #define BELAY_C_WIDE_INTEGERS(X, ...) BELAY_C_32_BITS(X, __VA_ARGS__) X(__VA_ARGS__, int64_t) X(__VA_ARGS__, uint64_t)
 #define BELAY_C_WIDE_NUMBERS(X, ...) BELAY_C_WIDE_INTEGERS(X, __VA_ARGS__) X(__VA_ARGS__, float)
