@@ -18,9 +18,10 @@
       asc_loadunalign_postupdate, (BELAY_C_DST(T, dst), BELAY_C_STREAM, BELAY_C_OUT(T*, src), uint32_t count),         \
       belay_reg_load_unaligned(BELAY_C_AT(stream), sizeof(T), BELAY_C_AT(dst), BELAY_C_STORE(src), count * sizeof(T)); \
       BELAY_C_STORE(src) += count)                                                                                     \
-  BELAY_C_REG(asc_loadunalign_postupdate,                                                                              \
-              (BELAY_C_DST(T, dst), BELAY_C_STREAM, T * src, BELAY_C_OUT(addr_reg, offset), uint32_t inc),             \
-              belay_reg_load_at_address(BELAY_C_AT(stream), sizeof(T), BELAY_C_AT(dst), src, BELAY_C_AT(offset), inc))
+  BELAY_C_REG(                                                                                                         \
+      asc_loadunalign_postupdate,                                                                                      \
+      (BELAY_C_DST(T, dst), BELAY_C_STREAM, T * src, BELAY_C_OUT(addr_reg, offset), uint32_t increment),               \
+      belay_reg_load_at_address(BELAY_C_AT(stream), sizeof(T), BELAY_C_AT(dst), src, BELAY_C_AT(offset), increment))
 BELAY_C_UP_TO_B64(BELAY_C_UNALIGNED_LOADS, )
 
 /// Without a count, a store takes what asc_squeeze_with_status has kept. asc_storeunalign_post ends a stream, at the
@@ -65,12 +66,12 @@ BELAY_C_WORDS(BELAY_C_STORE_LANE_BITS, asc_storeunalign_postupdate)
 #define BELAY_C_GATHER_TO(D, Index, T)                                                             \
   BELAY_C_REG(asc_gather, (BELAY_C_DST(D, dst), T * src, BELAY_C_SRC(Index, index), BELAY_C_MASK), \
               belay_reg_gather(sizeof(T), sizeof(Index), BELAY_C_AT(dst), src, &index, &mask))
-#define BELAY_C_GATHER(Index, T) BELAY_C_GATHER_TO(T, Index, T)
+#define BELAY_C_REG_GATHER(Index, T) BELAY_C_GATHER_TO(T, Index, T)
 BELAY_C_GATHER_TO(int16_t, uint16_t, int8_t)
 BELAY_C_GATHER_TO(uint16_t, uint16_t, uint8_t)
-BELAY_C_FP8(BELAY_C_GATHER, uint16_t)
-BELAY_C_B16(BELAY_C_GATHER, uint16_t)
-BELAY_C_LANES(BELAY_C_GATHER, uint32_t)
+BELAY_C_FP8(BELAY_C_REG_GATHER, uint16_t)
+BELAY_C_B16(BELAY_C_REG_GATHER, uint16_t)
+BELAY_C_LANES(BELAY_C_REG_GATHER, uint32_t)
 
 /// The second order of parameters is deprecated.
 #define BELAY_C_SCATTER(Index, T)                                                                   \

@@ -9,6 +9,12 @@
 #define BELAY_C_IN(T, name) T name
 #endif
 
+#ifndef __cplusplus
+// In C, `bool` has become `_Bool` by the time that a macro pastes it.
+#define vector__Bool vector_bool
+#define BELAY__Bool BELAY_bool
+#endif
+
 // A register operand, and its address.
 #define BELAY_C_DST(T, name) BELAY_C_OUT(vector_##T, name)
 #define BELAY_C_SRC(T, name) BELAY_C_IN(vector_##T, name)
