@@ -127,6 +127,11 @@ Dwfl* LoadedModules() {
   return session;
 }
 
+/// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
+bool IsInsertedCall(std::string_view function) {
+  return function.starts_with("__sanitizer_cov_") || function == "PollInLoop";
+}
+
 }  // namespace
 
 SourceSite Locate(const CallStack& calls) {
@@ -145,7 +150,7 @@ SourceSite Locate(const CallStack& calls) {
       }
     }
   }
-  if (site.frames.empty()) site.api_call.clear();
+  if (site.frames.empty() || IsInsertedCall(site.api_call)) site.api_call.clear();
   return site;
 }
 

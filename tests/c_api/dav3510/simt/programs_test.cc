@@ -91,12 +91,12 @@ TEST(SimtPrograms, AreSilentWhenRightAndReportedWhenWrong) {
 constexpr char kHybrid[] = R"(#include "acl/acl.h"
 #include "kernel_operator.h"
 using namespace AscendC;
-__simt_vf__ __aicore__ LAUNCH_BOUND(64) inline void Fill(__gm__ float* data, int block) {
+__simt_vf__ __aicore__ LAUNCH_BOUND(64) inline void Number(__gm__ float* data, int block) {
   data[block * 64 + Simt::GetThreadIdx()] = block + 1;
 }
 __simt_vf__ inline void Fetch(__ubuf__ float* tile, __gm__ float* data) { tile[threadIdx.x] = data[threadIdx.x ^ 64]; }
 __global__ __mix__(0, 1) void Exchange(__gm__ float* data, int mistake) {
-  Simt::VF_CALL<Fill>(Simt::Dim3{64}, data, GetBlockIdx());
+  Simt::VF_CALL<Number>(Simt::Dim3{64}, data, GetBlockIdx());
   if (mistake != 1) SyncAll();
   LocalTensor<float> tile(TPosition::VECOUT, 0, 128);
   asc_vf_call<Fetch>(dim3(128), (__ubuf__ float*)tile.GetPhyAddr(), data);
