@@ -46,7 +46,11 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
   const bool is_mdl = kind.config.doMultiDataLoad || kind.config.doSpecialMDL;
   const bool loads_slots = is_mdl && blocks_start_on_fractals && !kind.sparse;
   const bool is_nz = matrix.format == CubeFormat::NZ;
+  // On dav-3510 the rows of a factor in UB start on block boundaries.
+  const bool pads_rows = matrix.memory == Memory::kUb && CurrentCore().arch == Arch::kDav3510;
+  const int64_t pitch_unit = is_nz ? kFractalEdge : pads_rows ? traits.c0() : 1;
   const int64_t pitch = traits.k_is_inner != is_nz ? original_k : original_outer;
+
   if ((traits.in_l1 || is_nz) && !traits.k_is_inner && outer.count() > 1 && outer.base % traits.c0() != 0) {
     Fail(FindingKind::kBadParameter, "blocks of %ld cut through the fractals of an NZ factor, which are %ld wide",
          outer.base, traits.c0());
@@ -59,7 +63,7 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
           loads_slots ? steps.outer : 1,
           loads_slots ? steps.k : 1,
           traits.BytesOf(outer.base, k.base),
-          is_nz ? RoundUpTo(pitch, kFractalEdge) : pitch};
+          RoundUpTo(pitch, pitch_unit)};
 }
 
 }  // namespace
