@@ -98,7 +98,13 @@ void Enqueue(QueueState& queue, BufferRecord** ring, BufferRecord& buffer, HardE
 }
 
 BufferRecord& Dequeue(QueueState& queue, BufferRecord** ring, HardEvent event) noexcept {
-  if (queue.waiting == 0) Fail(kMisuse, "the queue is empty; each DeQue needs an EnQue before it");
+  if (queue.waiting == 0) {
+    // A queue of depth 1 keeps its last tensor, and the device hands that out again without waiting.
+    const bool has_last = queue.depth == 1 && ring[0] != nullptr && ring[0]->state == TBufState::DEQUE;
+    if (!has_last) Fail(kMisuse, "the queue is empty; each DeQue needs an EnQue before it");
+    Remark(Severity::kError, kMisuse, "the queue is empty, so this gives its last tensor again and waits for nothing");
+    return *ring[0];
+  }
   BufferRecord& buffer = *ring[queue.oldest];
   if (++queue.oldest == queue.depth) queue.oldest = 0;
   --queue.waiting;

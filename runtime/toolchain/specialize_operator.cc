@@ -19,8 +19,8 @@ class Specializer {
       : tokens_(text), editor_(tokens_), variant_(variant) {}
 
   std::string Run(bool must_have_branch) {
-    const DeviceFunction entry = FindEntry();
     const KeyedInstantiation keyed = DecodeTemplateKey(tokens_, variant_.key, editor_).value_or(KeyedInstantiation());
+    const DeviceFunction entry = FindEntry(!keyed.arguments.empty());
     TakeMarkers();
     const bool is_template = tokens_[entry.begin] == "template";
     if (is_template && keyed.arguments.empty())
@@ -55,9 +55,12 @@ class Specializer {
     });
   }
 
-  DeviceFunction FindEntry() const {
+  /// A source may have its kernel both as a template and as a plain function.
+  DeviceFunction FindEntry(bool wants_template) const {
     std::vector<DeviceFunction> kernels = FindDeviceFunctions(tokens_);
     std::erase_if(kernels, [&](const DeviceFunction& each) { return !each.is_kernel || tokens_[each.body] != "{"; });
+    std::ranges::stable_partition(
+        kernels, [&](const DeviceFunction& each) { return (tokens_[each.begin] == "template") == wants_template; });
     std::vector<std::string_view> names;
     for (const DeviceFunction& kernel : kernels) {
       if (names.emplace_back(tokens_[kernel.name].text) == variant_.entry || kernels.size() == 1) return kernel;

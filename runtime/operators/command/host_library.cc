@@ -18,11 +18,10 @@ namespace {
 
 using namespace toolchain;
 
-/// Host code is plain C++, mostly written for g++, and runs once, so it is not optimised.
-Command CompilerCommand() {
+/// Host code is plain C++ and runs once, so it is not optimised.
+Command CommonOptions() {
   const Installation& belay = Installation::Get();
-  Command command = {belay.FindCompiler(), "--driver-mode=g++", "-std=gnu++17", "-fPIC", "-g1", "-Wno-everything"};
-  Append(command, belay.shared_flags);
+  Command command = {"-std=gnu++17", "-fPIC", "-g1", "-w"};
   for (const Layer& layer : belay.layers) {
     if (layer.name != "runtime" && layer.name != "tiling") continue;
     for (const fs::path& folder : layer.include_folders) Append(command, {"-isystem", folder});
@@ -45,12 +44,25 @@ std::set<std::string> ParseDependencies(const std::string& rule) {
   return files;
 }
 
-CachedFile Compile(Command command, const std::function<void()>& announce) {
-  return BuildThroughCache(HashRequest(command), [&](const fs::path& output) {
+Command Joined(Command first, const Command& second) {
+  Append(first, second);
+  return first;
+}
+
+/// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown.
+CachedFile Compile(const Command& clang, const Command& options, const std::function<void()>& announce) {
+  return BuildThroughCache(HashRequest(Joined(clang, options)), [&](const fs::path& output) {
     announce();
-    Append(command, {"-MD", "-MF", output.string() + ".d", "-o", output});
-    RunChecked(command);
-    return ParseDependencies(ReadFile(output.string() + ".d"));
+    const std::string rule = output.string() + ".d", errors = output.string() + ".errors";
+    const Command rest = Joined(options, {"-MD", "-MF", rule, "-o", output});
+    if (const int status = Run(Joined(clang, rest), {.errors = errors}); status != 0) {
+      const std::string gcc = Installation::Get().FindTool("g++", "g++");
+      if (gcc.empty() || Run(Joined({gcc}, rest), {.errors = "/dev/null"}) != 0) {
+        fmt::print(stderr, "{}", ReadFile(errors));
+        throw ToolFailed{status};
+      }
+    }
+    return ParseDependencies(ReadFile(rule));
   });
 }
 
@@ -72,9 +84,10 @@ class HostBuild {
  public:
   explicit HostBuild(const HostCode& code) : code_(code) {
     const fs::path prelude = StoreInCache("#include \"belay/tiling/optional/op/standard_headers.h\"\n", ".h");
-    Command command = compiler_;
-    Append(command, {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header", prelude});
-    Append(compiler_, {"-include-pch", Compile(command, [] {}).path});
+    Append(clang_, Installation::Get().shared_flags);
+    const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header",
+                                prelude};
+    Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), [] {}).path});
   }
 
   /// Adds the sources of the headers that are read until nothing is undefined.
@@ -100,11 +113,12 @@ class HostBuild {
     std::atomic<size_t> next = 0;
     const auto work = [&] {
       for (size_t i = next++; i < sources.size(); i = next++) {
-        Command command = compiler_;
+        Command command = CommonOptions();
         for (const Command& more : {options, code_.shared_options, Command{"-c", "-xc++", sources[i]}})
           Append(command, more);
-        results[i] = Compile(
-            command, [&] { std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); }); });
+        results[i] = Compile(clang_, command, [&] {
+          std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
+        });
       }
     };
     std::vector<std::future<void>> workers(
@@ -144,7 +158,7 @@ class HostBuild {
   }
 
   const HostCode& code_;
-  Command compiler_ = CompilerCommand();
+  Command clang_ = {Installation::Get().FindCompiler(), "--driver-mode=g++", "-Wno-everything"};
   Command own_objects_, shared_objects_;
   std::set<fs::path> compiled_;
   std::set<std::string> headers_;

@@ -212,6 +212,24 @@ TEST(Fixpipe, QuantisesEachColumnByItsOwnWordAndMergesStripsOfBytes) {
   });
 }
 
+TEST(Fixpipe, TakesScalesWithTheOldestParametersAndAProductThatWasNeverPlaced) {
+  Random random(8);
+  const Matrix a(16, 32, random, 5), b(32, 16, random, 5);
+  Matrix halved = a * b;
+  for (double& value : halved.values) value /= 2;
+  const DeviceBuffer<uint64_t> scales(16, std::bit_cast<uint32_t>(0.5F));
+  const DeviceBuffer<half> out(16 * 16);
+  RunKernel(kOneCubeCore, [&] {
+    const LocalTensor<uint64_t> l1(TPosition::C1, 0, 16);
+    DataCopy(l1, scales.tensor(), 16);
+    Multiply<int8_t>(a, b);
+    FixpipeParams<int32_t> params(1, 32, 0, 0);
+    params.quantParams = {VDEQF16};
+    Fixpipe(out.tensor(), LocalTensor<int32_t>(), l1, params);
+  });
+  EXPECT_TRUE(out.Read() == halved.As<half>());
+}
+
 TEST(Fixpipe, AddsABatchOfScaledMatricesAtomically) {
   Random random(7);
   const Matrix a(16, 8, random, 9), b(8, 32, random, 9);

@@ -87,6 +87,22 @@ TEST_F(OpCommand, DecodesTemplateKeysAndLetsTheKernelShapeAndUpdateOutputs) {
               FailsWith("the tiling key 262 stands for T = 6, kNegates = 1, and no combination"));
 }
 
+TEST_F(OpCommand, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) {
+  fs::create_directories(project_.folder() / "math");
+  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "math/scaled_add",
+           fs::copy_options::recursive);
+  project_.Write("common/inc/shared/count.h", "int Count(int length);");
+  project_.Write("common/src/shared/count.cpp",
+                 "int Count(int length) { int zeros[length] = {0}; return length + zeros[0]; }");
+  project_.Write("math/scaled_add/op_host/more.cpp",
+                 "#include <cstdio>\n#include \"shared/count.h\"\nint shown = printf(\"%d \", Count(3));");
+  project_.Write("math/other/op_kernel/other.h", "");
+  const std::string kernel = "math/scaled_add/op_kernel/scaled_add.cpp";
+  project_.Write(kernel, "#include \"../other/other.h\"\n" + Read(kernel));
+  EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0"),
+              Prints(testing::StartsWith("3 ScaledAdd")));
+}
+
 TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {
   const CommandResult sweep = Op("sum_list --input x=float32:N --attr weights=1 --dim N=500..2000 --sweep");
   EXPECT_EQ(sweep.status, 1);

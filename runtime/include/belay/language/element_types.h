@@ -55,8 +55,11 @@ struct Complex {
 
 }  // namespace AscendC
 
+// Kernels for dav-2201 give these names meanings of their own.
+#if !defined(__CCE__) || __NPU_ARCH__ != 2201
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif
 using int4x2_t = belay::detail::Int4Pair;
 #define BELAY_SMALL_FLOAT(name, type) using name = belay::detail::SmallFloat<belay::detail::DataType::type>
 #else

@@ -140,7 +140,8 @@ BELAY_API void CopyProduct(const ProductOperands& operands, const AscendC::DataC
 template <typename Destination, typename U>
 ProductOperands OperandsOfFixpipe(const Destination& dst, const AscendC::LocalTensor<U>& src) {
   MarkReaches<Unit::kCube>();
-  return {AddressOf(dst), AddressOf(src), kDataTypeOf<typename Destination::PrimType>, kDataTypeOf<AscendC::PrimT<U>>};
+  return {AddressOf(dst), AddressOfProduct(src), kDataTypeOf<typename Destination::PrimType>,
+          kDataTypeOf<AscendC::PrimT<U>>};
 }
 
 template <const AscendC::FixpipeConfig& kConfig>
@@ -202,6 +203,15 @@ void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const Fixpipe
   using namespace belay::detail;
   RunFixpipe(OperandsOfFixpipe(dst, src), Modernised(intriParams, sizeof(PrimT<T>)), intriParams.nz2ndParams.nz2ndEn,
              nullptr);
+}
+
+template <typename T, typename U, template <typename> class Destination>
+void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,
+             const FixpipeParams<PrimT<U>>& intriParams) {
+  using namespace belay::detail;
+  const Address scales = AddressOf(cbufWorkspace);
+  RunFixpipe(OperandsOfFixpipe(dst, src), Modernised(intriParams, sizeof(PrimT<T>)), intriParams.nz2ndParams.nz2ndEn,
+             &scales);
 }
 #endif
 

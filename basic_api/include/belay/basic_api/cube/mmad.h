@@ -60,7 +60,7 @@ MatrixMultiply ProductOf(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
                     kDataTypeOf<AscendC::PrimT<T>> == ProductTypeOf(kType),
                 "Mmad does not take these element types on " BELAY_ARCH_NAME);
   MatrixMultiply insn = {kType,
-                         AddressOf(dst),
+                         AddressOfProduct(dst),
                          AddressOf(lhs),
                          AddressOf(rhs),
                          params.m,
@@ -88,8 +88,8 @@ void IssueProductWithBias(const AscendC::MmadParams& params, const AscendC::Loca
   static_assert(sizeof(AscendC::PrimT<V>) == sizeof(AscendC::PrimT<T>),
                 "the bias of Mmad must be as wide as its result");
   const Address row = AddressOf(bias);
-  MatrixMultiply insn =
-      ProductOf<kIsScaled>(dst, factors..., params, AddendOf(params.cmatrixInitVal, row.host != AddressOf(dst).host));
+  MatrixMultiply insn = ProductOf<kIsScaled>(dst, factors..., params,
+                                             AddendOf(params.cmatrixInitVal, row.host != AddressOfProduct(dst).host));
   insn.bias = row;
   IssueWithRegisters(insn);
 }

@@ -144,6 +144,14 @@ Address AddressOf(const AscendC::LocalTensor<T>& tensor) {
   return AddressOf(tensor.address_);
 }
 
+/// For an operand that can only be in L0C. The device ignores its position, so kernels pass a tensor that was never
+/// set.
+template <typename T>
+Address AddressOfProduct(const AscendC::LocalTensor<T>& tensor) {
+  const bool has_position = tensor.GetPosition() != static_cast<int32_t>(AscendC::TPosition::MAX);
+  return has_position ? AddressOf(tensor) : OnChipAddress(Memory::kL0C, tensor.address_.bufferAddr);
+}
+
 template <typename T>
 AscendC::LocalTensor<T> TensorAt(const AscendC::TBuffAddr& address) {
   AscendC::LocalTensor<T> tensor;

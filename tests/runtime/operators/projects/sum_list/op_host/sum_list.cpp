@@ -21,6 +21,7 @@ REGISTER_TILING_DATA_CLASS(SumList, SumListTiling)
 static ge::graphStatus Tile(gert::TilingContext* context) {
   const int64_t length = context->GetDynamicInputShape(0, 0)->GetStorageShape().GetShapeSize();
   OP_CHECK_IF(length > 1000, OP_LOGE(context, "%ld elements are too many", length), return ge::GRAPH_FAILED);
+  OP_LOGD("a message with no subject");
   const auto* weights = context->GetAttrs()->GetListFloat(0);
   SumListTiling tiling;
   tiling.SetDataPtr(context->GetRawTilingData()->GetData());

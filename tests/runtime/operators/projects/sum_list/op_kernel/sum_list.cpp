@@ -2,6 +2,8 @@
 
 using namespace AscendC;
 
+using complex64 = uint64_t;  // The name is free on dav-2201.
+
 static_assert(sizeof(DTYPE_BIAS) == 4 && FORMAT_X == FORMAT_ND && ORIG_DTYPE_Y == ORIG_DTYPE_X);
 
 /// Key 11 has a fault: it rounds its store up to whole repeats.
@@ -39,6 +41,10 @@ __aicore__ void Sum(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_AD
   store(y, term, (sizes.length + kRounding - 1) / kRounding * kRounding);
 }
 
+// With no ASCENDC_TPL_ARGS_DECL, this is not the entry.
+template <int kMode>
+__global__ __aicore__ void sum_list(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {}
+
 extern "C" __global__ __aicore__ void sum_list(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
   KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
   KERNEL_TASK_TYPE(10, KERNEL_TYPE_AIV_ONLY);
@@ -48,6 +54,6 @@ extern "C" __global__ __aicore__ void sum_list(GM_ADDR x, GM_ADDR bias, GM_ADDR 
   } else if (TILING_KEY_IS(11)) {
     Sum<DTYPE_X, 64>(x, bias, y, workspace, tiling);
   } else if (TILING_KEY_IS(20)) {
-    Sum<int8_t, 1>(x, bias, y, workspace, tiling);  // This would not compile.
+    Sum<complex64, 1>(x, bias, y, workspace, tiling);  // This would not compile.
   }
 }

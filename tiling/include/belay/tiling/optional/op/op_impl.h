@@ -32,6 +32,13 @@ BELAY_TILING_API bool RegisterTilingClass(const char* name, TilingClassMaker mak
 
 }  // namespace belay::detail
 
+#ifndef __CCE__
+namespace matmul_tiling {
+/// As in the vendor's header, so tiling code that takes its size asks for as much as it does there.
+using half = double;
+}  // namespace matmul_tiling
+#endif
+
 namespace gert {
 
 enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };

@@ -14,6 +14,14 @@
 #define DLOG_INFO 1
 #define DLOG_DEBUG 0
 
+// Labels in log lines, which the build files of operator repositories define.
+#ifndef OPS_UTILS_LOG_SUB_MOD_NAME
+#define OPS_UTILS_LOG_SUB_MOD_NAME "OP_TILING"
+#endif
+#ifndef OPS_UTILS_LOG_PACKAGE_TYPE
+#define OPS_UTILS_LOG_PACKAGE_TYPE ""
+#endif
+
 // Modules.
 enum { OP = 63, ASCENDCKERNEL = 75 };
 enum { DLOG_TYPE_DEBUG, DLOG_TYPE_SECURITY, DLOG_TYPE_RUN };
