@@ -3,6 +3,7 @@
 #include "belay/language/core_intrinsics.h"
 
 void belay_barrier(pipe_t pipe) { pipe_barrier(pipe); }
+void belay_data_barrier(mem_dsb_t scope) { dsb(scope); }
 void belay_set_flag(pipe_t from, pipe_t to, int32_t id) { set_flag(from, to, id); }
 void belay_wait_flag(pipe_t from, pipe_t to, int32_t id) { wait_flag(from, to, id); }
 void belay_signal_cores(uint32_t mode, pipe_t pipe, uint32_t flag) {

@@ -39,7 +39,7 @@ void Order(const Span& values, const Span& indices, const Span& src, const Span&
     std::vector<uint32_t> order(src.count);
     std::iota(order.begin(), order.end(), 0);
     const uint64_t flip = descends ? UINT64_MAX : 0;
-    std::ranges::stable_sort(order, {}, [&](uint32_t i) { return RankOf(words[i], src.tensor.type) ^ flip; });
+    std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(RankOf(words[i], src.tensor.type) ^ flip, i); });
     for (uint64_t i = 0; i < values.count; ++i) {
       std::memcpy(ElementOf(values, i), &words[order[i]], BytesOfElement(values));
       if (indices.tensor.is_present) std::memcpy(ElementOf(indices, i), &labels[order[i]], BytesOfElement(indices));

@@ -38,8 +38,13 @@ std::string PlainName(std::string_view name) {
 std::string SymbolName(Dwfl_Module* module, uintptr_t address) {
   const char* symbol = dwfl_module_addrname(module, address);
   if (symbol == nullptr) return {};
-  const std::unique_ptr<char, decltype(&std::free)> readable(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                             &std::free);
+  // Older C++ libraries cannot read the codes of _Float16 and __bf16. Types are dropped anyway, so any other will do.
+  std::string mangled = symbol;
+  for (const std::string_view code : {"DF16_", "DF16b"}) {
+    for (size_t at = 0; (at = mangled.find(code, at)) != std::string::npos;) mangled.replace(at, code.size(), "f");
+  }
+  const std::unique_ptr<char, decltype(&std::free)> readable(
+      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
   return PlainName(readable != nullptr ? readable.get() : symbol);
 }
 

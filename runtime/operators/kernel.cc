@@ -50,11 +50,13 @@ std::string DefineMacros(const Signature& signature, const Combination& combinat
 class TilingStructs {
  public:
   TilingStructs(const std::string& type, uint64_t key) {
-    std::vector<detail::TilingClass> classes = detail::RegisteredTilingClasses();
     // Another operator's class of the same name must not take the place of this one's.
-    std::ranges::stable_partition(classes, [&](const detail::TilingClass& each) {
-      return each.registered_as == type || std::string_view(each.registered_as).starts_with(type + "_");
-    });
+    std::vector<detail::TilingClass> classes, others;
+    for (const detail::TilingClass& each : detail::RegisteredTilingClasses()) {
+      const bool is_own = each.registered_as == type || std::string_view(each.registered_as).starts_with(type + "_");
+      (is_own ? classes : others).push_back(each);
+    }
+    classes.insert(classes.end(), others.begin(), others.end());
     for (const detail::TilingClass& each : classes) {
       const std::shared_ptr<optiling::TilingDef> instance = each.make();
       Define(*instance);

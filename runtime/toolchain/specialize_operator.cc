@@ -28,9 +28,10 @@ class Specializer {
     if (must_have_branch && keyed.arguments.empty()) RequireBranch(entry);
 
     // Its own name may be that of a function of the C library, such as abs.
-    editor_.Replace(entry.name, fmt::format("{}{}", kOperatorEntryPrefix, tokens_[entry.name].text));
-    const std::string instance = fmt::format("{}{}{}", kOperatorEntryPrefix, tokens_[entry.name].text,
-                                             is_template ? "<" + keyed.arguments + ">" : "");
+    const std::string_view name = tokens_[entry.name].text;
+    const std::string renamed = fmt::format("{}{}", kOperatorEntryPrefix, name);
+    editor_.Replace(entry.name, renamed);
+    const std::string instance = is_template ? fmt::format("{}<{}>", renamed, keyed.arguments) : renamed;
     MarkWorkspace(tokens_, entry, 2, editor_);
     const std::string& task_type = !keyed.task_type.empty() ? keyed.task_type
                                    : !task_type_.empty()    ? task_type_
@@ -39,6 +40,7 @@ class Specializer {
     if (!keyed.tiling_struct.empty()) struct_for_key_ = keyed.tiling_struct;
 
     for (size_t at = 0; at < tokens_.size(); ++at) {
+      if (at > entry.name && tokens_[at] == name && tokens_.Spells(at + 1, "<<<")) editor_.Replace(at, renamed);
       if (tokens_[at] == "belay_operator_entry") editor_.Replace(at, instance);
       if (tokens_[at] == "belay_tiling_struct") editor_.Replace(at, TilingStructAt(at));
       if (tokens_[at] == "belay_host_struct") KeepUnlessRedefined(at);
@@ -59,7 +61,7 @@ class Specializer {
   DeviceFunction FindEntry(bool wants_template) const {
     std::vector<DeviceFunction> kernels = FindDeviceFunctions(tokens_);
     std::erase_if(kernels, [&](const DeviceFunction& each) { return !each.is_kernel || tokens_[each.body] != "{"; });
-    std::ranges::stable_partition(
+    std::ranges::partition(
         kernels, [&](const DeviceFunction& each) { return (tokens_[each.begin] == "template") == wants_template; });
     std::vector<std::string_view> names;
     for (const DeviceFunction& kernel : kernels) {

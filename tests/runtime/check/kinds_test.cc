@@ -53,6 +53,22 @@ TEST(PipeRace, TellsApartTheBytesOfOneBlock) {
   EXPECT_THAT(read_first(4), Finds("pipe-race", "reads 4 bytes"));
 }
 
+TEST(PipeRace, TakesADataBarrierOnUbToFinishScalarStoresAlone) {
+  const auto store_then_read = [](void (*barrier)(), bool is_scalar_store) {
+    return CheckKernel({.auto_sync = false}, [&] {
+      const auto tile = Filled(0);
+      PipeBarrier<PIPE_ALL>();
+      is_scalar_store ? tile.SetValue(3, 2.0f) : Duplicate(tile, 2.0f, 64);
+      barrier();
+      Muls(UbAt(256), tile, 2.0f, 64);
+    });
+  };
+  EXPECT_EQ(store_then_read(DataSyncBarrier<MemDsbT::UB>, true), "");
+  EXPECT_EQ(store_then_read(DataSyncBarrier<MemDsbT::ALL>, true), "");
+  EXPECT_THAT(store_then_read(DataSyncBarrier<MemDsbT::DDR>, true), Finds("pipe-race", "SetValue on S"));
+  EXPECT_THAT(store_then_read(DataSyncBarrier<MemDsbT::UB>, false), Finds("pipe-race", "Duplicate on V"));
+}
+
 TEST(PipeRace, AllowsLoadingTheSameFractalTwiceButNotTwoInOnePlace) {
   std::vector<half> values(512, 1);
   values.back() = 2;

@@ -25,10 +25,7 @@ BELAY_C_INLINE void asc_sync_vec(void) { belay_barrier(PIPE_ALL); }
 BELAY_C_SYNC_COPIES(asc_sync_mte2, PIPE_MTE2, PIPE_MTE3)
 BELAY_C_SYNC_COPIES(asc_sync_mte3, PIPE_MTE3, PIPE_MTE2)
 
-BELAY_C_INLINE void asc_sync_data_barrier(enum mem_dsb_t scope) {
-  (void)scope;
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
+BELAY_C_INLINE void asc_sync_data_barrier(enum mem_dsb_t scope) { belay_data_barrier(scope); }
 
 /// On dav-2201 a wait holds back the whole core, whichever pipe it names.
 #define BELAY_C_SYNC_CORES(group, mode)                                         \

@@ -39,7 +39,12 @@ constexpr uint32_t CoreVersionOf(Arch arch) { return arch == Arch::kDav2201 ? 0x
 }  // namespace belay::detail
 
 inline void pipe_barrier(pipe_t pipe) { Issue(belay::detail::BarrierOf(pipe)); }
-inline void dsb(mem_dsb_t /*scope*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+/// The scalar unit issues everything, so whatever follows starts after its accesses to the memory in `scope`.
+inline void dsb(mem_dsb_t scope) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if (scope == DSB_ALL || scope == DSB_UB) pipe_barrier(PIPE_S);
+}
 
 inline void set_flag(pipe_t from, pipe_t to, int32_t id) {
   belay::detail::SetEventOrBarrier({belay::detail::PipeOf(from), belay::detail::PipeOf(to), id});

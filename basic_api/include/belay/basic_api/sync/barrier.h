@@ -6,10 +6,10 @@ namespace AscendC {
 
 enum class MemDsbT : uint8_t { ALL = 0, DDR, UB, SEQ };
 
-/// Finishes the scalar unit's earlier accesses to memory before its later ones.
+/// Finishes the scalar unit's earlier accesses to memory before any later instruction starts.
 template <MemDsbT arg0>
 void DataSyncBarrier() {
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  dsb(static_cast<mem_dsb_t>(arg0));
 }
 
 /// Keeps the compiler from moving accesses to memory across it.

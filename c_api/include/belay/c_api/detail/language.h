@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "belay/export.h"
+#include "belay/language/barrier_scopes.h"
 #include "belay/language/element_types.h"
 
 #ifdef __cplusplus
@@ -62,6 +63,7 @@ typedef enum {
 } belay_type;
 
 BELAY_C_EXPORT void belay_barrier(pipe_t pipe);
+BELAY_C_EXPORT void belay_data_barrier(enum mem_dsb_t scope);
 
 /// Defines a call of the vector or the cube unit.
 #define BELAY_C_CALL(Kind, name, parameters, ...) \

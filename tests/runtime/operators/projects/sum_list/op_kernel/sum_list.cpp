@@ -57,3 +57,8 @@ extern "C" __global__ __aicore__ void sum_list(GM_ADDR x, GM_ADDR bias, GM_ADDR 
     Sum<complex64, 1>(x, bias, y, workspace, tiling);  // This would not compile.
   }
 }
+
+// Some projects keep a launcher beside the kernel.
+void Launch(void* stream, GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+  sum_list<<<1, nullptr, stream>>>(x, nullptr, y, workspace, tiling);
+}
