@@ -6,6 +6,8 @@
 
 #include "runtime/check/checker.h"
 #include "runtime/machine/device.h"
+#include "runtime/profile/kernel_profile.h"
+#include "runtime/profile/recorder.h"
 
 namespace belay::bench {
 namespace {
@@ -80,6 +82,25 @@ Side Checked(const Side& side) {
     side(state);
     fmt::print(stderr, "{}", sink.text);
     if (!sink.text.empty()) Verify(state, false);
+  };
+}
+
+Side Profiled(const Side& side) {
+  using namespace detail::profile;
+  struct Profiler final : Recorder {
+    using Recorder::Recorder;
+    void OnRecorded(const Recording& recording, detail::SiteTable& sites) override {
+      benchmark::DoNotOptimize(AdviceFor(ProfileOf(recording, sites, kSlicesPerLaunch), recording, sites));
+    }
+    void OnFailure(const std::string& /*why*/) override { has_failed = true; }
+    bool has_failed = false;
+  };
+  return [side](benchmark::State& state) {
+    Profiler profiler(std::filesystem::temp_directory_path());
+    detail::Device::Acquire()->Attach(profiler);
+    side(state);
+    detail::Device::Acquire()->Detach(profiler);
+    if (profiler.has_failed) Verify(state, false);
   };
 }
 

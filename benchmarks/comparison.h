@@ -22,6 +22,9 @@ bool Compare(const std::string& workload, const Side& belay, const std::string& 
 /// The same side under the checker, which must find nothing.
 Side Checked(const Side& side);
 
+/// The same side with each launch recorded, timed and searched for advice.
+Side Profiled(const Side& side);
+
 void UseThreads(uint32_t threads);
 
 /// Marks the run as failed unless every kernel has succeeded and `is_right` holds.

@@ -17,11 +17,15 @@ class Adviser {
 
   std::vector<Advice> Run() && {
     if (profile_.lines.empty()) return {};
-    AdviseOverlap();
     AdviseTransfers();
-    AdviseBanks();
-    AdviseBarriers();
-    AdviseCores();
+    // Nothing else relieves a memory system that is busy throughout.
+    const double floor = timing_.overhead + std::max(timing_.traffic.memory_busy, timing_.traffic.l2_busy);
+    if (timing_.cycles - floor >= kLeastGain * timing_.cycles) {
+      AdviseOverlap();
+      AdviseBanks();
+      AdviseBarriers();
+      AdviseCores();
+    }
     std::ranges::sort(advice_, std::greater(), &Advice::gain_us);
     return std::move(advice_);
   }

@@ -224,12 +224,12 @@ void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
 }
 
 void CoreRecorder::On(const SetEvent& set, const Footprint& /*footprint*/) {
-  dependences_.Release(KeyOf(set.event), set.event.from);
+  dependences_.Release(ChannelOf(KeyOf(set.event)), set.event.from);
   Send(set.event.from, KeyOf(set.event), false);
 }
 
 void CoreRecorder::On(const WaitEvent& wait, const Footprint& /*footprint*/) {
-  dependences_.Acquire(KeyOf(wait.event), wait.event.to);
+  dependences_.Acquire(ChannelOf(KeyOf(wait.event)), wait.event.to);
   Append(wait.event.to, Await{.channel = ChannelOf(KeyOf(wait.event))});
 }
 

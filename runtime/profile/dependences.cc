@@ -58,17 +58,19 @@ void Dependences::Remember(Pipe pipe, Touch touch) {
 }
 
 void Dependences::Release(uint32_t key, Pipe pipe) {
+  if (key >= released_.size()) released_.resize(key + 1);
   Counts& counts = released_[key] = known_[Index(pipe)];
   counts[Index(pipe)] = issued_[Index(pipe)];
 }
 
-void Dependences::Acquire(uint32_t key, Pipe pipe) { Join(pipe, released_[key]); }
+void Dependences::Acquire(uint32_t key, Pipe pipe) {
+  if (key < released_.size()) Join(pipe, released_[key]);
+}
 
 // What the scalar unit has waited for precedes all that it issues later.
 void Dependences::Join(Pipe pipe, const Counts& counts) {
-  for (size_t to = 0; to < kPipeCount; ++to) {
-    if (pipe != Pipe::kScalar && to != Index(pipe)) continue;
-    for (size_t from = 0; from < kPipeCount; ++from) known_[to][from] = std::max(known_[to][from], counts[from]);
+  for (Counts& known : pipe == Pipe::kScalar ? std::span<Counts>(known_) : std::span(&known_[Index(pipe)], 1)) {
+    for (size_t from = 0; from < kPipeCount; ++from) known[from] = std::max(known[from], counts[from]);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <bitset>
-#include <unordered_map>
+#include <vector>
 
 #include "runtime/isa/footprint.h"
 
@@ -20,7 +20,7 @@ class Dependences {
   /// Notes an instruction's accesses. One that `touches_everything` shows none.
   Found Add(const Footprint& footprint, bool has_auto_sync, bool orders_vectors, bool touches_everything);
 
-  /// `key` names the event or mutex.
+  /// `key` is a small number that names the event or mutex.
   void Release(uint32_t key, Pipe pipe);
   void Acquire(uint32_t key, Pipe pipe);
   void Drain(Pipe pipe) { known_[Index(pipe)][Index(pipe)] = issued_[Index(pipe)]; }
@@ -52,7 +52,7 @@ class Dependences {
   /// For each pipe, the accesses that have finished before its next one starts.
   std::array<Counts, kPipeCount> known_ = {};
   std::array<History, kPipeCount> histories_;
-  std::unordered_map<uint32_t, Counts> released_;
+  std::vector<Counts> released_;  ///< By key.
 };
 
 }  // namespace belay::detail::profile

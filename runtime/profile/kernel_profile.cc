@@ -50,7 +50,8 @@ void AddLines(KernelProfile& profile, SiteTable& sites) {
   std::map<std::tuple<std::string, int, std::string, Pipe>, std::pair<LineCost, std::vector<SiteId>>> lines;
   for (size_t id = 0; id < totals.size(); ++id) {
     const SiteTotals& site = totals[id];
-    if (site.instructions == 0) continue;
+    profile.instructions += site.instructions;
+    if (site.instructions == 0 || (id == kEventSite && site.busy == 0)) continue;
     const SourceFrame place = PlaceOf(sites, id);
     auto& [line, ids] = lines[{place.file, place.line, sites.CallAt(id), site.pipe}];
     const auto cores = std::ranges::count_if(profile.timing.cores,
@@ -63,7 +64,6 @@ void AddLines(KernelProfile& profile, SiteTable& sites) {
             line.us + profile.UsOf(site.busy + site.scalar) /
                           static_cast<double>(cores != 0 ? cores : std::ssize(profile.timing.cores))};
     ids.push_back(id);
-    profile.instructions += site.instructions;
   }
   std::vector<const std::pair<LineCost, std::vector<SiteId>>*> ranked;
   ranked.reserve(lines.size());

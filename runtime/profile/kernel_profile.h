@@ -52,6 +52,8 @@ struct KernelProfile {
   std::vector<Advice> advice;          ///< The largest gain first.
 };
 
+inline constexpr size_t kSlicesPerLaunch = 60'000;
+
 /// Leaves out the advice.
 BELAY_EXPORT KernelProfile ProfileOf(const Recording& recording, SiteTable& sites, size_t slice_limit);
 

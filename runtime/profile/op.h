@@ -54,6 +54,9 @@ struct Await {
 /// Holds back the pipe, or if that is the scalar unit the whole core, until the earlier instructions have finished.
 struct Drain {};
 
+/// Stands for all the events of a kernel.
+inline constexpr SiteId kEventSite = Index(Pipe::kScalar);
+
 struct Op {
   SiteId site;
   Pipe pipe;

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kSlicesPerLaunch = 60'000, kSlicesInAll = 240'000, kLaunchesInTrace = 1000;
+constexpr size_t kSlicesInAll = 240'000, kLaunchesInTrace = 1000;
 /// Of the launches of one kernel that differ, so many get a table, advice and a place in the report.
 constexpr int64_t kVariantsShown = 4;
 constexpr double kDefaultThresholdPercent = 5;

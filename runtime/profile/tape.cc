@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 namespace belay::detail::profile {
 namespace {
@@ -21,12 +22,6 @@ void RequireSuccess(size_t zstd_result) {
     throw std::system_error(EIO, std::generic_category(), ZSTD_getErrorName(zstd_result));
 }
 
-template <typename T>
-void Write(std::vector<std::byte>& buffer, const T& value) {
-  const auto* bytes = reinterpret_cast<const std::byte*>(&value);
-  buffer.insert(buffer.end(), bytes, bytes + sizeof(T));
-}
-
 /// Reads the action that has number `index`, and returns its size.
 template <size_t kIndex = 0>
 size_t ReadAction(size_t index, const std::byte* from, Op& op) {
@@ -40,11 +35,12 @@ size_t ReadAction(size_t index, const std::byte* from, Op& op) {
 
 }  // namespace
 
-TapeStore::Chunk TapeStore::Put(const std::vector<std::byte>& bytes) {
+TapeStore::Chunk TapeStore::Put(std::span<const std::byte> bytes) {
   const auto size = static_cast<uint32_t>(bytes.size());
-  if (memory_.size() + size <= memory_limit_) {
-    memory_.insert(memory_.end(), bytes.begin(), bytes.end());
-    return {memory_.size() - size, size, 0, size};
+  if (size <= memory_left_) {
+    memory_left_ -= size;
+    memory_.emplace_back(bytes.begin(), bytes.end());
+    return {memory_.size() - 1, size, 0, size};
   }
   if (file_ == nullptr) file_ = std::make_unique<ScratchFile>(folder_);
   packed_.resize(ZSTD_compressBound(size));
@@ -57,7 +53,7 @@ TapeStore::Chunk TapeStore::Put(const std::vector<std::byte>& bytes) {
 void TapeStore::Get(const Chunk& chunk, std::vector<std::byte>& bytes) const {
   bytes.resize(chunk.bytes);
   if (chunk.packed_bytes == 0) {
-    std::memcpy(bytes.data(), memory_.data() + chunk.offset, chunk.bytes);
+    std::memcpy(bytes.data(), memory_[chunk.offset].data(), chunk.bytes);
   } else {
     packed_.resize(chunk.packed_bytes);
     file_->Read(chunk.offset, packed_.data(), packed_.size());
@@ -67,22 +63,28 @@ void TapeStore::Get(const Chunk& chunk, std::vector<std::byte>& bytes) const {
 }
 
 void TapeWriter::Append(const Op& op) {
-  Write(buffer_,
-        Header{op.site, static_cast<uint8_t>(op.pipe), op.is_implied, static_cast<uint8_t>(op.action.index())});
-  std::visit([&](const auto& action) { Write(buffer_, action); }, op.action);
-  if (buffer_.size() >= kChunkBytes) Flush();
+  const Header header = {op.site, static_cast<uint8_t>(op.pipe), op.is_implied,
+                         static_cast<uint8_t>(op.action.index())};
+  std::visit(
+      [&](const auto& action) {
+        if (buffer_.size() < used_ + sizeof(Op)) buffer_.resize(2 * used_ + 4 * sizeof(Op));
+        std::memcpy(&buffer_[used_], &header, sizeof(header));
+        std::memcpy(&buffer_[used_ + sizeof(header)], &action, sizeof(action));
+        used_ += sizeof(header) + sizeof(action);
+      },
+      op.action);
+  if (used_ >= kChunkBytes) Flush();
 }
 
 void TapeWriter::Rewind(Position position) {
-  if (position.chunk == tape_->size()) return buffer_.resize(position.offset);
-  buffer_.clear();
+  used_ = position.chunk == tape_->size() ? position.offset : 0;
+  if (position.chunk == tape_->size()) return;
   tape_->resize(position.chunk + 1);
   tape_->back().used_bytes = position.offset;
 }
 
 void TapeWriter::Flush() {
-  if (!buffer_.empty()) tape_->push_back(store_->Put(buffer_));
-  buffer_.clear();
+  if (used_ != 0) tape_->push_back(store_->Put({buffer_.data(), std::exchange(used_, 0)}));
 }
 
 void TapeReader::Open(const TapeStore& store, const Tape& tape) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "runtime/profile/op.h"
@@ -15,23 +16,23 @@ namespace belay::detail::profile {
 class BELAY_EXPORT TapeStore {
  public:
   struct Chunk {
-    uint64_t offset;
+    uint64_t offset;  ///< In the file, or its number among those in memory.
     uint32_t bytes;
     uint32_t packed_bytes;  ///< 0 if it is in memory.
     uint32_t used_bytes;
   };
 
   explicit TapeStore(std::filesystem::path spill_folder, size_t memory_bytes = size_t{32} << 20)
-      : folder_(std::move(spill_folder)), memory_limit_(memory_bytes) {}
+      : folder_(std::move(spill_folder)), memory_left_(memory_bytes) {}
 
   /// Both throw std::system_error if the file fails.
-  Chunk Put(const std::vector<std::byte>& bytes);
+  Chunk Put(std::span<const std::byte> bytes);
   void Get(const Chunk& chunk, std::vector<std::byte>& bytes) const;
 
  private:
   std::filesystem::path folder_;
-  size_t memory_limit_;
-  std::vector<std::byte> memory_;
+  size_t memory_left_;
+  std::vector<std::vector<std::byte>> memory_;
   std::unique_ptr<ScratchFile> file_;
   mutable std::string packed_;
 };
@@ -48,7 +49,7 @@ class BELAY_EXPORT TapeWriter {
   TapeWriter(TapeStore& store, Tape& tape) : store_(&store), tape_(&tape) {}
 
   void Append(const Op& op);
-  Position position() const { return {tape_->size(), static_cast<uint32_t>(buffer_.size())}; }
+  Position position() const { return {tape_->size(), used_}; }
   /// Forgets what has been appended since.
   void Rewind(Position position);
   void Flush();
@@ -57,6 +58,7 @@ class BELAY_EXPORT TapeWriter {
   TapeStore* store_;
   Tape* tape_;
   std::vector<std::byte> buffer_;
+  uint32_t used_ = 0;
 };
 
 class BELAY_EXPORT TapeReader {

@@ -305,7 +305,7 @@ class Timer {
   SiteTotals& SiteOf(const Op& op) {
     if (op.site >= timing_.sites.size()) timing_.sites.resize(op.site + 1);
     SiteTotals& site = timing_.sites[op.site];
-    if (!op.is_implied) site.pipe = op.pipe;
+    if (!op.is_implied && op.site != kEventSite) site.pipe = op.pipe;
     return site;
   }
 
