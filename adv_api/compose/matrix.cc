@@ -51,6 +51,8 @@ void IssueBinary(BinaryOp op, DataType type, const Lanes& lanes, Operand dst, Op
   Issue(VectorBinary{op, type, dst, lhs, rhs, lanes, CurrentSaturation()});
 }
 
+FloatRows RowsOf(const Matrix& matrix) { return matrix.rows == 0 ? FloatRows{} : FloatRows{matrix.at, matrix.pitch}; }
+
 }  // namespace
 
 Matrix MatrixOf(const char* name, const AnyTensor& tensor, uint32_t rows, uint32_t columns, uint32_t pitch) {
@@ -107,6 +109,21 @@ void Apply(MultiplyAddOp op, const Matrix& dst, const Matrix& lhs, const Matrix&
       dst, lhs, rhs);
 }
 
+void Apply(const RowSteps& steps, const Matrix& dst, const Matrix& src) {
+  if (dst.rows == 0) return;
+  if (dst.columns % kStatisticColumns == 0) {
+    Issue(RowMap{dst.rows, dst.columns, RowsOf(dst), RowsOf(src), RowsOf(steps.shift), steps.exponentiates,
+                 RowsOf(steps.scale), steps.divides, RowsOf(steps.gamma).at, RowsOf(steps.beta).at});
+    return Finish();
+  }
+  // A single row may end within a block.
+  Matrix x = src;
+  if (steps.shift.rows != 0) Apply(BinaryOp::kSub, dst, std::exchange(x, dst), steps.shift.AlongRows());
+  if (steps.exponentiates) Apply(UnaryOp::kExp, dst, std::exchange(x, dst));
+  if (steps.scale.rows != 0) Apply(steps.divides ? BinaryOp::kDiv : BinaryOp::kMul, dst, x, steps.scale.AlongRows());
+  if (steps.gamma.rows != 0) Apply(MultiplyAddOp::kScaleDst, dst, steps.gamma.DownColumns(), steps.beta.DownColumns());
+}
+
 void Fill(const Matrix& dst, Scalar value) {
   Cover([&](const Lanes& lanes, Operand to) { Issue(VectorFill{FillPattern::kConstant, dst.type, to, value, lanes}); },
         dst);
@@ -160,6 +177,13 @@ Matrix FoldRows(BinaryOp op, const Matrix& accumulator, const Matrix& src) {
   const uint32_t lanes = LanesOf(src);
   const uint32_t strips = CeilDivide(src.columns, lanes);
   const Matrix folded = accumulator.Columns(0, std::min(src.columns, lanes));
+  const bool is_fold = op == BinaryOp::kAdd || op == BinaryOp::kMax || op == BinaryOp::kMin;
+  if (is_fold && src.type == DataType::kFloat && src.columns >= lanes && src.rows != 0) {
+    const FoldOp fold = op == BinaryOp::kAdd ? FoldOp::kSum : op == BinaryOp::kMax ? FoldOp::kMax : FoldOp::kMin;
+    Issue(RowFold{fold, src.rows, src.columns, RowsOf(accumulator), RowsOf(src)});
+    Finish();
+    return folded;
+  }
   // The first step reads two whole strips if there are two, which saves a copy.
   const uint32_t first_step = src.columns >= 2 * lanes ? 2 : 1;
   if (first_step == 2) {
@@ -191,6 +215,19 @@ void ReduceRows(ReduceOp op, const Matrix& dst, const Matrix& src, const Matrix&
                      CurrentSaturation().floats, ExtremeLayout::kValue});
   Finish();
   if (dst.columns > 1) Spread(dst.Columns(1, dst.columns - 1), dst);
+}
+
+void SumSquaresOfRows(const Matrix& dst, const Matrix& src, const Matrix& shift, const Matrix& accumulator) {
+  const Matrix squares = accumulator.Columns(0, std::min(src.columns, LanesOf(src)));
+  if (src.columns >= LanesOf(src)) {
+    Issue(RowFold{FoldOp::kSumOfSquares, src.rows, src.columns, RowsOf(accumulator), RowsOf(src), RowsOf(shift)});
+    Finish();
+  } else {
+    if (shift.rows != 0) Apply(BinaryOp::kSub, squares, src, shift.AlongRows());
+    const Matrix& distances = shift.rows != 0 ? squares : src;
+    Apply(BinaryOp::kMul, squares, distances, distances);
+  }
+  ReduceRows(ReduceOp::kSum, dst, squares, {});
 }
 
 void AccumulateColumns(BinaryOp op, const Matrix& total, const Matrix& src) {

@@ -8,6 +8,7 @@
 #include "belay/isa/vector_convert.h"
 #include "belay/isa/vector_multiply_add.h"
 #include "belay/isa/vector_reduce.h"
+#include "belay/isa/vector_rows.h"
 #include "belay/isa/vector_special.h"
 #include "belay/isa/vector_unary.h"
 
@@ -65,6 +66,15 @@ void Apply(BinaryOp op, const Matrix& dst, const Matrix& lhs, const Matrix& rhs)
 void Apply(ScalarOp op, const Matrix& dst, const Matrix& src, Scalar scalar);
 void Apply(ScalarOp op, const Matrix& dst, const Matrix& src, float scalar);
 void Apply(MultiplyAddOp op, const Matrix& dst, const Matrix& lhs, const Matrix& rhs);
+/// What RowMap does to whole rows of floats, padding included. A matrix without rows is absent.
+struct RowSteps {
+  Matrix shift = {};
+  bool exponentiates = false;
+  Matrix scale = {};
+  bool divides = false;
+  Matrix gamma = {}, beta = {};
+};
+void Apply(const RowSteps& steps, const Matrix& dst, const Matrix& src);
 void Fill(const Matrix& dst, Scalar value);
 /// Numbers the columns of a single row, from 0.
 void FillAscending(const Matrix& row);
@@ -86,6 +96,8 @@ void Spread(const Matrix& dst, const Matrix& src);
 /// Fills each row of `dst` with the sum or extreme of that row of `src`. A row longer than a repeat is first folded
 /// into a repeat of `accumulator`, which may be `src` itself.
 void ReduceRows(ReduceOp op, const Matrix& dst, const Matrix& src, const Matrix& accumulator);
+/// As ReduceRows of the squares of `src` - `shift`, all floats. `accumulator` has room for `src`, and is not `src`.
+void SumSquaresOfRows(const Matrix& dst, const Matrix& src, const Matrix& shift, const Matrix& accumulator);
 /// Folds each row of `src` into the one repeat that a row of `accumulator` holds, and returns those columns of it.
 Matrix FoldRows(BinaryOp op, const Matrix& accumulator, const Matrix& src);
 /// Combines every row of `src` into the single row `total`.

@@ -50,22 +50,22 @@ void Run(const LayerNormCall& call) noexcept {
     if (in_mean.rows != 0) {
       LoadStatistic(mean, pass.Of(in_mean), spare);
       LoadStatistic(spread, pass.Of(in_variance), spare);
-      Apply(kSub, work, x, mean.AlongRows());
     } else {
       MeanOfRows(mean, x, shape.columns, spare);
-      Apply(kSub, work, x, mean.AlongRows());
-      Apply(kMul, spare, work, work);
-      MeanOfRows(spread, spare, shape.columns, spare);
+      MeanSquareOfRows(spread, x, shape.columns, mean, spare);
     }
     store(out_mean, mean);
     store(out_variance, spread);
     VarianceToRstd(spread, operands.epsilon);
     store(out_rstd, spread);
 
-    Apply(kMul, work, work, spread.AlongRows());
-    if (gamma.type == DataType::kFloat && beta.type == DataType::kFloat && gamma.columns == beta.columns) {
-      Apply(MultiplyAddOp::kScaleDst, work.Columns(0, gamma.columns), gamma.DownColumns(), beta.DownColumns());
+    const auto suits = [&](const Matrix& weights) {
+      return weights.rows != 0 && weights.type == DataType::kFloat && weights.columns == work.columns;
+    };
+    if (suits(gamma) && suits(beta)) {
+      Apply({.shift = mean, .scale = spread, .gamma = gamma, .beta = beta}, work, x);
     } else {
+      Apply({.shift = mean, .scale = spread}, work, x);
       ApplyWeights(kMul, work, gamma, spare);
       ApplyWeights(kAdd, work, beta, spare);
     }
@@ -83,10 +83,9 @@ void Run(const RmsNormCall& call) noexcept {
   scratch.ForEachPass([&](Pass& pass) {
     const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch), scale = pass.TakeStatistic();
     const Matrix x = AsFloats(pass.Of(src), work);
-    Apply(kMul, spare, x, x);
-    MeanOfRows(scale, spare, shape.columns, spare);
+    MeanSquareOfRows(scale, x, shape.columns, {}, spare);
     VarianceToRstd(scale, operands.epsilon);
-    Apply(kMul, work, x, scale.AlongRows());
+    Apply({.scale = scale}, work, x);
     ApplyWeights(kMul, work, gamma, spare);
     Convert(pass.Of(dst), work);
   });

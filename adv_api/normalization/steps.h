@@ -29,6 +29,13 @@ inline void MeanOfRows(const Matrix& mean, const Matrix& rows, uint32_t columns,
   Apply(ScalarOp::kMul, mean, mean, 1.0F / columns);
 }
 
+/// The mean of the squares of `rows` - `shift`, which may be absent. `spare` has room for the rows.
+inline void MeanSquareOfRows(const Matrix& mean, const Matrix& rows, uint32_t columns, const Matrix& shift,
+                             const Matrix& spare) {
+  SumSquaresOfRows(mean, rows.Columns(0, columns), shift, spare);
+  Apply(ScalarOp::kMul, mean, mean, 1.0F / columns);
+}
+
 inline void VarianceToRstd(const Matrix& statistic, float epsilon) {
   Apply(ScalarOp::kAdd, statistic, statistic, epsilon);
   Apply(UnaryOp::kRsqrt, statistic, statistic);

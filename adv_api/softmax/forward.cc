@@ -63,8 +63,7 @@ struct Steps {
 
   /// work = exp(x - shift)
   void Exponentiate(const Matrix& x, const Matrix& shift) const {
-    Apply(kSub, work, x, shift.AlongRows());
-    Apply(UnaryOp::kExp, work, work);
+    Apply({.shift = shift, .exponentiates = true}, work, x);
   }
 
   /// Adds the earlier pieces to `sum`. Turns their maximum into their factor, and returns their share of the sum.
@@ -111,7 +110,7 @@ void SoftmaxOfPass(const SoftmaxCall& call, const Steps& steps) {
     if (call.kind == SoftmaxKind::kFlash) Apply(kDiv, factor, share, sum);
     steps.Store(operands.exp_max, factor);
   }
-  if (call.kind != SoftmaxKind::kFlashV2) Apply(kDiv, work, work, sum.AlongRows());
+  if (call.kind != SoftmaxKind::kFlashV2) Apply({.scale = sum, .divides = true}, work, work);
   if (call.kind == SoftmaxKind::kLog) {
     Apply(UnaryOp::kLn, work, work);
     Apply(ScalarOp::kMul, work, work, std::numbers::log10e_v<float>);

@@ -77,7 +77,7 @@ BELAY_SLEEF_FUNCTION(Cos, cosf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Cosh, coshf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Erf, erff, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Erfc, erfcf, u15, Raw<float>)
-BELAY_SLEEF_FUNCTION(Exp, expf, u10, Raw<float>)
+BELAY_SLEEF_FUNCTION(AnyExp, expf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Lgamma, lgammaf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Log, logf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Log10, log10f, u10, Raw<float>)
@@ -88,6 +88,32 @@ BELAY_SLEEF_FUNCTION(Tan, tanf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Tanh, tanhf, u10, Raw<float>)
 BELAY_SLEEF_FUNCTION(Fmod, fmodf, , Raw<float>, Raw<float>)
 BELAY_SLEEF_FUNCTION(Pow, powf, u10, Raw<float>, Raw<float>)
+
+/// Where every result is a normal number, SLEEF's steps with its coefficients are done inline. That gives the same bits
+/// in half the time, which matters because softmax spends most of its time here.
+HWY_INLINE Floats Exp(Floats x) {
+#if HWY_NATIVE_FMA
+  const TagFor<float> d;
+  if (HWY_LIKELY(hn::AllTrue(d, hn::Lt(hn::Abs(x), hn::Set(d, 86.0F))))) {
+    // Adding this rounds to an integer, and leaves that in the low bits.
+    const Floats rounder = hn::Set(d, 0x1.8p23F);
+    const Floats rounded = hn::Add(hn::Mul(x, hn::Set(d, 1.442695040888963407F)), rounder),
+                 whole = hn::Sub(rounded, rounder);
+    const Floats rest = hn::MulAdd(whole, hn::Set(d, -1.428606765330187045e-06F),
+                                   hn::MulAdd(whole, hn::Set(d, -0.693145751953125F), x));
+    Floats series = hn::Set(d, 0.000198527617612853646278381F);
+    series = hn::MulAdd(series, rest, hn::Set(d, 0.00139304355252534151077271F));
+    series = hn::MulAdd(series, rest, hn::Set(d, 0.00833336077630519866943359F));
+    series = hn::MulAdd(series, rest, hn::Set(d, 0.0416664853692054748535156F));
+    series = hn::MulAdd(series, rest, hn::Set(d, 0.166666671633720397949219F));
+    series = hn::MulAdd(series, rest, hn::Set(d, 0.5F));
+    const Floats near_one = hn::Add(hn::Set(d, 1.0F), hn::MulAdd(hn::Mul(rest, rest), series, rest));
+    const hn::RebindToUnsigned<decltype(d)> du;
+    return hn::BitCast(d, hn::Add(hn::BitCast(du, near_one), hn::ShiftLeft<23>(hn::BitCast(du, rounded))));
+  }
+#endif
+  return AnyExp(x);
+}
 
 }  // namespace belay::detail::HWY_NAMESPACE::sleef
 HWY_AFTER_NAMESPACE();

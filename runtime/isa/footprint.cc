@@ -7,13 +7,14 @@ namespace {
 
 /// Saturates, so that absurd parameters fail the bounds check and do not wrap past it.
 uint64_t ExtentOf(const Strided& shape) {
-  unsigned __int128 extent = shape.run_bytes;
-  for (const Axis& axis : {shape.inner, shape.middle, shape.outer}) {
-    if (axis.count == 0 || shape.run_bytes == 0) return 0;
-    extent += static_cast<unsigned __int128>(axis.count - 1) * axis.pitch;
-  }
   constexpr uint64_t kLimit = std::numeric_limits<int64_t>::max() / 2;
-  return extent > kLimit ? kLimit : static_cast<uint64_t>(extent);
+  if (shape.run_bytes == 0 || shape.inner.count == 0 || shape.middle.count == 0 || shape.outer.count == 0) return 0;
+  const auto span = [=](const Axis& axis) {
+    uint64_t bytes = 0;
+    return __builtin_mul_overflow(axis.count - 1, axis.pitch, &bytes) ? kLimit : std::min(bytes, kLimit);
+  };
+  return std::min(std::min(shape.run_bytes, kLimit) + span(shape.inner) + span(shape.middle) + span(shape.outer),
+                  kLimit);
 }
 
 uint64_t RepeatExtent(const Operand& vector, uint32_t element_bits, LaneMask mask) {
@@ -53,8 +54,9 @@ Access& Footprint::Add(const char* operand, AccessMode mode, Address start, uint
   return access;
 }
 
-Access& Footprint::Add(const char* operand, AccessMode mode, const Operand& vector, uint32_t element_bits,
-                       const Lanes& lanes) {
+// Flattened, so that the usual dense operand skips the arithmetic of strides.
+[[gnu::flatten]] Access& Footprint::Add(const char* operand, AccessMode mode, const Operand& vector,
+                                        uint32_t element_bits, const Lanes& lanes) {
   if (lanes.repeats != 0) RequireMemory(operand, vector.at, Memory::kUb);
   if (lanes.repeats == 0 || IsDense(vector, element_bits, lanes)) {
     return Add(operand, mode, vector.at, element_bits, {(LaneSpan(lanes) * element_bits + 7) / 8});

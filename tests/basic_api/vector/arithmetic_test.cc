@@ -182,5 +182,20 @@ TEST(ElementWiseCalls, RefuseTypesThatTheChipLacksByName) {
   EXPECT_THAT(result.errors, HasSubstr("Cast does not take this pair of element types on dav-2201"));
 }
 
+// A large neighbour takes a lane off the fast path.
+TEST(Exp, GivesALaneTheSameBitsWhateverItsNeighboursHold) {
+  std::vector<float> alone(16384), mixed(alone.size(), 100);
+  for (size_t i = 0; i < alone.size(); ++i) alone[i] = -86 + 172 * static_cast<float>(i) / 16385;
+  for (size_t i = 0; i < alone.size(); i += 2) mixed[i] = alone[i];
+  ForEachSimdTarget([&] {
+    RunKernel([&] {
+      const LocalTensor<float> a = PlaceInUb(0, alone), b = PlaceInUb(1 << 16, mixed);
+      for (const auto& each : {a, b}) Exp(each, each, 16384);
+      const std::vector<float> fast = ReadOnChip(a), slow = ReadOnChip(b);
+      for (size_t i = 0; i < fast.size(); i += 2) ASSERT_EQ(fast[i], slow[i]) << alone[i];
+    });
+  });
+}
+
 }  // namespace
 }  // namespace belay::test

@@ -1,0 +1,128 @@
+#include "belay/isa/vector_rows.h"
+
+#include <cstring>
+
+#include "runtime/execute/lookahead.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/execute/vector_rows.cc"
+#include <hwy/foreach_target.h>
+
+#include "runtime/execute/elements-inl.h"
+#include "runtime/execute/extremes-inl.h"
+#include "runtime/execute/sleef-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace belay::detail::HWY_NAMESPACE {
+
+using Tag = TagFor<float>;
+using Floats = hn::Vec<Tag>;
+
+constexpr size_t kRepeatLanes = kRepeatBytes / sizeof(float);
+
+/// Calls `visit` with a compile-time copy of each flag.
+template <bool... kFlags, class Visit, class... Rest>
+void VisitFlags(Visit visit, bool first, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    first ? visit.template operator()<kFlags..., true>() : visit.template operator()<kFlags..., false>();
+  } else {
+    first ? VisitFlags<kFlags..., true>(visit, rest...) : VisitFlags<kFlags..., false>(visit, rest...);
+  }
+}
+
+// Subtracting 0 and multiplying by 1 change nothing, so absent operands need no forms of their own.
+template <bool kExponentiates, bool kDivides, bool kHasWeights>
+void MapRow(const RowMap& insn, uint32_t row) {
+  const Tag d;
+  const Floats shift = hn::Set(d, insn.shift.is_present() ? *insn.shift.Row(row) : 0.0F);
+  const Floats scale = hn::Set(d, insn.scale.is_present() ? *insn.scale.Row(row) : 1.0F);
+  const float *src = insn.src.Row(row), *gamma = insn.gamma.As<float>(), *beta = insn.beta.As<float>();
+  float* dst = insn.dst.Row(row);
+  const auto compute = [&](size_t at) {
+    Floats x = hn::Sub(hn::LoadU(d, src + at), shift);
+    if constexpr (kExponentiates) x = sleef::Exp(x);
+    x = kDivides ? hn::Div(x, scale) : hn::Mul(x, scale);
+    if constexpr (kHasWeights) x = hn::Add(hn::Mul(x, hn::LoadU(d, gamma + at)), hn::LoadU(d, beta + at));
+    return x;
+  };
+  Lookahead& lookahead = Lookahead::OfThisThread();
+  const size_t columns = insn.columns;
+  size_t at = 0;
+  for (; at + kRepeatLanes <= columns; at += kRepeatLanes) {
+    lookahead.Advance();
+    HWY_UNROLL(8)
+    for (size_t lane = 0; lane < kRepeatLanes; lane += hn::Lanes(d)) hn::StoreU(compute(at + lane), d, dst + at + lane);
+  }
+  for (; at < columns; at += hn::Lanes(d)) {
+    float last[kKernelLanes];
+    hn::StoreU(compute(at), d, last);
+    std::memcpy(dst + at, last, std::min(columns - at, hn::Lanes(d)) * sizeof(float));
+  }
+}
+
+void MapRows(const RowMap& insn) {
+  const auto map = [&]<bool... kFlags>() {
+    for (uint32_t row = 0; row < insn.rows; ++row) MapRow<kFlags...>(insn, row);
+  };
+  VisitFlags(map, insn.exponentiates, insn.divides, insn.gamma.host != nullptr);
+}
+
+/// Four vectors at a time, which hides the latency of `combine`.
+template <class Load, class Combine>
+void FoldRow(float* dst, size_t columns, Load load, Combine combine) {
+  const Tag d;
+  const size_t lanes = hn::Lanes(d), whole = columns / kRepeatLanes * kRepeatLanes;
+  Lookahead& lookahead = Lookahead::OfThisThread();
+  for (size_t first = 0; first < kRepeatLanes; first += 4 * lanes) {
+    Floats a = load(first), b = load(first + lanes), c = load(first + 2 * lanes), e = load(first + 3 * lanes);
+    for (size_t at = kRepeatLanes + first; at < whole; at += kRepeatLanes) {
+      if ((at & 3 * kRepeatLanes) == 0) lookahead.Advance();
+      a = combine(load(at), a);
+      b = combine(load(at + lanes), b);
+      c = combine(load(at + 2 * lanes), c);
+      e = combine(load(at + 3 * lanes), e);
+    }
+    const auto finish = [&](Floats total, size_t lane) {
+      const size_t at = whole + lane;
+      if (at < columns)
+        total = hn::IfThenElse(hn::FirstN(d, std::min(columns - at, lanes)), combine(load(at), total), total);
+      hn::StoreU(total, d, dst + lane);
+    };
+    finish(a, first);
+    finish(b, first + lanes);
+    finish(c, first + 2 * lanes);
+    finish(e, first + 3 * lanes);
+  }
+}
+
+void FoldRows(const RowFold& insn) {
+  const Tag d;
+  for (uint32_t row = 0; row < insn.rows; ++row) {
+    const auto fold = [&](auto load, auto combine) { FoldRow(insn.dst.Row(row), insn.columns, load, combine); };
+    const auto load = [d, src = insn.src.Row(row)](size_t at) { return hn::LoadU(d, src + at); };
+    const auto add = [](Floats x, Floats y) { return hn::Add(x, y); };
+    const auto load_square = [load, d, shift = insn.shift.is_present() ? *insn.shift.Row(row) : 0.0F](size_t at) {
+      const Floats x = hn::Sub(load(at), hn::Set(d, shift));
+      return hn::Mul(x, x);
+    };
+    if (insn.op == FoldOp::kSum) fold(load, add);
+    if (insn.op == FoldOp::kSumOfSquares) fold(load_square, add);
+    if (insn.op == FoldOp::kMax) fold(load, [](Floats x, Floats y) { return Maximum(x, y); });
+    if (insn.op == FoldOp::kMin) fold(load, [](Floats x, Floats y) { return Minimum(x, y); });
+  }
+}
+
+}  // namespace belay::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace belay::detail {
+
+HWY_EXPORT(MapRows);
+void Execute(const RowMap& insn) { HWY_DYNAMIC_DISPATCH(MapRows)(insn); }
+
+HWY_EXPORT(FoldRows);
+void Execute(const RowFold& insn) { HWY_DYNAMIC_DISPATCH(FoldRows)(insn); }
+
+}  // namespace belay::detail
+#endif
