@@ -134,7 +134,7 @@ Dwfl* LoadedModules() {
 
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
-  return function.starts_with("__sanitizer_cov_") || function == "PollInLoop";
+  return function.starts_with("__sanitizer_") || function.starts_with("__ubsan_") || function == "PollInLoop";
 }
 
 }  // namespace

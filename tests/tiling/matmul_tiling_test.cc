@@ -101,6 +101,14 @@ TEST(MatmulTiling, SharesOutKOnlyWhenAllowed) {
   EXPECT_EQ(TilingOf(tiler).singleCoreK, 512);
 }
 
+TEST(MatmulTiling, SharesOutKEvenlyWhereMoreCoresGainLittle) {
+  MultiCoreMatmulTiling tiler = HalfProduct(16, 16, 1024, 24);
+  tiler.EnableMultiCoreSplitK(true);
+  const auto tiling = TilingOf(tiler);
+  EXPECT_GT(tiling.usedCoreNum, 1);
+  EXPECT_EQ(tiling.usedCoreNum * tiling.singleCoreK, 1024);
+}
+
 TEST(MatmulTiling, KeepsWhatTheCallerFixed) {
   MultiCoreMatmulTiling tiler = HalfProduct(1000, 3000, 500, 20);
   tiler.SetFixSplit(80, 64);
