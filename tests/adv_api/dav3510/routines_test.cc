@@ -63,7 +63,7 @@ TEST(Dav3510Routines, GiveTheKnownAnswersOfPhilox) {
 
 TEST(Dav3510Routines, QuantizeByGroupAndBack) {
   static constexpr QuantizeConfig kDown = {QuantizePolicy::PER_GROUP, true, RoundMode::CAST_FLOOR};
-  static constexpr AntiQuantizeConfig kUp = {AntiQuantizePolicy::PER_TOKEN, true};
+  static constexpr AntiQuantizeConfig kUp = {AntiQuantizePolicy::PER_TOKEN, true, -1};
   RunKernel([] {
     const LocalTensor<float> x = PlaceInUb(0, std::vector<float>(128, 1.75)),
                              scales = PlaceInUb<float>(512, {1, 2, -1, 100});

@@ -85,7 +85,7 @@ Factor FactorOf(const T& factor) {
 /// Every policy that is in use numbers its cases as QuantizePolicy does.
 template <typename Policy>
 Sharing SharingOf(Policy policy, int32_t axis, uint32_t group_size) {
-  CheckRange("kDim", axis, 0, 1);
+  if (policy == Policy::PER_GROUP) CheckRange("kDim", axis, 0, 1);
   const Sharing sharings[] = {
       {Sharing::kAll, Sharing::kAll}, {Sharing::kAll, 1}, {1, Sharing::kAll}, Sharing::OfGroups(group_size, axis == 1)};
   return sharings[static_cast<int>(policy)];
