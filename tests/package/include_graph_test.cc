@@ -59,8 +59,12 @@ TEST(IncludeGraph, RunsOneWayAndKeepsOtherLibrariesOutOfPublicHeaders) {
       if (user.empty() || (file.extension() != ".h" && file.extension() != ".cc")) continue;
       const bool is_public = name.string().find("/include/") != std::string::npos;
       std::ifstream stream(file);
+      bool is_in_literal = false;  // Such as the text of a generated header.
       for (std::string line; std::getline(stream, line);) {
-        if (!line.starts_with("#include ")) continue;
+        if (line.find("R\"(") != std::string::npos) is_in_literal = true;
+        if (line.find(")\"") != std::string::npos) is_in_literal = false;
+        if (is_in_literal || !line.starts_with("#include ")) continue;
+
         ++includes;
         const std::string header = line.substr(10, line.find_first_of(">\"", 10) - 10);
         if (line[9] == '<') {
