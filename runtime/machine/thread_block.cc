@@ -65,7 +65,9 @@ ThreadBlock& ThreadBlock::Current() {
 void ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure) {
   shape_ = shape, index_ = IndexOf(core_.place.block, grid), grid_ = grid;
   loop_ = loop, closure_ = closure;
-  work_ = count_ = shape.x * shape.y * shape.z;
+  count_ = shape.x * shape.y * shape.z;
+  // The threads of a warp start together.
+  work_ = CeilDivide<uint32_t>(count_, warpSize);
   // A fault has cut the last block short, or this is the first.
   if (waiting_ != 0 || threads_.empty()) warps_ = {}, arrivals_ = {};
   if (threads_.size() < count_) threads_.resize(count_);

@@ -124,7 +124,7 @@ double BytesPerBeat(Pipe pipe, Memory to, const DocumentedRates& rates) {
 Compute ComputeOf(const Footprint& footprint, const DocumentedRates& rates) {
   const Work& work = footprint.work;
   const auto steps = static_cast<double>(work.steps);
-  constexpr double kFloatLanes = kRepeatBytes / sizeof(float);
+  constexpr double kFloatLanes = double{kRepeatBytes} / sizeof(float);
   if (work.effort == Effort::kRegisters || work.effort == Effort::kThreads) {
     const auto iterative_steps = static_cast<double>(work.iterative_steps);
     return {static_cast<float>(steps), static_cast<float>(iterative_steps * kFloatLanes / rates.iterative_lanes),

@@ -90,7 +90,7 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
       Request(transfer, LineAt(line), std::min(end, (line + 1) * kLineBytes) - std::max(begin, line * kLineBytes),
               start, core, demand);
     }
-    l2_bytes += static_cast<double>(RoundUpTo(end, kSectorBytes) - begin / kSectorBytes * kSectorBytes);
+    l2_bytes += static_cast<double>(RoundUpTo(end, kSectorBytes) - (begin - begin % kSectorBytes));
     if (!is_ideal && Straddles(begin, transfer.run_bytes))
       (demand.misses != misses_before ? demand.memory_bytes : l2_bytes) += fitted.unaligned_bytes;
   }
