@@ -76,8 +76,9 @@ TEST(Dav3510Routines, QuantizeByGroupAndBack) {
     const std::vector<half> restored = ReadOnChip(back);
     for (int i = 0; i < 128; ++i) {
       const float factor = i < 64 ? 1 : 2;
-      ASSERT_EQ(quantized[i], expected[i / 32]);
-      ASSERT_EQ(static_cast<float>(restored[i]), (expected[i / 32] + factor) * factor);
+      const auto whole = expected[i / 32];
+      ASSERT_EQ(quantized[i], whole);
+      ASSERT_EQ(static_cast<float>(restored[i]), (whole + factor) * factor);
     }
     AscendQuant<fp8_e5m2_t, float>(codes.ReinterpretCast<fp8_e5m2_t>(), x, 2.0F, 0.5F);
     EXPECT_THAT(ReadOnChip(codes), testing::Each(0x44));
