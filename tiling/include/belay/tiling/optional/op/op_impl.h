@@ -1,9 +1,9 @@
-// Registers an operator's host functions: IMPL_OP_OPTILING, IMPL_OP_INFERSHAPE and the class of its tiling data.
+// Registers an operator's host functions: IMPL_OP_OPTILING and IMPL_OP_INFERSHAPE.
 #pragma once
 
 #include "belay/tiling/optional/op/contexts.h"
 #include "belay/tiling/platform.h"
-#include "belay/tiling_data/define.h"
+#include "belay/tiling/tiling_class.h"
 
 namespace belay::detail {
 
@@ -25,10 +25,6 @@ struct HostFunctions {
 
 /// Adds the operator if it is new.
 BELAY_TILING_API HostFunctions& HostFunctionsOf(const char* op_type);
-
-using TilingClassMaker = std::shared_ptr<optiling::TilingDef> (*)();
-/// `name` is an operator's, or that followed by `_` and a tiling key.
-BELAY_TILING_API bool RegisterTilingClass(const char* name, TilingClassMaker make);
 
 }  // namespace belay::detail
 
@@ -117,16 +113,7 @@ struct DeviceOpImplRegister {
 
 }  // namespace gert
 
-#define BELAY_JOIN_TOKENS(a, b) a##b
-#define BELAY_JOIN(a, b) BELAY_JOIN_TOKENS(a, b)
-#define BELAY_REGISTRATION [[maybe_unused]] static auto BELAY_JOIN(belay_registration_, __COUNTER__)
-
 #define IMPL_OP(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
 #define IMPL_OP_INFERSHAPE(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
 #define IMPL_OP_OPTILING(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
 #define DEVICE_IMPL_OP_OPTILING(OpType) BELAY_REGISTRATION = ::gert::DeviceOpImplRegister()
-
-/// Gives the operator's kernel a plain struct of that name, with the class's fields.
-#define REGISTER_TILING_DATA_CLASS(OpType, Class)            \
-  BELAY_REGISTRATION = ::belay::detail::RegisterTilingClass( \
-      #OpType, []() -> std::shared_ptr<::optiling::TilingDef> { return std::make_shared<Class>(); });
