@@ -43,5 +43,5 @@ BELAY_EXPORT extern __thread int64_t block_num __asm__("belay_block_num") __attr
 
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 /// Tells the host's queries about the chip which one the program is for.
-BELAY_EXPORT __attribute__((weak)) char belay_has_dav3510_code = 1;
+BELAY_EXPORT __attribute__((weak)) char belay_has_dav3510_code = 1;  // NOLINT(misc-definitions-in-headers): it is weak
 #endif

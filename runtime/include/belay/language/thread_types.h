@@ -29,13 +29,14 @@ BELAY_THREAD_VARIABLE(gridDim);
 inline constexpr int32_t warpSize = 32;
 
 /// Applies X to the stem of each family of short vectors, and to its element type.
-#define BELAY_SHORT_VECTORS(X)                                                               \
-  X(char, signed char)                                                                       \
-  X(uchar, unsigned char)                                                                    \
-  X(short, short)                                                                            \
-  X(ushort, unsigned short)                                                                  \
-  X(int, int) X(uint, unsigned) X(long, long) X(ulong, unsigned long) X(longlong, long long) \
-      X(ulonglong, unsigned long long) X(float, float)
+#define BELAY_SHORT_VECTORS(X) \
+  X(char, signed char)         \
+  X(uchar, unsigned char)      \
+  X(short, short)              \
+  X(ushort, unsigned short)    \
+  X(int, int)                  \
+  X(uint, unsigned)            \
+  X(long, long) X(ulong, unsigned long) X(longlong, long long) X(ulonglong, unsigned long long) X(float, float)
 
 #define BELAY_SHORT_VECTOR(name, T, count) typedef T name __attribute__((ext_vector_type(count)));
 #define BELAY_SHORT_VECTOR_FAMILY(stem, T) \

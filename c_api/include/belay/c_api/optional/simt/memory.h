@@ -41,13 +41,15 @@ BELAY_API AddressSpace SpaceOf(const volatile void* pointer) noexcept;
 }  // namespace belay::detail::simt
 
 /// Each returns the former value. UB has none on 64 bits.
-#define BELAY_SIMT_ATOMICS(X)                                                                                        \
-  X(add, Add, kAdd, kNumbers)                                                                                        \
-  X(sub, Sub, kSub, kNumbers)                                                                                        \
-  X(max, Max, kMax, kNumbers)                                                                                        \
-  X(min, Min, kMin, kNumbers)                                                                                        \
-  X(exch, Exch, kExchange, kNumbers) X(inc, Inc, kIncrement, kUnsignedWords) X(dec, Dec, kDecrement, kUnsignedWords) \
-      X(and, And, kAnd, kIntegerWords) X(or, Or, kOr, kIntegerWords) X(xor, Xor, kXor, kIntegerWords)
+#define BELAY_SIMT_ATOMICS(X)             \
+  X(add, Add, kAdd, kNumbers)             \
+  X(sub, Sub, kSub, kNumbers)             \
+  X(max, Max, kMax, kNumbers)             \
+  X(min, Min, kMin, kNumbers)             \
+  X(exch, Exch, kExchange, kNumbers)      \
+  X(inc, Inc, kIncrement, kUnsignedWords) \
+  X(dec, Dec, kDecrement, kUnsignedWords) \
+  X(and, And, kAnd, kIntegerWords) X(or, Or, kOr, kIntegerWords) X(xor, Xor, kXor, kIntegerWords)
 
 #define BELAY_SIMT_ATOMIC(name, Name, op, types)                                                   \
   template <typename T>                                                                            \

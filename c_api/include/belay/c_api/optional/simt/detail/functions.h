@@ -6,32 +6,45 @@
 #include "belay/numeric/conversion.h"
 
 /// Those of one argument for which the C library's own float function serves: it is within 1 ulp.
-#define BELAY_SIMT_C_FUNCTIONS(X)                                                                           \
-  X(Exp, exp)                                                                                               \
-  X(Exp2, exp2)                                                                                             \
-  X(Log, log)                                                                                               \
-  X(Log2, log2)                                                                                             \
-  X(Sin, sin) X(Cos, cos) X(Sqrt, sqrt) X(Logb, logb) X(Round, round) X(Rint, rint) X(NearbyInt, nearbyint) \
-      X(Floor, floor) X(Ceil, ceil) X(Trunc, trunc)
+#define BELAY_SIMT_C_FUNCTIONS(X) \
+  X(Exp, exp)                     \
+  X(Exp2, exp2)                   \
+  X(Log, log)                     \
+  X(Log2, log2)                   \
+  X(Sin, sin)                     \
+  X(Cos, cos)                     \
+  X(Sqrt, sqrt)                   \
+  X(Logb, logb) X(Round, round) X(Rint, rint) X(NearbyInt, nearbyint) X(Floor, floor) X(Ceil, ceil) X(Trunc, trunc)
 
 /// Those that are computed in double and rounded.
-#define BELAY_SIMT_WIDE_FUNCTIONS(X)                                                                            \
-  X(Tan, tan)                                                                                                   \
-  X(Asin, asin)                                                                                                 \
-  X(Acos, acos)                                                                                                 \
-  X(Atan, atan)                                                                                                 \
-  X(Sinh, sinh) X(Cosh, cosh) X(Tanh, tanh) X(Asinh, asinh) X(Acosh, acosh) X(Atanh, atanh) X(Exp10, exp10)     \
-      X(Expm1, expm1) X(Log10, log10) X(Log1p, log1p) X(Cbrt, cbrt) X(Erf, erf) X(Erfc, erfc) X(Tgamma, tgamma) \
-          X(J0, j0) X(J1, j1) X(Y0, y0) X(Y1, y1)
+#define BELAY_SIMT_WIDE_FUNCTIONS(X) \
+  X(Tan, tan)                        \
+  X(Asin, asin)                      \
+  X(Acos, acos)                      \
+  X(Atan, atan)                      \
+  X(Sinh, sinh)                      \
+  X(Cosh, cosh)                      \
+  X(Tanh, tanh)                      \
+  X(Asinh, asinh)                    \
+  X(Acosh, acosh)                    \
+  X(Atanh, atanh)                    \
+  X(Exp10, exp10)                    \
+  X(Expm1, expm1)                    \
+  X(Log10, log10)                    \
+  X(Log1p, log1p) X(Cbrt, cbrt) X(Erf, erf) X(Erfc, erfc) X(Tgamma, tgamma) X(J0, j0) X(J1, j1) X(Y0, y0) X(Y1, y1)
 
 /// Those that the C library lacks, or has only with a side effect.
-#define BELAY_SIMT_OWN_FUNCTIONS(X)                                                                           \
-  X(Sinpi, sinpi)                                                                                             \
-  X(Cospi, cospi)                                                                                             \
-  X(Tanpi, tanpi)                                                                                             \
-  X(Rsqrt, rsqrt)                                                                                             \
-  X(Rcbrt, rcbrt) X(Erfinv, erfinv) X(Erfcinv, erfcinv) X(Erfcx, erfcx) X(Lgamma, lgamma) X(Normcdf, normcdf) \
-      X(Normcdfinv, normcdfinv) X(CylBesselI0, cyl_bessel_i0) X(CylBesselI1, cyl_bessel_i1)
+#define BELAY_SIMT_OWN_FUNCTIONS(X) \
+  X(Sinpi, sinpi)                   \
+  X(Cospi, cospi)                   \
+  X(Tanpi, tanpi)                   \
+  X(Rsqrt, rsqrt)                   \
+  X(Rcbrt, rcbrt)                   \
+  X(Erfinv, erfinv)                 \
+  X(Erfcinv, erfcinv)               \
+  X(Erfcx, erfcx)                   \
+  X(Lgamma, lgamma)                 \
+  X(Normcdf, normcdf) X(Normcdfinv, normcdfinv) X(CylBesselI0, cyl_bessel_i0) X(CylBesselI1, cyl_bessel_i1)
 
 namespace belay::detail::simt {
 
