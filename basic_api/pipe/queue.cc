@@ -14,8 +14,16 @@ namespace {
 
 constexpr FindingKind kMisuse = FindingKind::kQueueMisuse;
 
-void Set(const HeldEvent& event) { Issue(SetEvent{EventOf(event.kind, event.id)}); }
-void Wait(const HeldEvent& event) { Issue(WaitEvent{EventOf(event.kind, event.id)}); }
+/// A queue's events are valid and never wait for the scalar unit, so only an observer needs them described.
+template <typename Step>
+void Perform(const HeldEvent& event) {
+  const Step step = {EventOf(event.kind, event.id)};
+  if (!RunsHere(UnitOf(step))) return;
+  CurrentCore().observed ? Issue(step) : Execute(step);
+}
+
+void Set(const HeldEvent& event) { Perform<SetEvent>(event); }
+void Wait(const HeldEvent& event) { Perform<WaitEvent>(event); }
 
 HeldEvent Take(HardEvent kind) { return {kind, TakeEventId(CurrentPipe(), kind)}; }
 

@@ -14,6 +14,11 @@ constexpr size_t kMostLiveParts = size_t{1} << 21;
 
 }  // namespace
 
+void AccessHistory::Touch(Shadow& shadow, Side side) {
+  if (!shadow.is_touched[0] && !shadow.is_touched[1]) touched_.push_back(&shadow);
+  shadow.is_touched[Index(side)] = true;
+}
+
 AccessHistory::Cell AccessHistory::Combine(Part newest) {
   const auto same = std::ranges::find(scratch_, std::bit_cast<Cell>(newest.record),
                                       [](const Part& part) { return std::bit_cast<Cell>(part.record); });
@@ -69,7 +74,7 @@ void AccessHistory::ForgetOnChip(const Core& core) {
 void AccessHistory::ForgetAll() {
   for (Shadow* shadow : touched_) {
     for (ShadowCells& cells : shadow->cells) cells.Clear();
-    shadow->is_touched = false;
+    shadow->is_touched = {};
   }
   touched_.clear();
   parts_.clear();

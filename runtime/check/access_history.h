@@ -32,44 +32,58 @@ class AccessHistory {
  public:
   enum class Side : uint8_t { kReads, kWrites };
 
-  /// Calls `visit(record, address, bytes)` for the earlier accesses of one side that `access` overlaps.
-  template <typename Visit>
-  void ForEachOverlap(const Core& core, const Access& access, Side side, Visit visit) {
-    shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t start, uint64_t bytes) {
-      if (place.shadow == nullptr) return;
-      place.shadow->cells[Index(side)].ForEach(start, bytes,
-                                               [&](uint64_t offset, uint64_t blocks, Cell cell, ByteMask mask) {
-                                                 ForEachPart(cell, [&](const Part& part) {
-                                                   const ByteMask shared = part.bytes & mask;
-                                                   if (shared == 0) return;
-                                                   const uint32_t first = std::countr_zero(shared);
-                                                   visit(part.record, place.base + offset + first,
-                                                         (blocks - 1) * kBlockBytes + std::bit_width(shared) - first);
-                                                 });
-                                               });
-    });
+  /// Calls `visit(record, address, bytes)` for the earlier accesses of one side that `access` overlaps, except those
+  /// for which `is_ordered` holds.
+  template <typename IsOrdered, typename Visit>
+  void ForEachUnordered(const Core& core, const Access& access, Side side, IsOrdered is_ordered, Visit visit) {
+    Cell ordered = 0;
+    const std::byte* base = nullptr;
+    const auto visit_cell = [&](uint64_t offset, uint64_t blocks, Cell cell, ByteMask mask) {
+      if (cell == ordered) return;
+      bool are_ordered = true;
+      ForEachPart(cell, [&](const Part& part) {
+        if (is_ordered(part.record)) return;
+        are_ordered = false;
+        const ByteMask shared = part.bytes & mask;
+        if (shared == 0) return;
+        const uint32_t first = std::countr_zero(shared);
+        visit(part.record, base + offset + first, (blocks - 1) * kBlockBytes + std::bit_width(shared) - first);
+      });
+      if (are_ordered) ordered = cell;
+    };
+    shadows_.ForEachCoveringRun(core, access,
+                                [&](Shadow& shadow, const std::byte* its_base, uint64_t start, uint64_t bytes) {
+                                  if (!shadow.is_touched[Index(side)]) return;
+                                  base = its_base;
+                                  shadow.cells[Index(side)].ForEach(start, bytes, visit_cell);
+                                });
   }
 
   /// Adds `record` over the bytes of `access`, and there drops each earlier one for which `is_superseded` holds.
   template <typename IsSuperseded>
   void Add(const Core& core, const Access& access, Side side, Record record, IsSuperseded is_superseded) {
     if (parts_.size() > collect_at_) CollectGarbage();
-    Cell last_old = 0;
-    Cell last_new = std::bit_cast<Cell>(record);
-    shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t start, uint64_t bytes) {
-      if (place.shadow == nullptr) return;
-      Touch(*place.shadow).cells[Index(side)].Update(start, bytes, [&](Cell old, ByteMask mask) {
-        if (mask == kWholeBlock && old == last_old) return last_new;
-        scratch_.clear();
-        ForEachPart(old, [&](Part part) {
-          if (is_superseded(part.record)) part.bytes &= ~mask;
-          if (part.bytes != 0) scratch_.push_back(part);
-        });
-        const Cell changed = Combine({record, mask});
-        if (mask == kWholeBlock) std::tie(last_old, last_new) = std::pair(old, changed);
-        return changed;
+    struct {
+      Cell old = 0;
+      ByteMask mask = kWholeBlock;
+      Cell changed;
+    } last = {.changed = std::bit_cast<Cell>(record)};
+    const auto combine = [&](Cell old, ByteMask mask) __attribute__((noinline)) {
+      scratch_.clear();
+      ForEachPart(old, [&](Part part) {
+        if (is_superseded(part.record)) part.bytes &= ~mask;
+        if (part.bytes != 0) scratch_.push_back(part);
       });
-    });
+      return scratch_.empty() && mask == kWholeBlock ? std::bit_cast<Cell>(record) : Combine({record, mask});
+    };
+    shadows_.ForEachCoveringRun(core, access,
+                                [&](Shadow& shadow, const std::byte* /*base*/, uint64_t start, uint64_t bytes) {
+                                  if (!shadow.is_touched[Index(side)]) Touch(shadow, side);
+                                  shadow.cells[Index(side)].Update(start, bytes, [&](Cell old, ByteMask mask) {
+                                    if (old != last.old || mask != last.mask) last = {old, mask, combine(old, mask)};
+                                    return last.changed;
+                                  });
+                                });
   }
 
   void ForgetOnChip(const Core& core);
@@ -90,7 +104,7 @@ class AccessHistory {
     explicit Shadow(uint64_t size) : cells{ShadowCells(size), ShadowCells(size)}, bytes(size) {}
     ShadowCells cells[2];
     uint64_t bytes;
-    bool is_touched = false;
+    std::array<bool, 2> is_touched = {};  ///< In this launch.
   };
 
   static constexpr size_t kFirstCollection = size_t{1} << 20;
@@ -103,10 +117,7 @@ class AccessHistory {
     for (const Part& part : std::span(first, first->count)) visit(part);
   }
 
-  Shadow& Touch(Shadow& shadow) {
-    if (!std::exchange(shadow.is_touched, true)) touched_.push_back(&shadow);
-    return shadow;
-  }
+  void Touch(Shadow& shadow, Side side);
 
   /// The cell for the parts in `scratch_` and one more.
   Cell Combine(Part newest);

@@ -9,6 +9,8 @@ class BoundsObserver final : public CheckObserver {
  public:
   using CheckObserver::CheckObserver;
 
+  ControlSet interests() const override { return kAllButEvents; }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     for (const Access& access : footprint.accesses()) {
       access.start.memory == Memory::kGlobal ? CheckGlobal(core, access, footprint.pipe)

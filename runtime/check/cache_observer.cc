@@ -38,6 +38,8 @@ class CacheObserver final : public CheckObserver {
     cache.DropAll();
   }
 
+  ControlSet interests() const override { return kAllButEvents; }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     if (const auto* flush = std::get_if<CacheFlush>(&footprint.control)) return Flush(core, *flush);
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);

@@ -14,6 +14,8 @@ class LaunchObserver final : public CheckObserver {
 
   Needs needs() const override { return {.one_thread = true, .skips_faults = keeps_going_, .every_access = true}; }
 
+  ControlSet interests() const override { return ControlSet::Of<>(); }
+
   void OnLaunchBegin(const KernelRun& run) override { reporter_.BeginLaunch(run.plan().kernel); }
   void OnLaunchEnd(const KernelRun& /*run*/) override { reporter_.Flush(); }
 

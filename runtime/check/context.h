@@ -15,6 +15,9 @@ struct Context {
   PerCore<CoreClocks> clocks;
 };
 
+/// Events are most of a kernel's instructions, and touch no memory.
+inline constexpr ControlSet kAllButEvents = ControlSet::AllBut<SetEvent, WaitEvent>();
+
 class CheckObserver : public Observer {
  public:
   explicit CheckObserver(Context& context)

@@ -17,6 +17,12 @@ void Append(std::vector<Undefined>& found, const Undefined& next) {
   }
 }
 
+void Define(ShadowCells& cells, uint64_t offset, uint64_t bytes) {
+  cells.Update(offset, bytes, [](Cell cell, ByteMask mask) {
+    return (static_cast<ByteMask>(cell) & ~mask) == 0 ? 0 : cell & ~Cell{mask};
+  });
+}
+
 /// A raw pointer may have written fresh memory unseen. Then it no longer holds what fresh memory does.
 bool LooksFresh(const std::byte* start, uint64_t bytes, OriginId origin) {
   if (origin != Definedness::kFreshOnChip && origin != Definedness::kFreshGlobal) return true;
@@ -60,9 +66,7 @@ void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_
 
 void Definedness::WriteRun(Shadow& shadow, uint64_t offset, uint64_t bytes, uint64_t position,
                            std::span<const Undefined>& undefined) {
-  shadow.cells.Update(offset, bytes, [](Cell cell, ByteMask mask) {
-    return (static_cast<ByteMask>(cell) & ~mask) == 0 ? 0 : cell & ~Cell{mask};
-  });
+  Define(shadow.cells, offset, bytes);
   for (; !undefined.empty() && undefined.front().begin < position + bytes; undefined = undefined.subspan(1)) {
     const Undefined& next = undefined.front();
     const uint64_t begin = std::max(next.begin, position);
@@ -78,9 +82,17 @@ void Definedness::WriteRun(Shadow& shadow, uint64_t offset, uint64_t bytes, uint
 
 void Definedness::Find(const Core& core, const Access& access, std::vector<Undefined>& found) {
   found.clear();
+  bool has_any = false;
+  shadows_.ForEachCoveringRun(
+      core, access, [&](const Shadow& shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
+        shadow.cells.ForEach(offset, bytes, [&](uint64_t /*start*/, uint64_t /*blocks*/, Cell cell, ByteMask mask) {
+          has_any |= (cell & mask) != 0;
+        });
+      });
+  if (!has_any) return;
   uint64_t position = 0;
-  shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t offset, uint64_t bytes) {
-    if (place.shadow != nullptr) FindInRun(*place.shadow, place.base, offset, bytes, position, found);
+  shadows_.ForEachRun(core, access, [&](const Shadow* shadow, const std::byte* base, uint64_t offset, uint64_t bytes) {
+    if (shadow != nullptr) FindInRun(*shadow, base, offset, bytes, position, found);
     position += bytes;
   });
 }
@@ -91,9 +103,15 @@ void Definedness::Find(const Allocation& allocation, uint64_t offset, uint64_t b
 }
 
 void Definedness::Write(const Core& core, const Access& access, std::span<const Undefined> undefined) {
+  if (undefined.empty()) {
+    return shadows_.ForEachCoveringRun(core, access,
+                                       [](Shadow& shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
+                                         Define(shadow.cells, offset, bytes);
+                                       });
+  }
   uint64_t position = 0;
-  shadows_.ForEachRun(core, access, [&](const auto& place, uint64_t offset, uint64_t bytes) {
-    if (place.shadow != nullptr) WriteRun(*place.shadow, offset, bytes, position, undefined);
+  shadows_.ForEachRun(core, access, [&](Shadow* shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
+    if (shadow != nullptr) WriteRun(*shadow, offset, bytes, position, undefined);
     position += bytes;
   });
 }

@@ -12,13 +12,14 @@ class EventObserver final : public CheckObserver {
     for (Flag& flag : flags_[core]) flag.balance = 0;
   }
 
+  ControlSet interests() const override { return ControlSet::Of<SetEvent, WaitEvent, Barrier>(); }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     if (const auto* set = std::get_if<SetEvent>(&footprint.control)) return Set(core, set->event);
     if (const auto* wait = std::get_if<WaitEvent>(&footprint.control)) return Wait(core, wait->event);
-    const auto* barrier = std::get_if<Barrier>(&footprint.control);
-    if (barrier == nullptr) return;
+    const Barrier& barrier = std::get<Barrier>(footprint.control);
     CoreClocks& clocks = clocks_[core];
-    barrier->all_pipes ? clocks.FinishAllPipes() : clocks.Acquire(barrier->pipe, clocks.Release(barrier->pipe));
+    barrier.all_pipes ? clocks.FinishAllPipes() : clocks.Acquire(barrier.pipe, clocks.Release(barrier.pipe));
   }
 
   void OnCoreEnd(const Core& core) override {

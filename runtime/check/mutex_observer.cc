@@ -9,9 +9,10 @@ class MutexObserver final : public CheckObserver {
 
   void OnCoreBegin(const Core& core) override { mutexes_[core].clear(); }
 
+  ControlSet interests() const override { return ControlSet::Of<MutexStep>(); }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    const auto* step = std::get_if<MutexStep>(&footprint.control);
-    if (step == nullptr) return;
+    const MutexStep* step = &std::get<MutexStep>(footprint.control);
     mutexes_[core].resize(kMutexCount);
     Mutex& mutex = mutexes_[core][step->id];
     const SiteId site = sites_.Current(core, step->pipe);

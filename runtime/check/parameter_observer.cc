@@ -76,12 +76,14 @@ class ParameterObserver final : public CheckObserver {
     states_[core].truncation = Truncation{sites_.Current(core, Pipe::kScalar), value, bits};
   }
 
+  ControlSet interests() const override { return ControlSet::Of<std::monostate, ScalarAccess>(); }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     State& state = states_[core];
     // A value that goes to memory is the kernel's own data, and may be meant to wrap.
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     if (scalar != nullptr && scalar->kind != ScalarAccess::Kind::kLoad) state.truncation.reset();
-    if (!std::holds_alternative<std::monostate>(footprint.control)) return;
+    if (scalar != nullptr) return;
     if (state.truncation)
       ReportTruncation(core, *std::exchange(state.truncation, std::nullopt), sites_.Current(core, footprint.pipe));
     if (core.copy.atomic.operation != AtomicOperation::kNone)

@@ -12,13 +12,15 @@ template <typename State>
 class PerCore {
  public:
   State& operator[](const Core& core) {
-    if (core.slot() >= states_.size()) states_.resize(core.slot() + 1);
-    std::unique_ptr<State>& state = states_[core.slot()];
-    if (state == nullptr) state = std::make_unique<State>();
-    return *state;
+    return core.slot() < states_.size() && states_[core.slot()] != nullptr ? *states_[core.slot()] : Make(core.slot());
   }
 
  private:
+  [[gnu::noinline]] State& Make(uint32_t slot) {
+    if (slot >= states_.size()) states_.resize(slot + 1);
+    return *(states_[slot] = std::make_unique<State>());
+  }
+
   std::vector<std::unique_ptr<State>> states_;
 };
 

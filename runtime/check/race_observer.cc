@@ -29,13 +29,16 @@ class RaceObserver final : public CheckObserver {
     states_[core] = {};
   }
 
+  ControlSet interests() const override { return kAllButEvents; }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     State& state = states_[core];
     if (!state.overwrites.empty()) SettleOverwrites(core, state);
     if (core.activity.has_looped) SettlePolls(core, state);
     const bool is_in_function =
         footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
-    if (!is_in_function) state.function_moment.reset();
+    // Only the end of a function has work.
+    if (!is_in_function || footprint.work.steps + footprint.work.iterative_steps != 0) state.function_moment.reset();
     // Other observers look within vector and SIMT functions, and a SIMT kernel has nothing else.
     if (footprint.accesses().empty() || core.run().plan().kernel.max_threads != 0) return;
 
@@ -122,26 +125,30 @@ class RaceObserver final : public CheckObserver {
 
   void FindRaces(const Current& current, const Access& access, Side side) {
     races_.clear();
-    history_.ForEachOverlap(current.core, access, side, [&](Record record, const std::byte* address, uint64_t bytes) {
-      if (current.clocks.Orders(MomentOf(record), current.footprint.pipe) || IsHarmless(current, access, record, side))
-        return;
-      const Race race = {current.site,
-                         access.writes(),
-                         static_cast<SiteId>(record.site),
-                         side == Side::kWrites,
-                         static_cast<CoreId>(record.core),
-                         access.start.memory,
-                         bytes};
-      const bool is_global = access.start.memory == Memory::kGlobal;
-      if (is_global && !access.writes() && record.is_flag_sized && race.earlier_core != IdOf(current.core.place)) {
-        ReadFlag(current, race, flag_writes_.KnownAt(MomentOf(record)));
-      } else if ((is_global || current.footprint.pipe == Pipe::kMte1) && access.mode == AccessMode::kWrite &&
-                 side == Side::kWrites && !record.is_atomic) {
-        current.state.overwrites.push_back({race, address, {address, address + bytes}});
-      } else {
-        Accumulate(race);
-      }
-    });
+    const auto is_ordered = [&](Record record) {
+      return current.clocks.Orders(MomentOf(record), current.footprint.pipe);
+    };
+    history_.ForEachUnordered(
+        current.core, access, side, is_ordered,
+        [&](Record record, const std::byte* address, uint64_t bytes) __attribute__((noinline)) {
+          if (IsHarmless(current, access, record, side)) return;
+          const Race race = {current.site,
+                             access.writes(),
+                             static_cast<SiteId>(record.site),
+                             side == Side::kWrites,
+                             static_cast<CoreId>(record.core),
+                             access.start.memory,
+                             bytes};
+          const bool is_global = access.start.memory == Memory::kGlobal;
+          if (is_global && !access.writes() && record.is_flag_sized && race.earlier_core != IdOf(current.core.place)) {
+            ReadFlag(current, race, flag_writes_.KnownAt(MomentOf(record)));
+          } else if ((is_global || current.footprint.pipe == Pipe::kMte1) && access.mode == AccessMode::kWrite &&
+                     side == Side::kWrites && !record.is_atomic) {
+            current.state.overwrites.push_back({race, address, {address, address + bytes}});
+          } else {
+            Accumulate(race);
+          }
+        });
     for (const Race& race : races_) ReportRace(current.core, race, sites_, reporter_);
   }
 

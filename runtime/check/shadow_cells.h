@@ -24,6 +24,41 @@ class ShadowCells {
   /// `offset` is where its first block starts. Only a stretch of one block has a mask other than kWholeBlock.
   template <typename Visit>
   void ForEach(uint64_t offset, uint64_t bytes, Visit visit) const {
+    const Cell cell = CommonCell(offset, bytes);
+    if (cell == kMixed) return ForEachStretch(offset, bytes, visit);
+    if (cell != 0) visit(offset, bytes / kBlockBytes, cell, kWholeBlock);
+  }
+
+  /// Replaces each cell under the bytes with `change(cell, mask)`, which is called once for a stretch of equal ones.
+  template <typename Change>
+  void Update(uint64_t offset, uint64_t bytes, Change change) {
+    const Cell cell = CommonCell(offset, bytes);
+    if (cell == kMixed) return UpdateStretches(offset, bytes, change);
+    if (const Cell changed = change(cell, kWholeBlock); changed != cell)
+      Fill(offset / kBlockBytes, (offset + bytes) / kBlockBytes, changed);
+  }
+
+  /// Sets every cell to 0, in time that follows the range that was written.
+  void Clear();
+
+ private:
+  static constexpr uint64_t kGroup = 16;
+  /// In `groups_`: the group's cells are in `blocks_`. No user of the class stores this value.
+  static constexpr Cell kMixed = ~Cell{0};
+
+  /// For the usual access, which covers whole blocks of equal groups. For any other it is kMixed.
+  [[gnu::always_inline]] Cell CommonCell(uint64_t offset, uint64_t bytes) const {
+    if ((offset | bytes) % kBlockBytes != 0 || bytes == 0 || offset + bytes > bytes_) return kMixed;
+    const Cell* group = groups_ + offset / (kGroup * kBlockBytes);
+    const Cell* const last = groups_ + (offset + bytes - 1) / (kGroup * kBlockBytes);
+    const Cell cell = *last;
+    Cell difference = 0;
+    for (; group != last; ++group) difference |= *group ^ cell;
+    return difference == 0 ? cell : kMixed;
+  }
+
+  template <typename Visit>
+  [[gnu::noinline]] void ForEachStretch(uint64_t offset, uint64_t bytes, Visit visit) const {
     Split(offset, bytes, [&](uint64_t block, uint64_t end, ByteMask mask) {
       while (block < end) {
         const Cell cell = At(block);
@@ -34,9 +69,8 @@ class ShadowCells {
     });
   }
 
-  /// Replaces each cell under the bytes with `change(cell, mask)`, which is called once for a stretch of equal ones.
   template <typename Change>
-  void Update(uint64_t offset, uint64_t bytes, Change change) {
+  [[gnu::noinline]] void UpdateStretches(uint64_t offset, uint64_t bytes, Change change) {
     Split(offset, bytes, [&](uint64_t block, uint64_t end, ByteMask mask) {
       while (block < end) {
         const Cell cell = At(block);
@@ -46,14 +80,6 @@ class ShadowCells {
       }
     });
   }
-
-  /// Sets every cell to 0, in time that follows the range that was written.
-  void Clear();
-
- private:
-  static constexpr uint64_t kGroup = 16;
-  /// In `groups_`: the group's cells are in `blocks_`. No user of the class stores this value.
-  static constexpr Cell kMixed = ~Cell{0};
 
   /// Calls `visit(first_block, end_block, mask)` for the partial first block, the whole ones and the partial last one.
   template <typename Visit>

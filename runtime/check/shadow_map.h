@@ -5,7 +5,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "runtime/isa/access.h"
+#include "runtime/check/cover.h"
 #include "runtime/machine/core.h"
 #include "runtime/machine/kernel_run.h"
 
@@ -15,18 +15,11 @@ namespace belay::detail::check {
 template <typename Shadow>
 class ShadowMap {
  public:
-  struct Place {
-    Shadow* shadow = nullptr;
-    std::byte* base = nullptr;
-  };
-
   Shadow& Of(const std::byte* base, uint64_t bytes) {
     Place& recent = recent_[(reinterpret_cast<uintptr_t>(base) * 0x9E3779B97F4A7C15) >> 58];
-    if (recent.base == base) return *recent.shadow;
-    std::unique_ptr<Shadow>& shadow = shadows_[base];
-    if (shadow == nullptr) shadow = std::make_unique<Shadow>(bytes);
-    recent = {shadow.get(), const_cast<std::byte*>(base)};
-    return *shadow;
+    if (recent.base != base) [[unlikely]]
+      recent = {&Make(base, bytes), const_cast<std::byte*>(base)};
+    return *recent.shadow;
   }
 
   Shadow& Of(const Allocation& allocation) { return Of(allocation.start, allocation.padded_end() - allocation.start); }
@@ -39,23 +32,50 @@ class ShadowMap {
     recent_ = {};
   }
 
-  /// Calls `visit(place, offset, bytes)` for each run of an access, in order. The place has no shadow if the run is in
-  /// no allocation.
+  /// Calls `visit(shadow, base, offset, bytes)` for each run of an access, in order. The shadow is null if the run is
+  /// in no allocation.
   template <typename Visit>
   void ForEachRun(const Core& core, const Access& access, Visit visit) {
-    const Memory memory = access.start.memory;
-    const bool has_one_place =
-        memory != Memory::kGlobal || core.run().allocations().Covers(access.start.host, access.extent);
-    Place place = Find(core, memory, access.start.host);
-    access.ForEachRun([&](uint64_t offset, uint64_t bytes) {
-      const std::byte* start = access.start.host + offset;
-      if (!has_one_place) place = Find(core, memory, start);
-      visit(place, static_cast<uint64_t>(start - place.base), bytes);
-    });
+    Locate(core, access, visit, [&](auto each) { access.ForEachRun(each); });
+  }
+
+  /// The same for runs that only cover the same bytes, and lie in a shadow.
+  template <typename Visit>
+  void ForEachCoveringRun(const Core& core, const Access& access, Visit visit) {
+    const auto visit_shadowed = [&](Shadow* shadow, const std::byte* base, uint64_t offset, uint64_t bytes)
+                                    __attribute__((always_inline)) {
+                                      if (shadow != nullptr) visit(*shadow, base, offset, bytes);
+                                    };
+    Locate(core, access, visit_shadowed, [&](auto each) { check::ForEachCoveringRun(access, each); });
   }
 
  private:
-  Place Find(const Core& core, Memory memory, const std::byte* address) {
+  struct Place {
+    Shadow* shadow = nullptr;
+    std::byte* base = nullptr;
+  };
+
+  template <typename Visit, typename ForEach>
+  void Locate(const Core& core, const Access& access, Visit visit, ForEach for_each) {
+    const Memory memory = access.start.memory;
+    Place place = Find(core, memory, access.start.host);
+    if (access.is_one_run()) return visit(place.shadow, place.base, access.start.host - place.base, access.extent);
+    const bool has_one_place =
+        memory != Memory::kGlobal || core.run().allocations().Covers(access.start.host, access.extent);
+    for_each([&](uint64_t offset, uint64_t bytes) {
+      const std::byte* start = access.start.host + offset;
+      if (!has_one_place) place = Find(core, memory, start);
+      visit(place.shadow, place.base, start - place.base, bytes);
+    });
+  }
+
+  [[gnu::noinline]] Shadow& Make(const std::byte* base, uint64_t bytes) {
+    std::unique_ptr<Shadow>& shadow = shadows_[base];
+    if (shadow == nullptr) shadow = std::make_unique<Shadow>(bytes);
+    return *shadow;
+  }
+
+  [[gnu::always_inline]] Place Find(const Core& core, Memory memory, const std::byte* address) {
     if (memory != Memory::kGlobal) {
       const Core& holder = core.HolderOf({const_cast<std::byte*>(address), 0, memory});
       return {&Of(holder, memory), holder.memories[Index(memory)]};

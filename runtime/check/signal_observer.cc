@@ -12,6 +12,10 @@ class SignalObserver final : public CheckObserver {
  public:
   using CheckObserver::CheckObserver;
 
+  ControlSet interests() const override {
+    return ControlSet::Of<CrossCoreSet, CrossCoreWait, SendMessage, ReceiveMessage>();
+  }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     if (const auto* set = std::get_if<CrossCoreSet>(&footprint.control)) Set(core, *set);
     if (const auto* wait = std::get_if<CrossCoreWait>(&footprint.control)) Wait(core, *wait);

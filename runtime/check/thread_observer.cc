@@ -45,8 +45,9 @@ class ThreadObserver final : public CheckObserver {
     first_arrivals_[core].reset();
   }
 
+  ControlSet interests() const override { return ControlSet::Of<const ThreadAccess*, const ThreadEvent*>(); }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    if (footprint.work.effort != Effort::kThreads) return;
     const auto* access = std::get_if<const ThreadAccess*>(&footprint.control);
     const bool has_polled = std::exchange(polls_left_, core.activity.polls_left) != core.activity.polls_left;
     Settle(core, has_polled, access != nullptr ? *access : nullptr);

@@ -85,6 +85,8 @@ class UndefinedObserver final : public CheckObserver {
     for (const auto& [start, allocation] : allocations_) shadow_.Write(*allocation, 0, allocation->bytes, {});
   }
 
+  ControlSet interests() const override { return kAllButEvents; }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     const std::span<const Access> accesses = footprint.accesses();
     if (accesses.empty() || has_faulted_) return;

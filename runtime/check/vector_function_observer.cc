@@ -21,8 +21,12 @@ class VectorFunctionObserver final : public CheckObserver {
 
   void OnCoreBegin(const Core& core) override { states_[core].Clear(); }
 
+  ControlSet interests() const override {
+    return ControlSet::Of<const RegisterAccess*, const LocalBarrier*, const UnalignedStoreEnd*,
+                          const VectorFunctionEnd*>();
+  }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    if (footprint.work.effort != Effort::kRegisters) return;
     State& state = states_[core];
     if (const auto* access = std::get_if<const RegisterAccess*>(&footprint.control)) {
       if (!footprint.accesses().empty()) NoteAccess(core, state, **access, footprint.accesses()[0]);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/execute/atomic_store.h"
+#include "runtime/execute/lookahead.h"
 #include "runtime/execute/map_lanes.h"
 #include "runtime/execute/tile_copy.h"
 #include "runtime/execute/transpose_tile.h"
@@ -21,35 +22,37 @@ void FillPadding(std::byte* to, size_t bytes, const void* element, size_t elemen
   std::memcpy(to, padding, bytes);
 }
 
-/// The rows of a tile lie far apart, where the host's own prefetcher does not follow.
-void Prefetch(const std::byte* row, size_t bytes) {
-  constexpr size_t kLineBytes = 64;
-  for (size_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(row + at);
-}
-
-/// Takes several rows at a time, so that each cache line of the destination is written once.
+/// Takes a cache line of each of several rows at a time, so that each line of either side is touched once.
+/// The host's own prefetcher follows neither side, so the lines of the next rows are asked for.
 template <size_t kPieceBytes, size_t kRows>
 void CopyWholePieces(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
+  constexpr size_t kLinePieces = Lookahead::kLineBytes / kPieceBytes;
   const size_t dst_row_pitch = insn.dst_row_pitch;
   const size_t src_row_pitch = insn.src_row_pitch;
   const size_t piece_pitch = insn.dst_piece_pitch;
-  for (size_t piece = insn.row_bytes / kPieceBytes; piece > 0; --piece, dst += piece_pitch, src += kPieceBytes) {
+  const auto copy = [&]<size_t kPieces>() {
     for (size_t row = 0; row < kRows; ++row) {
-      std::memcpy(dst + row * dst_row_pitch, src + row * src_row_pitch, kPieceBytes);
+      __builtin_prefetch(src + (row + kRows) * src_row_pitch);
+      for (size_t piece = 0; piece < kPieces; ++piece) {
+        if (row * kPieceBytes % Lookahead::kLineBytes == 0)
+          __builtin_prefetch(dst + (row + kRows) * dst_row_pitch + piece * piece_pitch);
+        std::memcpy(dst + row * dst_row_pitch + piece * piece_pitch, src + row * src_row_pitch + piece * kPieceBytes,
+                    kPieceBytes);
+      }
     }
-  }
+    dst += kPieces * piece_pitch;
+    src += kPieces * kPieceBytes;
+  };
+  size_t pieces = insn.row_bytes / kPieceBytes;
+  for (; pieces >= kLinePieces; pieces -= kLinePieces) copy.template operator()<kLinePieces>();
+  if (pieces != 0) copy.template operator()<1>();
 }
 
 template <size_t kPieceBytes>
 void CopyMatrixToNz(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
   constexpr size_t kRowsAtOnce = 4;
-  constexpr size_t kRowsAhead = 8;
   size_t row = 0;
   for (; row + kRowsAtOnce <= insn.rows; row += kRowsAtOnce) {
-    const size_t ahead_end = std::min<size_t>(row + kRowsAhead + kRowsAtOnce, insn.rows);
-    for (size_t ahead = row + kRowsAhead; ahead < ahead_end; ++ahead) {
-      Prefetch(src + ahead * insn.src_row_pitch, std::min<size_t>(insn.row_bytes, 1024));
-    }
     CopyWholePieces<kPieceBytes, kRowsAtOnce>(insn, dst + row * insn.dst_row_pitch, src + row * insn.src_row_pitch);
   }
   for (; row < insn.rows; ++row) {
@@ -137,32 +140,21 @@ void Execute(const GridCopy& insn) {
 void Execute(const BurstCopy& insn) {
   const size_t bytes = insn.burst_bytes;
   if (bytes == 0 || insn.bursts == 0) return;
-  const auto for_each_burst = [&](auto move) {
-    for (size_t i = 0; i < insn.bursts; ++i)
-      move(insn.dst.host + i * insn.dst_pitch, insn.src.host + i * insn.src_pitch);
-  };
-  if (insn.is_atomic()) {
-    for_each_burst([&](std::byte* to, const std::byte* from) { StoreAtomically(to, from, bytes, insn.atomic); });
-  } else if (insn.dst_pitch == bytes && insn.src_pitch == bytes) {
-    CopyTile(insn.dst, insn.src, bytes * insn.bursts);
-  } else if (bytes == kBlockBytes) {
-    for_each_burst([](std::byte* to, const std::byte* from) { std::memmove(to, from, kBlockBytes); });
-  } else {
-    for_each_burst([&](std::byte* to, const std::byte* from) { std::memmove(to, from, bytes); });
-  }
+  if (!insn.is_atomic()) return CopyTile(insn.dst, insn.src, {bytes, insn.bursts, insn.dst_pitch, insn.src_pitch});
+  for (size_t i = 0; i < insn.bursts; ++i)
+    StoreAtomically(insn.dst.host + i * insn.dst_pitch, insn.src.host + i * insn.src_pitch, bytes, insn.atomic);
 }
 
 void Execute(const PaddedCopy& insn) {
-  if (insn.shape.length == 0) return;
+  if (insn.shape.length == 0 || insn.shape.count == 0) return;
   const size_t left = insn.left_bytes();
   const size_t data_end = left + insn.row_bytes();
   const size_t right = insn.padded_bytes() - data_end;
   const size_t value_bytes = std::min<size_t>(insn.element_bytes, sizeof(insn.pad.bits));
   const size_t burst_pitch = insn.is_compact ? insn.shape.length : insn.dst_pitch();
-  for (size_t i = 0; i < insn.shape.count; ++i) {
-    CopyTile(insn.dst + (i * burst_pitch + left), insn.src + i * insn.src_pitch(), insn.shape.length);
-    if (insn.is_compact && i + 1 < insn.shape.count) continue;
-    std::byte* row = insn.dst.host + (insn.is_compact ? 0 : i * burst_pitch);
+  CopyTile(insn.dst + left, insn.src, {insn.shape.length, insn.shape.count, burst_pitch, insn.src_pitch()});
+  for (size_t i = 0; left + right != 0 && i < insn.rows(); ++i) {
+    std::byte* row = insn.dst.host + i * burst_pitch;
     if (insn.uses_pad_value()) {
       FillPadding(row, left, &insn.pad.bits, value_bytes);
       FillPadding(row + data_end, right, &insn.pad.bits, value_bytes);
@@ -177,6 +169,9 @@ void Execute(const NdToNzCopy& insn) {
                     : insn.is_column_major            ? CopyColumnsToNz
                     : insn.piece_bytes == kBlockBytes ? CopyMatrixToNz<kBlockBytes>
                                                       : CopyMatrixToNz<2 * kBlockBytes>;
+  if (insn.src.memory == Memory::kGlobal && insn.matrices == 1 && !insn.is_column_major && insn.row_bytes != 0 &&
+      insn.rows != 0)
+    Lookahead::OfThisThread().NoteLoad({insn.src.host, insn.row_bytes, insn.rows, insn.src_row_pitch});
   for (size_t i = 0; i < insn.matrices; ++i) {
     copy(insn, insn.dst.host + i * insn.dst_matrix_pitch, insn.src.host + i * insn.src_matrix_pitch);
   }

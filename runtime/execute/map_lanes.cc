@@ -63,7 +63,7 @@ struct LaneMapping {
     Sources inputs{};
     std::array<size_t, kMaxSources> bits{};
     Lookahead& lookahead = Lookahead::OfThisThread();
-    size_t step = lookahead.has_work() ? std::min(count, 8 * Lookahead::kStepBytes / dst.bits) : count;
+    size_t step = lookahead.is_active() ? std::min(count, 8 * Lookahead::kStepBytes / dst.bits) : count;
     for (size_t i = 0; i < sources.size(); ++i) {
       const TypedOperand& source = sources.begin()[i];
       if (IsOneBlock(source.operand)) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "belay/numeric/conversion.h"
+#include "runtime/execute/lookahead.h"
 #include "runtime/execute/transpose_tile.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -234,7 +235,9 @@ class Multiplication {
   HWY_NOINLINE void MultiplyStrip(Word* product, const Word* start) const {
     const bool accumulates = insn_.addend == Addend::kDestination;
     size_t row = 0;
-    const auto run = [&]<size_t kRows>() HWY_ATTR {
+    Lookahead& lookahead = Lookahead::OfThisThread();
+    const auto run = [&]<size_t kRows>() HWY_ATTR __attribute__((always_inline)) {
+      lookahead.Advance();
       Word* tile = product + row * kProductColumns;
       MultiplyTile<kRows>(tile, rows_ + row * pitch_, accumulates ? tile : start, accumulates ? kProductColumns : 0);
       row += kRows;

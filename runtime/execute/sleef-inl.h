@@ -90,29 +90,49 @@ BELAY_SLEEF_FUNCTION(Fmod, fmodf, , Raw<float>, Raw<float>)
 BELAY_SLEEF_FUNCTION(Pow, powf, u10, Raw<float>, Raw<float>)
 
 /// Where every result is a normal number, SLEEF's steps with its coefficients are done inline. That gives the same bits
-/// in half the time, which matters because softmax spends most of its time here.
-HWY_INLINE Floats Exp(Floats x) {
+/// in half the time, which matters because softmax spends most of its time here. Each step waits for the last, so
+/// several vectors take them side by side.
+template <size_t kCount>
+HWY_INLINE void ExpOfEach(Floats (&x)[kCount]) {
+  const auto for_each = [](auto step) __attribute__((always_inline)) {
+#pragma unroll
+    for (size_t i = 0; i < kCount; ++i) step(i);
+  };
 #if HWY_NATIVE_FMA
   const TagFor<float> d;
-  if (HWY_LIKELY(hn::AllTrue(d, hn::Lt(hn::Abs(x), hn::Set(d, 86.0F))))) {
+  const hn::RebindToSigned<decltype(d)> di;
+  // As an integer, the magnitude of a NaN is above all others.
+  auto largest = hn::Zero(di);
+  for_each([&](size_t i) { largest = hn::Max(largest, hn::BitCast(di, hn::Abs(x[i]))); });
+  if (HWY_LIKELY(hn::AllTrue(di, hn::Lt(largest, hn::BitCast(di, hn::Set(d, 86.0F)))))) {
     // Adding this rounds to an integer, and leaves that in the low bits.
     const Floats rounder = hn::Set(d, 0x1.8p23F);
-    const Floats rounded = hn::Add(hn::Mul(x, hn::Set(d, 1.442695040888963407F)), rounder),
-                 whole = hn::Sub(rounded, rounder);
-    const Floats rest = hn::MulAdd(whole, hn::Set(d, -1.428606765330187045e-06F),
-                                   hn::MulAdd(whole, hn::Set(d, -0.693145751953125F), x));
-    Floats series = hn::Set(d, 0.000198527617612853646278381F);
-    series = hn::MulAdd(series, rest, hn::Set(d, 0.00139304355252534151077271F));
-    series = hn::MulAdd(series, rest, hn::Set(d, 0.00833336077630519866943359F));
-    series = hn::MulAdd(series, rest, hn::Set(d, 0.0416664853692054748535156F));
-    series = hn::MulAdd(series, rest, hn::Set(d, 0.166666671633720397949219F));
-    series = hn::MulAdd(series, rest, hn::Set(d, 0.5F));
-    const Floats near_one = hn::Add(hn::Set(d, 1.0F), hn::MulAdd(hn::Mul(rest, rest), series, rest));
-    const hn::RebindToUnsigned<decltype(d)> du;
-    return hn::BitCast(d, hn::Add(hn::BitCast(du, near_one), hn::ShiftLeft<23>(hn::BitCast(du, rounded))));
+    Floats rounded[kCount], series[kCount];
+    for_each([&](size_t i) {
+      rounded[i] = hn::Add(hn::Mul(x[i], hn::Set(d, 1.442695040888963407F)), rounder);
+      const Floats whole = hn::Sub(rounded[i], rounder);
+      x[i] = hn::MulAdd(whole, hn::Set(d, -1.428606765330187045e-06F),
+                        hn::MulAdd(whole, hn::Set(d, -0.693145751953125F), x[i]));
+      series[i] = hn::Set(d, 0.000198527617612853646278381F);
+    });
+#pragma unroll
+    for (const float coefficient : {0.00139304355252534151077271F, 0.00833336077630519866943359F,
+                                    0.0416664853692054748535156F, 0.166666671633720397949219F, 0.5F}) {
+      for_each([&](size_t i) { series[i] = hn::MulAdd(series[i], x[i], hn::Set(d, coefficient)); });
+    }
+    return for_each([&](size_t i) {
+      const Floats near_one = hn::Add(hn::Set(d, 1.0F), hn::MulAdd(hn::Mul(x[i], x[i]), series[i], x[i]));
+      x[i] = hn::BitCast(d, hn::Add(hn::BitCast(di, near_one), hn::ShiftLeft<23>(hn::BitCast(di, rounded[i]))));
+    });
   }
 #endif
-  return AnyExp(x);
+  for_each([&](size_t i) { x[i] = AnyExp(x[i]); });
+}
+
+HWY_INLINE Floats Exp(Floats x) {
+  Floats one[] = {x};
+  ExpOfEach(one);
+  return one[0];
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE::sleef

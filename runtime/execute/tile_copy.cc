@@ -1,24 +1,86 @@
 #include "runtime/execute/tile_copy.h"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 
 #include "runtime/execute/lookahead.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/execute/tile_copy.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace belay::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <bool kBypassesCaches>
+void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape shape) {
+  constexpr size_t kStep = Lookahead::kStepBytes;
+  const hn::CappedTag<uint8_t, Lookahead::kLineBytes> d;
+  Lookahead& lookahead = Lookahead::OfThisThread();
+  for (size_t row = 0; row < shape.rows; ++row, dst += shape.dst_pitch, src += shape.src_pitch) {
+    size_t done = 0;
+    for (; done + kStep <= shape.row_bytes; done += kStep) {
+      lookahead.Advance();
+      HWY_UNROLL(16)
+      for (size_t at = 0; at < kStep; at += hn::Lanes(d)) {
+        const auto bytes = hn::LoadU(d, src + done + at);
+        kBypassesCaches ? hn::Stream(bytes, d, dst + done + at) : hn::StoreU(bytes, d, dst + done + at);
+      }
+    }
+    if (done == shape.row_bytes) continue;
+    lookahead.Advance();
+    std::memcpy(dst + done, src + done, shape.row_bytes - done);
+  }
+}
+
+void CopyRows(Address dst, Address src, const TileShape& shape, bool bypasses_caches) {
+  (bypasses_caches ? CopyRowsInSteps<true> : CopyRowsInSteps<false>)(dst.As<uint8_t>(), src.As<uint8_t>(), shape);
+}
+
+}  // namespace belay::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace belay::detail {
 
-void CopyTile(Address dst, Address src, size_t bytes) {
-  constexpr size_t kStep = Lookahead::kStepBytes;
+__thread bool has_stores_in_flight = false;
+
+void LandStores() {
+  hwy::FlushStream();
+  has_stores_in_flight = false;
+}
+
+HWY_EXPORT(CopyRows);
+
+void CopyTile(Address dst, Address src, TileShape shape) {
+  if (shape.rows == 1 || (shape.dst_pitch == shape.row_bytes && shape.src_pitch == shape.row_bytes))
+    shape = {shape.row_bytes * shape.rows};
   const bool loads = src.memory == Memory::kGlobal;
-  size_t done = 0;
-  if (bytes >= kStep && (loads || dst.memory == Memory::kGlobal)) {
+  if (shape.row_bytes * shape.rows >= Lookahead::kStepBytes && loads != (dst.memory == Memory::kGlobal)) {
     Lookahead& lookahead = Lookahead::OfThisThread();
-    lookahead.NoteTile(loads ? src.host : dst.host, bytes);
-    for (; lookahead.has_work() && done + kStep <= bytes; done += kStep) {
-      lookahead.Advance();
-      std::memmove(dst.host + done, src.host + done, kStep);
+    bool bypasses_caches = false;
+    if (loads) {
+      lookahead.NoteLoad({src.host, shape.row_bytes, shape.rows, shape.src_pitch});
+    } else {
+      // A short store would not repay the wait for it to land.
+      const bool can_bypass = shape.row_bytes >= 4 * Lookahead::kStepBytes &&
+                              (reinterpret_cast<uintptr_t>(dst.host) | shape.dst_pitch) % Lookahead::kLineBytes == 0;
+      bypasses_caches = lookahead.NoteStore({dst.host, shape.row_bytes, shape.rows, shape.dst_pitch}, can_bypass);
+      has_stores_in_flight |= bypasses_caches;
     }
+    if (shape.row_bytes > kBlockBytes) return HWY_DYNAMIC_DISPATCH(CopyRows)(dst, src, shape, bypasses_caches);
   }
-  std::memmove(dst.host + done, src.host + done, bytes - done);
+  const auto for_each_row = [&](auto bytes) {
+    for (size_t row = 0; row < shape.rows; ++row)
+      std::memmove(dst.host + row * shape.dst_pitch, src.host + row * shape.src_pitch, bytes);
+  };
+  shape.row_bytes == kBlockBytes ? for_each_row(std::integral_constant<size_t, kBlockBytes>())
+                                 : for_each_row(shape.row_bytes);
 }
 
 }  // namespace belay::detail
+#endif

@@ -38,24 +38,30 @@ void MapRow(const RowMap& insn, uint32_t row) {
   const Floats scale = hn::Set(d, insn.scale.is_present() ? *insn.scale.Row(row) : 1.0F);
   const float *src = insn.src.Row(row), *gamma = insn.gamma.As<float>(), *beta = insn.beta.As<float>();
   float* dst = insn.dst.Row(row);
-  const auto compute = [&](size_t at) {
-    Floats x = hn::Sub(hn::LoadU(d, src + at), shift);
-    if constexpr (kExponentiates) x = sleef::Exp(x);
-    x = kDivides ? hn::Div(x, scale) : hn::Mul(x, scale);
-    if constexpr (kHasWeights) x = hn::Add(hn::Mul(x, hn::LoadU(d, gamma + at)), hn::LoadU(d, beta + at));
-    return x;
+  const auto compute = [&]<size_t kCount>(size_t first, float* to) HWY_ATTR __attribute__((always_inline)) {
+    Floats x[kCount];
+#pragma unroll
+    for (size_t i = 0; i < kCount; ++i) x[i] = hn::Sub(hn::LoadU(d, src + first + i * hn::Lanes(d)), shift);
+    if constexpr (kExponentiates) sleef::ExpOfEach(x);
+#pragma unroll
+    for (size_t i = 0; i < kCount; ++i) {
+      const size_t at = first + i * hn::Lanes(d);
+      Floats y = kDivides ? hn::Div(x[i], scale) : hn::Mul(x[i], scale);
+      if constexpr (kHasWeights) y = hn::Add(hn::Mul(y, hn::LoadU(d, gamma + at)), hn::LoadU(d, beta + at));
+      hn::StoreU(y, d, to + i * hn::Lanes(d));
+    }
   };
+  constexpr size_t kAtOnce = 4;
   Lookahead& lookahead = Lookahead::OfThisThread();
   const size_t columns = insn.columns;
   size_t at = 0;
-  for (; at + kRepeatLanes <= columns; at += kRepeatLanes) {
-    lookahead.Advance();
-    HWY_UNROLL(8)
-    for (size_t lane = 0; lane < kRepeatLanes; lane += hn::Lanes(d)) hn::StoreU(compute(at + lane), d, dst + at + lane);
+  for (; at + kAtOnce * hn::Lanes(d) <= columns; at += kAtOnce * hn::Lanes(d)) {
+    if (at % kRepeatLanes == 0) lookahead.Advance();
+    compute.template operator()<kAtOnce>(at, dst + at);
   }
   for (; at < columns; at += hn::Lanes(d)) {
     float last[kKernelLanes];
-    hn::StoreU(compute(at), d, last);
+    compute.template operator()<1>(at, last);
     std::memcpy(dst + at, last, std::min(columns - at, hn::Lanes(d)) * sizeof(float));
   }
 }
@@ -69,7 +75,7 @@ void MapRows(const RowMap& insn) {
 
 /// Four vectors at a time, which hides the latency of `combine`.
 template <class Load, class Combine>
-void FoldRow(float* dst, size_t columns, Load load, Combine combine) {
+HWY_INLINE void FoldRow(float* dst, size_t columns, Load load, Combine combine) {
   const Tag d;
   const size_t lanes = hn::Lanes(d), whole = columns / kRepeatLanes * kRepeatLanes;
   Lookahead& lookahead = Lookahead::OfThisThread();
@@ -95,6 +101,22 @@ void FoldRow(float* dst, size_t columns, Load load, Combine combine) {
   }
 }
 
+/// The host's own maximum is a third of the work, and right unless it meets a NaN or ends at a zero.
+template <class Load>
+bool TryQuickMaximum(float* dst, size_t columns, Load load) {
+  const Tag d;
+  auto is_odd = hn::FirstN(d, 0);
+  const auto load_and_note = [&](size_t at) {
+    const Floats x = load(at);
+    is_odd = hn::Or(is_odd, hn::IsNaN(x));
+    return x;
+  };
+  FoldRow(dst, columns, load_and_note, [](Floats x, Floats y) { return hn::Max(x, y); });
+  for (size_t at = 0; at < kRepeatLanes; at += hn::Lanes(d))
+    is_odd = hn::Or(is_odd, hn::Eq(hn::LoadU(d, dst + at), hn::Zero(d)));
+  return hn::AllFalse(d, is_odd);
+}
+
 void FoldRows(const RowFold& insn) {
   const Tag d;
   for (uint32_t row = 0; row < insn.rows; ++row) {
@@ -107,7 +129,9 @@ void FoldRows(const RowFold& insn) {
     };
     if (insn.op == FoldOp::kSum) fold(load, add);
     if (insn.op == FoldOp::kSumOfSquares) fold(load_square, add);
-    if (insn.op == FoldOp::kMax) fold(load, [](Floats x, Floats y) { return Maximum(x, y); });
+    if (insn.op == FoldOp::kMax &&
+        (insn.dst.Row(row) == insn.src.Row(row) || !TryQuickMaximum(insn.dst.Row(row), insn.columns, load)))
+      fold(load, [](Floats x, Floats y) { return Maximum(x, y); });
     if (insn.op == FoldOp::kMin) fold(load, [](Floats x, Floats y) { return Minimum(x, y); });
   }
 }

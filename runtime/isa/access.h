@@ -46,6 +46,17 @@ struct Axis {
 
 /// Runs of `run_bytes` bytes, repeated along up to three axes, innermost first.
 struct Strided {
+  /// Calls `visit(offset, bytes)` for each, with offsets that start at `first`.
+  template <typename Visit>
+  void ForEachRun(uint64_t first, Visit& visit) const {
+    for (uint64_t k = 0; k < outer.count; ++k) {
+      for (uint64_t j = 0; j < middle.count; ++j) {
+        const uint64_t row = first + k * outer.pitch + j * middle.pitch;
+        for (uint64_t i = 0; i < inner.count; ++i) visit(row + i * inner.pitch, run_bytes);
+      }
+    }
+  }
+
   uint64_t run_bytes;
   Axis inner = {1, 0};
   Axis middle = {1, 0};
@@ -65,17 +76,15 @@ struct Access {
 
   bool reads() const { return mode != AccessMode::kWrite && mode != AccessMode::kClobber; }
   bool writes() const { return mode != AccessMode::kRead; }
+  bool is_one_run() const {
+    return lanes == nullptr && (shape.inner.count | shape.middle.count | shape.outer.count) == 1;
+  }
 
   /// Calls `visit(offset, bytes)` for each contiguous run, in the order of the elements. Runs may overlap.
   template <typename Visit>
   void ForEachRun(Visit visit) const {
     if (lanes != nullptr) return ForEachMaskedRun(visit);
-    for (uint64_t k = 0; k < shape.outer.count; ++k) {
-      for (uint64_t j = 0; j < shape.middle.count; ++j) {
-        const uint64_t row = k * shape.outer.pitch + j * shape.middle.pitch;
-        for (uint64_t i = 0; i < shape.inner.count; ++i) visit(row + i * shape.inner.pitch, shape.run_bytes);
-      }
-    }
+    shape.ForEachRun(0, visit);
   }
 
   const char* operand;  ///< Its name in findings.

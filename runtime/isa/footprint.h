@@ -40,6 +40,24 @@ using Control =
                  ScalarAccess, CacheFlush, MutexStep, const RegisterAccess*, const LocalBarrier*,
                  const UnalignedStoreEnd*, const VectorFunctionEnd*, const ThreadAccess*, const ThreadEvent*>;
 
+/// Some of the alternatives of Control.
+struct ControlSet {
+  static constexpr size_t kCount = std::variant_size_v<Control>;
+
+  template <typename... Controls>
+  static constexpr ControlSet Of() {
+    return {((1U << Control(std::in_place_type<Controls>).index()) | ... | 0U)};
+  }
+  template <typename... Controls>
+  static constexpr ControlSet AllBut() {
+    return {~Of<Controls...>().bits};
+  }
+
+  constexpr bool Contains(size_t index) const { return (bits >> index & 1) != 0; }
+
+  uint32_t bits;
+};
+
 class Footprint {
  public:
   /// TransDataTo5HD, the widest instruction, names 16 sources and 16 destinations.

@@ -84,8 +84,7 @@ void AdmitOnChip(Core& core, const Access& access) {
           NameOf(core.place.kind), chip.couples_cores ? " in this way, or without such a core in its block" : "");
   }
   const uint32_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
-  // The arena may happen to lie within the offsets that follow this memory.
-  if (offset > UINT32_MAX || (offset > capacity && core.run().memory().Contains(access.start.host))) {
+  if (offset > UINT32_MAX) {
     Raise(FindingKind::kBadParameter, "{} must be in {}, and is at {}", access.operand, NameOf(memory),
           DescribeAddress(core, access.start.host));
   }

@@ -12,24 +12,29 @@ namespace belay::detail {
 /// Taking one only follows frame pointers, so it is cheap enough to do for every instruction.
 class CallStack {
  public:
-  /// The callers of the function whose frame is `frame`, as far as they lie on `stack`.
-  /// `program_counter`, if given, comes first.
-  __attribute__((no_sanitize("address"))) static CallStack Walk(const void* frame, std::span<const std::byte> stack,
-                                                                uintptr_t program_counter = 0) {
+  /// Calls `visit(address)` for the callers of the function whose frame is `frame`, as far as they lie on `stack`.
+  template <typename Visit>
+  __attribute__((no_sanitize("address"))) static void ForEachCaller(const void* frame, std::span<const std::byte> stack,
+                                                                    Visit visit) {
     struct FrameRecord {
       const FrameRecord* caller;
       uintptr_t return_address;
     };
-    CallStack calls;
-    if (program_counter != 0) calls.addresses_[calls.depth_++] = program_counter;
     const void* lowest = stack.data();
     const void* highest = stack.data() + stack.size() - sizeof(FrameRecord);
     const auto* record = static_cast<const FrameRecord*>(frame);
-    while (calls.depth_ < kMaxDepth && record >= lowest && record <= highest) {
-      calls.addresses_[calls.depth_++] = record->return_address - 1;
+    for (size_t depth = 0; depth < kMaxCallers && record >= lowest && record <= highest; ++depth) {
+      visit(record->return_address - 1);
       lowest = record + 1;
       record = record->caller;
     }
+  }
+
+  /// `program_counter`, if given, comes first.
+  static CallStack Walk(const void* frame, std::span<const std::byte> stack, uintptr_t program_counter = 0) {
+    CallStack calls;
+    if (program_counter != 0) calls.addresses_[calls.depth_++] = program_counter;
+    ForEachCaller(frame, stack, [&](uintptr_t address) { calls.addresses_[calls.depth_++] = address; });
     return calls;
   }
 
@@ -37,9 +42,9 @@ class CallStack {
   bool operator==(const CallStack& other) const { return std::ranges::equal(addresses(), other.addresses()); }
 
  private:
-  static constexpr size_t kMaxDepth = 31;
+  static constexpr size_t kMaxCallers = 30;
 
-  std::array<uintptr_t, kMaxDepth> addresses_;
+  std::array<uintptr_t, kMaxCallers + 1> addresses_;
   size_t depth_ = 0;
 };
 

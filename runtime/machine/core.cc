@@ -6,6 +6,7 @@
 #include "belay/language/builtins.h"
 #include "belay/machine/issue.h"
 #include "belay/machine/on_chip_array.h"
+#include "runtime/execute/tile_copy.h"
 #include "runtime/machine/kernel_run.h"
 #include "runtime/machine/thread_block.h"
 
@@ -66,9 +67,7 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   Restart();
 }
 
-const Core& Core::HolderOf(Address at) const {
-  if (OwnerOf(at.memory) == place.kind) [[likely]]
-    return *this;
+const Core& Core::PeerThatHolds(Address at) const {
   for (const CoreState* peer : peers) {
     const std::byte* base = peer != nullptr ? peer->memories[Index(at.memory)] : nullptr;
     if (base != nullptr && reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(base) <= UINT32_MAX)
@@ -99,7 +98,10 @@ void Core::OnSwitchIn() {
   block_num = place.block_count;
 }
 
-void Core::OnSwitchOut() { current_core = nullptr; }
+void Core::OnSwitchOut() {
+  if (has_stores_in_flight) LandStores();
+  current_core = nullptr;
+}
 
 void Core::Fail(Fault fault, const CallStack& calls) {
   output_.Flush();

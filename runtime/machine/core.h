@@ -44,7 +44,7 @@ class Core final : public CoreState, public Task {
   void Assign(KernelRun& run, const CorePlace& where, KernelEntry entry);
 
   /// The core of this block whose memory holds an on-chip address, or else this one.
-  const Core& HolderOf(Address at) const;
+  const Core& HolderOf(Address at) const { return OwnerOf(at.memory) == place.kind ? *this : PeerThatHolds(at); }
   Core& HolderOf(Address at) { return const_cast<Core&>(std::as_const(*this).HolderOf(at)); }
 
   /// From the core itself: stops the launch with a finding at `calls`.
@@ -88,6 +88,7 @@ class Core final : public CoreState, public Task {
     size_t bytes;
   };
 
+  const Core& PeerThatHolds(Address at) const;
   void Run() override;
   void OnSwitchIn() override;
   void OnSwitchOut() override;

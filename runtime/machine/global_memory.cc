@@ -4,6 +4,8 @@
 
 #include <system_error>
 
+#include "runtime/machine/on_chip_memory.h"
+
 namespace belay::detail {
 namespace {
 
@@ -11,12 +13,13 @@ constexpr size_t kPageBytes = size_t{1} << AllocationIndex::kPageShift;
 constexpr size_t kGapBytes = 2 * GlobalMemory::kReadTolerance;
 
 /// As much address space as the system grants: a limit on it, or valgrind, allows less than we would like.
+/// It is aligned as on-chip memories are, so that no address in it can pass for an offset in one.
 std::unique_ptr<Mapping> ReserveArena() {
   constexpr size_t kLargest = size_t{512} << 30;
   constexpr size_t kSmallest = size_t{1} << 30;
   for (size_t bytes = kLargest;; bytes /= 2) {
     try {
-      return std::make_unique<Mapping>(bytes, PROT_READ, kPageBytes);
+      return std::make_unique<Mapping>(bytes, PROT_READ, OnChipMemory::kOffsetSpace);
     } catch (const std::system_error&) {
       if (bytes == kSmallest) throw;
     }
@@ -32,6 +35,7 @@ size_t SpanBytes(size_t bytes) { return RoundUpTo(PaddedBytes(bytes), kPageBytes
 GlobalMemory::GlobalMemory()
     : arena_(ReserveArena()),
       page_ends_(arena_->size() / kPageBytes * sizeof(uintptr_t), PROT_READ | PROT_WRITE),
+      page_owners_(page_ends_.size(), PROT_READ | PROT_WRITE),
       next_(arena_->data() + kGapBytes) {}
 
 std::byte* GlobalMemory::FindRoom(size_t span) {
@@ -55,30 +59,30 @@ const Allocation* GlobalMemory::Allocate(size_t bytes, bool is_host) {
   next_ = start + SpanBytes(bytes);
   if (!is_host) device_bytes_ += bytes;
   const Allocation& allocation = allocations_.emplace(start, Allocation{start, bytes, is_host}).first->second;
-  SetPageEnds(allocation, reinterpret_cast<uintptr_t>(allocation.padded_end()));
+  AssignPages(allocation, &allocation);
   return &allocation;
 }
 
 void GlobalMemory::Free(const Allocation& allocation) {
-  SetPageEnds(allocation, 0);
+  AssignPages(allocation, nullptr);
   arena_->Discard(allocation.start - arena_->data(), SpanBytes(allocation.bytes), PROT_READ);
   if (!allocation.is_host) device_bytes_ -= allocation.bytes;
   const std::byte* start = allocation.start;
   allocations_.erase(start);
 }
 
-void GlobalMemory::SetPageEnds(const Allocation& allocation, uintptr_t end) {
-  auto* ends = reinterpret_cast<uintptr_t*>(page_ends_.data()) + (allocation.start - arena_->data()) / kPageBytes;
-  std::fill_n(ends, CeilDivide(PaddedBytes(allocation.bytes), kPageBytes), end);
+void GlobalMemory::AssignPages(const Allocation& allocation, const Allocation* owner) {
+  const size_t first = PageOf(allocation.start), pages = CeilDivide(PaddedBytes(allocation.bytes), kPageBytes);
+  std::fill_n(reinterpret_cast<uintptr_t*>(page_ends_.data()) + first, pages,
+              owner != nullptr ? reinterpret_cast<uintptr_t>(owner->padded_end()) : 0);
+  std::fill_n(owners() + first, pages, owner);
 }
 
-const Allocation* GlobalMemory::Near(const void* address) const {
-  if (!Contains(address)) return nullptr;
-  const auto* at = static_cast<const std::byte*>(address);
-  auto found = allocations_.upper_bound(at + kReadTolerance);
+const Allocation* GlobalMemory::Search(const std::byte* address) const {
+  auto found = allocations_.upper_bound(address + kReadTolerance);
   if (found == allocations_.begin()) return nullptr;
   --found;
-  return at < found->second.end() + kReadTolerance ? &found->second : nullptr;
+  return address < found->second.end() + kReadTolerance ? &found->second : nullptr;
 }
 
 AllocationIndex GlobalMemory::index() const {

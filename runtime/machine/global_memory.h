@@ -34,7 +34,11 @@ class GlobalMemory {
   void Free(const Allocation& allocation);
 
   /// The allocation that holds `address` or lies within kReadTolerance of it, or null.
-  const Allocation* Near(const void* address) const;
+  const Allocation* Near(const void* address) const {
+    if (!Contains(address)) return nullptr;
+    const Allocation* owner = owners()[PageOf(address)];
+    return owner != nullptr && address < owner->end() ? owner : Search(static_cast<const std::byte*>(address));
+  }
 
   bool Contains(const void* address) const { return arena_->Contains(address); }
   AllocationIndex index() const;
@@ -42,11 +46,17 @@ class GlobalMemory {
   const std::map<const std::byte*, Allocation>& allocations() const { return allocations_; }
 
  private:
-  void SetPageEnds(const Allocation& allocation, uintptr_t end);
+  size_t PageOf(const void* address) const {
+    return static_cast<size_t>(static_cast<const std::byte*>(address) - arena_->data()) >> AllocationIndex::kPageShift;
+  }
+  const Allocation** owners() const { return reinterpret_cast<const Allocation**>(page_owners_.data()); }
+  const Allocation* Search(const std::byte* address) const;
+  /// Gives the pages of `allocation` to `owner`, which is itself or null.
+  void AssignPages(const Allocation& allocation, const Allocation* owner);
   std::byte* FindRoom(size_t span);
 
   std::unique_ptr<Mapping> arena_;
-  Mapping page_ends_;
+  Mapping page_ends_, page_owners_;
   std::map<const std::byte*, Allocation> allocations_;
   std::byte* next_;
   size_t device_bytes_ = 0;

@@ -5,6 +5,8 @@
 #include <cstdlib>
 
 #include "belay/machine/report.h"
+#include "runtime/execute/lookahead.h"
+#include "runtime/execute/tile_copy.h"
 #include "runtime/machine/admission.h"
 #include "runtime/machine/core.h"
 #include "runtime/machine/kernel_run.h"
@@ -13,11 +15,23 @@
 namespace belay::detail {
 namespace {
 
+/// What the scalar unit waits for counts too, since the kernel's own code may then set a flag.
+bool MaySignalOtherCores(const Footprint& footprint) {
+  return footprint.pipe == Pipe::kScalar ||
+         !ControlSet::Of<std::monostate, SetEvent, WaitEvent>().Contains(footprint.control.index()) ||
+         std::ranges::any_of(footprint.accesses(), [](const Access& access) {
+           return access.start.memory == Memory::kGlobal && access.writes();
+         });
+}
+
 void ShowAndExecute(Core& core, const Footprint& footprint) {
   const Core::Occasion occasion = core.occasion();
   if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
   if (footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
-  for (Observer* observer : core.run().observers()) observer->OnInstruction(core, footprint);
+  for (Observer* observer : core.run().AudienceOf(footprint.control)) {
+    observer->OnInstruction(core, footprint);
+    Lookahead::OfThisThread().Advance();
+  }
   if (!footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
 }
 
@@ -32,11 +46,13 @@ std::string FormatMessage(const char* format, va_list arguments) {
 void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept {
   Core& core = Core::Current();
   if (core.observed) core.BeginOccasion(__builtin_frame_address(0), instruction, execute);
+  Lookahead::OfThisThread().Advance();
   Footprint footprint(core.arch);
   std::optional<Fault> fault;
   try {
     describe(instruction, footprint);
     if (!footprint.accesses().empty()) Admit(core, footprint);
+    if (has_stores_in_flight && MaySignalOtherCores(footprint)) LandStores();
     return core.observed ? ShowAndExecute(core, footprint) : execute(instruction);
   } catch (Fault& raised) {
     fault = std::move(raised);

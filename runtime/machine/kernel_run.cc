@@ -33,7 +33,13 @@ KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
       allocations_(memory_.index()),
       observers_(device.observers()),
       needs_(CombineNeeds(observers_)),
-      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), needs_.one_thread ? 1 : device.threads()) {}
+      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), needs_.one_thread ? 1 : device.threads()) {
+  for (Observer* observer : observers_) {
+    for (size_t control = 0; control < audiences_.size(); ++control) {
+      if (observer->interests().Contains(control)) audiences_[control].push_back(observer);
+    }
+  }
+}
 
 void KernelRun::Run() {
   for (Observer* observer : observers_) observer->OnLaunchBegin(*this);

@@ -53,6 +53,7 @@ class KernelRun final : private Workload {
   const GlobalMemory& memory() const { return memory_; }
   const AllocationIndex& allocations() const { return allocations_; }
   std::span<Observer* const> observers() const { return observers_; }
+  std::span<Observer* const> AudienceOf(const Control& control) const { return audiences_[control.index()]; }
   Scheduler& scheduler() { return scheduler_; }
   CrossCoreFlags& cross_core_flags();
   Mailbox& mailbox(uint32_t block);
@@ -75,6 +76,7 @@ class KernelRun final : private Workload {
   const AllocationIndex allocations_;
   const std::span<Observer* const> observers_;
   const Observer::Needs needs_;
+  std::array<std::vector<Observer*>, ControlSet::kCount> audiences_;
   Scheduler scheduler_;
   std::once_flag cross_core_flags_made_;
   std::optional<CrossCoreFlags> cross_core_flags_;

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 
+#include "belay/export.h"
+
 namespace belay::detail {
 
 /// Owns a range of address space, whose pages take memory only once touched.
-class Mapping {
+class BELAY_EXPORT Mapping {
  public:
   /// `protection` is as for mmap, and `alignment` is 0 or a power of two. Throws std::system_error.
   Mapping(size_t bytes, int protection, size_t alignment = 0);

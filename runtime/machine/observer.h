@@ -27,6 +27,8 @@ class BELAY_EXPORT Observer {
 
   virtual ~Observer() = default;
   virtual Needs needs() const { return {}; }
+  /// The instructions that OnInstruction is called for.
+  virtual ControlSet interests() const { return ControlSet::AllBut<>(); }
 
   virtual void OnAllocate(const Allocation& /*allocation*/) {}
   virtual void OnFree(const Allocation& /*allocation*/) {}

@@ -9,7 +9,6 @@ namespace belay::detail {
 
 // A SIMD body may read a whole repeat past the last active lane, so the bytes after the memory are readable.
 constexpr size_t kReadableGuardBytes = size_t{1} << 20;
-constexpr size_t kOffsetSpace = size_t{1} << 32;
 
 OnChipMemory::OnChipMemory(uint32_t capacity)
     : mapping_(capacity + kReadableGuardBytes, PROT_READ, kOffsetSpace), capacity_(capacity) {

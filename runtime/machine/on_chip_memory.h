@@ -14,6 +14,9 @@ class OnChipMemory {
   /// it is no NaN, since kernels multiply garbage by zero and the device's garbage is seldom one.
   static constexpr std::byte kPoison{0x6B};
 
+  /// The addresses, from its start on, that count as offsets in a memory.
+  static constexpr size_t kOffsetSpace = size_t{1} << 32;
+
   explicit OnChipMemory(uint32_t capacity);
 
   std::byte* data() const { return mapping_.data(); }

@@ -1,23 +1,32 @@
 #include "runtime/machine/site_table.h"
 
 #include <bit>
+#include <numeric>
 
 namespace belay::detail {
+
+namespace {
+
+/// Among 65,536 stacks, two share a 64-bit hash about once in ten billion runs.
+uint64_t Mix(uint64_t hash, uintptr_t address) { return std::rotl((hash ^ address) * 0x9E3779B97F4A7C15, 29); }
+
+}  // namespace
 
 SiteTable::SiteTable() : entries_(kPipeCount) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) pipes_.push_back(static_cast<Pipe>(pipe));
 }
 
-SiteId SiteTable::Current(const Core& core, Pipe pipe) {
-  if (core.occasion().number == last_occasion_) return last_site_;
-  last_occasion_ = core.occasion().number;
-  return last_site_ = Intern(CallStack::Walk(core.occasion().frame, core.fiber().stack()), pipe);
+SiteId SiteTable::Find(const Core& core, Pipe pipe) {
+  const void* frame = core.occasion().frame;
+  uint64_t hash = Index(pipe);
+  CallStack::ForEachCaller(frame, core.fiber().stack(), [&](uintptr_t address) { hash = Mix(hash, address); });
+  auto& [recent_hash, site] = recent_[hash % recent_.size()];
+  if (std::exchange(recent_hash, hash) != hash) site = Intern(CallStack::Walk(frame, core.fiber().stack()), pipe);
+  return site;
 }
 
 SiteId SiteTable::Intern(const CallStack& calls, Pipe pipe) {
-  // Among 65,536 stacks, two share a 64-bit hash about once in ten billion runs.
-  uint64_t hash = Index(pipe);
-  for (const uintptr_t address : calls.addresses()) hash = std::rotl((hash ^ address) * 0x9E3779B97F4A7C15, 29);
+  const uint64_t hash = std::accumulate(calls.addresses().begin(), calls.addresses().end(), uint64_t{Index(pipe)}, Mix);
   if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return known->second;
   if (entries_.size() == UINT16_MAX) return Index(pipe);
   entries_.push_back({calls, {}});

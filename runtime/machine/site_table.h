@@ -21,7 +21,10 @@ class SiteTable {
   SiteTable();
 
   /// The site of the instruction or remark that the core is showing to its observers.
-  SiteId Current(const Core& core, Pipe pipe);
+  SiteId Current(const Core& core, Pipe pipe) {
+    if (std::exchange(last_occasion_, core.occasion().number) != core.occasion().number) last_site_ = Find(core, pipe);
+    return last_site_;
+  }
 
   /// The same place in the source, for an instruction on another pipe.
   SiteId WithPipe(SiteId site, Pipe pipe) { return Intern(entries_[site].calls, pipe); }
@@ -37,11 +40,13 @@ class SiteTable {
     std::optional<SourceSite> source;
   };
 
+  SiteId Find(const Core& core, Pipe pipe);
   SiteId Intern(const CallStack& calls, Pipe pipe);
 
   std::deque<Entry> entries_;
   std::vector<Pipe> pipes_;
   std::unordered_map<uint64_t, SiteId> by_hash_;
+  std::array<std::pair<uint64_t, SiteId>, 512> recent_ = {};  ///< A cache of `by_hash_`.
   uint64_t last_occasion_ = 0;
   SiteId last_site_ = kUnknown;
 };

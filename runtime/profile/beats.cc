@@ -33,14 +33,20 @@ class Banks {
     // A block that two operands name is read once.
     const bool reads =
         access.reads() && std::exchange(last_read_, std::pair(start, stride)) != std::pair(start, stride);
+    uint32_t span_end = 0, bank = 0;
     for (uint64_t i = 0; i < blocks; ++i) {
       const auto offset = static_cast<uint32_t>(start + i * stride);
+      if (offset >= span_end) {
+        const uint32_t span = offset / rates_.bank_span_bytes;
+        span_end = (span + 1) * rates_.bank_span_bytes;
+        bank = span % rates_.banks_per_group;
+      }
       // The counts of groups are powers of two.
       Group& group = groups_[offset / kBlockBytes & (rates_.bank_groups - 1)];
-      const uint32_t bank = offset / rates_.bank_span_bytes % rates_.banks_per_group;
-      if (reads)
-        beats_ = std::max(
-            {beats_, CeilDivide<uint32_t>(++group.reads, rates_.reads_per_group), uint32_t{++group.bank_reads[bank]}});
+      if (reads) {
+        most_reads_ = std::max<uint32_t>(most_reads_, ++group.reads);
+        beats_ = std::max<uint32_t>(beats_, ++group.bank_reads[bank]);
+      }
       if (access.writes()) {
         beats_ = std::max<uint32_t>(beats_, ++group.writes);
         group.is_written[bank] = true;
@@ -49,7 +55,7 @@ class Banks {
     }
   }
 
-  uint32_t beats() const { return beats_; }
+  uint32_t beats() const { return std::max(beats_, CeilDivide<uint32_t>(most_reads_, rates_.reads_per_group)); }
 
  private:
   struct Group {
@@ -60,7 +66,7 @@ class Banks {
   const DocumentedRates& rates_;
   Group groups_[16] = {};
   std::pair<uint32_t, uint64_t> last_read_ = {UINT32_MAX, 0};
-  uint32_t beats_ = 1;
+  uint32_t beats_ = 1, most_reads_ = 0;
 };
 
 Compute OnVectorPipe(const Footprint& footprint, const DocumentedRates& rates) {

@@ -48,7 +48,7 @@ void CoreRecorder::Append(Pipe pipe, const decltype(Op::action)& action, bool is
   tape_.Append({site_, pipe, is_implied, action});
 }
 
-void CoreRecorder::FlushScalars() {
+[[gnu::noinline]] void CoreRecorder::FlushScalars() {
   for (const auto& [site, accesses] : scalars_) tape_.Append({site, Pipe::kScalar, true, accesses});
   scalars_.clear();
 }
@@ -223,14 +223,16 @@ void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
   if (last_scalar_store_) PublishFlagWrite(*std::exchange(last_scalar_store_, std::nullopt), Pipe::kScalar);
 }
 
-void CoreRecorder::On(const SetEvent& set, const Footprint& /*footprint*/) {
-  dependences_.Release(ChannelOf(KeyOf(set.event)), set.event.from);
-  Send(set.event.from, KeyOf(set.event), false);
-}
-
-void CoreRecorder::On(const WaitEvent& wait, const Footprint& /*footprint*/) {
-  dependences_.Acquire(ChannelOf(KeyOf(wait.event)), wait.event.to);
-  Append(wait.event.to, Await{.channel = ChannelOf(KeyOf(wait.event))});
+[[gnu::flatten]] void CoreRecorder::AddEvent(const Event& event, bool sets) {
+  site_ = kEventSite;
+  const Channel channel = ChannelOf(KeyOf(event));
+  if (sets) {
+    dependences_.Release(channel, event.from);
+    Send(event.from, KeyOf(event), false);
+  } else {
+    dependences_.Acquire(channel, event.to);
+    Append(event.to, Await{.channel = channel});
+  }
 }
 
 void CoreRecorder::On(const MutexStep& step, const Footprint& /*footprint*/) {

@@ -43,6 +43,7 @@ class CoreRecorder {
   CoreRecorder(LaunchNotes& launch, const Core& core);
 
   void Add(const Footprint& footprint, SiteId site);
+  void AddEvent(const Event& event, bool sets);
   void Finish();
 
  private:
@@ -66,8 +67,8 @@ class CoreRecorder {
   void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
   void On(const ScalarAccess& access, const Footprint& footprint);
   void On(const CacheFlush& flush, const Footprint& footprint);
-  void On(const SetEvent& set, const Footprint& footprint);
-  void On(const WaitEvent& wait, const Footprint& footprint);
+  void On(const SetEvent& set, const Footprint& /*footprint*/) { AddEvent(set.event, true); }
+  void On(const WaitEvent& wait, const Footprint& /*footprint*/) { AddEvent(wait.event, false); }
   void On(const MutexStep& step, const Footprint& footprint);
   void On(const Barrier& barrier, const Footprint& footprint);
   void On(const CrossCoreSet& set, const Footprint& footprint);

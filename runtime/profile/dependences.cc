@@ -25,10 +25,12 @@ void Dependences::Find(Pipe pipe, const Touch& touch, bool orders_vectors, Found
     const uint64_t& known = known_[Index(pipe)][from];
     if (known == issued_[from] || (earlier == pipe && (pipe == Pipe::kScalar || pipe == Pipe::kCube))) continue;
     const bool are_vectors = earlier == Pipe::kVector && pipe == Pipe::kVector;
+    const bool is_covered = are_vectors || earlier == Pipe::kScalar || pipe == Pipe::kScalar;
+    const bool may_be_synced = (is_covered && touch.is_managed) || (are_vectors && orders_vectors);
+    if (!may_be_synced && at_barrier_[from] <= known) continue;
     const auto meet = [&](const Touch& old) {
       if (old.number <= known || old.begin >= touch.end || touch.begin >= old.end) return;
       if (!old.writes && (!touch.writes || earlier == Pipe::kScalar)) return;
-      const bool is_covered = are_vectors || earlier == Pipe::kScalar || pipe == Pipe::kScalar;
       if ((is_covered && old.is_managed && touch.is_managed) || (are_vectors && orders_vectors)) {
         found.auto_synced[from] = earlier != Pipe::kScalar;
         Counts counts = known_[from];

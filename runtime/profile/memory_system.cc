@@ -1,6 +1,7 @@
 #include "runtime/profile/memory_system.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace belay::detail::profile {
 namespace {
@@ -26,41 +27,52 @@ MemorySystem::MemorySystem(const Part& part, const ChipCosts& costs)
       memory_cycles_per_byte_(part.clock_mhz / 1000.0 / costs.fitted.memory_bytes_per_ns),
       capacity_(part.l2_mib * (kKiB * kKiB / kLineBytes)) {}
 
-MemorySystem::Line& MemorySystem::LineAt(uint64_t number) {
-  const uint64_t page = number / kPageLines;
-  auto& [recent, lines] = recent_pages_[page % recent_pages_.size()];
-  if (recent != page || lines == nullptr) {
-    auto& owned = pages_[page];
-    if (owned == nullptr) owned = std::make_unique<std::array<Line, kPageLines>>();
-    recent = page;
-    lines = owned->data();
+MemorySystem::Line* MemorySystem::LinesOf(uint64_t page) {
+  Line*& lines = pages_[page];
+  if (lines == nullptr) lines = reinterpret_cast<Line*>(slabs_.Take(kPageLines * sizeof(Line)));
+  return lines;
+}
+
+uint64_t MemorySystem::FillNewLines(bool writes, uint64_t first, uint64_t end, uint32_t core, Demand& demand) {
+  const uint64_t places = is_dirty_.size() - std::min<size_t>(place_ + 1, is_dirty_.size());
+  const uint64_t most = std::min({end - first, kPageLines - first % kPageLines, places});
+  Line* const lines = &LineAt(first);
+  uint8_t* const is_dirty = is_dirty_.data() + place_;
+  const uint32_t fills = fills_;
+  uint32_t count = 0, written_back = 0;
+  while (count < most && lines[count].fill == 0) {
+    lines[count].fill = fills + count + 1;
+    if (!writes) lines[count].core = core;
+    written_back += std::exchange(is_dirty[++count], writes);
   }
-  return lines[number % kPageLines];
+  fills_ += count;
+  place_ += count;
+  demand.memory_bytes += kLineBytes * (written_back * costs_.fitted.write_back_factor + (writes ? 0 : count));
+  (writes ? demand.hits : demand.misses) += count;
+  if (!writes && count != 0) fetched_.emplace_back(lines, count);
+  return count;
 }
 
-void MemorySystem::Fill(Line& line, bool is_dirty, Demand& demand) {
+[[gnu::always_inline]] inline void MemorySystem::Fill(Line& line, bool is_dirty, Demand& demand) {
   line.fill = ++fills_;
-  const uint32_t place = line.fill % capacity_;
-  if (place >= is_dirty_.size()) is_dirty_.resize(std::min(2 * place + 64, capacity_));
-  if (is_dirty_[place]) demand.memory_bytes += kLineBytes * costs_.fitted.write_back_factor;
-  is_dirty_[place] = is_dirty;
+  if (++place_ == capacity_) place_ = 0;
+  if (place_ >= is_dirty_.size()) is_dirty_.resize(std::min(2 * place_ + 64, capacity_));
+  if (std::exchange(is_dirty_[place_], is_dirty) != 0)
+    demand.memory_bytes += kLineBytes * costs_.fitted.write_back_factor;
 }
 
-void MemorySystem::Request(const Transfer& transfer, Line& line, uint64_t bytes, double start, uint32_t core,
-                           Demand& demand) {
+[[gnu::always_inline]] inline void MemorySystem::Request(const Transfer& transfer, Line& line, uint64_t bytes,
+                                                         double start, uint32_t core, Demand& demand) {
   const FittedCosts& fitted = costs_.fitted;
   if (line.fill != 0 && fills_ - line.fill < capacity_) {
     ++demand.hits;
     demand.last_arrival = std::max<double>(demand.last_arrival, line.arrival);
     if (!transfer.writes) traffic_.hit_bytes += bytes;
-    auto is_dirty = is_dirty_[line.fill % capacity_];
-    if (transfer.writes) is_dirty = true;
+    const uint32_t age = fills_ - line.fill;
+    uint8_t& is_dirty = is_dirty_[age <= place_ ? place_ - age : place_ + capacity_ - age];
+    if (transfer.writes) is_dirty = 1;
     // A line that is used in the second half of its stay starts another.
-    if (fills_ - line.fill > capacity_ / 2) {
-      const bool was_dirty = is_dirty;
-      is_dirty = false;
-      Fill(line, was_dirty, demand);
-    }
+    if (age > capacity_ / 2) Fill(line, std::exchange(is_dirty, 0) != 0, demand);
     return;
   }
   if (!transfer.bypasses_l2) {
@@ -75,7 +87,7 @@ void MemorySystem::Request(const Transfer& transfer, Line& line, uint64_t bytes,
   }
   ++demand.misses;
   line.core = core;
-  fetched_.push_back(&line);
+  fetched_.emplace_back(&line, 1);
 }
 
 MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start, uint32_t core, bool is_ideal) {
@@ -86,7 +98,10 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
   for (uint64_t run = 0; run < transfer.runs; ++run) {
     const uint64_t begin = transfer.address + run * transfer.pitch, end = begin + transfer.run_bytes;
     const double misses_before = demand.misses;
-    for (uint64_t line = begin / kLineBytes; line * kLineBytes < end; ++line) {
+    uint64_t line = begin / kLineBytes;
+    if (!transfer.bypasses_l2 && transfer.run_bytes > 2 * kLineBytes)
+      line += FillNewLines(transfer.writes, line, CeilDivide(end, kLineBytes), core, demand);
+    for (; line * kLineBytes < end; ++line) {
       Request(transfer, LineAt(line), std::min(end, (line + 1) * kLineBytes) - std::max(begin, line * kLineBytes),
               start, core, demand);
     }
@@ -117,7 +132,9 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
 
   const double done = std::max(
       end + share_of_overheads * (demand.misses != 0 ? fitted.memory_latency : fitted.l2_latency), demand.last_arrival);
-  for (Line* line : fetched_) line->arrival = static_cast<float>(done);
+  for (const std::span<Line> lines : fetched_) {
+    for (Line& line : lines) line.arrival = static_cast<float>(done);
+  }
   return {end, done};
 }
 

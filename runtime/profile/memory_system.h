@@ -2,13 +2,16 @@
 #pragma once
 
 #include <array>
-#include <memory>
+
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "belay/isa/parts.h"
+
 #include "runtime/profile/chip_costs.h"
 #include "runtime/profile/op.h"
+#include "runtime/profile/slabs.h"
 
 namespace belay::detail::profile {
 
@@ -49,18 +52,29 @@ class MemorySystem {
     double hits = 0, misses = 0, memory_bytes = 0, last_arrival = 0;
   };
 
-  Line& LineAt(uint64_t number);
+  Line& LineAt(uint64_t number) {
+    const uint64_t page = number / kPageLines;
+    auto& [recent, lines] = recent_pages_[page % recent_pages_.size()];
+    if (recent != page || lines == nullptr) std::tie(recent, lines) = std::pair(page, LinesOf(page));
+    return lines[number % kPageLines];
+  }
+  Line* LinesOf(uint64_t page);
   void Fill(Line& line, bool is_dirty, Demand& demand);
+  /// Does what Request would, for as many of the lines from `first` to `end` as L2 has never held. Returns their
+  /// number.
+  uint64_t FillNewLines(bool writes, uint64_t first, uint64_t end, uint32_t core, Demand& demand);
   void Request(const Transfer& transfer, Line& line, uint64_t bytes, double start, uint32_t core, Demand& demand);
 
   const ChipCosts costs_;
   const double l2_cycles_per_byte_, memory_cycles_per_byte_;
   const uint32_t capacity_;
   uint32_t fills_ = 0;
-  std::vector<bool> is_dirty_;  ///< By fill, modulo the capacity.
-  std::unordered_map<uint64_t, std::unique_ptr<std::array<Line, kPageLines>>> pages_;
+  uint32_t place_ = 0;             ///< `fills_` modulo the capacity.
+  std::vector<uint8_t> is_dirty_;  ///< By place.
+  Slabs slabs_;
+  std::unordered_map<uint64_t, Line*> pages_;
   std::array<std::pair<uint64_t, Line*>, 1024> recent_pages_ = {};
-  std::vector<Line*> fetched_;
+  std::vector<std::span<Line>> fetched_;
   double l2_free_ = 0, memory_free_ = 0;
   Traffic traffic_;
 };

@@ -44,6 +44,11 @@ void Recorder::OnCoreBegin(const Core& core) {
 }
 
 void Recorder::OnInstruction(const Core& core, const Footprint& footprint) {
+  // Events are most of a kernel's instructions and next to none of its time, so their sites are not worth finding.
+  if (const auto* set = std::get_if<SetEvent>(&footprint.control))
+    return Guarded([&] { cores_[core.slot()]->AddEvent(set->event, true); });
+  if (const auto* wait = std::get_if<WaitEvent>(&footprint.control))
+    return Guarded([&] { cores_[core.slot()]->AddEvent(wait->event, false); });
   // A vector or SIMT function tells all of its work when it ends.
   const Work& work = footprint.work;
   if ((work.effort == Effort::kRegisters || work.effort == Effort::kThreads) && work.steps + work.iterative_steps == 0)

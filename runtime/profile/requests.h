@@ -14,9 +14,6 @@ class Requests {
   explicit Requests(SiteTable& sites) : sites_(sites) {}
 
   SiteId SiteOf(const Core& core, const Footprint& footprint) {
-    // Events are most of a kernel's instructions and next to none of its time, so they are not worth finding.
-    if (std::holds_alternative<SetEvent>(footprint.control) || std::holds_alternative<WaitEvent>(footprint.control))
-      return kEventSite;
     const SiteId site = sites_.Current(core, footprint.pipe);
     const CorePlace& place = core.place;
     if (place.kind == CoreKind::kVector) {

@@ -22,6 +22,7 @@ class SignalLog {
     History& history = Of(core, channel);
     if (history.latest.size() < kKept) history.latest.emplace_back();
     history.latest[history.sent++ % kKept] = sent;
+    if (history.waiters.empty()) return;
     woken.insert(woken.end(), history.waiters.begin(), history.waiters.end());
     history.waiters.clear();
   }

@@ -9,14 +9,6 @@
 namespace belay::detail::profile {
 namespace {
 
-constexpr size_t kChunkBytes = 64 * kKiB;
-
-struct Header {
-  SiteId site;
-  uint8_t pipe : 7, is_implied : 1;
-  uint8_t action;
-};
-
 void RequireSuccess(size_t zstd_result) {
   if (ZSTD_isError(zstd_result) != 0)
     throw std::system_error(EIO, std::generic_category(), ZSTD_getErrorName(zstd_result));
@@ -39,7 +31,7 @@ TapeStore::Chunk TapeStore::Put(std::span<const std::byte> bytes) {
   const auto size = static_cast<uint32_t>(bytes.size());
   if (size <= memory_left_) {
     memory_left_ -= size;
-    memory_.emplace_back(bytes.begin(), bytes.end());
+    memory_.push_back(static_cast<std::byte*>(std::memcpy(slabs_.Take(size), bytes.data(), size)));
     return {memory_.size() - 1, size, 0, size};
   }
   if (file_ == nullptr) file_ = std::make_unique<ScratchFile>(folder_);
@@ -50,30 +42,13 @@ TapeStore::Chunk TapeStore::Put(std::span<const std::byte> bytes) {
   return {file_->size() - packed, size, static_cast<uint32_t>(packed), size};
 }
 
-void TapeStore::Get(const Chunk& chunk, std::vector<std::byte>& bytes) const {
-  bytes.resize(chunk.bytes);
-  if (chunk.packed_bytes == 0) {
-    std::memcpy(bytes.data(), memory_[chunk.offset].data(), chunk.bytes);
-  } else {
-    packed_.resize(chunk.packed_bytes);
-    file_->Read(chunk.offset, packed_.data(), packed_.size());
-    RequireSuccess(ZSTD_decompress(bytes.data(), bytes.size(), packed_.data(), packed_.size()));
-  }
-  bytes.resize(chunk.used_bytes);
-}
-
-void TapeWriter::Append(const Op& op) {
-  const Header header = {op.site, static_cast<uint8_t>(op.pipe), op.is_implied,
-                         static_cast<uint8_t>(op.action.index())};
-  std::visit(
-      [&](const auto& action) {
-        if (buffer_.size() < used_ + sizeof(Op)) buffer_.resize(2 * used_ + 4 * sizeof(Op));
-        std::memcpy(&buffer_[used_], &header, sizeof(header));
-        std::memcpy(&buffer_[used_ + sizeof(header)], &action, sizeof(action));
-        used_ += sizeof(header) + sizeof(action);
-      },
-      op.action);
-  if (used_ >= kChunkBytes) Flush();
+std::span<const std::byte> TapeStore::Get(const Chunk& chunk, std::vector<std::byte>& buffer) const {
+  if (chunk.packed_bytes == 0) return {memory_[chunk.offset], chunk.used_bytes};
+  buffer.resize(chunk.bytes);
+  packed_.resize(chunk.packed_bytes);
+  file_->Read(chunk.offset, packed_.data(), packed_.size());
+  RequireSuccess(ZSTD_decompress(buffer.data(), buffer.size(), packed_.data(), packed_.size()));
+  return {buffer.data(), chunk.used_bytes};
 }
 
 void TapeWriter::Rewind(Position position) {
@@ -90,23 +65,21 @@ void TapeWriter::Flush() {
 void TapeReader::Open(const TapeStore& store, const Tape& tape) {
   store_ = &store;
   tape_ = &tape;
-  next_chunk_ = offset_ = 0;
-  buffer_.clear();
+  next_chunk_ = 0;
+  unread_ = {};
 }
 
 bool TapeReader::Next(Op& op) {
-  while (offset_ == buffer_.size()) {
+  while (unread_.empty()) {
     if (next_chunk_ == tape_->size()) return false;
-    store_->Get((*tape_)[next_chunk_++], buffer_);
-    offset_ = 0;
+    unread_ = store_->Get((*tape_)[next_chunk_++], buffer_);
   }
-  Header header;
-  std::memcpy(&header, &buffer_[offset_], sizeof(header));
+  OpHeader header;
+  std::memcpy(&header, unread_.data(), sizeof(header));
   op.site = header.site;
   op.pipe = static_cast<Pipe>(header.pipe);
   op.is_implied = header.is_implied != 0;
-  offset_ += sizeof(header);
-  offset_ += ReadAction(header.action, &buffer_[offset_], op);
+  unread_ = unread_.subspan(sizeof(header) + ReadAction(header.action, unread_.data() + sizeof(header), op));
   return true;
 }
 

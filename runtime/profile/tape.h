@@ -2,6 +2,7 @@
 // timing cannot start sooner.
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -9,6 +10,7 @@
 
 #include "runtime/profile/op.h"
 #include "runtime/profile/scratch_file.h"
+#include "runtime/profile/slabs.h"
 
 namespace belay::detail::profile {
 
@@ -27,17 +29,25 @@ class BELAY_EXPORT TapeStore {
 
   /// Both throw std::system_error if the file fails.
   Chunk Put(std::span<const std::byte> bytes);
-  void Get(const Chunk& chunk, std::vector<std::byte>& bytes) const;
+  std::span<const std::byte> Get(const Chunk& chunk, std::vector<std::byte>& buffer) const;
 
  private:
   std::filesystem::path folder_;
   size_t memory_left_;
-  std::vector<std::vector<std::byte>> memory_;
+  Slabs slabs_;
+  std::vector<const std::byte*> memory_;
   std::unique_ptr<ScratchFile> file_;
   mutable std::string packed_;
 };
 
 using Tape = std::vector<TapeStore::Chunk>;
+
+/// On a tape, an op is this and then its action.
+struct OpHeader {
+  SiteId site;
+  uint8_t pipe : 7, is_implied : 1;
+  uint8_t action;
+};
 
 class BELAY_EXPORT TapeWriter {
  public:
@@ -48,13 +58,30 @@ class BELAY_EXPORT TapeWriter {
 
   TapeWriter(TapeStore& store, Tape& tape) : store_(&store), tape_(&tape) {}
 
-  void Append(const Op& op);
+  void Append(const Op& op) {
+    const OpHeader header = {op.site, static_cast<uint8_t>(op.pipe), op.is_implied,
+                             static_cast<uint8_t>(op.action.index())};
+    if (buffer_.size() < used_ + sizeof(Op)) Grow();
+    std::byte* const end = buffer_.data() + used_;
+    std::memcpy(end, &header, sizeof(header));
+    std::visit(
+        [&](const auto& action) {
+          std::memcpy(end + sizeof(header), &action, sizeof(action));
+          used_ += sizeof(header) + sizeof(action);
+        },
+        op.action);
+    if (used_ >= kChunkBytes) Flush();
+  }
   Position position() const { return {tape_->size(), used_}; }
   /// Forgets what has been appended since.
   void Rewind(Position position);
   void Flush();
 
  private:
+  static constexpr size_t kChunkBytes = 64 * kKiB;
+
+  [[gnu::noinline]] void Grow() { buffer_.resize(2 * used_ + 4 * sizeof(Op)); }
+
   TapeStore* store_;
   Tape* tape_;
   std::vector<std::byte> buffer_;
@@ -70,7 +97,8 @@ class BELAY_EXPORT TapeReader {
  private:
   const TapeStore* store_ = nullptr;
   const Tape* tape_ = nullptr;
-  size_t next_chunk_ = 0, offset_ = 0;
+  size_t next_chunk_ = 0;
+  std::span<const std::byte> unread_;
   std::vector<std::byte> buffer_;
 };
 

@@ -58,6 +58,7 @@ class Timer {
         cores_(size_t{places_} * per_block_),
         memory_(*recording.part, costs),
         signals_(recording.tapes.size(), recording.channels) {
+    timing_.slices.reserve(slice_limit);
     for (uint32_t core = 0; core < cores_.size(); ++core) {
       const uint32_t place = core / per_block_, within = core % per_block_;
       const bool is_cube = within < recording.ratio.cube;
@@ -86,6 +87,7 @@ class Timer {
         cycles_per_ns_ * (costs_.launch_ns + std::max(recording_.blocks * costs_.dispatch_ns + costs_.block_ns,
                                                       places_ * costs_.dispatch_ns + waves * costs_.block_ns));
     timing_.traffic = memory_.traffic();
+    if (2 * timing_.slices.size() < timing_.slices.capacity()) timing_.slices.shrink_to_fit();
     return std::move(timing_);
   }
 
@@ -97,7 +99,9 @@ class Timer {
     uint32_t core;
     uint8_t pipe;
 
-    auto operator<=>(const Event&) const = default;
+    bool operator>(const Event& other) const {
+      return time != other.time ? time > other.time : std::pair(core, pipe) > std::pair(other.core, other.pipe);
+    }
   };
 
   void StartBlock(uint32_t first_core, double time) {
@@ -116,7 +120,7 @@ class Timer {
     ++next_block_;
   }
 
-  void EndCore(uint32_t index) {
+  [[gnu::noinline]] void EndCore(uint32_t index) {
     TimedCore& core = cores_[index];
     core.is_running = false;
     CoreTotals& totals = timing_.cores[index];
@@ -142,11 +146,11 @@ class Timer {
 
   static bool IsDrained(const TimedCore& core) { return std::ranges::all_of(core.pipes, &TimedPipe::is_empty); }
 
-  void Advance(uint32_t index) {
+  [[gnu::flatten]] void Advance(uint32_t index) {
     TimedCore& core = cores_[index];
     if (!core.is_running) return;
     for (bool has_moved = true; std::exchange(has_moved, false);) {
-      for (TimedPipe& pipe : core.pipes) has_moved |= Retire(index, pipe);
+      for (TimedPipe& pipe : core.pipes) has_moved |= !pipe.is_empty() && !pipe.awaits_memory && Retire(index, pipe);
       while (core.has_next && Issue(index, core.next)) {
         core.has_next = core.tape.Next(core.next);
         has_moved = true;
