@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <chrono>
+#include <cmath>
+#include <regex>
 
 #include "runtime/check/checker.h"
 #include "runtime/machine/device.h"
@@ -31,31 +33,39 @@ void Register(const std::string& name, const Side& side) {
   benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-class RatioReporter final : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
+/// Runs one side once, and returns its milliseconds for an iteration, or 0 if it fails.
+double Time(const std::string& name) {
+  struct Reporter final : benchmark::BenchmarkReporter {
+    bool ReportContext(const Context& /*context*/) override { return true; }
+    void ReportRuns(const std::vector<Run>& runs) override { milliseconds = runs.front().GetAdjustedRealTime(); }
+    double milliseconds = 0;
+  } reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter, "^" + name);
+  return reporter.milliseconds;
+}
 
-  void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      if (run.aggregate_name == "median" || run.repetitions == 1)
-        milliseconds_[run.run_name.function_name] = run.GetAdjustedRealTime();
-    }
+double Quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[std::lround(share * static_cast<double>(values.size() - 1))];
+}
+
+/// A shared machine changes its speed from second to second, so the sides take turns, and each turn gives a ratio.
+void Measure(const Comparison& comparison) {
+  constexpr size_t kFewestTurns = 3, kMostTurns = 21;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(6);
+  std::vector<double> ours, theirs, ratios;
+  while (ratios.size() < kFewestTurns || (ratios.size() < kMostTurns && std::chrono::steady_clock::now() < deadline)) {
+    ours.push_back(Time(comparison.workload + "/belay"));
+    theirs.push_back(Time(comparison.workload + "/peer"));
+    if (ours.back() == 0 || theirs.back() == 0) return;
+    ratios.push_back(ours.back() / theirs.back());
   }
-
-  void Finalize() override {
-    fmt::print("{:<40}{:>11}  {:<26}{:>11}{:>8}{:>8}\n", "Workload", "ms", "Peer", "ms", "Ratio", "Target");
-    for (const auto& [workload, peer, limit] : Comparisons()) {
-      const double ours = milliseconds_[workload + "/belay"];
-      const double theirs = milliseconds_[workload + "/peer"];
-      if (ours == 0 || theirs == 0) continue;
-      fmt::print("{:<40}{:>11.4g}  {:<26}{:>11.4g}{:>8.3f}{:>8.3g}{}\n", workload, ours, peer, theirs, ours / theirs,
-                 limit, ours / theirs > limit ? "  missed" : "");
-    }
-  }
-
- private:
-  std::map<std::string, double> milliseconds_;
-};
+  const double ratio = Quantile(ratios, 0.5);
+  fmt::print("{:<48}{:>9.4g}  {:<26}{:>9.4g}{:>8.3f}{:>8.2f} to{:>5.2f}{:>8.3g}{}\n", comparison.workload,
+             Quantile(ours, 0.5), comparison.peer, Quantile(theirs, 0.5), ratio, Quantile(ratios, 0.25),
+             Quantile(ratios, 0.75), comparison.limit, ratio > comparison.limit ? "  missed" : "");
+  std::fflush(stdout);
+}
 
 bool has_wrong_result = false;
 
@@ -67,6 +77,12 @@ bool Compare(const std::string& workload, const Side& belay, const std::string& 
   Register(workload + "/belay", belay);
   Register(workload + "/peer", peer);
   return true;
+}
+
+bool CompareWithCheck(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
+                      double limit) {
+  return Compare(workload, belay, peer_name, peer, limit) &&
+         Compare(workload + ", checked", Checked(belay), "plain run", belay, 2.0);
 }
 
 Side Checked(const Side& side) {
@@ -115,17 +131,23 @@ void Verify(benchmark::State& state, bool is_right) {
 }  // namespace belay::bench
 
 int main(int argc, char** argv) {
-  std::string defaults[] = {"--benchmark_enable_random_interleaving=true", "--benchmark_repetitions=7",
-                            "--benchmark_min_time=0.1"};
-  std::vector<char*> arguments = {argv[0]};
-  for (std::string& flag : defaults) arguments.push_back(flag.data());
+  using namespace belay::bench;
+  std::string shortest_turn = "--benchmark_min_time=0.05";
+  std::vector<char*> arguments = {argv[0], shortest_turn.data()};
   arguments.insert(arguments.end(), argv + 1, argv + argc);
   auto count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
-  belay::bench::RatioReporter reporter;
-  benchmark::RunSpecifiedBenchmarks(&reporter);
-  if (belay::bench::has_wrong_result)
-    fmt::print(stderr, "a workload gave a wrong result, and is left out of the table\n");
-  return belay::bench::has_wrong_result ? 1 : 0;
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  // A filter that names one side runs it alone, for a profiler.
+  if (filter.find('/') != std::string::npos)
+    return benchmark::RunSpecifiedBenchmarks() != 0 && !has_wrong_result ? 0 : 1;
+
+  fmt::print("{:<48}{:>9}  {:<26}{:>9}{:>8}{:>16}{:>8}\n", "Workload", "ms", "Peer", "ms", "Ratio", "Middle half",
+             "Target");
+  for (const Comparison& comparison : Comparisons()) {
+    if (std::regex_search(comparison.workload, std::regex(filter))) Measure(comparison);
+  }
+  if (has_wrong_result) fmt::print(stderr, "a workload gave a wrong result, and is left out of the table\n");
+  return has_wrong_result ? 1 : 0;
 }

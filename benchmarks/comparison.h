@@ -1,8 +1,9 @@
-// A workload and its peer. All sides run in one process, in shuffled order, and the table gives the ratio of medians.
+// A workload and its peer. They take turns in one process, and the table gives the median ratio of their times.
 #pragma once
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -18,6 +19,10 @@ using Side = std::function<void(benchmark::State&)>;
 /// Call it to initialise a variable at namespace scope. `limit` is the target for the ratio of the two times.
 bool Compare(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
              double limit);
+
+/// Also compares the workload under the checker with its plain run.
+bool CompareWithCheck(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
+                      double limit);
 
 /// The same side under the checker, which must find nothing.
 Side Checked(const Side& side);
@@ -36,8 +41,11 @@ class Buffer {
  public:
   explicit Buffer(size_t size, T value = T{}) {
     aclrtMalloc(reinterpret_cast<void**>(&data_), size * sizeof(T), ACL_MEM_MALLOC_HUGE_FIRST);
-    const std::vector<T> values(size, value);
-    aclrtMemcpy(data_, size * sizeof(T), values.data(), size * sizeof(T), ACL_MEMCPY_HOST_TO_DEVICE);
+    const std::vector<T> values(std::min<size_t>(size, 1 << 16), value);
+    for (size_t at = 0; at < size; at += values.size()) {
+      const size_t bytes = std::min(size - at, values.size()) * sizeof(T);
+      aclrtMemcpy(data_ + at, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
+    }
   }
   ~Buffer() { aclrtFree(data_); }
   Buffer(const Buffer&) = delete;

@@ -17,6 +17,22 @@ void Time(benchmark::State& state, Command command) {
   Verify(state, succeeded);
 }
 
+/// The example with these layers alone.
+Side CompileAddWith(const std::vector<std::string>& layers) {
+  return [=](benchmark::State& state) {
+    Command command = {BELAY_BUILD_DIR "/bin/belay-cc",
+                       "--belay-linked-layers-only",
+                       "-c",
+                       BELAY_SOURCE_DIR "/docs/examples/add.asc",
+                       "-I" BELAY_SOURCE_DIR "/runtime/isa/include",
+                       "-I" BELAY_SOURCE_DIR "/tiling/data/include"};
+    for (const std::string& layer : layers)
+      toolchain::Append(
+          command, {"-I" BELAY_SOURCE_DIR "/" + layer + "/include", "-I" BELAY_BUILD_DIR "/include/belay/" + layer});
+    Time(state, command);
+  };
+}
+
 Side BuildExample(const std::string& name) {
   return [=](benchmark::State& state) {
     Time(state, {BELAY_BUILD_DIR "/bin/belay-cc", BELAY_SOURCE_DIR "/docs/examples/" + name});
@@ -32,6 +48,8 @@ void CompileStandardHeaders(benchmark::State& state) {
 const bool registered =
     Compare("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers", CompileStandardHeaders,
             2.0) &&
+    Compare("Compile add.asc with adv_api", CompileAddWith({"runtime", "basic_api", "adv_api"}), "without it",
+            CompileAddWith({"runtime", "basic_api"}), 1.1) &&
     Compare("Compile and link matmul.asc", BuildExample("matmul.asc"), "add.asc", BuildExample("add.asc"), 3.0);
 
 }  // namespace

@@ -17,16 +17,16 @@ constexpr uint32_t kTileRows = 8, kTile = kTileRows * kColumns;
 
 /// Takes this block's rows through a pair of queues, and calls `compute(y, x)` on each tile.
 template <typename Compute>
-__aicore__ void ForEachTile(TPipe& pipe, __gm__ float* y, __gm__ float* x, Compute compute) {
-  constexpr uint32_t kShare = kRows / kBlocks * kColumns;
+__aicore__ void ForEachTile(TPipe& pipe, __gm__ float* y, __gm__ float* x, uint32_t rows, Compute compute) {
+  const uint32_t share = rows / kBlocks * kColumns;
   GlobalTensor<float> x_global, y_global;
-  x_global.SetGlobalBuffer(x + GetBlockIdx() * kShare, kShare);
-  y_global.SetGlobalBuffer(y + GetBlockIdx() * kShare, kShare);
+  x_global.SetGlobalBuffer(x + GetBlockIdx() * share, share);
+  y_global.SetGlobalBuffer(y + GetBlockIdx() * share, share);
   TQue<TPosition::VECIN, 1> x_queue;
   TQue<TPosition::VECOUT, 1> y_queue;
   pipe.InitBuffer(x_queue, 2, kTile * sizeof(float));
   pipe.InitBuffer(y_queue, 2, kTile * sizeof(float));
-  for (uint32_t at = 0; at < kShare; at += kTile) {
+  for (uint32_t at = 0; at < share; at += kTile) {
     LocalTensor<float> x_tile = x_queue.AllocTensor<float>();
     DataCopy(x_tile, x_global[at], kTile);
     x_queue.EnQue(x_tile);
@@ -43,15 +43,15 @@ __aicore__ void ForEachTile(TPipe& pipe, __gm__ float* y, __gm__ float* x, Compu
   }
 }
 
-/// Every row alternates between 1 and -1. `bind(y, x, weights)` gives the work; gamma and beta are all 2.
+/// Every row alternates between 1 and -1. `bind(y, x, weights, rows)` gives the work; gamma and beta are all 2.
 template <typename Bind>
-Side OnRows(float expected_for_one, Bind bind) {
+Side OnRows(float expected_for_one, Bind bind, uint32_t rows = kRows) {
   return [=](benchmark::State& state) {
-    const Buffer<float> x(kRows * kColumns, 1), y(kRows * kColumns), weights(2 * kColumns, 2);
-    for (uint32_t i = 1; i < kRows * kColumns; i += 2) x[i] = -1;
-    const auto work = bind(y.data(), x.data(), weights.data());
+    const Buffer<float> x(rows * kColumns, 1), y(rows * kColumns), weights(2 * kColumns, 2);
+    for (uint32_t i = 1; i < rows * kColumns; i += 2) x[i] = -1;
+    const auto work = bind(y.data(), x.data(), weights.data(), rows);
     for (auto _ : state) work();
-    Verify(state, std::fabs(y[kRows * kColumns - 2] / expected_for_one - 1) < 1e-4);
+    Verify(state, std::fabs(y[rows * kColumns - 2] / expected_for_one - 1) < 1e-4);
   };
 }
 
