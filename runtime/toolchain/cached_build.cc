@@ -1,5 +1,7 @@
 #include "runtime/toolchain/cached_build.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -17,9 +19,16 @@ const fs::path& RequireCache() {
   return *CacheFolder();
 }
 
-fs::path EntryFor(Hash request, const std::set<std::string>& files) {
-  for (const std::string& file : files) request.Add(file).Add(fs::is_regular_file(file) ? ReadFile(file) : "missing");
-  return *CacheFolder() / (request.Hex() + ".program");
+Hash KeyOf(Hash request, const std::set<std::string>& files) {
+  for (const std::string& file : files) request.Add(file).AddContents(file);
+  return request.Add("result");
+}
+
+/// A rename or a restored date changes this time too.
+std::pair<time_t, long> ChangeTimeOf(const fs::path& file) {
+  struct stat status = {};
+  stat(file.c_str(), &status);
+  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 std::set<std::string> ReadList(const fs::path& list) {
@@ -54,25 +63,26 @@ Hash HashRequest(const Command& arguments) {
 }
 
 CachedFile BuildThroughCache(const Hash& request, const Builder& build, bool may_reuse) {
-  const fs::path list = RequireCache() / (request.Hex() + ".sources");
-  if (may_reuse && UseCacheEntry(list)) {
-    CachedFile known = {.sources = ReadList(list)};
-    known.path = EntryFor(request, known.sources);
-    if (UseCacheEntry(known.path)) return known;
+  const fs::path& cache = RequireCache();
+  if (const std::optional<fs::path> list = may_reuse ? FindInCache(request) : std::nullopt) {
+    std::set<std::string> sources = ReadList(*list);
+    if (const std::optional<fs::path> result = FindInCache(KeyOf(request, sources)))
+      return {*result, std::move(sources)};
   }
 
-  const ScratchFolder scratch(RequireCache());
-  const fs::file_time_type started = fs::last_write_time(scratch.path());
+  const ScratchFolder scratch(cache);
+  const auto started = ChangeTimeOf(scratch.path());
   CachedFile built = {.sources = build(scratch / "output")};
+  const Hash key = KeyOf(request, built.sources);
   // A file saved during the build may differ from what was compiled; then no later run may find this result.
-  const bool is_settled = std::ranges::none_of(
-      built.sources, [&](const std::string& file) { return fs::exists(file) && fs::last_write_time(file) > started; });
-  built.path = EntryFor(is_settled ? request : Hash().Add(scratch.path().string()), built.sources);
-  fs::rename(scratch / "output", built.path);
+  const bool is_settled = std::ranges::none_of(built.sources, [&](const std::string& file) {
+    return fs::path(file).parent_path() / "" != cache / "" && ChangeTimeOf(file) > started;
+  });
+  built.path = KeepInCache(is_settled ? key : Hash().Add(scratch.path().string()), scratch / "output", ".program");
   std::string names;
   for (const std::string& file : built.sources) names.append(file).push_back('\0');
-  ReplaceFile(list, names);
-  TrimCache();
+  WriteFile(scratch / "sources", names);
+  KeepInCache(request, scratch / "sources", ".sources");
   return built;
 }
 
@@ -92,10 +102,12 @@ fs::path BuildThroughCache(const Command& arguments, const std::function<void()>
 }
 
 fs::path StoreInCache(std::string_view contents, std::string_view extension) {
-  fs::path file = RequireCache() / Hash().Add(contents).Hex().append(extension);
-  // Its time stays as it is, lest a build that is under way take it for changed.
-  if (!fs::exists(file)) ReplaceFile(file, contents);
-  return file;
+  const fs::path& cache = RequireCache();
+  const Hash key = Hash().Add(contents).Add(extension);
+  if (const std::optional<fs::path> known = FindInCache(key)) return *known;
+  const ScratchFolder scratch(cache);
+  WriteFile(scratch / "contents", contents);
+  return KeepInCache(key, scratch / "contents", extension);
 }
 
 }  // namespace belay::toolchain

@@ -13,6 +13,8 @@
 namespace belay::toolchain {
 namespace {
 
+constexpr std::string_view kScratchPrefix = "belay-scratch-";
+
 fs::path RealName(const fs::path& file) { return fs::is_other(file) ? file : fs::weakly_canonical(fs::absolute(file)); }
 
 }  // namespace
@@ -65,11 +67,13 @@ void FileReplacement::Commit() {
 }
 
 ScratchFolder::ScratchFolder(const fs::path& parent) {
-  std::string name = fs::absolute(parent / "belay-XXXXXX").string();
+  std::string name = fs::absolute(parent / (std::string(kScratchPrefix) + "XXXXXX")).string();
   if (mkdtemp(name.data()) == nullptr)
     throw Error("cannot create a folder in {}: {}", parent.string(), std::strerror(errno));
   path_ = name;
 }
+
+bool ScratchFolder::IsOne(const fs::path& folder) { return folder.filename().string().starts_with(kScratchPrefix); }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;

@@ -22,18 +22,18 @@ CompileResult RunOn(Command command, const Command& more, std::string_view text)
 
 /// An empty entry records a preamble that gives diagnostics, which the user must see on every compile.
 std::optional<fs::path> FindOrPrecompile(const Command& command, const std::string& preamble) {
-  const fs::path entry = *CacheFolder() / (Hash().AddIdentity(command[0]).Add(command).Add(preamble).Hex() + ".pch");
+  const Hash key = Hash().AddIdentity(command[0]).Add(command).Add(preamble);
   try {
-    if (!UseCacheEntry(entry)) {
+    std::optional<fs::path> entry = FindInCache(key);
+    if (!entry) {
       const ScratchFolder scratch(*CacheFolder());
       const CompileResult result = RunOn(
           command, {"-fsyntax-only", "-Xclang", "-emit-pch", "-Xclang", "-o", "-Xclang", scratch / "header"}, preamble);
       if (result.status != 0) return std::nullopt;
       if (!result.diagnostics.empty()) WriteFile(scratch / "header", "");
-      fs::rename(scratch / "header", entry);
-      TrimCache();
+      entry = KeepInCache(key, scratch / "header", ".pch");
     }
-    return fs::file_size(entry) != 0 ? std::optional(entry) : std::nullopt;
+    return fs::file_size(*entry) != 0 ? entry : std::nullopt;
   } catch (const std::runtime_error&) {
     return std::nullopt;  // A cache that cannot be written only costs time.
   }
