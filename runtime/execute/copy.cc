@@ -82,7 +82,6 @@ void CopyColumnsToNz(const NdToNzCopy& insn, std::byte* dst, const std::byte* sr
 }
 
 void CopyToSmallPieces(const NdToNzCopy& insn, std::byte* dst, const std::byte* src) {
-  if (insn.row_bytes == 0) return;
   const size_t bytes = insn.element_bits / 8;
   const size_t row_pitch = insn.is_column_major ? bytes : insn.src_row_pitch;
   const size_t column_pitch = insn.is_column_major ? insn.src_row_pitch : bytes;
@@ -165,12 +164,12 @@ void Execute(const PaddedCopy& insn) {
 }
 
 void Execute(const NdToNzCopy& insn) {
+  if (insn.rows == 0 || insn.row_bytes == 0) return;
   const auto copy = insn.piece_bytes < kBlockBytes    ? CopyToSmallPieces
                     : insn.is_column_major            ? CopyColumnsToNz
                     : insn.piece_bytes == kBlockBytes ? CopyMatrixToNz<kBlockBytes>
                                                       : CopyMatrixToNz<2 * kBlockBytes>;
-  if (insn.src.memory == Memory::kGlobal && insn.matrices == 1 && !insn.is_column_major && insn.row_bytes != 0 &&
-      insn.rows != 0)
+  if (insn.src.memory == Memory::kGlobal && insn.matrices == 1 && !insn.is_column_major)
     Lookahead::OfThisThread().NoteLoad({insn.src.host, insn.row_bytes, insn.rows, insn.src_row_pitch});
   for (size_t i = 0; i < insn.matrices; ++i) {
     copy(insn, insn.dst.host + i * insn.dst_matrix_pitch, insn.src.host + i * insn.src_matrix_pitch);

@@ -103,7 +103,7 @@ template <typename T>
 void TransposeMatrices(const MatrixTranspose& insn) {
   const size_t bytes = size_t{insn.rows} * insn.columns * sizeof(T);
   std::byte copy[kTransposedBlocks * kTransposedBlocks * sizeof(T)];
-  for (size_t matrix = 0; matrix < insn.matrices; ++matrix) {
+  for (size_t matrix = 0; bytes != 0 && matrix < insn.matrices; ++matrix) {
     const std::byte* from = insn.src.host + matrix * bytes;
     if (bytes == sizeof(copy)) from = static_cast<std::byte*>(std::memcpy(copy, from, sizeof(copy)));
     TransposeRows<T>(insn.rows, insn.columns, RowsFrom(insn.dst.host + matrix * bytes, insn.rows * sizeof(T)),

@@ -90,6 +90,7 @@ void Describe(const NdToNzCopy& insn, Footprint& footprint) {
   if (insn.dst.memory != Memory::kL1) RequireMemory("src", insn.src, Memory::kGlobal);
   RequireRange("ndNum", insn.matrices, 0, kMaxBursts);
   RequireRange("nValue", insn.rows, 0, 16384);
+  RequireRange("the bytes of a row", static_cast<int64_t>(insn.row_bytes), 0, int64_t{UINT32_MAX} * 8);
   if (insn.matrices > 1) RequireWholeBlocks("dstNzMatrixStride", insn.dst_matrix_pitch);
 
   const Axis rows = {insn.rows, insn.dst_row_pitch};

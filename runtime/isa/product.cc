@@ -145,6 +145,7 @@ void Describe(const ProductStore& insn, Footprint& footprint) {
   if (insn.layout == ProductLayout::kSplitStrips && insn.dst_type != DataType::kFloat) {
     Raise(FindingKind::kBadParameter, "channel split needs a float dst, and this one is {}", NameOf(insn.dst_type));
   }
+  if (insn.is_atomic()) footprint.RequireType(kAtomicTypes, insn.atomic.type);
   if (insn.is_atomic() && BitsOf(insn.atomic.type) > BitsOf(insn.dst_type)) {
     Raise(FindingKind::kBadParameter, "dst holds {}, and atomic stores are set for {}", NameOf(insn.dst_type),
           NameOf(insn.atomic.type));

@@ -73,6 +73,7 @@ void Describe(const VectorMultiplyAdd& insn, Footprint& footprint) {
 
 void Describe(const VectorFill& insn, Footprint& footprint) {
   footprint.RequireType(TypesOf(insn.pattern), insn.type);
+  if (BitsOf(insn.type) < 8) Raise(FindingKind::kBadParameter, "{} can be filled only by count", NameOf(insn.type));
   footprint.pipe = Pipe::kVector;
   footprint.Add("dst", AccessMode::kWrite, insn.dst, BitsOf(insn.type), insn.lanes);
 }

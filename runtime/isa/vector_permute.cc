@@ -161,6 +161,8 @@ void Describe(const BlockTranspose& insn, Footprint& footprint) {
 void Describe(const MatrixTranspose& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kPermute;
+  RequireRange("the number of matrices", insn.matrices, 0, UINT16_MAX);
+  RequireRange("the longer side", std::max(insn.rows, insn.columns), 0, UINT16_MAX);
   const uint64_t bytes = uint64_t{insn.matrices} * insn.rows * insn.columns * (insn.element_bits / 8);
   if (bytes == 0) return;
   RequireMemory("dst", insn.dst, Memory::kUb);

@@ -22,6 +22,7 @@ void AddValues(const char* name, const FloatRows& values, uint32_t rows, uint32_
 }  // namespace
 
 void Describe(const RowMap& insn, Footprint& footprint) {
+  RequireRange("the length of a row", insn.columns, 1, INT32_MAX);
   RequireRange("the columns beyond whole blocks", insn.columns * sizeof(float) % kBlockBytes, 0, 0);
   const bool has_weights = insn.gamma.host != nullptr;
   const auto count = [](bool is_present) { return uint64_t{is_present ? 1U : 0U}; };

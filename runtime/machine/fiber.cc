@@ -11,6 +11,10 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
+#if __has_feature(thread_sanitizer)
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace belay::detail {
 namespace {
 
@@ -28,7 +32,24 @@ void FinishSwitch(void* /*fake_stack*/, const void** /*old_stack*/, size_t* /*ol
 void ForgetFrames(const void* /*stack*/, size_t /*bytes*/) {}
 #endif
 
+// ThreadSanitizer takes a fiber for a thread, which each switch orders after the last.
+#if __has_feature(thread_sanitizer)
+constexpr auto CurrentIdentity = __tsan_get_current_fiber;
+void* NewIdentity() { return __tsan_create_fiber(0); }
+constexpr auto DropIdentity = __tsan_destroy_fiber;
+[[gnu::always_inline]] inline void TakeIdentity(void* identity) { __tsan_switch_to_fiber(identity, 0); }
+#else
+void* CurrentIdentity() { return nullptr; }
+void* NewIdentity() { return nullptr; }
+void DropIdentity(void* /*identity*/) {}
+void TakeIdentity(void* /*identity*/) {}
+#endif
+
 }  // namespace
+
+Fiber::~Fiber() {
+  if (identity_ != nullptr) DropIdentity(identity_);
+}
 
 Fiber::Fiber(size_t stack_bytes) : mapping_(kGuardBytes + stack_bytes, PROT_NONE) {
   if (!mapping_.Protect(kGuardBytes, mapping_.size() - kGuardBytes, PROT_READ | PROT_WRITE)) {
@@ -46,6 +67,8 @@ std::span<const std::byte> Fiber::live_stack() const {
 
 void Fiber::Prepare(Function function, void* argument) {
   if (context_ != nullptr) ForgetFrames(live_stack().data(), live_stack().size());
+  if (identity_ != nullptr) DropIdentity(identity_);
+  identity_ = NewIdentity();
   function_ = function;
   argument_ = argument;
   context_ = context::make_fcontext(mapping_.data() + mapping_.size(), stack().size(), [](context::transfer_t from) {
@@ -76,6 +99,8 @@ void Fiber::EnterFromThread(void* thread_context, void* fake_stack) {
 void Fiber::Resume() {
   void* fake_stack = nullptr;
   StartSwitch(&fake_stack, stack().data(), stack().size());
+  thread_identity_ = CurrentIdentity();
+  TakeIdentity(identity_);
   context_ = context::jump_fcontext(context_, this).fctx;
   FinishSwitch(fake_stack, nullptr, nullptr);
   // An exit from a signal handler leaves from that handler's stack.
@@ -85,13 +110,16 @@ void Fiber::Resume() {
 void Fiber::Suspend() {
   void* fake_stack = nullptr;
   StartSwitch(&fake_stack, thread_stack_, thread_stack_bytes_);
+  TakeIdentity(thread_identity_);
   void* thread_context = context::jump_fcontext(thread_context_, nullptr).fctx;
   EnterFromThread(thread_context, fake_stack);
 }
 
 void Fiber::Exit() {
   StartSwitch(nullptr, thread_stack_, thread_stack_bytes_);
-  context::jump_fcontext(thread_context_, nullptr);
+  void* const thread_context = thread_context_;
+  TakeIdentity(thread_identity_);
+  context::jump_fcontext(thread_context, nullptr);
   __builtin_unreachable();
 }
 

@@ -15,6 +15,7 @@ class Fiber {
   using Function = void (*)(void* argument);
 
   explicit Fiber(size_t stack_bytes);
+  ~Fiber();
 
   /// Makes the next Resume call `function`. Whatever was suspended here is dropped without unwinding.
   void Prepare(Function function, void* argument);
@@ -48,6 +49,7 @@ class Fiber {
   void* thread_context_ = nullptr;
   const void* thread_stack_ = nullptr;
   size_t thread_stack_bytes_ = 0;
+  void *identity_ = nullptr, *thread_identity_ = nullptr;  ///< To ThreadSanitizer.
 };
 
 }  // namespace belay::detail

@@ -21,9 +21,9 @@ std::string TryKernel(Cores cores, const std::function<void()>& body) {
       .vector_cores = cores.vector,
       .auto_sync = cores.auto_sync,
       .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
-  detail::ConfigureLaunch(cores.blocks);
+  detail::ConfigureLaunch(cores.blocks, 0, cores.stream);
   belay_launch_here(&record, &body);
-  if (aclrtSynchronizeStream(nullptr) == ACL_SUCCESS) return "";
+  if (aclrtSynchronizeStream(cores.stream) == ACL_SUCCESS) return "";
   // A stopped launch is the result, so the checker's findings on it go with it.
   const std::string fault = aclGetRecentErrMsg();
   return fault + TakeFindings();

@@ -22,6 +22,7 @@ struct Cores {
   uint8_t vector = 1;
   bool auto_sync = true;
   detail::Arch arch = detail::kTargetArch;
+  aclrtStream stream = nullptr;
 };
 
 /// Returns the text of the finding that stopped the launch, or "".

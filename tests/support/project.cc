@@ -1,5 +1,7 @@
 #include "tests/support/project.h"
 
+#include <gtest/gtest.h>
+
 #include <cstdlib>
 
 #include "runtime/toolchain/process.h"
@@ -8,6 +10,11 @@ namespace belay::test {
 
 std::filesystem::path SourceFolder() { return BELAY_SOURCE_DIR; }
 std::filesystem::path BuildFolder() { return BELAY_BUILD_DIR; }
+
+void ExpectRecorded(const std::filesystem::path& file, const std::string& contents) {
+  if (std::getenv("BELAY_UPDATE") != nullptr) toolchain::UpdateFile(file, contents);
+  EXPECT_TRUE(toolchain::ReadFile(file) == contents) << file << " is out of date; run this test with BELAY_UPDATE=1";
+}
 
 void Project::Write(const std::filesystem::path& name, std::string_view contents) const {
   std::filesystem::create_directories((scratch_ / name).parent_path());

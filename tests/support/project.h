@@ -24,6 +24,9 @@ struct CommandResult {
   }
 };
 
+/// For a file of the repository that a test generates. With BELAY_UPDATE=1 it is rewritten.
+void ExpectRecorded(const std::filesystem::path& file, const std::string& contents);
+
 class Project {
  public:
   const std::filesystem::path& folder() const { return scratch_.path(); }

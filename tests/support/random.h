@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <random>
+#include <string>
 #include <vector>
 
 namespace belay::test {
@@ -26,6 +27,17 @@ class Random {
     std::vector<T> values(count);
     for (T& value : values) value = static_cast<T>(Between<double>(low, high) / divisor);
     return values;
+  }
+
+  /// The text with a few stretches deleted, repeated elsewhere or overwritten.
+  std::string Damaged(std::string text) {
+    for (int edits = Between(1, 4); edits > 0 && !text.empty(); --edits) {
+      const auto anywhere = [&] { return Between<size_t>(0, text.size() - 1); };
+      const std::string piece =
+          Flip() ? text.substr(anywhere(), Between(0, 24)) : std::string(Between(0, 1), Between<char>(-128, 127));
+      text.replace(anywhere(), Flip() ? Between(0, 24) : 0, piece);
+    }
+    return text;
   }
 
  private:

@@ -177,6 +177,51 @@ TEST(Scheduler, TakesLaunchesFromSeveralHostThreadsAndAfterAFork) {
   });
 }
 
+TEST(Scheduler, KeepsTheWorkAndTheErrorsOfEachHostThreadsStreamApart) {
+  WithThreads(2, [] {
+    const auto work = [](int thread) {
+      aclrtStream stream = nullptr;
+      ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+      ASSERT_EQ(aclrtCreateStream(&stream), ACL_SUCCESS);
+      for (int round = 0; round < 20; ++round) {
+        const DeviceBuffer<float> out(8 * 64);
+        const bool faults = thread == 0 && round % 10 == 0;
+        const std::string finding = TryKernel({.blocks = 8, .stream = stream}, [&] {
+          Duplicate(UbAt(faults ? 4 : 0), static_cast<float>(100 * thread + round), 64);
+          SyncAll();
+          DataCopy(out.tensor()[64 * GetBlockIdx()], UbAt(0), 64);
+        });
+        EXPECT_EQ(finding.empty(), !faults) << finding;
+        EXPECT_THAT(out.Read(), testing::Each(faults ? 0 : 100 * thread + round));
+      }
+      EXPECT_EQ(aclrtDestroyStream(stream), ACL_SUCCESS);
+    };
+    std::vector<std::jthread> threads;
+    for (int thread = 0; thread < 4; ++thread) threads.emplace_back(work, thread);
+  });
+}
+
+// A stream of stores this long bypasses the host's caches.
+TEST(Scheduler, ShowsALongStreamOfStoresToCoresOnOtherThreads) {
+  constexpr uint32_t kTile = 2048, kShare = 512 * kTile;
+  const DeviceBuffer<float> stream(2 * kShare), seen(2 * kTile);
+  WithThreads(2, [&] {
+    RunKernel({.blocks = 2}, [&] {
+      const int64_t block = GetBlockIdx();
+      for (uint32_t at = 0; at < kShare; at += kTile) {
+        Duplicate(UbAt(0), static_cast<float>(at + block), kTile);
+        DataCopy(stream.tensor()[block * kShare + at], UbAt(0), kTile);
+      }
+      SyncAll();
+      DataCopy(UbAt(0), stream.tensor()[(2 - block) * kShare - kTile], kTile);
+      DataCopy(seen.tensor()[block * kTile], UbAt(0), kTile);
+    });
+  });
+  const std::vector<float> all = stream.Read(), last = seen.Read();
+  for (uint32_t at = 0; at < 2 * kShare; ++at) ASSERT_EQ(all[at], at % kShare / kTile * kTile + at / kShare) << at;
+  for (uint32_t at = 0; at < 2 * kTile; ++at) ASSERT_EQ(last[at], kShare - kTile + 1 - at / kTile) << at;
+}
+
 size_t ResidentBytes() {
   size_t size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
@@ -184,7 +229,8 @@ size_t ResidentBytes() {
 }
 
 TEST(Memory, IsSmallAndStaysFlatOverManyLaunches) {
-  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "the sanitizer holds on to freed memory";
+  if (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+    GTEST_SKIP() << "the sanitizer holds on to freed memory";
   WithThreads(2, [] {
     const size_t at_start = ResidentBytes();
     RunKernel({.blocks = 24, .cube = 1, .vector = 2}, [] { SyncAll<false>(); });
