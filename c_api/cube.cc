@@ -104,11 +104,13 @@ void belay_store_product(belay_type dst_type, belay_memory to, void* dst, belay_
 }
 
 void belay_load_rectangle(belay_type type, belay_memory to, void* dst, belay_memory from, const void* src,
-                          belay_rectangle shape, bool transposes) {
+                          belay_rectangle shape, bool transposes, uint8_t cache_mode) {
   if (!RunsHere(Unit::kCube)) return;
+  Address source = Locate("src", src, from);
+  source.bypasses_l2 = BypassesL2(cache_mode);
   Issue(RectangleLoad{
       Locate("dst", dst, to),
-      Locate("src", src, from),
+      source,
       BitsOf(TypeOf(type)),
       {shape.inner_start, shape.outer_start, shape.inner_count, shape.outer_count, shape.src_stride, shape.dst_stride},
       transposes});

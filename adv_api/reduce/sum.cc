@@ -81,9 +81,16 @@ void Run(const CumSumCall& call) noexcept {
   const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, columns),
                dst = AlignedMatrixOf("dstTensor", call.dst, rows, columns, columns);
   const Matrix last_row = call.last_row.is_present ? RowOf("lastRowTensor", call.last_row, columns) : Matrix{};
-  const auto accumulate = [](const Matrix& terms) {
-    for (uint32_t i = 1; i < terms.rows; ++i)
+  const auto accumulate = [&](const Matrix& terms) {
+    for (uint32_t i = 1; !call.adds_in_tree && i < terms.rows; ++i)
       Apply(BinaryOp::kAdd, terms.Rows(i, 1), terms.Rows(i, 1), terms.Rows(i - 1, 1));
+    // Sklansky's tree: the last sum of each span is added to all of the next span.
+    for (uint32_t span = 1; call.adds_in_tree && span < terms.rows; span *= 2) {
+      for (uint32_t first = span; first < terms.rows; first += 2 * span) {
+        const Matrix later = terms.Rows(first, std::min(span, terms.rows - first));
+        Apply(BinaryOp::kAdd, later, later, terms.Rows(first - 1, 1).DownColumns());
+      }
+    }
   };
   const bool widens = src.type != DataType::kFloat;
   if (!call.along_rows && !widens) {

@@ -70,8 +70,12 @@ void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::Da
     used = {pad.bits, true};
   }
   const auto count = [is_compact](uint8_t elements) { return is_compact ? uint8_t{0} : elements; };
-  IssueInLoops(PaddedCopy{dst, src, shape, element_bytes, count(padding.leftPadding), count(padding.rightPadding), used,
-                          is_compact});
+  PaddedCopy copy = {dst,  src,       shape, element_bytes, count(padding.leftPadding), count(padding.rightPadding),
+                     used, is_compact};
+  // dav-3510 fills the rest of a block with the value even if no padding is asked for.
+  if (CurrentCore().arch == Arch::kDav3510 && padding.isPad && !copy.uses_pad_value())
+    copy.right_padding = (copy.padded_bytes() - copy.row_bytes()) / element_bytes;
+  IssueInLoops(copy);
 }
 
 void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes, bool is_compact) noexcept {

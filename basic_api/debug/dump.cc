@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "belay/basic_api/sync/barrier.h"
+#include "belay/numeric/conversion.h"
 
 namespace belay::detail {
 namespace {
@@ -49,7 +50,8 @@ void PrintElement(DataType type, Address start, uint64_t index) {
     case DataType::kUint64:
       return PrintAs<uint64_t>("%u", start, index);
     default:
-      return PrintAs<uint8_t>("%u", start, index);
+      if (!IsSmallFloat(type) || BitsOf(type) != 8) return PrintAs<uint8_t>("%u", start, index);
+      PrintFromCore("%f", {ValueOf(start.As<uint8_t>()[index], type)});
   }
 }
 

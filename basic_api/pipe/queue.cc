@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "belay/basic_api/pipe/detail/pipe_state.h"
@@ -22,14 +23,30 @@ void Perform(const HeldEvent& event) {
   CurrentCore().observed ? Issue(step) : Execute(step);
 }
 
-void Set(const HeldEvent& event) { Perform<SetEvent>(event); }
-void Wait(const HeldEvent& event) { Perform<WaitEvent>(event); }
+/// In the place of an ID: the two pipes are ordered as soon as the event is set.
+constexpr AscendC::TEventID kAtOnce = kEventIdCount;
 
-HeldEvent Take(HardEvent kind) { return {kind, TakeEventId(CurrentPipe(), kind)}; }
+void Set(const HeldEvent& event) { event.id == kAtOnce ? OrderPipes(event.kind) : Perform<SetEvent>(event); }
+
+void Wait(const HeldEvent& event) {
+  if (event.id != kAtOnce) Perform<WaitEvent>(event);
+}
+
+/// On a chip with mutexes the device's queues use those, and leave every event ID to the kernel. There the events that
+/// stand in for them take the highest IDs, and never the last two.
+HeldEvent Take(HardEvent kind) {
+  if (!ArchitectureOf(CurrentCore().arch).couples_cores) return {kind, TakeEventId(CurrentPipe(), kind)};
+  uint8_t& in_use = CurrentPipe().ids_in_use[Index(kind)];
+  if (std::popcount(in_use) + 2U >= kEventIdCount) return {kind, kAtOnce};
+  const auto id = static_cast<AscendC::TEventID>(kEventIdCount - 1 - std::countl_one(in_use));
+  in_use |= 1U << id;
+  return {kind, id};
+}
 
 /// A pool may outlive its pipe.
 void Return(HeldEvent& event) {
-  if (event.held() && CurrentCore().current_pipe != nullptr) ReturnEventId(CurrentPipe(), event.kind, event.id);
+  if (event.held() && event.id != kAtOnce && CurrentCore().current_pipe != nullptr)
+    ReturnEventId(CurrentPipe(), event.kind, event.id);
   event = {};
 }
 

@@ -140,7 +140,9 @@ void StorePair(uint32_t width, void* dst, const void* src, const belay_mask& mas
   const Joined whole(src, width);
   for (const uint8_t half : {0, 1}) {
     const belay_mask active = MaskOfHalf(mask, half);
-    belay_reg_store(BELAY_REG_WHOLE, width, Registers(dst) + half, &whole.halves[half], nullptr, &active);
+    // The hardware orders the stores of one pair, so the checker must see both halves come from one register.
+    const auto staged = whole.halves[half];
+    belay_reg_store(BELAY_REG_WHOLE, width, Registers(dst) + half, &staged, nullptr, &active);
   }
 }
 

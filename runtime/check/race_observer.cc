@@ -71,7 +71,7 @@ class RaceObserver final : public CheckObserver {
   }
 
  private:
-  /// A racing write to global memory or by MTE1, which does no harm if it stores the bytes that are already there.
+  /// A racing write that does no harm if it stores the bytes that are already there.
   struct Overwrite {
     Race race;
     const std::byte* address;
@@ -142,8 +142,8 @@ class RaceObserver final : public CheckObserver {
           const bool is_global = access.start.memory == Memory::kGlobal;
           if (is_global && !access.writes() && record.is_flag_sized && race.earlier_core != IdOf(current.core.place)) {
             ReadFlag(current, race, flag_writes_.KnownAt(MomentOf(record)));
-          } else if ((is_global || current.footprint.pipe == Pipe::kMte1) && access.mode == AccessMode::kWrite &&
-                     side == Side::kWrites && !record.is_atomic) {
+          } else if (MayRepeatBytes(current, race) && access.mode == AccessMode::kWrite && side == Side::kWrites &&
+                     !record.is_atomic) {
             current.state.overwrites.push_back({race, address, {address, address + bytes}});
           } else {
             Accumulate(race);
@@ -163,6 +163,8 @@ class RaceObserver final : public CheckObserver {
       return side == Side::kReads && polls_[record.site] && IsFlagSized(access);
     // The scalar unit has its value before it issues anything more.
     if (earlier.pipe == Pipe::kScalar && side == Side::kReads) return true;
+    // The documented loops of transposing loads overwrite each other's padding.
+    if (earlier.pipe == Pipe::kMte1 && pipe == Pipe::kMte1 && current.footprint.flow == Flow::kPermute) return true;
     if (earlier.pipe == Pipe::kCube && pipe == Pipe::kCube) return !current.footprint.needs_cube_barrier;
     const bool is_scalar_to_global = earlier.pipe == Pipe::kScalar && access.start.memory == Memory::kGlobal;
     const bool is_in_hardware = earlier.pipe == Pipe::kVector && pipe == Pipe::kVector &&
@@ -174,6 +176,14 @@ class RaceObserver final : public CheckObserver {
     if (!is_added && !is_in_hardware) return is_scalar_to_global;
     current.clocks.Acquire(pipe, current.clocks.Release(earlier.pipe));
     return true;
+  }
+
+  /// Where kernels store the same bytes twice by design. In UB, equal bytes are mostly the chance of a test's input.
+  static bool MayRepeatBytes(const Current& current, const Race& race) {
+    const bool is_constant = current.footprint.accesses().size() == 1,
+               is_remote = race.earlier_core != IdOf(current.core.place);
+    return race.memory == Memory::kGlobal || current.footprint.pipe == Pipe::kMte1 ||
+           (race.memory == Memory::kL1 && (is_constant || is_remote));
   }
 
   static bool IsFlagSized(const Access& access) {

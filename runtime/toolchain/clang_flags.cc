@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/toolchain/device_functions.h"
 #include "runtime/toolchain/diagnostics.h"
 #include "runtime/toolchain/files.h"
 #include "runtime/toolchain/installation.h"
@@ -85,6 +86,15 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   Append(command, {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x",
                    source.kind == Input::Kind::kCSource ? "c" : "c++", source.text});
   return command;
+}
+
+Command EditorFlags(const Options& options) {
+  Command flags = {"-xc++", "-std=gnu++17", "-DBELAY_IN_EDITOR", "-include", "belay/language/prelude.h"};
+  for (const std::string& word : ErasedWords()) flags.push_back("-D" + word + "=");
+  for (const Command& more :
+       {PassMacros(options.arch, detail::CoreKind::kVector), IncludeFlags(options), options.compiler_flags})
+    Append(flags, more);
+  return flags;
 }
 
 Command CompileCommand(const Options& options, const Input& source) {

@@ -41,4 +41,7 @@ size_t SkipStatement(const TokenList& tokens, size_t at);
 /// The first token of the statement or declaration that holds `index`.
 size_t FindStatementStart(const TokenList& tokens, size_t index);
 
+/// The words that are not C++, each as the head of a macro that would hide it.
+std::vector<std::string> ErasedWords();
+
 }  // namespace belay::toolchain

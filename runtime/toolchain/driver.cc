@@ -39,7 +39,10 @@ void Link(const Options& options, const Command& inputs) {
   Append(command, inputs);
   Append(command, {"-Xlinker", "-rpath", "-Xlinker", belay.library_folder, "-Wl,--as-needed"});
   for (const Layer& layer : std::views::reverse(belay.layers)) {
-    if (options.all_layers) command.push_back("-lbelay_" + layer.name);
+    if (!options.all_layers) continue;
+    if (!fs::exists(belay.library_folder / ("libbelay_" + layer.name + ".so")))
+      throw Error("the layer {} is not built yet; run ./build.sh all", layer.name);
+    command.push_back("-lbelay_" + layer.name);
   }
   Append(command, {"-o", options.output.empty() ? "a.out" : options.output});
   RunChecked(command);

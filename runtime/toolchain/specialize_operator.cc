@@ -40,7 +40,7 @@ class Specializer {
     if (!keyed.tiling_struct.empty()) struct_for_key_ = keyed.tiling_struct;
 
     for (size_t at = 0; at < tokens_.size(); ++at) {
-      if (at > entry.name && tokens_[at] == name && tokens_.Spells(at + 1, "<<<")) editor_.Replace(at, renamed);
+      if (at > entry.name && tokens_[at] == name && tokens_.Spells(at + 1, "<<<")) editor_.Replace(at, instance);
       if (tokens_[at] == "belay_operator_entry") editor_.Replace(at, instance);
       if (tokens_[at] == "belay_tiling_struct") editor_.Replace(at, TilingStructAt(at));
       if (tokens_[at] == "belay_host_struct") KeepUnlessRedefined(at);

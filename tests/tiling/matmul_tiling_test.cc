@@ -48,6 +48,18 @@ void ExpectLegal(const TCubeTiling& t, int64_t bits, int64_t l1_bytes) {
   EXPECT_TRUE(a_loads % b_loads == 0 || b_loads % a_loads == 0);
 }
 
+TEST(MatmulTiling, SharesOutRowsBeforeTheColumnsOfAScaledProduct) {
+  MultiCoreMatmulTiling tiler(*platform_ascendc::PlatformAscendCManager::GetInstance("Ascend950PR_9589"));
+  tiler.SetAType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT8_E5M2);
+  tiler.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT8_E5M2);
+  tiler.SetCType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT);
+  tiler.SetMadType(MatrixMadType::MXMODE);
+  tiler.SetOrgShape(64, 256, 128);
+  tiler.SetDim(32);
+  const TCubeTiling tiling = TilingOf(tiler);
+  EXPECT_EQ(std::pair(tiling.singleCoreM, tiling.singleCoreN), std::pair(16, 256));
+}
+
 TEST(MatmulTiling, FitsTheBuffersAndCoversTheOutputOnce) {
   const std::pair<DataType, int> types[] = {
       {DataType::DT_INT4, 4}, {DataType::DT_INT8, 8}, {DataType::DT_BF16, 16}, {DataType::DT_FLOAT, 32}};

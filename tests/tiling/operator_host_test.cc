@@ -61,6 +61,7 @@ ASCENDC_TPL_ARGS_DECL(Any, ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_BF16),
 TEST(TemplateKey, HoldsTypesByValueAndUnsignedFieldsByIndex) {
   EXPECT_EQ(GET_TPL_TILING_KEY(ge::DT_BF16, 12, true), 27 | 7 << 8 | 1 << 12);
   testing::internal::CaptureStderr();
+  EXPECT_EQ(GET_TPL_TILING_KEY(ge::DT_BF16, 12, true, ), 27 | 7 << 8 | 1 << 12);
   EXPECT_EQ(GET_TPL_TILING_KEY(ge::DT_FLOAT, 11, false), INVALID_TILING_KEY);
   EXPECT_THAT(testing::internal::GetCapturedStderr(),
               HasSubstr("tiles is 11, and is declared as one of 0, 1, 2, 3, 4, 5, 10, 12"));

@@ -120,9 +120,11 @@ double WithPenalty(const Problem& problem, const Candidate& candidate) {
     const bool base_is_fixed = axis.base.least == axis.base.most;
     return axis.length % single != 0 || (base_is_fixed && single % base != 0) ? 1 : 0;
   };
-  const int axes = ragged(problem.m, candidate.single.m, candidate.base.m) +
-                   ragged(problem.n, candidate.single.n, candidate.base.n) +
-                   (problem.k.length % candidate.single.k != 0 ? 1 : 0);
+  int axes = ragged(problem.m, candidate.single.m, candidate.base.m) +
+             ragged(problem.n, candidate.single.n, candidate.base.n) +
+             (problem.k.length % candidate.single.k != 0 ? 1 : 0);
+  // Nor do they step through the scales of B, whose columns come in pairs of bytes.
+  if (problem.traits.is_scaled && candidate.single.n < problem.n.length) ++axes;
   return candidate.cycles + axes * (kShare * candidate.cycles + kCycles);
 }
 

@@ -101,6 +101,8 @@ void Main(int argc, char** argv) {
       ->needs("--baseline");
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
+  const CLI::App* flags =
+      app.add_subcommand("flags", "Print a compile_flags.txt for clangd; takes compiler options")->allow_extras();
   app.add_subcommand("info", "Show the versions, the folders and the parts that can be simulated")->callback(PrintInfo);
   try {
     app.parse(static_cast<int>(separator - argv), argv);
@@ -114,6 +116,7 @@ void Main(int argc, char** argv) {
     fmt::print(stderr, "{}", app.help());
     throw ToolFailed{2};
   }
+  if (flags->parsed()) PrintEditorFlags(flags->remaining());
   if (op->parsed()) RunOperator(operator_request, op->remaining());
   if (run->parsed()) RunProgram(run->remaining(), program_arguments);
   if (profile->parsed()) {

@@ -2,6 +2,7 @@
 
 #include "belay/isa/parts.h"
 #include "runtime/toolchain/cache.h"
+#include "runtime/toolchain/clang_flags.h"
 #include "runtime/toolchain/error.h"
 #include "runtime/toolchain/installation.h"
 
@@ -20,6 +21,10 @@ void PrintEnvironment() {
   prepend("PATH", toolkit + "/bin:" + belay.program_folder.string());
   prepend("CMAKE_PREFIX_PATH", toolkit + ":" + toolkit + "/tools/tikicpulib/lib/cmake:" + belay.prefix.string());
   prepend("LD_LIBRARY_PATH", toolkit + "/lib64");
+}
+
+void PrintEditorFlags(const Command& arguments) {
+  for (const std::string& flag : EditorFlags(ParseOptions(arguments))) fmt::print("{}\n", flag);
 }
 
 void PrintInfo() {

@@ -19,6 +19,21 @@ std::vector<uint8_t> ReadBools(const LocalTensor<bool>& tensor) {
   return ReadOnChip(tensor.ReinterpretCast<uint8_t>());
 }
 
+// In order, each 1 is lost against 2^24. In Sklansky's tree the last two meet each other first.
+TEST(Dav3510Routines, CumSumAddsInTheOrderOfItsAlgorithm) {
+  static constexpr CumSumConfig kTree = {true, false, false, CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY}, kInOrder = {};
+  RunKernel([] {
+    constexpr float kLarge = 0x1p24;
+    const LocalTensor<float> x = PlaceInUb<float>(0, {kLarge, 0, 1, 1, 2, 2, 4, 8}), sums = Result<float>(8);
+    const auto scratch = Result<uint8_t>(0x4000, 0x9000);
+    CumSum<float, kInOrder>(sums, sums, x, scratch, {1, 8});
+    EXPECT_EQ(ReadOnChip(sums).back(), kLarge + 16);
+    CumSum<float, kTree>(sums, sums, x, scratch, {1, 8});
+    EXPECT_THAT(ReadOnChip(sums),
+                ElementsAre(kLarge, kLarge, kLarge, kLarge + 2, kLarge + 4, kLarge + 6, kLarge + 10, kLarge + 18));
+  });
+}
+
 TEST(Dav3510Routines, ComputeElementByElement) {
   RunKernel([] {
     const LocalTensor<float> x = PlaceInUb<float>(0, {3, 0, -INFINITY, 2.5}), y = PlaceInUb<float>(32, {4, 1, NAN, 0});

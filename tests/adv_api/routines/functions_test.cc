@@ -195,6 +195,18 @@ TEST(Functions, StopAtTooLittleScratchSpace) {
               Finds("capacity", "Erf: this call needs at least 768 bytes of scratch space, and has 736"));
 }
 
+TEST(Functions, ReachTheWholeOfATensorWhoseLengthWasSetTooShort) {
+  RunKernel([] {
+    LocalTensor<float> x = PlaceInUb<float>(0, std::vector<float>(64, -2.5));
+    LocalTensor<float> y(TPosition::VECCALC, 256, 64);
+    x.SetBufferLen(64);
+    y.SetBufferLen(64);
+    Floor(y, x, LocalTensor<uint8_t>(TPosition::VECCALC, 512, 1024), 64);
+    y.SetSize(64);
+    EXPECT_THAT(ReadOnChip(y), testing::Each(-3));
+  });
+}
+
 TEST(Functions, StopAtOverlapsAndAtCountsBeyondATensor) {
   EXPECT_THAT(TryErf(512, 992, 768), Finds("bad-parameter", "overlap the operand at offset 512"));
   EXPECT_THAT(TryErf(32, 1024, 768), Finds("bad-parameter", "overlap the source at offset 0"));

@@ -46,6 +46,48 @@ TEST(Dav3510, ReportsAMutexThatIsLockedTwice) {
               Finds("unpaired-event", "mutex 3"));
 }
 
+TEST(Dav3510, PadsEachBurstWithTheValueEvenIfNoPaddingIsAskedFor) {
+  const DeviceBuffer<int64_t> in({1, 2, 3, 4, 5, 6});
+  RunKernel([&] {
+    const LocalTensor<int32_t> x(TPosition::VECCALC, 0, 16);
+    DataCopyPad(x, in.tensor<int32_t>(), DataCopyExtParams{2, 24, 0, 0, 0}, {true, 0, 0, -1});
+    EXPECT_THAT(ReadOnChip(x), testing::ElementsAre(1, 0, 2, 0, 3, 0, -1, -1, 4, 0, 5, 0, 6, 0, -1, -1));
+  });
+}
+
+TEST(Dav3510, LetsBothVectorCoresSendTheSameBytesToL1) {
+  const auto send = [](bool are_equal) {
+    return CheckKernel(kBlockByHand, [&] {
+      if (!detail::RunsHere(detail::Unit::kVector)) return;
+      const auto staged = PlaceInUb(0, std::vector<float>(8, are_equal ? 1 : GetSubBlockIdx()));
+      DataCopy(LocalTensor<float>(TPosition::A1, 0, 8), staged, 8);
+    });
+  };
+  EXPECT_EQ(send(true), "");
+  EXPECT_THAT(send(false), Finds("core-race", "L1"));
+}
+
+TEST(Dav3510, DumpsSmallFloatsByValue) {
+  testing::internal::CaptureStdout();
+  RunKernel([] { DumpTensor(PlaceInUb<uint8_t>(0, {0x38, 0xC4}).ReinterpretCast<fp8_e4m3fn_t>(), 0, 2); });
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::HasSubstr("[1.000000, -3.000000]"));
+}
+
+TEST(Dav3510, OrdersOverlappingStoresOfOnePairOfRegisters) {
+  RunKernel([] {
+    const LocalTensor<int64_t> x(TPosition::VECCALC, 0, 96);
+    __VEC_SCOPE__ {
+      Reg::RegTensor<int64_t, Reg::RegTraitNumTwo> pair;
+      Reg::MaskReg all = Reg::CreateMask<int64_t, Reg::MaskPattern::ALL, Reg::RegTraitNumTwo>();
+      for (const int64_t first : {0, 32}) {
+        Reg::Duplicate(pair, first, all);
+        Reg::StoreAlign(detail::AddressOf(x).As<int64_t>() + first, pair, all);
+      }
+    }
+    EXPECT_EQ(ReadOnChip(x)[40], 32);
+  });
+}
+
 /// One vector core sends the left operand to L1, and each gets half of the product's rows.
 std::string MultiplyWithinABlock(bool waits_for_product, const Matrix& a, const Matrix& b,
                                  const DeviceBuffer<float>& out) {
@@ -116,6 +158,29 @@ TEST(Dav3510, ScalesEach32ElementsOfAnMxProduct) {
   });
   const std::vector<float> product = out.Read();
   for (int i = 0; i < 256; ++i) ASSERT_EQ(product[i], 32 * (1 << i / 16 % 4) + 16) << i;
+}
+
+TEST(Dav3510, QueuesLeaveTheEventIdsToTheKernel) {
+  constexpr int kBuffers = 12;
+  const DeviceBuffer<float> out(8 * kBuffers);
+  RunKernel([&] {
+    TPipe pipe;
+    TQue<TPosition::VECOUT, kBuffers> queue;
+    pipe.InitBuffer(queue, kBuffers, 32);
+    for (int i = 0; i < 2 * kBuffers; ++i) {
+      const LocalTensor<float> tile = queue.AllocTensor<float>();
+      Duplicate(tile, static_cast<float>(i), 8);
+      queue.EnQue(tile);
+      SetFlag<HardEvent::V_MTE3>(EVENT_ID0);
+      WaitFlag<HardEvent::V_MTE3>(EVENT_ID0);
+      for (int j = 0; i % kBuffers == kBuffers - 1 && j < kBuffers; ++j) {
+        LocalTensor<float> ready = queue.DeQue<float>();
+        DataCopy(out.tensor()[8 * j], ready, 8);
+        queue.FreeTensor(ready);
+      }
+    }
+  });
+  EXPECT_EQ(out.Read().back(), 2 * kBuffers - 1);
 }
 
 TEST(Dav3510, CopiesAGridWithPadding) {

@@ -58,8 +58,9 @@ TEST(Saturation, ClampsHalfButNeverFloat) {
     SetCtrlSpr<48, 48>(0);
     EXPECT_TRUE(GetSaturationFlag<SaturationMode::FLOAT>());
     Div(dst, a, b, count);
+    SetCtrlSpr<48, 48>(1);
     ResetCtrlSpr<48, 48>();
-    EXPECT_EQ((GetCtrlSpr<48, 48>()), 1);
+    EXPECT_EQ((GetCtrlSpr<48, 48>()), 0);
   };
   ExpectResults<half>({1, -1, 0, 1}, {0, 0, 0, 2}, {kMaxHalf, -kMaxHalf, 0, 0.5}, divide);
   ExpectResults<float>({1, 0}, {0, 0}, {kInf, kNan}, divide);

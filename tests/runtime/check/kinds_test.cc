@@ -1,6 +1,7 @@
 // Each kind of finding, beside the correct code that looks most like it.
 #include "kernel_operator.h"
 #include "tests/support/checking.h"
+#include "tests/support/random.h"
 
 namespace belay::test {
 namespace {
@@ -84,6 +85,21 @@ TEST(PipeRace, AllowsLoadingTheSameFractalTwiceButNotTwoInOnePlace) {
   };
   EXPECT_EQ(load_first_and(0), "");
   EXPECT_THAT(load_first_and(1), Finds("pipe-race", "PipeBarrier<PIPE_MTE1>"));
+}
+
+TEST(PipeRace, AllowsTransposingLoadsToOverwriteEachOtherAndFillsToAgree) {
+  const DeviceBuffer<half> fractals(Counting<half>(512));
+  const auto fill_twice_and_load = [&](half second) {
+    return CheckKernel({.cube = 1, .vector = 0}, [&] {
+      const LocalTensor<half> l1(TPosition::A1, 0, 1024), l0(TPosition::A2, 0, 256);
+      DataCopy(l1, fractals.tensor(), 512);
+      for (const half value : {half{1}, second}) Fill(l1[512], InitConstValueParams<half>(1, 32, 0, value));
+      PipeBarrier<PIPE_ALL>();
+      for (const uint16_t index : {0, 1}) LoadData(l0, l1, LoadData2DParams(index, 1, 1, 0, 0, true, 0));
+    });
+  };
+  EXPECT_EQ(fill_twice_and_load(1), "");
+  EXPECT_THAT(fill_twice_and_load(2), Finds("pipe-race", "Fill on MTE2"));
 }
 
 TEST(CoreRace, AllowsNeighbouringBytesEqualBytesAndAtomics) {

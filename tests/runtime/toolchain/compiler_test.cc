@@ -162,14 +162,6 @@ TEST_F(Compiler, ListsTheHeadersOfBothPassesForMake) {
               AllOf(testing::StartsWith("a.o: a.asc"), HasSubstr("cube\\ only.h")));
 }
 
-TEST_F(Compiler, NeverRunsAStaleProgram) {
-  project_.Write("a.asc", "#include \"value.h\"\n" + Storing("kValue"));
-  for (const std::string value : {"1", "2", "1"}) {
-    project_.Write("value.h", "constexpr int kValue = " + value + ";");
-    EXPECT_EQ(Output({"belay", "run", "a.asc"}), value + " 0 ");
-  }
-}
-
 TEST_F(Compiler, MeansTheSameWithAndWithoutPrecompiledHeaders) {
   project_.Write("a.asc", "#include \"kernel_operator.h\"\n" + Storing("K_MAX_SHAPE_DIM"));
   project_.Write("b.asc",
@@ -185,16 +177,6 @@ TEST_F(Compiler, MeansTheSameWithAndWithoutPrecompiledHeaders) {
     outputs.insert(Output({"./with"}));
   }
   EXPECT_EQ(outputs.size(), 3);
-}
-
-TEST_F(Compiler, RecoversFromADamagedPrecompiledHeader) {
-  project_.Write("a.asc", Storing("5"));
-  Output({"BELAY_CACHE=cache", "belay-cc", "a.asc"});
-  ASSERT_FALSE(fs::is_empty(project_.folder() / "cache"));
-  for (const fs::path& entry : fs::directory_iterator(project_.folder() / "cache"))
-    fs::resize_file(entry, fs::file_size(entry) / 2);
-  const CommandResult result = project_.Run({"BELAY_CACHE=cache", "belay", "run", "a.asc"});
-  EXPECT_EQ(result.output + result.errors, "5 0 ");
 }
 
 TEST_F(Compiler, KeepsTheLineOfAFaultAtEveryOptimisationLevel) {

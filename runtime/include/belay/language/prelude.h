@@ -2,6 +2,7 @@
 #pragma once
 
 // belay-cc removes these after preprocessing. They are macros too, for sources that test them with #ifndef.
+#ifndef BELAY_IN_EDITOR
 #define __global__ __global__
 #define __aicore__ __aicore__
 #define __host__ __host__
@@ -15,6 +16,13 @@
 #define __biasbuf__ __biasbuf__
 #define __kfc_workspace__ __kfc_workspace__
 #define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
+#if __NPU_ARCH__ == 3510
+#define __simd_vf__ __simd_vf__
+#define __simd_callee__ __simd_callee__
+#define __simt_vf__ __simt_vf__
+#define __simt_callee__ __simt_callee__
+#endif
+#endif
 
 #define __host_aicore__ __host__ __aicore__
 #define __forceinline__ __inline__ __attribute__((always_inline))
@@ -32,10 +40,6 @@
 #include "belay/machine/launch.h"
 
 #if __NPU_ARCH__ == 3510
-#define __simd_vf__ __simd_vf__
-#define __simd_callee__ __simd_callee__
-#define __simt_vf__ __simt_vf__
-#define __simt_callee__ __simt_callee__
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __local_mem__ __ubuf__
 #define __no_simd_vf_fusion__

@@ -25,12 +25,25 @@
   X(vector_f4e1m2x2, fp4x2_e1m2_t) \
   X(vector_s4x2, int4x2_t)
 
+#ifdef __cplusplus
+/// A cast to another register type keeps the bits.
+#define BELAY_VECTOR_CAST                                  \
+  template <typename Other, size_t = sizeof(Other::lanes)> \
+  explicit operator Other() const {                        \
+    return __builtin_bit_cast(Other, *this);               \
+  }
+#else
+#define BELAY_VECTOR_CAST
+#endif
+
 #define BELAY_VECTOR_TYPE(name, T)                   \
   typedef struct __attribute__((aligned(32))) name { \
     T lanes[BELAY_REG_BYTES / sizeof(T)];            \
+    BELAY_VECTOR_CAST                                \
   } name;
 BELAY_VECTOR_TYPES(BELAY_VECTOR_TYPE)
 #undef BELAY_VECTOR_TYPE
+#undef BELAY_VECTOR_CAST
 
 typedef belay_mask vector_bool;
 typedef belay_reg_address vector_address;

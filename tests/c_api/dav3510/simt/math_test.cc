@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "belay/basic_api/scalar/integer.h"
 #include "belay/c_api/optional/simt/classic.h"
 #include "simt_api/asc_simt.h"
 #include "tests/support/numbers.h"
@@ -222,9 +223,13 @@ TEST(SimtIntegers, MatchWideArithmetic) {
   Random random(3);
   for (int round = 0; round < 1000; ++round) {
     const auto dividend = random.Between<uint32_t>(0, INT32_MAX), divisor = random.Between<uint32_t>(1, 100000);
-    const uint32_t shift = std::bit_width(divisor - 1);
-    ASSERT_EQ(Simt::UintDiv<uint32_t>(dividend, (((1ULL << shift) - divisor) << 32) / divisor + 1, shift),
-              dividend / divisor);
+    uint32_t magic = 0, shift = 0;
+    AscendC::GetUintDivMagicAndShift(magic, shift, round < 31 ? 1U << round : divisor);
+    ASSERT_EQ(Simt::UintDiv(dividend, magic, shift), dividend / (round < 31 ? 1U << round : divisor));
+    const uint64_t long_dividend = random.Bits() >> 1, long_divisor = (random.Bits() >> (1 + round % 63)) | 1;
+    uint64_t long_magic = 0, long_shift = 0;
+    AscendC::GetUintDivMagicAndShift(long_magic, long_shift, long_divisor);
+    ASSERT_EQ(Simt::UintDiv(long_dividend, long_magic, long_shift), long_dividend / long_divisor);
   }
   EXPECT_EQ(
       std::tuple(__mulhi(-1, 5), __umul64hi(~0ULL, 3), __mul24(0x7FFFFFFF, 5), __hadd(-3, 0), __urhadd(~0U, ~0U - 1)),

@@ -1,4 +1,4 @@
-// Running sums of a matrix, added in order and in float.
+// Running sums of a matrix, added in float.
 #pragma once
 
 #include "belay/adv_api/detail/routine.h"
@@ -28,6 +28,7 @@ struct CumSumCall {
   AnyTensor dst, last_row, src, scratch;
   AscendC::CumSumInfo shape;
   bool along_rows;
+  bool adds_in_tree;
 };
 
 BELAY_API void Run(const CumSumCall& call) noexcept;
@@ -44,7 +45,7 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const Loca
   static_assert(BELAY_DAV3510 || config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,
                 "CumSum has no Sklansky algorithm on " BELAY_ARCH_NAME);
   RunRoutine(CumSumCall{dst, config.outputLastRow ? lastRow : AnyTensor(), src, sharedTmpBuffer, cumSumInfo,
-                        config.isLastAxis});
+                        config.isLastAxis, config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY});
 }
 
 template <typename T, const CumSumConfig& config = defaultCumSumConfig>

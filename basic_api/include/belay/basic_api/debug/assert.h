@@ -24,6 +24,8 @@ inline bool IsObserved() { return current_core != nullptr && current_core->obser
 /// Stops the launch.
 [[noreturn]] inline void trap() { Fail(belay::detail::FindingKind::kAssertion, "the kernel stopped itself"); }
 
+[[noreturn]] inline void __trap() { trap(); }
+
 namespace AscendC {
 
 [[noreturn]] inline void Trap() { trap(); }

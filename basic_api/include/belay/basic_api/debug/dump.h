@@ -61,6 +61,8 @@ static void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t co
 // These tell the vendor's profiler which part of a kernel to sample, and change no result.
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
+template <pipe_t pipe, uint16_t index = 0>
+void MarkStamp(uint16_t /*stamp*/ = index) {}
 
 template <typename Params>
 void CheckLocalMemoryIA(const Params& /*checkParams*/) {
@@ -91,3 +93,13 @@ BELAY_DUMP_CALL(asc_dump_cbuf, kL0C)
 [[maybe_unused]] static inline void asc_time_stamp(uint32_t desc_id) { AscendC::PrintTimeStamp(desc_id); }
 inline void asc_prof_start() { AscendC::MetricsProfStart(); }
 inline void asc_prof_stop() { AscendC::MetricsProfStop(); }
+template <pipe_t pipe = PIPE_S, uint16_t idx = 0>
+void asc_mark_stamp(uint16_t stamp = idx) {
+  AscendC::MarkStamp<pipe>(stamp);
+}
+
+#ifdef ASCENDC_TRACE_ON
+#error "Belay does not support ASCENDC_TRACE_ON; `belay profile` traces every line"
+#endif
+#define TRACE_START(...)
+#define TRACE_STOP(...)

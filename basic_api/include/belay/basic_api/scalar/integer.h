@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "belay/language/core_intrinsics.h"
 
@@ -35,6 +36,15 @@ int64_t GetSFFValue(uint64_t valueIn) {
 
 /// How many bits after the sign repeat it, or -1 if all do.
 inline int64_t CountBitsCntSameAsSignBit(int64_t valueIn) { return sflbits(valueIn); }
+
+/// Works out what Simt::UintDiv needs to divide by `divisor`, whose top bit must be clear.
+template <typename T>
+void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
+  static_assert(std::is_unsigned_v<T> && sizeof(T) >= 4, "GetUintDivMagicAndShift takes uint32_t or uint64_t");
+  shift = divisor <= 1 ? 0 : 64 - clz(divisor - 1);
+  const unsigned __int128 excess = (static_cast<unsigned __int128>(1) << shift) - divisor;
+  magic = divisor == 0 ? 0 : static_cast<T>((excess << 8 * sizeof(T)) / divisor + 1);
+}
 
 // Older spellings.
 inline int64_t ScalarCountLeadingZero(uint64_t valueIn) { return clz(valueIn); }

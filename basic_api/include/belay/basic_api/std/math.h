@@ -19,6 +19,18 @@ constexpr auto max(const T& src0, const U& src1) {
   return static_cast<Common>(src0) > static_cast<Common>(src1) ? static_cast<Common>(src0) : static_cast<Common>(src1);
 }
 
+/// 0 for a divisor of 0.
+template <typename T, typename U>
+constexpr auto ceil_division(const T& num1, const U& num2) {
+  using Common = decltype(num1 / num2);
+  return num2 == 0 ? Common{0} : static_cast<Common>(num1 / num2 + (num1 % num2 > 0 ? 1 : 0));
+}
+
+template <typename T, typename U>
+constexpr auto ceil_align(const T& num1, const U& num2) {
+  return ceil_division(num1, num2) * num2;
+}
+
 template <typename T>
 T sqrt(T src) {
   return static_cast<T>(__builtin_sqrt(static_cast<double>(src)));

@@ -97,7 +97,12 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
   void SetSize(uint32_t size) { address_.dataLen = BytesOf(size); }
   /// In bytes, as is SetBufferLen.
   uint32_t GetLength() const { return address_.dataLen; }
-  void SetBufferLen(uint32_t dataLen) { address_.dataLen = dataLen; }
+  void SetBufferLen(uint32_t dataLen) {
+    // Production code passes a count of elements here and goes on to use the whole tensor.
+    if (address_.belay_buffer_end == 0 && dataLen < address_.dataLen)
+      address_.belay_buffer_end = address_.bufferAddr + address_.dataLen;
+    address_.dataLen = dataLen;
+  }
   int32_t GetPosition() const { return address_.logicPos; }
 
   /// The tag belongs to the buffer, so it passes through a queue.

@@ -23,6 +23,9 @@ class AscendCUtils {
     if constexpr (isSetMask) AscendC::ResetMask();
   }
 
+  /// How many elements the last GatherMask kept.
+  static uint64_t GetRsvdCnt() { return belay::detail::CurrentCore().vector.results.kept; }
+
   /// 1 keeps infinities and NaN; any other value saturates.
   static void SetOverflow(uint64_t ctrlValue) { SetSaturationFlag<SaturationMode::FLOAT>(ctrlValue != 1); }
 };

@@ -73,7 +73,8 @@ int64_t GetCtrlSpr() {
 template <int8_t startBit, int8_t endBit>
 void ResetCtrlSpr() {
   using namespace belay::detail;
-  WriteControlField(ControlField<startBit, endBit>(), InitialControl());
+  // The documented default of bit 48 saturates, though a core starts with infinities kept.
+  WriteControlField(ControlField<startBit, endBit>(), InitialControl() & ~(uint64_t{1} << 48));
 }
 
 }  // namespace AscendC

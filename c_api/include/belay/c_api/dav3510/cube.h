@@ -15,7 +15,7 @@
       (T * dst, const T* src, uint16_t m_start_position, uint16_t k_start_position, uint8_t m_step, uint8_t k_step, \
        int16_t src_stride, uint16_t dst_stride),                                                                    \
       const belay_rectangle shape = {m_start_position, k_start_position, m_step, k_step, src_stride, dst_stride};   \
-      belay_load_rectangle(BELAY_##T, to, dst, BELAY_L1, src, shape, transposes))
+      belay_load_rectangle(BELAY_##T, to, dst, BELAY_L1, src, shape, transposes, 0))
 BELAY_C_ALL_OPERANDS(BELAY_C_RECTANGLE_LOAD, asc_copy_l12l0a, BELAY_L0A, false)
 BELAY_C_ALL_OPERANDS(BELAY_C_RECTANGLE_LOAD, asc_copy_l12l0b, BELAY_L0B, false)
 BELAY_C_ALL_OPERANDS(BELAY_C_RECTANGLE_LOAD, asc_copy_l12l0a_transpose, BELAY_L0A, true)
@@ -26,11 +26,11 @@ BELAY_C_CALL_AND_SYNC(Cube, asc_copy_gm2l1,
                       (void* dst, const void* src, uint32_t m_start_position, uint32_t k_start_position,
                        uint16_t dst_stride, uint16_t m_step, uint16_t k_step, uint8_t decomp_mode,
                        uint8_t l2_cache_ctl),
-                      (void)l2_cache_ctl;
+
                       belay_require_zero("decomp_mode", decomp_mode);
                       const belay_rectangle shape = {m_start_position, k_start_position, m_step, k_step, m_step,
                                                      dst_stride};
-                      belay_load_rectangle(BELAY_uint8_t, BELAY_L1, dst, BELAY_GM, src, shape, false))
+                      belay_load_rectangle(BELAY_uint8_t, BELAY_L1, dst, BELAY_GM, src, shape, false, l2_cache_ctl))
 
 /// Everything counts fractals.
 #define BELAY_C_SQUARES_LOAD(name, T)                                                                        \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "belay/adv_api/optional/matmul/detail/matmul_base.h"
-#include "belay/adv_api/optional/matmul/rounding.h"
+#include "belay/adv_api/optional/matmul/helpers.h"
 
 #define BELAY_MATMUL_PARAMETERS                                                                      \
   class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM, \

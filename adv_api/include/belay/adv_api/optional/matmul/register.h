@@ -29,9 +29,9 @@ void Register(MatmulSession& session, Object& object) {
 }
 
 template <class Object, class... More>
-void Register(MatmulSession& session, Object& object, const TCubeTiling* tiling, More&&... more) {
+void Register(MatmulSession& session, Object& object, const void* tiling, More&&... more) {
   Register(session, object);
-  object.Init(tiling);
+  object.Init(static_cast<const TCubeTiling*>(tiling));
   Register(session, more...);
 }
 

@@ -209,4 +209,13 @@ namespace AscendC::Te {
 template <typename T>
 using GetLayoutPattern = typename belay::detail::te::PatternOf<Std::remove_cvref_t<T>>::type;
 
+/// MakeFrameLayout as a type.
+template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>>
+struct FrameLayoutFormat {
+  template <typename... Extents>
+  constexpr auto operator()(const Extents&... extents) const {
+    return MakeFrameLayout<LayoutPattern, TraitType>(extents...);
+  }
+};
+
 }  // namespace AscendC::Te

@@ -66,7 +66,7 @@ typedef struct {
 } belay_rectangle;
 
 BELAY_C_EXPORT void belay_load_rectangle(belay_type type, belay_memory to, void* dst, belay_memory from,
-                                         const void* src, belay_rectangle shape, bool transposes);
+                                         const void* src, belay_rectangle shape, bool transposes, uint8_t cache_mode);
 /// `dst` is a sixteenth of the address of the operand that the scales belong to.
 BELAY_C_EXPORT void belay_load_scales(belay_memory operand, uint64_t dst, const void* src, belay_rectangle shape);
 BELAY_C_EXPORT void belay_transpose_fractals(belay_type type, void* dst, const void* src, uint16_t first,

@@ -5,8 +5,28 @@
 #include "belay/tiling/optional/op/op_parameters.h"
 
 namespace ge {
-class Operator;
-}
+
+/// A node of a graph, for the functions that tell the graph compiler what an operator supports. Belay makes no such
+/// node.
+class Operator {
+ public:
+  Operator() = delete;
+
+  template <typename T>
+  graphStatus GetAttr(const char* /*name*/, T& /*value*/) const {
+    return GRAPH_FAILED;
+  }
+  template <typename Key>
+  gert::Tensor GetInputDesc(const Key& /*input*/) const {
+    return {};
+  }
+  template <typename Key>
+  gert::Tensor GetOutputDesc(const Key& /*output*/) const {
+    return {};
+  }
+};
+
+}  // namespace ge
 
 namespace belay::detail {
 

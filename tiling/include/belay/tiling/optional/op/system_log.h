@@ -35,6 +35,11 @@ BELAY_TILING_API void DlogRecord(int32_t module, int32_t level, const char* form
 #define AlogCheckDebugLevel CheckLogLevel
 #define AlogRecord(module, type, level, ...) DlogRecord(module, level, __VA_ARGS__)
 
+#define ASC_CPU_LOG_ERROR(...) DlogRecord(ASCENDCKERNEL, DLOG_ERROR, __VA_ARGS__)
+#define ASC_CPU_LOG_WARNING(...) DlogRecord(ASCENDCKERNEL, DLOG_WARN, __VA_ARGS__)
+#define ASC_CPU_LOG_INFO(...) DlogRecord(ASCENDCKERNEL, DLOG_INFO, __VA_ARGS__)
+#define ASC_CPU_LOG_DEBUG(...) DlogRecord(ASCENDCKERNEL, DLOG_DEBUG, __VA_ARGS__)
+
 // These repeat, for the framework, an error that their callers have just logged.
 #define REPORT_INNER_ERR_MSG(code, ...) static_cast<void>(0)
 #define REPORT_INNER_ERROR(code, ...) static_cast<void>(0)

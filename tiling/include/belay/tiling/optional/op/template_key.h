@@ -18,10 +18,13 @@ namespace belay::detail {
 /// INVALID_TILING_KEY, with a message, if a value was not declared or the fields exceed 64 bits.
 BELAY_TILING_API uint64_t EncodeTilingKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values);
 
-template <typename... Values>
-std::vector<uint64_t> KeyValues(Values... values) {
-  return {static_cast<uint64_t>(values)...};
-}
+/// In braces it takes any integers and enumerators, and the comma that an empty `__VA_ARGS__` leaves.
+struct KeyValues {
+  template <typename... Values>
+  explicit KeyValues(Values... each) : values{static_cast<uint64_t>(each)...} {}
+
+  std::vector<uint64_t> values;
+};
 
 }  // namespace belay::detail
 
@@ -52,7 +55,7 @@ std::vector<uint64_t> KeyValues(Values... values) {
 #define ASCENDC_TPL_SEL(...)
 
 #define GET_TPL_TILING_KEY(...) \
-  ::belay::detail::EncodeTilingKey(belay_key_fields, ::belay::detail::KeyValues(__VA_ARGS__))
+  ::belay::detail::EncodeTilingKey(belay_key_fields, (::belay::detail::KeyValues{__VA_ARGS__}).values)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
 #endif

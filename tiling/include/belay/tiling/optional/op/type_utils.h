@@ -14,6 +14,10 @@ BELAY_TILING_API const char* EnumeratorOf(ge::DataType type);
 
 namespace ge {
 
+// Host code that uses this namespace counts on these.
+using std::string;
+using std::vector;
+
 inline const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM}, UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 
 /// Has one layout under both of libstdc++'s string ABIs, so it may cross into the library.

@@ -1,0 +1,43 @@
+// The helpers that come with the vendor's Matmul headers. They are undocumented, and kernels use them.
+#pragma once
+
+#include <cstdint>
+
+#include "belay/basic_api/std/type_traits.h"
+#include "belay/basic_api/types.h"
+
+namespace AscendC {
+
+/// 0 for a divisor of 0.
+template <typename T>
+constexpr T CeilNoLog(T value, T divisor) {
+  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+
+template <typename T>
+constexpr T CeilAlign(T value, T unit) {
+  return CeilNoLog(value, unit) * unit;
+}
+
+// Arguments of two different types come here.
+constexpr uint16_t CeilDiv(uint16_t value, uint16_t divisor) { return CeilNoLog(value, divisor); }
+constexpr uint16_t CeilAlign(uint16_t value, uint16_t unit) { return CeilAlign<uint16_t>(value, unit); }
+
+template <typename T, typename U>
+inline constexpr bool IsSameTypeV = Std::is_same_v<T, U>;
+template <typename T, typename... Candidates>
+inline constexpr bool IsTypeOneOfV = Std::is_one_of_v<T, Candidates...>;
+
+/// The elements in a row of a fractal.
+template <typename T>
+constexpr int32_t AuxGetC0Size() {
+  return 256 / belay::detail::kBitsOf<T>;
+}
+
+constexpr bool PhyPosIsGM(TPosition pos) { return GetPhyType(pos) == Hardware::GM; }
+constexpr bool PhyPosIsUB(TPosition pos) { return GetPhyType(pos) == Hardware::UB; }
+constexpr bool PhyPosIsL1(TPosition pos) { return GetPhyType(pos) == Hardware::L1; }
+constexpr bool PhyPosIsL0C(TPosition pos) { return GetPhyType(pos) == Hardware::L0C; }
+constexpr bool PhyPosIsL1OrUB(TPosition pos) { return PhyPosIsL1(pos) || PhyPosIsUB(pos); }
+
+}  // namespace AscendC
