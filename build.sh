@@ -5,9 +5,13 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build="$root/build"
 
-build_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config libhwy-dev libsleef-dev libboost-context-dev
-  libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libxxhash-dev libzstd-dev)
-test_packages=(g++ binutils chromium libgtest-dev libgmock-dev librapidcheck-dev libclang-rt-19-dev)
+tool_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config)
+library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+  libxxhash-dev libzstd-dev)
+test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+build_packages=("${tool_packages[@]}" "${library_packages[@]}")
+archive_packages=(dpkg-dev file)
+test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb chromium libclang-rt-19-dev)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
@@ -15,10 +19,16 @@ usage() {
   cat <<'TEXT'
 usage: ./build.sh COMMAND
 
-  run        build Belay and run the add example
-  test       build Belay and run its tests
+  run        build what the add example needs, and run it
+  all        build every layer, belay and belay-cc
+  test       build all and run the tests
   bench      build and run the benchmarks; further arguments go to Google Benchmark
+  archives   make a .deb and a .tar.gz in build/
   packages   only install the packages for all of these and for the linters
+
+  test-asan  run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+  test-tsan  run the scheduler's tests under ThreadSanitizer
+  test-arm   run the numeric and instruction tests for aarch64, under qemu
 TEXT
 }
 
@@ -44,36 +54,93 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Keeps the generator of a build folder that plain cmake has made.
+# A new build folder has no tests until they are asked for. One that plain cmake has made keeps its generator.
 configure() {
-  local generator=(-G Ninja)
-  [[ ! -f $build/CMakeCache.txt ]] || generator=()
-  cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@"
+  local defaults=(-G Ninja -DBELAY_BUILD_TESTS=OFF)
+  [[ ! -f $build/CMakeCache.txt ]] || defaults=()
+  cmake -S "$root" -B "$build" "${defaults[@]}" --log-level=WARNING "$@"
 }
 
 compile() { cmake --build "$build" --parallel "$(nproc)" "$@"; }
 
+run_tests() { ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"; }
+
+# Unpacks the libraries for arm64 from this system's own package sources.
+make_sysroot() {
+  local packages=(libstdc++-12-dev "${library_packages[@]}" "${test_library_packages[@]}") sources=()
+  shopt -s nullglob
+  sources=(/etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.sources)
+  mkdir -p "$(dirname "$1")"
+  mmdebstrap --quiet --variant=extract --architectures=arm64 --skip=check/qemu --include="${packages[*]}" '' "$1.new" "${sources[@]}"
+  find "$1.new" -type l -lname '/*' -exec sh -c 'ln -sfnr "$0$(readlink "$1")" "$1"' "$1.new" {} \;
+  mv "$1.new" "$1"
+}
+
+test_arm() {
+  local bits="$root/build-arm/bits.txt" sysroot="$root/build-arm/sysroot"
+  local programs=(test_runtime_{numeric,isa} test_basic_api_{copy,vector,cube,dav3510,dav3510_reg} test_adv_api_routines)
+  [[ -d $sysroot ]] || make_sysroot "$sysroot"
+  rm -f "$bits"
+  configure -DBELAY_BUILD_TESTS=ON
+  compile --target test_runtime_isa
+  BELAY_BITS_FILE=$bits run_tests --tests-regex HaveTheSameBits
+
+  build="$root/build-arm"
+  configure -DBELAY_BUILD_TESTS=ON --toolchain "$root/cmake/Aarch64.cmake" -DBELAY_SYSROOT="$sysroot"
+  compile --target "${programs[@]}"
+  BELAY_BITS_FILE=$bits run_tests --label-regex "^($(IFS='|' && echo "${programs[*]}"))$"
+}
+
 case "${1:-}" in
   run)
     install_packages "${build_packages[@]}"
-    if [[ -f $build/CMakeCache.txt ]]; then configure; else configure -DBELAY_BUILD_TESTS=OFF; fi
+    configure
+    compile --target example_add
+    "$build/docs/examples/example_add"
+    echo "Next: ./build.sh all builds the other layers and the belay command."
+    ;;
+  all)
+    install_packages "${build_packages[@]}"
+    configure
     compile --target belay_sdk
-    "$build/bin/belay" run "$root/docs/examples/add.asc"
     ;;
   test)
     install_packages "${build_packages[@]}" "${test_packages[@]}"
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_WARNINGS_AS_ERRORS="${CI:+ON}"
     compile
-    ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+    run_tests
     ;;
   bench)
     install_packages "${build_packages[@]}" "${benchmark_packages[@]}"
-    if [[ -f $build/CMakeCache.txt ]]; then configure -DBELAY_BUILD_BENCHMARKS=ON; else configure -DBELAY_BUILD_BENCHMARKS=ON -DBELAY_BUILD_TESTS=OFF; fi
+    configure -DBELAY_BUILD_BENCHMARKS=ON
     compile --target belay_benchmarks
     "$build/benchmarks/belay_benchmarks" "${@:2}"
     ;;
+  archives)
+    install_packages "${build_packages[@]}" "${archive_packages[@]}"
+    configure
+    compile --target package
+    ;;
   packages)
     install_packages "${build_packages[@]}" "${test_packages[@]}" "${benchmark_packages[@]}" "${lint_packages[@]}"
+    ;;
+  test-asan)
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    build="$root/build-asan"
+    configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=address,undefined
+    compile
+    run_tests
+    ;;
+  test-tsan)
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    build="$root/build-tsan"
+    configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=thread
+    compile --target test_runtime_machine
+    run_tests --label-regex '^test_runtime_machine$'
+    ;;
+  test-arm)
+    install_packages "${build_packages[@]}" "${test_packages[@]}" mmdebstrap qemu-user
+    test_arm
     ;;
   -h | --help) usage ;;
   *)

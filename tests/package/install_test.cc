@@ -16,7 +16,7 @@ class Installed : public testing::Test {
   void SetUp() override {
     Output({"cmake", "--install", BuildFolder(), "--prefix", project_.folder() / "first"});
     fs::rename(project_.folder() / "first", prefix_);
-    fs::copy(SourceFolder() / "docs/examples", project_.folder());
+    fs::copy(SourceFolder() / "docs/examples/add.asc", project_.folder());
   }
 
   std::string Output(const std::vector<std::string>& command) const {
@@ -88,22 +88,22 @@ TEST_F(Installed, RefusesAnIncompatibleVersionAndAnUnknownLayer) {
 
 struct LayerCase {
   std::string name;
-  std::string file;
-  /// Uses the layer's library, and exits with 0.
-  std::string program;
+  std::string file;  ///< In released/. It uses the layer's library, and exits with 0.
+
   std::string hidden_header;
 };
 
 class InstalledLayer : public Installed, public testing::WithParamInterface<LayerCase> {};
 
-TEST_P(InstalledLayer, LinksAloneUnderItsOwnVersion) {
-  const auto& [name, file, program, hidden_header] = GetParam();
+TEST_P(InstalledLayer, RunsItsFrozenSampleAloneUnderItsOwnVersion) {
+  const auto& [name, file, hidden_header] = GetParam();
   std::string macro = "BELAY_" + name + "_VERSION_MAJOR";
   std::ranges::transform(macro, macro.begin(), [](char c) { return std::toupper(c); });
   project_.Write(file, "#include <belay/" + name + "/version.h>\n#if !defined(" + macro + ") || " + macro +
-                           " != EXPECTED_MAJOR || __has_include(<" + hidden_header + ">)\n#error\n#endif\n" + program);
+                           " != EXPECTED_MAJOR || __has_include(<" + hidden_header + ">)\n#error\n#endif\n" +
+                           toolchain::ReadFile(SourceFolder() / "tests/package/released" / file));
   const std::string add_source =
-      file == "host.cc" ? "target_sources(app PRIVATE host.cc)" : "belay_add_kernels(app " + file + ")";
+      file.ends_with(".cpp") ? "target_sources(app PRIVATE " + file + ")" : "belay_add_kernels(app " + file + ")";
   const auto lists = [&](const std::string& version) {
     return "project(p CXX)\nfind_package(Belay " + version + " REQUIRED COMPONENTS " + name +
            ")\nadd_executable(app)\n" + add_source + "\ntarget_link_libraries(app PRIVATE Belay::" + name +
@@ -119,24 +119,27 @@ TEST_P(InstalledLayer, LinksAloneUnderItsOwnVersion) {
 }
 
 const LayerCase kLayers[] = {
-    {"runtime", "host.cc", "#include \"acl/acl.h\"\nint main() { return aclInit(nullptr); }", "kernel_operator.h"},
-    {"basic_api", "kernel.asc", "#include \"add.asc\"", "belay/adv_api/all.h"},
-    {"adv_api", "kernel.asc",
-     "#include \"acl/acl.h\"\n#include \"kernel_operator.h\"\nusing namespace AscendC;\n"
-     "__global__ __vector__ void k(__gm__ float* out) { LocalTensor<float> t(TPosition::VECCALC, 0, 8); Arange(t, "
-     "1.0f, 2.0f, 8); *out = t.GetValue(7); }\n"
-     "int main() { float* out; aclrtMalloc((void**)&out, 4, ACL_MEM_MALLOC_HUGE_FIRST); k<<<1>>>(out); return *out != "
-     "15; }",
-     "c_api/asc_simd.h"},
-    {"c_api", "kernel.c", "#include \"scale.c\"", "belay/basic_api/all.h"},
-    {"tiling", "host.cc",
-     "#include \"tiling/platform/platform_ascendc.h\"\n"
-     "int main() { return platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv() != 48; }",
-     "acl/acl.h"},
+    {"runtime", "runtime.cpp", "kernel_operator.h"}, {"basic_api", "basic_api.asc", "belay/adv_api/all.h"},
+    {"adv_api", "adv_api.asc", "c_api/asc_simd.h"},  {"c_api", "c_api.c", "belay/basic_api/all.h"},
+    {"tiling", "tiling.cpp", "acl/acl.h"},
 };
 
 INSTANTIATE_TEST_SUITE_P(, InstalledLayer, testing::ValuesIn(kLayers),
                          [](const auto& each) { return each.param.name; });
+
+TEST(Archives, EachRunsTheExampleWhereverItIsUnpacked) {
+  const Project project;
+  fs::copy(SourceFolder() / "docs/examples/add.asc", project.folder());
+  const CommandResult result = project.Run({"bash", "-ec", R"(cpack --config "$0" -B . >&2
+      dpkg-deb --field belay_*.deb Depends
+      dpkg-deb --extract belay_*.deb deb && deb/usr/bin/belay run add.asc
+      tar xf belay-*.tar.gz && belay-*/bin/belay check add.asc)",
+                                            BuildFolder() / "CPackConfig.cmake"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.output,
+              AllOf(HasSubstr("clang-"), HasSubstr("libhwy"), HasSubstr("libsleef"), Not(HasSubstr("belay")),
+                    testing::EndsWith("65536 of 65536 sums are right\n65536 of 65536 sums are right\n")));
+}
 
 TEST(BuildTree, IsAPackageToo) {
   const Project project;
