@@ -136,7 +136,8 @@ case "${1:-}" in
     build="$root/build-tsan"
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=thread
     compile --target test_runtime_machine
-    run_tests --label-regex '^test_runtime_machine$'
+    # A crash is reported from its signal's handler, which is safe because kernels hold no lock; and one test forks.
+    TSAN_OPTIONS='report_signal_unsafe=0 die_after_fork=0' run_tests --label-regex '^test_runtime_machine$'
     ;;
   test-arm)
     install_packages "${build_packages[@]}" "${test_packages[@]}" mmdebstrap qemu-user

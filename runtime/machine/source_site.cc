@@ -5,7 +5,9 @@
 #include <elfutils/libdwfl.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -35,6 +37,18 @@ std::string PlainName(std::string_view name) {
   return plain;
 }
 
+/// The name before the template arguments, for a symbol that is too new for the C++ library to read.
+std::string LeadingName(const char* symbol) {
+  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
+  std::string_view name = symbol;
+  for (const char* at = symbol + 2 + std::strspn(symbol + 2, "NKL"); std::isdigit(*at) != 0; at = name.end()) {
+    char* letters = nullptr;
+    const size_t length = std::strtoul(at, &letters, 10);
+    name = std::string_view(letters).substr(0, length);
+  }
+  return std::string(name);
+}
+
 std::string SymbolName(Dwfl_Module* module, uintptr_t address) {
   const char* symbol = dwfl_module_addrname(module, address);
   if (symbol == nullptr) return {};
@@ -45,7 +59,7 @@ std::string SymbolName(Dwfl_Module* module, uintptr_t address) {
   }
   const std::unique_ptr<char, decltype(&std::free)> readable(
       abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return PlainName(readable != nullptr ? readable.get() : symbol);
+  return readable != nullptr ? PlainName(readable.get()) : LeadingName(symbol);
 }
 
 Dwarf_Word Attribute(Dwarf_Die& die, unsigned name) {
@@ -75,9 +89,11 @@ SourceFrame MakeFrame(Dwarf_Die& unit, const char* file, int line) {
   Dwarf_Attribute attribute;
   const char* directory = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
   const std::filesystem::path base = directory != nullptr ? directory : "";
-  const std::filesystem::path path = (base / file).lexically_normal();
-  // A name relative to the compiler's folder is kept only if it still leads to the file.
+  std::filesystem::path path = (base / file).lexically_normal();
   std::error_code error;
+  // `belay op` finds other operators' headers through links in the cache.
+  if (path.native().find(".siblings/") != std::string::npos && exists(path, error)) path = canonical(path, error);
+  // A name relative to the compiler's folder is kept only if it still leads to the file.
   const std::filesystem::path relative = path.lexically_relative(base);
   const bool is_here = std::filesystem::current_path(error) == base && !relative.empty() && *relative.begin() != "..";
   return {is_here ? relative.string() : path.string(), path.string(), line, {}};

@@ -159,6 +159,13 @@ TEST(MatmulTiling, NamesTheLimitThatARequestBreaks) {
   }
 }
 
+TEST(Platform, LeavesOutTheUbThatDav3510Reserves) {
+  fe::PlatFormInfos info(*detail::FindPart("Ascend950PR_9589"));
+  uint64_t size = 0;
+  platform_ascendc::PlatformAscendC(&info).GetCoreMemSize(platform_ascendc::CoreMemType::UB, size);
+  EXPECT_EQ(size, 248 * 1024);
+}
+
 TEST(Platform, DescribesAPartByName) {
   using namespace platform_ascendc;
   fe::PlatFormInfos info(*detail::FindPart("Ascend910B4"));

@@ -51,7 +51,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
                             chip.CapacityOf(Memory::kL0C),
                             chip.CapacityOf(Memory::kL1) - kept,
                             uint64_t{part_->l2_mib} << 20,
-                            chip.CapacityOf(Memory::kUb) - kept - reserved_ub_,
+                            chip.CapacityOf(Memory::kUb) - (is_2201 ? kept : 8 * kKiB) - reserved_ub_,
                             uint64_t{part_->global_memory_gib} << 30,
                             is_2201 ? 2 * kKiB : 4 * kKiB,  // The part of the fixpipe buffer that holds scales.
                             chip.CapacityOf(Memory::kBias)};

@@ -30,6 +30,8 @@ void PlatFormInfos::GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCy
 
 bool PlatFormInfos::FindFigure(const char* section, const char* key, char* text) const {
   const auto capacity = [&](Memory memory) { return std::to_string(ArchitectureOf(part_->arch).CapacityOf(memory)); };
+  uint64_t usable_ub = 0;
+  GetLocalMemSize(LocalMemType::UB, usable_ub);
   const std::pair<std::string_view, std::string> figures[] = {
       {"version.SoC_version", part_->name},
       {"version.Short_SoC_version", std::string(FamilyOf(*part_))},
@@ -39,7 +41,7 @@ bool PlatFormInfos::FindFigure(const char* section, const char* key, char* text)
       {"SoCInfo.vector_core_cnt", std::to_string(part_->vector_cores)},
       {"SoCInfo.l2_size", std::to_string(uint64_t{part_->l2_mib} << 20)},
       {"AICoreSpec.cube_freq", std::to_string(part_->clock_mhz)},
-      {"AICoreSpec.ub_size", capacity(Memory::kUb)},
+      {"AICoreSpec.ub_size", part_->arch == Arch::kDav2201 ? capacity(Memory::kUb) : std::to_string(usable_ub)},
       {"AICoreSpec.l1_size", capacity(Memory::kL1)},
       {"AICoreSpec.l0_a_size", capacity(Memory::kL0A)},
       {"AICoreSpec.l0_b_size", capacity(Memory::kL0B)},

@@ -2,6 +2,7 @@
 
 #include "belay/basic_api/vector/bilinear.h"
 #include "belay/basic_api/vector/gather.h"
+#include "belay/basic_api/vector/register_utils.h"
 #include "belay/basic_api/vector/sort.h"
 #include "belay/basic_api/vector/transpose.h"
 #include "tests/support/device.h"
@@ -81,6 +82,7 @@ TEST(GatherMask, PacksTheSelectedElements) {
       if (fixed != 0) GatherMask(dst, src, fixed, counts, mask, p, kept);
       if (fixed == 0) GatherMask(dst, src, PlaceInUb(32768, words), counts, mask, p, kept);
       EXPECT_EQ(kept, expected.size());
+      EXPECT_EQ(AscendCUtils::GetRsvdCnt(), kept);
       expected.resize(1024, -1);
       EXPECT_EQ(ReadOnChip(dst), expected);
     });

@@ -109,7 +109,7 @@ int main(int, char** argv) {
   float *data, host;
   aclrtMalloc((void**)&data, 1536, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemset(data, 1536, 0, 1536);
-  Exchange<<<2>>>(data, argv[1][0] - '0');
+  Exchange<<<2, argv[1][0] == '3' ? 224 << 10 : 0, nullptr>>>(data, argv[1][0] - '0');
   aclrtMemcpy(&host, 4, data + 128, 4, ACL_MEMCPY_DEVICE_TO_HOST);
   return host != 2;
 })";
@@ -124,6 +124,8 @@ TEST(SimtFunctions, AreOrderedAgainstOtherCoresAndPipesAsVectorInstructionsAre) 
   EXPECT_EQ(right.status, 0) << right;
   EXPECT_THAT(check("1").errors, AllOf(HasSubstr("[thread-race]"), HasSubstr("hybrid.asc:5")));
   EXPECT_THAT(check("2").errors, AllOf(HasSubstr("hybrid.asc:16: error: [pipe-race]"), HasSubstr("V_MTE3")));
+  EXPECT_THAT(project.Run({"belay", "run", "--npu-arch=dav-3510", "-O0", "hybrid.asc", "--", "3"}).errors,
+              HasSubstr("[capacity] VF_CALL: "));
   EXPECT_THAT(project.Run({"belay-cc", "--enable-simt", "hybrid.asc"}).errors, HasSubstr("needs --npu-arch=dav-3510"));
 }
 
