@@ -19,6 +19,11 @@ belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^(toolchain|operators)/" INCLUDES
 target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
                                             PkgConfig::sleef PkgConfig::libdw PkgConfig::zstd nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+# With the sanitizers' checks in them, these unrolled loops take clang many minutes to optimise.
+if(BELAY_SANITIZERS)
+  set_source_files_properties(execute/atomic_store.cc execute/fixpipe.cc execute/matrix_multiply.cc PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
 include(profile/page/Page.cmake)
 belay_generate_report_page("${CMAKE_CURRENT_BINARY_DIR}/page")
 set_source_files_properties(profile/report.cc PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/page")
