@@ -20,7 +20,7 @@ void Time(benchmark::State& state, Command command) {
 /// The example with these layers alone.
 Side CompileAddWith(const std::vector<std::string>& layers) {
   return [=](benchmark::State& state) {
-    Command command = {BELAY_BUILD_DIR "/bin/belay-cc",
+    Command command = {std::string(BELAY_BUILD_DIR) + "/bin/belay-cc",
                        "--belay-linked-layers-only",
                        "-c",
                        BELAY_SOURCE_DIR "/docs/examples/add.asc",

@@ -74,7 +74,7 @@ Arrangements ArrangementsOf(const ProductKind& kind, const Product& product, con
 }
 
 Address Advanced(Address at, const MatrixKind& matrix, int64_t elements) {
-  return at + elements * BitsOf(matrix.type) / 8;
+  return at.host == nullptr ? at : at + elements * BitsOf(matrix.type) / 8;
 }
 
 /// Matrix `index` of batches of `count`. It names its batch if L1 may hold that, and its matrices are evenly spaced.

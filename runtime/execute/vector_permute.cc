@@ -67,14 +67,14 @@ void CompressElements(const VectorCompress& insn) {
   RepeatBuffer staging = {};
   T kept[kPiece];
   for (uint32_t repeat = 0; repeat < insn.repeats; ++repeat) {
-    const Address pattern = insn.pattern + size_t{repeat} * insn.pattern_stride * kBlockBytes;
+    const size_t pattern_start = size_t{repeat} * insn.pattern_stride * kBlockBytes;
     for (size_t at = 0; at < insn.per_repeat; at += kPiece) {
       const size_t count = std::min(kPiece, insn.per_repeat - at);
       Operand piece = insn.src;
       piece.at = piece.at + at * sizeof(T) * piece.block_stride;
       const auto* elements = reinterpret_cast<const T*>(LoadRepeat({piece, insn.element_bits}, repeat, count, staging));
-      const size_t found =
-          std::min(CompressPiece(kept, elements, count, insn.fixed_pattern, (pattern + at / 8).host), room - total);
+      const std::byte* pattern = insn.fixed_pattern == 0 ? insn.pattern.host + pattern_start + at / 8 : nullptr;
+      const size_t found = std::min(CompressPiece(kept, elements, count, insn.fixed_pattern, pattern), room - total);
       std::copy_n(kept, found, insn.dst.As<T>() + total);
       total += found;
     }

@@ -83,9 +83,9 @@ int64_t ValueOf(const TypeDescription& type, uintptr_t bits) {
 
 using namespace belay::detail;
 
-#define BELAY_ACCESS_HOOKS(bytes)                                                                                   \
-  BELAY_EXPORT void __sanitizer_cov_load##bytes(const void* at) { Announce(ScalarAccess::Kind::kLoad, at, bytes); } \
-  BELAY_EXPORT void __sanitizer_cov_store##bytes(const void* at) { Announce(ScalarAccess::Kind::kStore, at, bytes); }
+#define BELAY_ACCESS_HOOKS(bytes)                                                                              \
+  BELAY_EXPORT void belay_hook_load##bytes(const void* at) { Announce(ScalarAccess::Kind::kLoad, at, bytes); } \
+  BELAY_EXPORT void belay_hook_store##bytes(const void* at) { Announce(ScalarAccess::Kind::kStore, at, bytes); }
 
 extern "C" {
 
@@ -95,7 +95,7 @@ BELAY_ACCESS_HOOKS(4)
 BELAY_ACCESS_HOOKS(8)
 BELAY_ACCESS_HOOKS(16)
 
-BELAY_EXPORT void __ubsan_handle_implicit_conversion(const TwoTypes* conversion, uintptr_t from, uintptr_t /*to*/) {
+BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uintptr_t from, uintptr_t /*to*/) {
   Core* core = ObservedCore();
   const TypeDescription& target = *conversion->second;
   // The API's narrow fields are all unsigned, and -1 is a common way to set every bit.
@@ -108,7 +108,7 @@ BELAY_EXPORT void __ubsan_handle_implicit_conversion(const TwoTypes* conversion,
   for (Observer* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
 }
 
-BELAY_EXPORT void __ubsan_handle_out_of_bounds(const TwoTypes* subscript, uintptr_t index) {
+BELAY_EXPORT void belay_hook_out_of_bounds(const TwoTypes* subscript, uintptr_t index) {
   if (ObservedCore() == nullptr || subscript->is_in_sdk()) return;
   Remark(Severity::kError, FindingKind::kOutOfBounds, "index %ld is outside its array",
          ValueOf(*subscript->second, index));

@@ -150,7 +150,7 @@ Dwfl* LoadedModules() {
 
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
-  return function.starts_with("__sanitizer_") || function.starts_with("__ubsan_") || function == "PollInLoop";
+  return function.starts_with("belay_hook_") || function == "PollInLoop";
 }
 
 }  // namespace

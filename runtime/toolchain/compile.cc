@@ -19,6 +19,19 @@ namespace {
 
 using detail::CoreKind;
 
+/// Points clang's hooks at the runtime's. Under their own names, those of AddressSanitizer's library would be called.
+std::string RedirectHooks() {
+  std::string text = "\n";
+  const auto redirect = [&](std::string_view prefix, const std::string& name) {
+    text += fmt::format("__asm__(\".set {0}{1}, belay_hook_{1}\");\n", prefix, name);
+  };
+  for (const int bytes : {1, 2, 4, 8, 16}) {
+    for (const char* access : {"load", "store"}) redirect("__sanitizer_cov_", access + std::to_string(bytes));
+  }
+  for (const char* check : {"implicit_conversion", "out_of_bounds"}) redirect("__ubsan_handle_", check);
+  return text;
+}
+
 /// One source, compiled for the host and vector cores or for cube cores.
 class Pass {
  public:
@@ -42,7 +55,8 @@ class Pass {
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
-    CompileResult result = CompileText(CompileCommand(options_, source_), goal, rewritten_.text);
+    CompileResult result = CompileText(CompileCommand(options_, source_), goal,
+                                       options_.instrumented ? rewritten_.text + RedirectHooks() : rewritten_.text);
     if (result.status == 0 && infers) {
       ObjectFile file(object());
       RecordReachedUnits(file, kind_);

@@ -47,7 +47,7 @@ TEST_P(FaultProgram, IsReportedAtItsLineWithItsKindAndNothingElse) {
   EXPECT_THAT(result.errors,
               testing::HasSubstr(source_.string() + ":" + std::to_string(number) + ": error: [" + kind + "]"));
   EXPECT_THAT(result.errors, testing::HasSubstr("belay: 1 error and"));
-  EXPECT_THAT(result.errors, testing::Not(testing::ContainsRegex("__sanitizer|__ubsan")));
+  EXPECT_THAT(result.errors, testing::Not(testing::HasSubstr("belay_hook_")));
 }
 
 TEST_P(FaultProgram, IsSilentOnceFixed) {

@@ -234,7 +234,7 @@ TEST(RegisterFloats, AreRoundedOnceFromTheExactResult) {
             const Exact exact =
                 BitOf(mask, i * call.width()) ? row.model(a, b, GetElement(in.dst, call.type, i), 0) : 0;
             const Exact got = GetElement(out, call.type, i),
-                        ulp = std::ldexp(1.0L, std::ilogb(exact) - (call.width() == 2 ? 10 : 23));
+                        ulp = std::exp2(std::logb(exact) - (call.width() == 2 ? 10 : 23));
             ASSERT_TRUE(AreIdentical(got, RoundedAs(call.type, exact)) ||
                         (row.traits & kWithinOneUlp && std::fabs(got - exact) <= ulp))
                 << row.name << " of " << NameOf(call.type) << " " << a << ", " << b << " gives " << got << ", not "

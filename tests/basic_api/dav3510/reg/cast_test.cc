@@ -100,6 +100,19 @@ TEST(RegisterCast, ObeysItsOwnSaturationOnlyOnceTheGlobalModeIsOff) {
   });
 }
 
+TEST(RegisterCast, HasTheTraitsThatKernelsBorrowFromTheLibrary) {
+  RunVectorFunction([] {
+    MaskReg all = kEveryBit;
+    auto narrow = Holding<RegTensor<half>>({3, 9, -5, 9});
+    RegTensor<float> wide;
+    Cast<float, half, AscendC::layoutZMrgZ>(wide, narrow, all);
+    EXPECT_EQ(ValuesIn(wide)[1], -5);
+    wide = Holding<RegTensor<float>>({2049, 2051});
+    Cast<half, float, AscendC::LayoutZMrgZRndRSatNS>(narrow, wide, all);
+    EXPECT_TRUE(ValuesIn(narrow) == ValuesIn(Holding<RegTensor<half>>({2048, 0, 2052, 0})));
+  });
+}
+
 TEST(RegisterCast, KeepsSixtyFourLanesWithAPair) {
   RunVectorFunction([] {
     MaskReg low_lanes = MaskWhere([](size_t bit) { return bit < 4 * 50; });

@@ -74,3 +74,13 @@ enum class StoreDist {
 // clang-format on
 
 }  // namespace AscendC::Reg
+
+namespace AscendC {
+
+// The widening and the narrowing cast of even lanes, under the names that kernels borrow from the vendor's library.
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING,
+                                               RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                        Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
+}  // namespace AscendC
