@@ -20,12 +20,13 @@ void Time(benchmark::State& state, Command command) {
 /// The example with these layers alone.
 Side CompileAddWith(const std::vector<std::string>& layers) {
   return [=](benchmark::State& state) {
-    Command command = {std::string(BELAY_BUILD_DIR) + "/bin/belay-cc",
+    const std::string build = BELAY_BUILD_DIR, source = BELAY_SOURCE_DIR;
+    Command command = {build + "/bin/belay-cc",
                        "--belay-linked-layers-only",
                        "-c",
-                       BELAY_SOURCE_DIR "/docs/examples/add.asc",
-                       "-I" BELAY_SOURCE_DIR "/runtime/isa/include",
-                       "-I" BELAY_SOURCE_DIR "/tiling/data/include"};
+                       source + "/docs/examples/add.asc",
+                       "-I" + source + "/runtime/isa/include",
+                       "-I" + source + "/tiling/data/include"};
     for (const std::string& layer : layers)
       toolchain::Append(
           command, {"-I" BELAY_SOURCE_DIR "/" + layer + "/include", "-I" BELAY_BUILD_DIR "/include/belay/" + layer});

@@ -3,7 +3,8 @@
 
 int main() {
   using namespace matmul_tiling;
-  const platform_ascendc::PlatformAscendC& platform = *platform_ascendc::PlatformAscendCManager::GetInstance("Ascend910B1");
+  const platform_ascendc::PlatformAscendC& platform =
+      *platform_ascendc::PlatformAscendCManager::GetInstance("Ascend910B1");
   MultiCoreMatmulTiling tiler(platform);
   tiler.SetAType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT16);
   tiler.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT16);
