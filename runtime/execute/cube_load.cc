@@ -125,6 +125,7 @@ class UnfoldedMatrix {
 };
 
 void CopyRectangle(Address dst, Address src, const Rectangle& shape, int64_t piece_bytes) {
+  if (shape.inner_count == 0) return;
   for (int64_t line = 0; line < shape.outer_count; ++line) {
     std::memcpy(dst.host + line * shape.dst_stride * piece_bytes,
                 src.host + (shape.first() + line * shape.src_stride) * piece_bytes, shape.inner_count * piece_bytes);

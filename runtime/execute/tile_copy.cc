@@ -16,12 +16,15 @@ namespace belay::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// A pitch that runs down through global memory has wrapped around.
+constexpr ptrdiff_t Signed(size_t pitch) { return static_cast<ptrdiff_t>(pitch); }
+
 template <bool kBypassesCaches>
 void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape shape) {
   constexpr size_t kStep = Lookahead::kStepBytes;
   const hn::CappedTag<uint8_t, Lookahead::kLineBytes> d;
   Lookahead& lookahead = Lookahead::OfThisThread();
-  for (size_t row = 0; row < shape.rows; ++row, dst += shape.dst_pitch, src += shape.src_pitch) {
+  for (size_t row = 0; row < shape.rows; ++row, dst += Signed(shape.dst_pitch), src += Signed(shape.src_pitch)) {
     size_t done = 0;
     for (; done + kStep <= shape.row_bytes; done += kStep) {
       lookahead.Advance();
@@ -76,7 +79,7 @@ void CopyTile(Address dst, Address src, TileShape shape) {
   }
   const auto for_each_row = [&](auto bytes) {
     for (size_t row = 0; row < shape.rows; ++row)
-      std::memmove(dst.host + row * shape.dst_pitch, src.host + row * shape.src_pitch, bytes);
+      std::memmove((dst + row * shape.dst_pitch).host, (src + row * shape.src_pitch).host, bytes);
   };
   shape.row_bytes == kBlockBytes ? for_each_row(std::integral_constant<size_t, kBlockBytes>())
                                  : for_each_row(shape.row_bytes);

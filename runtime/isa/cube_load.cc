@@ -12,6 +12,12 @@ void RequireOperandMemory(Address dst) {
   }
 }
 
+void RequireBursts(const Bursts& shape) {
+  RequireRange("the number of bursts", shape.count, 0, kMaxBursts);
+  RequireRange("the source's gap", shape.src_gap, 0, UINT32_MAX);
+  RequireRange("the destination's gap", shape.dst_gap, 0, UINT32_MAX);
+}
+
 void AddSourceRectangle(Address src, uint32_t element_bits, const Rectangle& shape, int64_t piece_bytes,
                         Footprint& footprint) {
   const int64_t lowest = shape.first() + std::min<int64_t>(0, (shape.outer_count - int64_t{1}) * shape.src_stride);
@@ -140,7 +146,7 @@ void Describe(const BiasWidening& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kMte1;
   RequireMemory("dst", insn.dst, Memory::kBias);
   RequireMemory("src", insn.src, Memory::kL1);
-  RequireRange("blockCount", insn.shape.count, 0, kMaxBursts);
+  RequireBursts(insn.shape);
   footprint.Add("src", AccessMode::kRead, insn.src, 16, {insn.src_bytes(), {insn.shape.count, insn.src_pitch()}});
   footprint.Add("dst", AccessMode::kWrite, insn.dst, 32, {2 * insn.src_bytes(), {insn.shape.count, insn.dst_pitch()}});
 }
@@ -148,7 +154,7 @@ void Describe(const BiasWidening& insn, Footprint& footprint) {
 void Describe(const RespacedCopy& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kMte2;
   footprint.flow = Flow::kPermute;
-  RequireRange("n_burst", insn.shape.count, 0, kMaxBursts);
+  RequireBursts(insn.shape);
   footprint.Add("src", AccessMode::kRead, insn.src, 8,
                 {insn.shape.length * kBlockBytes, {insn.shape.count, insn.src_pitch()}});
   footprint.Add("dst", AccessMode::kWrite, insn.dst, 8,

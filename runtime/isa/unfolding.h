@@ -93,9 +93,9 @@ class Unfolding {
                       : Placement{step, 0, FractalsPerSquare(bits) * kFractalBytes};
   }
 
-  static uint32_t Places(int32_t padded, int32_t filter, int32_t dilation, int32_t stride) {
-    const int32_t room = padded - (filter - 1) * dilation - 1;
-    return room < 0 ? 0 : room / std::max(stride, 1) + 1;
+  static uint32_t Places(int64_t padded, int64_t filter, int64_t dilation, int64_t stride) {
+    const int64_t room = padded - (filter - 1) * dilation - 1;
+    return room < 0 ? 0 : room / std::max<int64_t>(stride, 1) + 1;
   }
 
   const ImageToColumns& insn_;
