@@ -10,6 +10,11 @@ Matrix WeightsOf(const char* name, const AnyTensor& tensor, const NormShape& sha
   return tensor.is_present ? RowOf(name, tensor, tensor.size >= shape.pitch ? shape.pitch : shape.columns) : Matrix{};
 }
 
+/// A reduction needs only a repeat for each row, and packed rows are one run of memory for the checker to follow.
+Matrix AccumulatorIn(const Matrix& spare) {
+  return spare.Reshaped(spare.rows, std::min(spare.columns, LanesPerRepeat(BitsOf(spare.type))));
+}
+
 void ApplyWeights(BinaryOp op, const Matrix& rows, const Matrix& weights, const Matrix& spare) {
   if (weights.rows == 0) return;
   const Matrix covered = rows.Columns(0, weights.columns);
@@ -51,8 +56,8 @@ void Run(const LayerNormCall& call) noexcept {
       LoadStatistic(mean, pass.Of(in_mean), spare);
       LoadStatistic(spread, pass.Of(in_variance), spare);
     } else {
-      MeanOfRows(mean, x, shape.columns, spare);
-      MeanSquareOfRows(spread, x, shape.columns, mean, spare);
+      MeanOfRows(mean, x, shape.columns, AccumulatorIn(spare));
+      MeanSquareOfRows(spread, x, shape.columns, mean, AccumulatorIn(spare));
     }
     store(out_mean, mean);
     store(out_variance, spread);
@@ -83,7 +88,7 @@ void Run(const RmsNormCall& call) noexcept {
   scratch.ForEachPass([&](Pass& pass) {
     const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch), scale = pass.TakeStatistic();
     const Matrix x = AsFloats(pass.Of(src), work);
-    MeanSquareOfRows(scale, x, shape.columns, {}, spare);
+    MeanSquareOfRows(scale, x, shape.columns, {}, AccumulatorIn(spare));
     VarianceToRstd(scale, operands.epsilon);
     Apply({.scale = scale}, work, x);
     ApplyWeights(kMul, work, gamma, spare);

@@ -44,7 +44,7 @@ AccessHistory::Cell AccessHistory::Combine(Part newest) {
 void AccessHistory::CollectGarbage() {
   std::vector<Part> live;
   const auto move = [&](Cell cell, ByteMask /*mask*/) {
-    if ((cell & 1) == 0) return cell;
+    if (!IsList(cell)) return cell;
     // A list that has moved has the length 0, and holds its new place.
     Part& first = parts_[cell >> 1];
     if (first.count != 0) {
@@ -55,7 +55,7 @@ void AccessHistory::CollectGarbage() {
     return (Cell{first.bytes} << 1) | 1;
   };
   for (Shadow* shadow : touched_) {
-    for (ShadowCells& cells : shadow->cells) cells.Update(0, shadow->bytes, move);
+    for (ShadowCells& cells : shadow->cells) cells.Update(0, cells.bytes(), move);
   }
   parts_ = std::move(live);
   collect_at_ = std::max(kFirstCollection, 2 * parts_.size());

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,25 @@ struct Record {
 class AccessHistory {
  public:
   enum class Side : uint8_t { kReads, kWrites };
+
+  /// A quick test that `is_ordered` holds for every earlier access that this one could race with, between its first
+  /// and its last byte. False says nothing.
+  template <typename IsOrdered>
+  [[gnu::always_inline]] bool IsAllOrdered(const Core& core, const Access& access, IsOrdered is_ordered) {
+    const auto [shadow, base] = shadows_.Find(core, access);
+    if (shadow == nullptr || access.start.host + access.extent > base + shadow->cells[0].bytes()) return false;
+    const auto holds = [&](Cell cell) {
+      bool are_ordered = true;
+      ForEachPart(cell, [&](const Part& part) { are_ordered = are_ordered && is_ordered(part.record); });
+      return are_ordered;
+    };
+    for (size_t side = Index(access.writes() ? Side::kReads : Side::kWrites); side <= Index(Side::kWrites); ++side) {
+      if (shadow->is_touched[side] &&
+          !shadow->cells[side].AllOf(access.start.host - base, access.extent, StretchesWorthTrying(access), holds))
+        return false;
+    }
+    return true;
+  }
 
   /// Calls `visit(record, address, bytes)` for the earlier accesses of one side that `access` overlaps, except those
   /// for which `is_ordered` holds.
@@ -65,25 +85,29 @@ class AccessHistory {
     if (parts_.size() > collect_at_) CollectGarbage();
     struct {
       Cell old = 0;
-      ByteMask mask = kWholeBlock;
+      ByteMask mask = 0;
       Cell changed;
-    } last = {.changed = std::bit_cast<Cell>(record)};
+    } last;
     const auto combine = [&](Cell old, ByteMask mask) __attribute__((noinline)) {
+      if (old == last.old && mask == last.mask) return last.changed;
       scratch_.clear();
       ForEachPart(old, [&](Part part) {
         if (is_superseded(part.record)) part.bytes &= ~mask;
         if (part.bytes != 0) scratch_.push_back(part);
       });
-      return scratch_.empty() && mask == kWholeBlock ? std::bit_cast<Cell>(record) : Combine({record, mask});
+      last = {old, mask, Combine({record, mask})};
+      return last.changed;
     };
-    shadows_.ForEachCoveringRun(core, access,
-                                [&](Shadow& shadow, const std::byte* /*base*/, uint64_t start, uint64_t bytes) {
-                                  if (!shadow.is_touched[Index(side)]) Touch(shadow, side);
-                                  shadow.cells[Index(side)].Update(start, bytes, [&](Cell old, ByteMask mask) {
-                                    if (old != last.old || mask != last.mask) last = {old, mask, combine(old, mask)};
-                                    return last.changed;
-                                  });
-                                });
+    const auto change = [&](Cell old, ByteMask mask) {
+      const bool replaces =
+          mask == kWholeBlock && (old == 0 || (!IsList(old) && is_superseded(std::bit_cast<Record>(old))));
+      return replaces ? std::bit_cast<Cell>(record) : combine(old, mask);
+    };
+    const auto touched_cells = [this, side](Shadow& shadow) -> ShadowCells& {
+      if (!shadow.is_touched[Index(side)]) Touch(shadow, side);
+      return shadow.cells[Index(side)];
+    };
+    shadows_.Update(core, access, touched_cells, std::cref(change));
   }
 
   void ForgetOnChip(const Core& core);
@@ -101,18 +125,19 @@ class AccessHistory {
   };
 
   struct Shadow {
-    explicit Shadow(uint64_t size) : cells{ShadowCells(size), ShadowCells(size)}, bytes(size) {}
+    explicit Shadow(uint64_t size) : cells{ShadowCells(size), ShadowCells(size)} {}
     ShadowCells cells[2];
-    uint64_t bytes;
     std::array<bool, 2> is_touched = {};  ///< In this launch.
   };
 
   static constexpr size_t kFirstCollection = size_t{1} << 20;
 
+  static bool IsList(Cell cell) { return (cell & 1) != 0; }
+
   template <typename Visit>
   void ForEachPart(Cell cell, Visit visit) const {
     if (cell == 0) return;
-    if ((cell & 1) == 0) return visit(Part{std::bit_cast<Record>(cell), kWholeBlock});
+    if (!IsList(cell)) return visit(Part{std::bit_cast<Record>(cell), kWholeBlock});
     const Part* first = &parts_[cell >> 1];
     for (const Part& part : std::span(first, first->count)) visit(part);
   }

@@ -5,9 +5,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/check/shadow_cells.h"
 #include "runtime/isa/access.h"
 
 namespace belay::detail::check {
+
+/// The bytes that an access touches in each block from its first to its last, if they are the same in all; otherwise 0.
+inline ByteMask MaskOfEveryBlock(const Access& access) {
+  const Strided& shape = access.shape;
+  const uint64_t skipped = reinterpret_cast<uintptr_t>(access.start.host) % kBlockBytes;
+  if (access.lanes != nullptr || (shape.middle.count | shape.outer.count) != 1) return 0;
+  if (shape.inner.count == 1 && (skipped | shape.run_bytes) % kBlockBytes == 0) return kWholeBlock;
+  const bool is_column = shape.inner.count == 1 || shape.inner.pitch == kBlockBytes;
+  return is_column && skipped + shape.run_bytes <= kBlockBytes ? MaskOfBytes(skipped, shape.run_bytes) : 0;
+}
 
 /// The same bytes in as few runs as merging axes gives.
 inline Strided Compacted(Strided shape) {

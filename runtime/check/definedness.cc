@@ -1,6 +1,7 @@
 #include "runtime/check/definedness.h"
 
 #include <bit>
+#include <functional>
 
 #include "runtime/check/per_core.h"
 
@@ -17,11 +18,9 @@ void Append(std::vector<Undefined>& found, const Undefined& next) {
   }
 }
 
-void Define(ShadowCells& cells, uint64_t offset, uint64_t bytes) {
-  cells.Update(offset, bytes, [](Cell cell, ByteMask mask) {
-    return (static_cast<ByteMask>(cell) & ~mask) == 0 ? 0 : cell & ~Cell{mask};
-  });
-}
+constexpr auto kDefine = [](Cell cell, ByteMask mask) -> Cell {
+  return (static_cast<ByteMask>(cell) & ~mask) == 0 ? 0 : cell & ~Cell{mask};
+};
 
 /// A raw pointer may have written fresh memory unseen. Then it no longer holds what fresh memory does.
 bool LooksFresh(const std::byte* start, uint64_t bytes, OriginId origin) {
@@ -66,18 +65,28 @@ void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_
 
 void Definedness::WriteRun(Shadow& shadow, uint64_t offset, uint64_t bytes, uint64_t position,
                            std::span<const Undefined>& undefined) {
-  Define(shadow.cells, offset, bytes);
+  shadow.cells.Update(offset, bytes, kDefine);
   for (; !undefined.empty() && undefined.front().begin < position + bytes; undefined = undefined.subspan(1)) {
     const Undefined& next = undefined.front();
     const uint64_t begin = std::max(next.begin, position);
     const uint64_t end = std::min(next.end, position + bytes);
     if (begin < end) {
+      shadow.defined = {};
       shadow.cells.Update(offset + begin - position, end - begin, [&](Cell cell, ByteMask mask) {
         return (Cell{next.origin} << 32) | static_cast<ByteMask>(cell) | mask;
       });
     }
     if (next.end > position + bytes) break;
   }
+}
+
+bool Definedness::LookUpAllDefined(Shadow& shadow, uint64_t offset, const Access& access) {
+  if (offset + access.extent > shadow.cells.bytes()) return false;
+  shadow.defined = shadow.cells.ZerosAround(offset);
+  if (shadow.KnowsDefined(offset, access.extent)) return true;
+  const ByteMask same = MaskOfEveryBlock(access), mask = same != 0 ? same : kWholeBlock;
+  return shadow.cells.AllOf(offset, access.extent, StretchesWorthTrying(access),
+                            [=](Cell cell) { return (cell & mask) == 0; });
 }
 
 void Definedness::Find(const Core& core, const Access& access, std::vector<Undefined>& found) {
@@ -103,12 +112,7 @@ void Definedness::Find(const Allocation& allocation, uint64_t offset, uint64_t b
 }
 
 void Definedness::Write(const Core& core, const Access& access, std::span<const Undefined> undefined) {
-  if (undefined.empty()) {
-    return shadows_.ForEachCoveringRun(core, access,
-                                       [](Shadow& shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
-                                         Define(shadow.cells, offset, bytes);
-                                       });
-  }
+  if (undefined.empty()) return shadows_.Update(core, access, std::mem_fn(&Shadow::cells), kDefine);
   uint64_t position = 0;
   shadows_.ForEachRun(core, access, [&](Shadow* shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
     if (shadow != nullptr) WriteRun(*shadow, offset, bytes, position, undefined);

@@ -24,6 +24,9 @@ struct Origin {
   SiteId first_read = SiteTable::kUnknown;
   SiteId stored = SiteTable::kUnknown;  ///< The last store to global memory.
 
+  /// That store moved a lone result, and these bytes only filled its block.
+  bool fills_block = false;
+
   auto operator<=>(const Origin&) const = default;
 };
 
@@ -48,6 +51,14 @@ class Definedness {
   void Reset(const Core& core);
   void Forget(const Allocation& allocation) { shadows_.Erase(allocation); }
 
+  /// A quick test of all that lies between the first and the last byte of an access. False says nothing.
+  bool IsAllDefined(const Core& core, const Access& access) {
+    const auto [shadow, base] = shadows_.Find(core, access);
+    if (shadow == nullptr) return false;
+    const uint64_t offset = access.start.host - base;
+    return shadow->KnowsDefined(offset, access.extent) || LookUpAllDefined(*shadow, offset, access);
+  }
+
   /// Replaces `found` with the undefined bytes of an access, in order.
   void Find(const Core& core, const Access& access, std::vector<Undefined>& found);
   void Find(const Allocation& allocation, uint64_t offset, uint64_t bytes, std::vector<Undefined>& found);
@@ -60,9 +71,15 @@ class Definedness {
   /// A cell holds the mask of undefined bytes below, and one origin for them above.
   struct Shadow {
     explicit Shadow(uint64_t bytes) : cells(bytes) {}
+    bool KnowsDefined(uint64_t offset, uint64_t bytes) const {
+      return offset >= defined.first && offset + bytes <= defined.second;
+    }
+
     ShadowCells cells;
+    std::pair<uint64_t, uint64_t> defined;  ///< The range that the last look found to be defined.
   };
 
+  static bool LookUpAllDefined(Shadow& shadow, uint64_t offset, const Access& access);
   static void FindInRun(const Shadow& shadow, const std::byte* base, uint64_t offset, uint64_t bytes, uint64_t position,
                         std::vector<Undefined>& found);
   static void WriteRun(Shadow& shadow, uint64_t offset, uint64_t bytes, uint64_t position,

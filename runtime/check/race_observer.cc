@@ -48,6 +48,7 @@ class RaceObserver final : public CheckObserver {
     if (scalar != nullptr && scalar->bypasses_cache) polls_[current.site] = true;
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory == Memory::kGlobal) NoteGlobalAccess(current, access);
+      if (history_.IsAllOrdered(core, access, [&](Record record) { return IsOrdered(current, record); })) continue;
       FindRaces(current, access, Side::kWrites);
       if (access.writes()) FindRaces(current, access, Side::kReads);
     }
@@ -123,11 +124,13 @@ class RaceObserver final : public CheckObserver {
     }
   }
 
-  void FindRaces(const Current& current, const Access& access, Side side) {
+  bool IsOrdered(const Current& current, Record record) const {
+    return current.clocks.Orders(MomentOf(record), current.footprint.pipe);
+  }
+
+  [[gnu::noinline]] void FindRaces(const Current& current, const Access& access, Side side) {
     races_.clear();
-    const auto is_ordered = [&](Record record) {
-      return current.clocks.Orders(MomentOf(record), current.footprint.pipe);
-    };
+    const auto is_ordered = [&](Record record) { return IsOrdered(current, record); };
     history_.ForEachUnordered(
         current.core, access, side, is_ordered,
         [&](Record record, const std::byte* address, uint64_t bytes) __attribute__((noinline)) {

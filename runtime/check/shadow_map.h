@@ -11,6 +11,10 @@
 
 namespace belay::detail::check {
 
+/// How many stretches it pays to look at between the first and the last byte of an access, before going run by run. A
+/// tile of a matrix in global memory has many of its neighbours' there.
+inline uint32_t StretchesWorthTrying(const Access& access) { return access.start.memory == Memory::kGlobal ? 4 : 64; }
+
 /// One `Shadow` for each on-chip memory and each allocation, made on first use by `Shadow(bytes)`.
 template <typename Shadow>
 class ShadowMap {
@@ -32,6 +36,16 @@ class ShadowMap {
     recent_ = {};
   }
 
+  struct Place {
+    Shadow* shadow = nullptr;  ///< Null outside any allocation.
+    std::byte* base = nullptr;
+  };
+
+  /// Where an access starts.
+  [[gnu::always_inline]] Place Find(const Core& core, const Access& access) {
+    return Find(core, access.start.memory, access.start.host);
+  }
+
   /// Calls `visit(shadow, base, offset, bytes)` for each run of an access, in order. The shadow is null if the run is
   /// in no allocation.
   template <typename Visit>
@@ -49,16 +63,31 @@ class ShadowMap {
     Locate(core, access, visit_shadowed, [&](auto each) { check::ForEachCoveringRun(access, each); });
   }
 
+  /// Calls Update(change) for the bytes of an access, on the cells that `cells_of(shadow)` gives.
+  template <typename CellsOf, typename Change>
+  [[gnu::always_inline]] void Update(const Core& core, const Access& access, CellsOf cells_of, Change change) {
+    const auto [shadow, base] = Find(core, access);
+    if (const ByteMask mask = MaskOfEveryBlock(access); mask != 0 && shadow != nullptr) {
+      ShadowCells& cells = cells_of(*shadow);
+      const uint64_t offset = access.start.host - base, end = offset + access.extent;
+      if (end <= cells.bytes())
+        return cells.UpdateBlocks(offset / kBlockBytes, (end + kBlockBytes - 1) / kBlockBytes, mask, change);
+    }
+    UpdateRuns(core, access, cells_of, change);
+  }
+
  private:
-  struct Place {
-    Shadow* shadow = nullptr;
-    std::byte* base = nullptr;
-  };
+  template <typename CellsOf, typename Change>
+  [[gnu::noinline]] void UpdateRuns(const Core& core, const Access& access, CellsOf cells_of, Change change) {
+    ForEachCoveringRun(core, access, [&](Shadow& shadow, const std::byte* /*base*/, uint64_t offset, uint64_t bytes) {
+      cells_of(shadow).Update(offset, bytes, change);
+    });
+  }
 
   template <typename Visit, typename ForEach>
   void Locate(const Core& core, const Access& access, Visit visit, ForEach for_each) {
     const Memory memory = access.start.memory;
-    Place place = Find(core, memory, access.start.host);
+    Place place = Find(core, access);
     if (access.is_one_run()) return visit(place.shadow, place.base, access.start.host - place.base, access.extent);
     const bool has_one_place =
         memory != Memory::kGlobal || core.run().allocations().Covers(access.start.host, access.extent);

@@ -45,6 +45,14 @@ void SortAndSeparate(std::vector<Undefined>& undefined) {
   });
 }
 
+/// A copy cannot move less than a block, so the usual way to store the result of a reduction, or that and its index,
+/// takes the rest of the block along.
+bool FollowsLoneResult(const Access& store, std::span<const Undefined> undefined) {
+  const uint64_t defined = undefined.front().begin;
+  return store.mode == AccessMode::kWrite && store.extent == kBlockBytes && defined != 0 &&
+         defined * 8 <= 2 * store.element_bits && defined + BytesOf(undefined) == kBlockBytes;
+}
+
 class UndefinedObserver final : public CheckObserver {
  public:
   using CheckObserver::CheckObserver;
@@ -88,8 +96,15 @@ class UndefinedObserver final : public CheckObserver {
   ControlSet interests() const override { return kAllButEvents; }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
+    const auto changes_nothing = [&](const Access& access) {
+      return access.mode != AccessMode::kClobber && shadow_.IsAllDefined(core, access);
+    };
+    if (!has_faulted_ && !std::ranges::all_of(footprint.accesses(), changes_nothing)) Follow(core, footprint);
+  }
+
+ private:
+  [[gnu::noinline]] void Follow(const Core& core, const Footprint& footprint) {
     const std::span<const Access> accesses = footprint.accesses();
-    if (accesses.empty() || has_faulted_) return;
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     if (scalar != nullptr && scalar->kind == ScalarAccess::Kind::kReference)
       return shadow_.Write(core, accesses[0], {});
@@ -97,7 +112,7 @@ class UndefinedObserver final : public CheckObserver {
     bool carries_undefined = false;
     for (size_t i = 0; i < accesses.size(); ++i) {
       inputs_[i].clear();
-      if (accesses[i].reads()) shadow_.Find(core, accesses[i], inputs_[i]);
+      if (accesses[i].reads() && !shadow_.IsAllDefined(core, accesses[i])) shadow_.Find(core, accesses[i], inputs_[i]);
       if (!inputs_[i].empty())
         carries_undefined = Consume(core, footprint, accesses[i], inputs_[i]) || carries_undefined;
     }
@@ -109,7 +124,6 @@ class UndefinedObserver final : public CheckObserver {
     }
   }
 
- private:
   const Allocation* AllocationAt(const void* address) const {
     auto found = allocations_.upper_bound(static_cast<const std::byte*>(address));
     if (found == allocations_.begin()) return nullptr;
@@ -177,8 +191,13 @@ class UndefinedObserver final : public CheckObserver {
     if (output.mode == AccessMode::kClobber) {
       undefined = {{0, BytesOf(output), shadow_.Intern({Origin::Cause::kUnspecified, sites_.Current(core, pipe)})}};
     }
-    if (!undefined.empty() && output.start.memory == Memory::kGlobal)
-      Amend(undefined, [&](Origin& origin) { origin.stored = sites_.Current(core, pipe); });
+    if (!undefined.empty() && output.start.memory == Memory::kGlobal) {
+      const bool fills_block = FollowsLoneResult(output, undefined);
+      Amend(undefined, [&](Origin& origin) {
+        origin.stored = sites_.Current(core, pipe);
+        origin.fills_block = fills_block;
+      });
+    }
     shadow_.Write(core, output, undefined);
   }
 
@@ -204,6 +223,7 @@ class UndefinedObserver final : public CheckObserver {
     for (const Undefined& each : undefined) bytes_by_origin[each.origin] += each.end - each.begin;
     for (const auto& [id, bytes] : bytes_by_origin) {
       const Origin origin = shadow_[id];
+      if (origin.fills_block) continue;
       if (id != Definedness::kFreshGlobal) {
         reporter_.Report(nullptr, {SeverityOf(origin), FindingKind::kUninitialized, origin.stored}, [&] {
           return Explain(fmt::format("{} stores undefined data, and the host reads {} bytes of it back",

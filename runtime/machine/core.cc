@@ -77,6 +77,7 @@ const Core& Core::PeerThatHolds(Address at) const {
 }
 
 void Core::Run() {
+  entry_frame_ = static_cast<const std::byte*>(__builtin_frame_address(0));
   for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
   entry_(run_->arguments());
   output_.Flush();

@@ -69,6 +69,12 @@ class Core final : public CoreState, public Task {
   bool TryExecute() const;
   ScalarAccess& last_scalar_access() { return last_scalar_access_; }
 
+  /// The running fiber's stack, without the frames that every kernel is called from.
+  std::span<const std::byte> kernel_stack() const {
+    const std::span<const std::byte> stack = fiber().stack();
+    return is_in_thread() ? stack : std::span(stack.data(), entry_frame_);
+  }
+
   /// A small number that no other Core object has.
   uint32_t slot() const { return slot_; }
   KernelRun& run() const { return *run_; }
@@ -101,6 +107,7 @@ class Core final : public CoreState, public Task {
   ScalarAccess last_scalar_access_ = {};
   KernelRun* run_ = nullptr;
   KernelEntry entry_ = nullptr;
+  const std::byte* entry_frame_ = nullptr;
   EventFlags events_;
   CoreOutput output_;
   SpinDetector spin_detector_;

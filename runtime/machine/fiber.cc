@@ -20,8 +20,6 @@ namespace {
 
 namespace context = boost::context::detail;
 
-constexpr size_t kGuardBytes = size_t{1} << 20;
-
 #if __has_feature(address_sanitizer)
 constexpr auto StartSwitch = __sanitizer_start_switch_fiber;
 constexpr auto FinishSwitch = __sanitizer_finish_switch_fiber;
@@ -55,10 +53,6 @@ Fiber::Fiber(size_t stack_bytes) : mapping_(kGuardBytes + stack_bytes, PROT_NONE
   if (!mapping_.Protect(kGuardBytes, mapping_.size() - kGuardBytes, PROT_READ | PROT_WRITE)) {
     throw std::system_error(errno, std::generic_category(), "cannot map a stack");
   }
-}
-
-std::span<const std::byte> Fiber::stack() const {
-  return {mapping_.data() + kGuardBytes, mapping_.size() - kGuardBytes};
 }
 
 std::span<const std::byte> Fiber::live_stack() const {

@@ -33,11 +33,13 @@ class Fiber {
   void Restore(std::span<const std::byte> frames);
 
   /// The usable stack, without its guard.
-  std::span<const std::byte> stack() const;
+  std::span<const std::byte> stack() const { return {mapping_.data() + kGuardBytes, mapping_.size() - kGuardBytes}; }
 
   bool IsInGuard(const void* address) const { return mapping_.Contains(address) && address < stack().data(); }
 
  private:
+  static constexpr size_t kGuardBytes = size_t{1} << 20;
+
   /// While suspended: the frames in use.
   std::span<const std::byte> live_stack() const;
   void EnterFromThread(void* thread_context, void* fake_stack);

@@ -28,10 +28,7 @@ void ShowAndExecute(Core& core, const Footprint& footprint) {
   const Core::Occasion occasion = core.occasion();
   if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
   if (footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
-  for (Observer* observer : core.run().AudienceOf(footprint.control)) {
-    observer->OnInstruction(core, footprint);
-    Lookahead::OfThisThread().Advance();
-  }
+  for (Observer* observer : core.run().AudienceOf(footprint.control)) observer->OnInstruction(core, footprint);
   if (!footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
 }
 

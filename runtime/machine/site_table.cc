@@ -19,7 +19,7 @@ SiteTable::SiteTable() : entries_(kPipeCount) {
 SiteId SiteTable::Find(const Core& core, Pipe pipe) {
   const void* frame = core.occasion().frame;
   uint64_t hash = Index(pipe);
-  CallStack::ForEachCaller(frame, core.fiber().stack(), [&](uintptr_t address) { hash = Mix(hash, address); });
+  CallStack::ForEachCaller(frame, core.kernel_stack(), [&](uintptr_t address) { hash = Mix(hash, address); });
   auto& [recent_hash, site] = recent_[hash % recent_.size()];
   if (std::exchange(recent_hash, hash) != hash) site = Intern(CallStack::Walk(frame, core.fiber().stack()), pipe);
   return site;

@@ -244,6 +244,18 @@ TEST(Uninitialized, IsCarriedThroughAWorkspaceIntoTheNextKernel) {
               Finds("uninitialized", "read as a scalar"));
 }
 
+TEST(Uninitialized, AllowsTheRestOfTheBlockThatCarriesALoneResultUntilAKernelUsesIt) {
+  const DeviceBuffer<float> out(8);
+  const auto store_block_of = [&](uint32_t defined) {
+    RunKernel([&] { StoreExactly(out.tensor(), Filled(0, 1, defined), 8); });
+    EXPECT_EQ(out.Read()[0], 1);
+    return TakeFindings();
+  };
+  EXPECT_THAT(store_block_of(3), Finds("uninitialized", "reads 20 bytes of it back"));
+  EXPECT_EQ(store_block_of(1), "");
+  EXPECT_THAT(CheckKernel([&] { EXPECT_NE(out.tensor().GetValue(1), 1); }), Finds("uninitialized", "as a scalar"));
+}
+
 TEST(Uninitialized, OnlyWarnsOfOutputThatNothingWrote) {
   float* out = nullptr;
   float host[64];
