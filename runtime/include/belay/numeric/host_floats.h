@@ -60,7 +60,11 @@ struct fp16_t : belay::detail::HostFloat<fp16_t> {
 };
 
 struct bfloat16 : belay::detail::HostFloat<bfloat16> {
+  struct from_bits_t {};
+  static constexpr from_bits_t from_bits() { return {}; }
+
   bfloat16() = default;
+  constexpr bfloat16(uint16_t bits, from_bits_t /*tag*/) : value(bits) {}
   template <class T, belay::detail::IfNumber<T> = true>
   bfloat16(T number) {
     const auto wide = static_cast<float>(number);

@@ -3,7 +3,11 @@
 
 #include "belay/c_api/detail/intrinsic_support.h"
 
-enum class addr_cal_mode_t { inc, dec };
+namespace belay::detail {
+/// Converts to a number, and keeps `dec` out of the global namespace, where it would meet std::dec.
+enum AddressDirection : uint8_t { inc, dec };
+}  // namespace belay::detail
+using addr_cal_mode_t = belay::detail::AddressDirection;
 inline constexpr addr_cal_mode_t inc = addr_cal_mode_t::inc;
 
 #define BELAY_INTRINSIC(Kind, name, parameters, ...) \

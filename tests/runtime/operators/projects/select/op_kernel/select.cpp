@@ -1,6 +1,8 @@
 #include "kernel_operator.h"
 #include "select_key.h"
 
+static_assert(std::is_same_v<TypeFromId<C_DT_INT16>::type, int16_t>);
+
 __BLOCK_LOCAL__ __inline__ uint32_t kept;
 
 template <typename T, bool kNegates>

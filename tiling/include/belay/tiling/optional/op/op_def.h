@@ -28,6 +28,23 @@ class Operator {
 
 }  // namespace ge
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+/// Hands a function to the graph compiler, which Belay does not have.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const ge::AscendString& /*kind*/, const ge::AscendString& /*op_type*/, OP_CHECK_FUNC /*function*/) {
+  }
+};
+
+}  // namespace optiling
+
 namespace belay::detail {
 
 /// A deque, so that references to the earlier ones last.
@@ -81,7 +98,7 @@ class OpAICoreConfig : public belay::detail::ParameterLists {
 
 class OpAICoreDef {
   using Self = OpAICoreDef;
-  using GraphCheck = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+  using GraphCheck = optiling::OP_CHECK_FUNC;
 
  public:
   Self& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
@@ -100,7 +117,11 @@ class OpAICoreDef {
   }
 
   // Only the graph compiler calls these functions.
-  Self& SetCheckSupport(GraphCheck /*function*/) { return *this; }
+  GraphCheck GetCheckSupport() const { return belay_check_support; }
+  Self& SetCheckSupport(GraphCheck function) {
+    belay_check_support = function;
+    return *this;
+  }
   Self& SetOpSelectFormat(GraphCheck /*function*/) { return *this; }
   Self& SetOpSupportInfo(GraphCheck /*function*/) { return *this; }
   Self& SetOpSpecInfo(GraphCheck /*function*/) { return *this; }
@@ -108,6 +129,7 @@ class OpAICoreDef {
   gert::OpImplRegisterV2::TilingKernelFunc belay_tiling = nullptr;
   std::vector<std::pair<ge::AscendString, OpAICoreConfig>> belay_configs;
   bool belay_launches_when_empty = false;
+  GraphCheck belay_check_support = nullptr;
 };
 
 class OpDef : public belay::detail::ParameterLists {
