@@ -129,10 +129,9 @@ case "${1:-}" in
     build="$root/build-asan"
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=address,undefined
     compile
-    # A mixed kernel's two passes each define its source's variables. A core that faults abandons its stack, with the
-    # vectors of a test's kernel on it. And registers and waiting threads are known by their place on the real stack.
-    ASAN_OPTIONS=detect_odr_violation=0:detect_leaks=0:detect_stack_use_after_return=0 \
-      run_tests --label-exclude test_package # These link with g++, which has another sanitizer library.
+    # A mixed kernel's two passes each define its source's variables, and registers and waiting threads are known by their
+    # place on the real stack. A small quarantine lets the tests of peak memory hold.
+    ASAN_OPTIONS=detect_odr_violation=0:detect_stack_use_after_return=0:quarantine_size_mb=8 run_tests
     ;;
   test-tsan)
     install_packages "${build_packages[@]}" "${test_packages[@]}"

@@ -33,9 +33,18 @@ add_compile_options(-ffp-contract=off "SHELL:-Xclang -ffloat16-excess-precision=
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Wno-missing-field-initializers
                     $<$<BOOL:${BELAY_WARNINGS_AS_ERRORS}>:-Werror>)
 
+# The sanitizers' library is shared, so that Belay's libraries, and hosts that g++ links, can name it.
 set(BELAY_SHARED_FLAGS "")
 if(BELAY_SANITIZERS)
+  string(REGEX MATCH "address|thread" kind "${BELAY_SANITIZERS}")
+  set(name_for_address asan)
+  set(name_for_thread tsan)
+  set(name_for_ ubsan_standalone)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libclang_rt.${name_for_${kind}}-${CMAKE_SYSTEM_PROCESSOR}.so
+                  OUTPUT_VARIABLE BELAY_SANITIZER_LIBRARY OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET BELAY_SANITIZER_LIBRARY PARENT_PATH BELAY_SANITIZER_FOLDER)
   set(BELAY_SHARED_FLAGS -fsanitize=${BELAY_SANITIZERS} -fno-sanitize-recover=all)
   add_compile_options(${BELAY_SHARED_FLAGS})
+  list(APPEND BELAY_SHARED_FLAGS -Qunused-arguments -shared-libsan "-Wl,-rpath,${BELAY_SANITIZER_FOLDER}")
   add_link_options(${BELAY_SHARED_FLAGS})
 endif()

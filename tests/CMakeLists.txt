@@ -20,6 +20,12 @@ target_precompile_headers(belay_test_support PRIVATE <gmock/gmock.h> <rapidcheck
 set_source_files_properties(support/project.cc PROPERTIES COMPILE_DEFINITIONS
   "BELAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BELAY_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
+# The projects that the tests build with g++ need clang's sanitizer library, and before any other.
+set(environment "")
+if(BELAY_SANITIZERS)
+  set(environment ENVIRONMENT "LDFLAGS=-Wl,--no-as-needed,-rpath,${BELAY_SANITIZER_FOLDER} ${BELAY_SANITIZER_LIBRARY}")
+endif()
+
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cc *_test.asc)
 foreach(file IN LISTS test_files)
   cmake_path(GET file PARENT_PATH folder)
@@ -28,7 +34,7 @@ foreach(file IN LISTS test_files)
     add_executable(${program})
     target_link_libraries(${program} PRIVATE belay_test_support)
     add_dependencies(${program} belay_sdk)
-    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300 LABELS ${program})
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300 LABELS ${program} ${environment})
   endif()
   set(chip 2201)
   if(file MATCHES "(^|/)dav3510/")

@@ -128,6 +128,7 @@ INSTANTIATE_TEST_SUITE_P(, InstalledLayer, testing::ValuesIn(kLayers),
                          [](const auto& each) { return each.param.name; });
 
 TEST(Archives, EachRunsTheExampleWhereverItIsUnpacked) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "no Debian package declares the sanitizers' library";
   const Project project;
   fs::copy(SourceFolder() / "docs/examples/add.asc", project.folder());
   const CommandResult result = project.Run({"bash", "-ec", R"(cpack --config "$0" -B . >&2

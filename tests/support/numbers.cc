@@ -26,7 +26,9 @@ Exact GetElement(const Bytes& bytes, DataType type, size_t index) {
   Exact value = 0;
   VisitWholeBytes(type, [&]<typename T>(T element) {
     std::memcpy(&element, &bytes.at(index * sizeof(T)), sizeof(T));
-    value = static_cast<std::conditional_t<std::is_integral_v<T>, T, float>>(element);
+    // Volatile, because clang 19 for aarch64 crashes if it joins the two steps from bfloat16 to long double.
+    const volatile std::conditional_t<std::is_integral_v<T>, T, float> wide = element;
+    value = wide;
   });
   return value;
 }

@@ -137,7 +137,7 @@ class HostBuild {
   fs::path Link(bool is_last_try) const {
     const Installation& belay = Installation::Get();
     Command command = {belay.FindCompiler(), "--driver-mode=g++", "-shared", "-Wl,-Bsymbolic"};
-    Append(command, belay.shared_flags.empty() ? Command{"-Wl,--no-undefined"} : belay.shared_flags);
+    Append(command, Joined({"-Wl,--no-undefined"}, belay.shared_flags));
     const std::string lld = belay.FindTool("ld.lld", "");
     Append(command, own_objects_);
     if (!lld.empty()) Append(command, {"--ld-path=" + lld, "-Wl,--start-lib"});
