@@ -33,6 +33,10 @@ add_compile_options(-ffp-contract=off "SHELL:-Xclang -ffloat16-excess-precision=
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Wno-missing-field-initializers
                     $<$<BOOL:${BELAY_WARNINGS_AS_ERRORS}>:-Werror>)
 
+# Parsing these takes two fifths of the time that a typical source of the runtime or the toolchain needs.
+set(BELAY_COMMON_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <span>
+                         <unordered_map> <variant> <vector> <fmt/format.h>)
+
 # The sanitizers' library is shared, so that Belay's libraries, and hosts that g++ links, can name it.
 set(BELAY_SHARED_FLAGS "")
 if(BELAY_SANITIZERS)

@@ -18,10 +18,12 @@ set(BELAY_ARCHITECTURE_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/isa/include" CACHE 
 belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^(toolchain|operators)/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
 target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
                                             PkgConfig::sleef PkgConfig::libdw PkgConfig::zstd nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_precompile_headers(belay_runtime PRIVATE ${BELAY_COMMON_HEADERS})
 
 # With the sanitizers' checks in them, these unrolled loops take clang many minutes to optimise.
 if(BELAY_SANITIZERS)
-  set_source_files_properties(execute/atomic_store.cc execute/fixpipe.cc execute/matrix_multiply.cc PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(execute/atomic_store.cc execute/fixpipe.cc execute/matrix_multiply.cc
+                              PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 include(profile/page/Page.cmake)
