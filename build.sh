@@ -88,7 +88,10 @@ test_arm() {
   build="$root/build-arm"
   configure -DBELAY_BUILD_TESTS=ON --toolchain "$root/cmake/Aarch64.cmake" -DBELAY_SYSROOT="$sysroot"
   compile --target "${programs[@]}"
-  BELAY_BITS_FILE=$bits run_tests --label-regex "^($(IFS='|' && echo "${programs[*]}"))$"
+  # A process for each program, not for each test: qemu takes seconds to reserve the device's address space.
+  printf '%s\0' "${programs[@]/#/$build/tests/}" |
+    BELAY_BITS_FILE=$bits BELAY_FUZZ_CASES=30 xargs -0 -P "$(nproc)" -I{} qemu-aarch64 -L "$sysroot" {} --gtest_brief=1 \
+      --gtest_filter='-*.RefuseTypesThatTheChipLacksByName' # It runs belay-cc.
 }
 
 case "${1:-}" in

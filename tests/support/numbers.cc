@@ -39,6 +39,8 @@ void SetElement(Bytes& bytes, DataType type, size_t index, Exact value) {
     bytes.at(index / 2) = (bytes.at(index / 2) & ~(0xF << shift)) | (static_cast<int>(value) & 0xF) << shift;
     return;
   }
+  // On aarch64, clang 19 rounds a NaN with a full payload to bfloat16 as if it were a number.
+  if (std::isnan(value)) value = std::copysign(std::numeric_limits<Exact>::quiet_NaN(), value);
   VisitWholeBytes(type, [&]<typename T>(T element) {
     element = static_cast<T>(static_cast<std::conditional_t<std::is_integral_v<T>, int64_t, double>>(value));
     std::memcpy(&bytes.at(index * sizeof(T)), &element, sizeof(T));
