@@ -38,10 +38,7 @@ template <typename T>
 T Shifted(T value, T amount, bool leftwards) {
   const bool empties = static_cast<std::make_unsigned_t<T>>(amount) >= 8 * sizeof(T);
   if (!leftwards) return static_cast<T>(empties ? (value >> (8 * sizeof(T) - 1) >> 1) : value >> amount);
-  constexpr T kSign = std::numeric_limits<T>::min();
-  return empties ? T{0}
-                 : static_cast<T>((value & kSign) |
-                                  (static_cast<Wrapping<T>>(value) << amount & ~static_cast<Wrapping<T>>(kSign)));
+  return empties ? T{0} : static_cast<T>(static_cast<Wrapping<T>>(value) << amount);
 }
 
 template <typename T>

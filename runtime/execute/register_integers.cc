@@ -41,11 +41,9 @@ HWY_INLINE T Quotient(T a, T b) {
   }
 }
 
-/// A signed lane keeps its sign bit.
 template <typename T, typename U = std::make_unsigned_t<T>>
 HWY_INLINE T ShiftLeft(T a, std::type_identity_t<U> by) {
-  constexpr U kSign = std::numeric_limits<T>::min();
-  return static_cast<T>(by < 8 * sizeof(T) ? ((static_cast<U>(a) << by) & ~kSign) | (a & kSign) : 0);
+  return static_cast<T>(by < 8 * sizeof(T) ? static_cast<U>(a) << by : 0);
 }
 
 template <typename T>

@@ -118,10 +118,7 @@ void ShiftByScalar(const VectorScalar& insn) {
   // Two steps, because a shift by the full width is undefined in C++.
   const int first = count / 2, second = count - first;
   if (insn.op == ScalarOp::kShiftLeft) {
-    map([=](auto x) {
-      const auto sign = Splat(x, std::numeric_limits<T>::min());
-      return hn::Or(hn::And(sign, x), hn::AndNot(sign, hn::ShiftLeftSame(hn::ShiftLeftSame(x, first), second)));
-    });
+    map([=](auto x) { return hn::ShiftLeftSame(hn::ShiftLeftSame(x, first), second); });
   } else if (insn.op == ScalarOp::kShiftRightRounding && std::is_signed_v<T> && count > 0) {
     map([=](auto x) {
       const auto all_but_one = hn::ShiftRightSame(x, count - 1);

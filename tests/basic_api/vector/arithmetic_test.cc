@@ -79,9 +79,9 @@ constexpr auto kShiftLeft = [](const auto& dst, const auto& a, const auto& /*b*/
   ShiftLeft<int16_t>(dst, a, kBits, count);
 };
 
-TEST(Shift, KeepsTheSignOfASignedElement) {
-  ExpectResults<int16_t>({int16_t(0xAAAA), 0x4001}, {0, 0}, {int16_t(0xD550), 8}, kShiftLeft<3>);
-  ExpectResults<int16_t>({-1, 1}, {0, 0}, {-32768, 0}, kShiftLeft<16>);
+TEST(Shift, MovesBitsIntoTheSignOfASignedElement) {
+  ExpectResults<int16_t>({int16_t(0xAAAA), 0x5001}, {0, 0}, {0x5550, int16_t(0x8008)}, kShiftLeft<3>);
+  ExpectResults<int16_t>({-1, 1}, {0, 0}, {0, 0}, kShiftLeft<16>);
 }
 
 TEST(Shift, RoundsToTheRightOnRequest) {

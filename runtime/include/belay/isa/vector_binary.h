@@ -70,7 +70,7 @@ enum class ScalarOp : uint8_t {
   kMax,
   kMin,
   kLeakyRelu,
-  kShiftLeft,           ///< A signed element keeps its sign bit.
+  kShiftLeft,           ///< Bits move into the sign too.
   kShiftRight,          ///< Arithmetic for signed elements.
   kShiftRightRounding,  ///< A signed element gains the last bit shifted out.
   kSub,

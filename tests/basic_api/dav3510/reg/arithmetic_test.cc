@@ -103,11 +103,8 @@ Bytes RandomIntegers(Random& random, const Call& call, bool are_small) {
   return bytes;
 }
 
-Integer ShiftedLeft(Integer a, Integer by, int bits, bool is_signed) {
-  if (by >= bits) return 0;
-  const Integer shifted = static_cast<Integer>(static_cast<unsigned __int128>(a) << by),
-                sign = Integer{1} << (bits - 1);
-  return is_signed ? (shifted & ~sign) | (a & sign) : shifted;
+Integer ShiftedLeft(Integer a, Integer by, int bits) {
+  return by >= bits ? 0 : static_cast<Integer>(static_cast<unsigned __int128>(a) << by);
 }
 
 Integer Wrapped(Integer a, Integer b) { return static_cast<Integer>(static_cast<unsigned __int128>(a) * b); }
@@ -134,8 +131,8 @@ TEST(RegisterIntegers, MatchExactArithmeticUnderAnyMask) {
       {"Muls", kWideIntegers(BODY(Muls(d, a, s, m))), MODEL(Wrapped(a, b)), kScalar},
       {"Maxs", kIntegers(BODY(Maxs(d, a, s, m))), MODEL(std::max(a, b)), kScalar},
       {"Mins", kIntegers(BODY(Mins(d, a, s, m))), MODEL(std::min(a, b)), kScalar},
-      {"ShiftLeft", unsigned_types(BODY(ShiftLeft(d, a, b, m))), MODEL(ShiftedLeft(a, b, bits, false)), kSmallB},
-      {"ShiftLefts", kSigned(BODY(ShiftLefts(d, a, s, m))), MODEL(ShiftedLeft(a, b, bits, true)), kSmallB | kScalar},
+      {"ShiftLeft", unsigned_types(BODY(ShiftLeft(d, a, b, m))), MODEL(ShiftedLeft(a, b, bits)), kSmallB},
+      {"ShiftLefts", kSigned(BODY(ShiftLefts(d, a, s, m))), MODEL(ShiftedLeft(a, b, bits)), kSmallB | kScalar},
       {"ShiftRight", kIntegers(BODY(ShiftRight(d, a, b, m))), MODEL(a >> b), kSmallB},
       {"ShiftRights", kIntegers(BODY(ShiftRights(d, a, s, m))), MODEL(a >> b), kSmallB | kScalar},
       {"negative shift", unsigned_types(BODY(ShiftLefts(d, a, -int(s), m))), MODEL(a >> b), kSmallB | kScalar},

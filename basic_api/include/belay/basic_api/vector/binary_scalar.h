@@ -66,7 +66,7 @@ BELAY_SCALAR_CALL(Maxs, kMax)
 BELAY_SCALAR_CALL(Mins, kMin)
 BELAY_SCALAR_CALL(LeakyRelu, kLeakyRelu)
 
-// A shift is by 0 to the element's width in bits. A signed element keeps its sign in both directions.
+// A shift is by 0 to the element's width in bits. A signed element keeps its sign only to the right.
 BELAY_SCALAR_CALL(ShiftLeft, kShiftLeft)
 BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_COUNTED_FORM, ShiftRight, kShiftRight)
 BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_ROUNDING_FORM, ShiftRight, kShiftRight)
