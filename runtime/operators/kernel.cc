@@ -16,7 +16,8 @@ using detail::TilingField;
 using toolchain::Error;
 
 /// The part before the marker is the same for every operator, so it is precompiled once.
-constexpr std::string_view kWrapper = R"(#include "kernel_operator.h"
+constexpr std::string_view kWrapper = R"(#undef BELAY_LANGUAGE_ASC
+#include "kernel_operator.h"
 #include "belay/basic_api/optional/operator_kernel.h"
 #include "belay/tiling/optional/op/template_key.h"
 using belay_end_of_preamble = void;

@@ -136,8 +136,10 @@ class Specializer {
     const size_t close = tokens_[marker + 1].partner;
     bool is_redefined = false;
     for (size_t at = close; at < tokens_.size() && !is_redefined; at = tokens_.Skip(at)) {
-      is_redefined = (tokens_[at] == "struct" || tokens_[at] == "class") &&
-                     tokens_[at + 1] == tokens_[marker + 3].text && tokens_[at + 2] == "{";
+      if (tokens_[at] != "struct" && tokens_[at] != "class") continue;
+      size_t name = at + 1;
+      while (tokens_[name] == "alignas" || tokens_[name] == "__attribute__") name = tokens_.Skip(name + 1);
+      is_redefined = tokens_[name] == tokens_[marker + 3].text && tokens_[name + 1] == "{";
     }
     editor_.Erase(marker, is_redefined ? close : marker + 2);
     editor_.Erase(close, close + 1);

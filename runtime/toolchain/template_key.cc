@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "belay/tiling_data/key_field.h"
 #include "belay/tiling_data/tensor_codes.h"
@@ -48,9 +49,10 @@ class Decoder {
   void ReadFields(size_t declaration) {
     uint64_t rest = key_;
     std::vector<std::string> arguments;
-    for (const Clause& field : ClausesIn(declaration, 1)) {
+    fields_ = ClausesIn(declaration, 1);
+    for (const Clause& field : fields_) {
       const bool is_indexed = field.kind == "UINT_DECL";
-      const uint64_t bits = is_indexed ? Numbers(field, 1).at(0) : field.kind == "BOOL_DECL" ? 1 : 8;
+      const uint64_t bits = BitsOf(field);
       uint64_t value = bits < 64 ? rest & ((uint64_t{1} << bits) - 1) : rest;
       rest = bits < 64 ? rest >> bits : 0;
       if (is_indexed) {
@@ -78,7 +80,11 @@ class Decoder {
     }
     std::vector<std::string> settings;
     for (const auto& [name, value] : values_) settings.push_back(fmt::format("{} = {}", name, value));
-    RefuseKey(selection, fmt::format("stands for {}, and no combination here selects that", fmt::join(settings, ", ")));
+    const std::vector<Clause> combinations = ClausesIn(selection, 0);
+    RefuseKey(selection, fmt::format("stands for {}, and no combination here selects that{}", fmt::join(settings, ", "),
+                                     combinations.empty() ? ""
+                                                          : fmt::format("; the first selects keys such as {}",
+                                                                        FirstKeyOf(combinations[0]))));
   }
 
   const KeyedInstantiation& result() const { return result_; }
@@ -122,6 +128,29 @@ class Decoder {
     return numbers;
   }
 
+  uint64_t BitsOf(const Clause& field) const {
+    return field.kind == "UINT_DECL" ? Numbers(field, 1).at(0) : field.kind == "BOOL_DECL" ? 1 : 8;
+  }
+
+  std::vector<uint64_t> ValuesOf(const Clause& selection) const {
+    return selection.kind == "UINT_SEL" ? detail::ExpandKeyValues(Numbers(selection, 1)) : Numbers(selection, 1);
+  }
+
+  uint64_t FirstKeyOf(const Clause& combination) const {
+    const std::vector<Clause> clauses = ClausesIn(combination.at, 0);
+    uint64_t key = 0;
+    for (const Clause& field : std::views::reverse(fields_)) {
+      const auto clause = std::ranges::find(clauses, NameOf(field), [&](const Clause& each) { return NameOf(each); });
+      uint64_t value = clause == clauses.end() || ValuesOf(*clause).empty() ? 0 : ValuesOf(*clause)[0];
+      if (field.kind == "UINT_DECL") {
+        const std::vector<uint64_t> declared = detail::ExpandKeyValues(Numbers(field, 2));
+        value = std::ranges::find(declared, value) - declared.begin();
+      }
+      key = key << BitsOf(field) % 64 | value;
+    }
+    return key;
+  }
+
   std::string Spell(const Clause& field, uint64_t value) const {
     if (field.kind != "DATATYPE_DECL") return std::to_string(value);
     const detail::ElementType* type = detail::FindElementType(static_cast<int>(value));
@@ -133,13 +162,13 @@ class Decoder {
   bool Allows(const Clause& clause) const {
     const auto field = std::ranges::find(values_, NameOf(clause), [](const auto& each) { return each.first; });
     if (field == values_.end() || clause.kind == "TILING_STRUCT_SEL") return true;
-    const std::vector<uint64_t> given = Numbers(clause, 1);
-    return std::ranges::count(clause.kind == "UINT_SEL" ? detail::ExpandKeyValues(given) : given, field->second) != 0;
+    return std::ranges::count(ValuesOf(clause), field->second) != 0;
   }
 
   const TokenList& tokens_;
   uint64_t key_;
   const Editor& editor_;
+  std::vector<Clause> fields_;
   std::vector<std::pair<std::string, uint64_t>> values_;
   KeyedInstantiation result_;
 };

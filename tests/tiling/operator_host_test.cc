@@ -5,6 +5,7 @@
 #include "log/log.h"
 #include "op_host/infershape_reduce_util.h"
 #include "op_host/tiling_base_class.h"
+#include "platform/platform_info.h"
 #include "register/op_def_registry.h"
 #include "securec.h"
 #include "tiling/context/context_builder.h"
@@ -28,6 +29,16 @@ TILING_DATA_FIELD_DEF_ARR(int32_t, 2, pair);
 TILING_DATA_FIELD_DEF_STRUCT(Inner, inner);
 TILING_DATA_FIELD_DEF(float, scale);
 END_TILING_DATA_DEF;
+
+TEST(PlatformInfoManager, DescribesTheDefaultPart) {
+  fe::PlatformInfo info;
+  fe::OptionalInfo optional;
+  ASSERT_EQ(fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(info, optional), 0);
+  EXPECT_EQ(optional.soc_version, "Ascend910B1");
+  EXPECT_EQ(info.str_info.short_soc_version, "Ascend910B");
+  EXPECT_EQ(info.soc_info.vector_core_cnt, 48);
+  EXPECT_EQ(info.ai_core_spec.l0_c_size, 128 * 1024);
+}
 
 void Fill(Outer& data) {
   const int32_t pair[] = {5, 6};

@@ -116,9 +116,16 @@ class HostBuild {
         Command command = CommonOptions();
         for (const Command& more : {options, code_.shared_options, Command{"-c", "-xc++", sources[i]}})
           Append(command, more);
-        results[i] = Compile(clang_, command, [&] {
-          std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
-        });
+        try {
+          results[i] = Compile(clang_, command, [&] {
+            std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
+          });
+        } catch (const ToolFailed&) {
+          // Repositories keep such files that their own builds no longer compile.
+          if (!sources[i].stem().string().ends_with("_proto")) throw;
+          fmt::print(stderr, "belay: warning: going on without {}; --shape and --type can stand in for it\n",
+                     sources[i].filename().string());
+        }
       }
     };
     std::vector<std::future<void>> workers(
@@ -127,7 +134,7 @@ class HostBuild {
     for (std::future<void>& worker : workers) worker.get();
     for (size_t i = 0; i < sources.size(); ++i) {
       compiled_.insert(fs::canonical(sources[i]));
-      objects.push_back(results[i].path);
+      if (!results[i].path.empty()) objects.push_back(results[i].path);
       headers_.merge(results[i].sources);
     }
   }

@@ -112,6 +112,7 @@ KernelSource Project::KernelOf(const Signature& signature) const {
       {"-I" + (folder_ / "op_kernel").string()}};
   for (const Command& more : {request_.compiler_options, repository_includes_, IncludeSiblings(folder_)})
     Append(source.options, more);
+  for (const std::string& shared : repository_includes_) source.options.push_back(shared + "/kernel");
   const char* check = std::getenv("BELAY_CHECK");
   if (check != nullptr && std::string_view(check) == "1") source.options.emplace_back("--sanitizer");
   return source;

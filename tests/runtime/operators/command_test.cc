@@ -84,7 +84,8 @@ TEST_F(OpCommand, DecodesTemplateKeysAndLetsTheKernelShapeAndUpdateOutputs) {
                         "--expect total=int32::42"),
               Prints(HasSubstr("tiling key 259")));
   EXPECT_THAT(Op(line + " --input x=int16:4"),
-              FailsWith("the tiling key 262 stands for T = 6, kNegates = 1, and no combination"));
+              FailsWith("the tiling key 262 stands for T = 6, kNegates = 1, and no combination here selects that; "
+                        "the first selects keys such as 3"));
 }
 
 TEST_F(OpCommand, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) {
@@ -96,11 +97,18 @@ TEST_F(OpCommand, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) {
                  "int Count(int length) { int zeros[length] = {0}; return length + zeros[0]; }");
   project_.Write("math/scaled_add/op_host/more.cpp",
                  "#include <cstdio>\n#include \"shared/count.h\"\nint shown = printf(\"%d \", Count(3));");
-  project_.Write("math/other/op_kernel/other.h", "");
+
+  project_.Write("common/inc/kernel/own.h", "");
+  project_.Write("math/other/op_kernel/other.h", "#include \"own.h\"");
   const std::string kernel = "math/scaled_add/op_kernel/scaled_add.cpp";
   project_.Write(kernel, "#include \"../other/other.h\"\n" + Read(kernel));
   EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0"),
               Prints(testing::StartsWith("3 ScaledAdd")));
+
+  project_.Write("math/scaled_add/op_host/stale_proto.cpp", "int stale = Gone();");
+  const CommandResult result = Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0");
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.errors, HasSubstr("going on without stale_proto.cpp"));
 }
 
 TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "belay/tiling/export.h"
+#include "belay/tiling/host_names.h"
 #include "belay/tiling_data/define.h"
 
 namespace belay::detail {

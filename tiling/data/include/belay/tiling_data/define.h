@@ -170,14 +170,15 @@ inline void optiling::TilingDef::SetDataPtr(void* data) {
 
 #define BELAY_PLAIN_TILING_FIELD(Type, name) Type name = {};
 
-/// Defines AscendC::tiling::Name and optiling::Name. FIELDS(F) expands to F(type, name) for each field.
+/// Defines AscendC::tiling::Name and the class that host code knows as optiling::Name. FIELDS(F) expands to F(type,
+/// name) for each field.
 #define BELAY_TILING_DATA(Name, FIELDS)              \
   namespace AscendC::tiling {                        \
   struct alignas(8) Name {                           \
     FIELDS(BELAY_PLAIN_TILING_FIELD)                 \
   };                                                 \
   }                                                  \
-  namespace optiling {                               \
+  namespace optiling::belay_library {                \
   class Name : public TilingDef {                    \
    public:                                           \
     Name() : TilingDef("AscendC::tiling::" #Name) {} \

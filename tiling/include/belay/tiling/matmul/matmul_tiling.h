@@ -1,6 +1,7 @@
 // Finds a TCubeTiling for a matrix product. Lengths are in elements. Each call returns 0, or logs why and returns -1.
 #pragma once
 
+#include "belay/tiling/host_names.h"
 #include "belay/tiling/matmul/detail/request.h"
 
 namespace matmul_tiling {

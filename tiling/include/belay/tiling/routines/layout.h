@@ -7,6 +7,16 @@
 #include "belay/tiling/shape.h"
 #include "belay/tiling_data/trans_data.h"
 
+// Host code names these too. Where basic_api is included, its own take their place.
+#ifndef __CCE__
+namespace belay::detail::host_constants {
+inline constexpr uint32_t BLOCK_CUBE = 16, ONE_BLK_SIZE = 32, CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
+}
+namespace AscendC {
+using namespace belay::detail::host_constants;
+}
+#endif
+
 namespace AscendC {
 
 BELAY_TILING_API void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,

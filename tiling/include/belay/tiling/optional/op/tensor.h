@@ -132,6 +132,11 @@ class CompileTimeTensorDesc {
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 using TensorAddress = void*;
 
+struct TensorPlacementUtils {
+  static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
+  static bool IsOnHost(TensorPlacement placement) { return placement == kOnHost || placement == kFollowing; }
+};
+
 /// Owns no data. Its shape comes first, because host code casts between the two.
 class Tensor : private StorageShape, public CompileTimeTensorDesc {
  public:

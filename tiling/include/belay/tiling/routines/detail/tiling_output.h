@@ -1,5 +1,6 @@
 #pragma once
 
+#include "belay/tiling/host_names.h"
 #include "belay/tiling_data/routine_tilings.h"
 
 namespace belay::detail {

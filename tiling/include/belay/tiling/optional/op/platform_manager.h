@@ -1,0 +1,53 @@
+// How shape inference, which has no platform in its context, asks which part it is for.
+#pragma once
+
+#include <string>
+
+#include "belay/tiling/platform.h"
+
+namespace fe {
+
+struct StrInfo {
+  std::string short_soc_version;
+};
+struct SoCInfo {
+  uint32_t ai_core_cnt = 0, vector_core_cnt = 0;
+  uint64_t l2_size = 0;
+};
+struct AiCoreSpec {
+  uint64_t ub_size = 0, l1_size = 0, l0_a_size = 0, l0_b_size = 0, l0_c_size = 0;
+};
+struct PlatformInfo {
+  StrInfo str_info;
+  SoCInfo soc_info;
+  AiCoreSpec ai_core_spec;
+};
+struct OptionalInfo {
+  std::string soc_version;
+};
+
+class PlatformInfoManager {
+ public:
+  static PlatformInfoManager& Instance() {
+    static PlatformInfoManager manager;
+    return manager;
+  }
+
+  /// For the part that BELAY_SOC names, or else the default one. Returns 0, for success.
+  uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
+    const auto text = [part = PlatFormInfos()](const char* section, const char* key) {
+      std::string figure;
+      part.GetPlatformRes(section, key, figure);
+      return figure;
+    };
+    const auto count = [&](const char* key) { return static_cast<uint32_t>(std::stoul(text("SoCInfo", key))); };
+    const auto size = [&](const char* key) -> uint64_t { return std::stoull(text("AICoreSpec", key)); };
+    info = {{text("version", "Short_SoC_version")},
+            {count("ai_core_cnt"), count("vector_core_cnt"), count("l2_size")},
+            {size("ub_size"), size("l1_size"), size("l0_a_size"), size("l0_b_size"), size("l0_c_size")}};
+    optional = {text("version", "SoC_version")};
+    return 0;
+  }
+};
+
+}  // namespace fe
