@@ -19,7 +19,9 @@ namespace {
 
 /// "AscendC::TQue<...>::DeQue<float>(int)" gives "DeQue".
 std::string PlainName(std::string_view name) {
-  if (name.starts_with("operator")) return std::string(name);
+  constexpr std::string_view kOperator = "operator";
+  // The search starts past the operator's own symbol, which may be "<" or "<<".
+  if (name.starts_with(kOperator)) return std::string(name.substr(0, name.find('<', kOperator.size() + 2)));
   constexpr std::string_view kUnnamed = "(anonymous namespace)::";
   if (const size_t at = name.find(kUnnamed); at < name.find('<') && at == name.find('('))
     name.remove_prefix(at + kUnnamed.size());

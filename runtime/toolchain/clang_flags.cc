@@ -81,6 +81,7 @@ Command IncludeFlags(const Options& options) {
 Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass) {
   Command command = LanguageCommand(options, source);
   Append(command, PassMacros(options.arch, pass));
+  if (source.is_asc) command.emplace_back("-DBELAY_LANGUAGE_ASC");
   Append(command, {"-include", "belay/language/prelude.h"});
   Append(command, IncludeFlags(options));
   Append(command, {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x",
@@ -89,7 +90,8 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
 }
 
 Command EditorFlags(const Options& options) {
-  Command flags = {"-xc++", "-std=gnu++17", "-DBELAY_IN_EDITOR", "-include", "belay/language/prelude.h"};
+  Command flags = {
+      "-xc++", "-std=gnu++17", "-DBELAY_IN_EDITOR", "-DBELAY_LANGUAGE_ASC", "-include", "belay/language/prelude.h"};
   for (const std::string& word : ErasedWords()) flags.push_back("-D" + word + "=");
   for (const Command& more :
        {PassMacros(options.arch, detail::CoreKind::kVector), IncludeFlags(options), options.compiler_flags})
@@ -103,6 +105,8 @@ Command CompileCommand(const Options& options, const Input& source) {
   // Two calls that are merged into one have no line.
   Append(command, {"-mllvm=-simplifycfg-sink-common=false", "-mllvm=-simplifycfg-hoist-common=false",
                    "-mllvm=-enable-tail-merge=false"});
+  // A division by zero runs on, so it must not teach the optimiser that the divisor is not zero.
+  command.emplace_back("-mllvm=-dom-conditions-max-uses=0");
   // The runtime has its own handlers for these.
   if (options.instrumented)
     Append(command, {"-fsanitize=implicit-integer-truncation,array-bounds",

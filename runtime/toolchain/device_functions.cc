@@ -78,7 +78,7 @@ size_t FindBody(const TokenList& tokens, size_t parameters) {
 }  // namespace
 
 std::vector<std::string> ErasedWords() {
-  std::vector<std::string> words = {"__kfc_workspace__", "KERNEL_TASK_TYPE_DEFAULT(...)"};
+  std::vector<std::string> words = {"__kfc_workspace__", "__ssbuf__", "KERNEL_TASK_TYPE_DEFAULT(...)"};
   words.insert(words.end(), std::begin(kPlainMarkers), std::end(kPlainMarkers));
   for (const std::string_view marker : kMarkersWithArguments) words.push_back(std::string(marker) + "(...)");
   for (const auto& [word, memory] : kAddressSpaces) words.emplace_back(word);

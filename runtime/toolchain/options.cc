@@ -115,7 +115,8 @@ class Parser {
     for (size_t i = 0; i < arguments.size(); ++i) {
       const std::string& word = arguments[i];
       if (!word.starts_with('-')) {
-        options_.inputs.push_back({language_ ? *language_ : KindOfFile(word), word});
+        options_.inputs.push_back(
+            {language_ ? *language_ : KindOfFile(word), word, language_ ? names_asc_ : word.ends_with(".asc")});
       } else if (TakesSeparateValue(word)) {
         if (++i == arguments.size()) throw Error("{} needs a value", word);
         Take(word, arguments[i], {word, arguments[i]});
@@ -162,7 +163,7 @@ class Parser {
     if (name == "-o")
       options_.output = value;
     else if (name == "-x")
-      language_ = ParseLanguage(value);
+      language_ = ParseLanguage(value), names_asc_ = value == "asc";
     else if (name == "-v")
       options_.verbose = true;
     else if (name == "--npu-arch" || name == "--cce-aicore-arch")
@@ -225,6 +226,7 @@ class Parser {
 
   Options options_;
   std::optional<Input::Kind> language_;
+  bool names_asc_ = false;
   std::optional<detail::Arch> arch_;
   std::optional<detail::Arch> part_arch_;
 };

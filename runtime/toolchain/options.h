@@ -28,6 +28,8 @@ struct Input {
   enum class Kind : uint8_t { kSource, kCSource, kLinkerFile, kLinkerOption };
   Kind kind;
   std::string text;
+  /// By its extension or by -x. The vendor's compiler shows such a source other declarations than a kernel in C++.
+  bool is_asc = false;
 };
 
 inline bool IsSource(const Input& input) {

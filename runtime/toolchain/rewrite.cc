@@ -37,7 +37,8 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   Rewritten result = Survey(tokens, functions);
   EraseQualifiers(tokens, editor);
   RewriteBlockLocals(tokens, editor);
-  RewriteLaunches(tokens, settings, editor);
+  if (settings.arch == detail::Arch::kDav3510 && !settings.is_c) RewriteSharedBufferPointers(tokens, editor);
+  RewriteLaunches(tokens, functions, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
   if (settings.arch == detail::Arch::kDav3510) RewriteThreadCode(tokens, functions, settings, editor);
   size_t done_until = 0;

@@ -46,8 +46,11 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
                                            Editor& editor);
 /// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
 void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
+/// Makes a number that is cast to an `__ssbuf__` pointer an offset in the block's shared scratchpad.
+void RewriteSharedBufferPointers(const TokenList& tokens, Editor& editor);
 /// `k<<<config>>>(arguments)`.
-void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor);
+void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                     const RewriteSettings& settings, Editor& editor);
 /// The first token of the function or kernel that is called with what starts at `arguments`.
 size_t FindCalleeStart(const TokenList& tokens, size_t arguments);
 /// An expression for the most threads that a SIMT function's launch bounds allow. `all` may hold its declaration.

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "runtime/toolchain/constant_expression.h"
 #include "runtime/toolchain/rewrite.h"
 
 namespace belay::toolchain {
@@ -33,6 +35,28 @@ std::string ConfigureInC(const TokenList& tokens, size_t first, size_t end, cons
   return fmt::format("(belay_configure_launch({}, (uint64_t)({}), {}), ", values[0], values[1], values[2]);
 }
 
+/// The launchers that the vendor's tools generate take a `void*` for each GM_ADDR, and host code passes one.
+void AcceptAnyPointers(const TokenList& tokens, std::span<const DeviceFunction> functions, const Token& callee,
+                       size_t arguments, Editor& editor) {
+  const auto is_callee = [&](const DeviceFunction& each) { return each.is_kernel && tokens[each.name] == callee.text; };
+  const std::vector<TokenRange> given = SplitArguments(tokens, arguments);
+  std::vector<bool> are_addresses(given.size(), std::ranges::any_of(functions, is_callee));
+  for (const DeviceFunction& kernel : functions | std::views::filter(is_callee)) {
+    const std::vector<TokenRange> parameters = SplitArguments(tokens, kernel.parameters);
+    if (parameters.size() != given.size()) return;
+    for (size_t i = 0; i < given.size(); ++i) {
+      const size_t at = parameters[i].first + (tokens[parameters[i].first] == "__gm__" ? 1 : 0);
+      are_addresses[i] = are_addresses[i] && tokens[at] == "uint8_t" && tokens[at + 1] == "*" && tokens[at + 2] != "*";
+    }
+  }
+  for (size_t i = 0; i < given.size(); ++i) {
+    const auto [first, end] = given[i];
+    if (!are_addresses[i] || first == end || tokens[first] == "{" || tokens[end - 1] == "...") continue;
+    editor.InsertBefore(first, "static_cast<unsigned char*>(static_cast<void*>(");
+    editor.InsertAfter(end - 1, "))");
+  }
+}
+
 }  // namespace
 
 // A callee may be `ops::Scale<half, (N > 1)>`, `table[i].kernel` or
@@ -58,7 +82,8 @@ size_t FindCalleeStart(const TokenList& tokens, size_t arguments) {
   return start;
 }
 
-void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
+void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                     const RewriteSettings& settings, Editor& editor) {
   for (size_t open = 0; open < tokens.size(); ++open) {
     if (tokens[open] != "<" || !tokens.Spells(open, "<<<") || tokens[open - 1] == "operator") continue;
     const size_t close = FindClosingChevrons(tokens, open + kChevronTokens);
@@ -75,6 +100,7 @@ void RewriteLaunches(const TokenList& tokens, const RewriteSettings& settings, E
                               : fmt::format("(::belay::detail::Configure{}({}), ", has_threads ? "Threads" : "Launch",
                                             JoinTokens(tokens, first, close)));
     editor.Erase(open, close + kChevronTokens);
+    if (!settings.is_c) AcceptAnyPointers(tokens, functions, tokens[open - 1], close + kChevronTokens, editor);
     editor.InsertAfter(tokens[close + kChevronTokens].partner, ")");
     open = close;
   }

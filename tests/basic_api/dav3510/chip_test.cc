@@ -119,7 +119,7 @@ std::string MultiplyWithinABlock(bool waits_for_product, const Matrix& a, const 
     Fence<HardEvent::M_FIX>();
     FixpipeParamsArch3510<> halves(16, 32, 32, 16);
     halves.dualDstCtl = 1;
-    Fixpipe<float, float, CFG_ROW_MAJOR_UB>(result, c, halves);
+    Fixpipe<float, float, Impl::CFG_ROW_MAJOR_UB>(result, c, halves);
     CrossCoreSetFlag<4, PIPE_FIX>(1);
     CrossCoreSetFlag<4, PIPE_FIX>(17);
   });

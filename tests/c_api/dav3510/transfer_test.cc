@@ -68,6 +68,19 @@ TEST(CApiOnDav3510, MultipliesRowMajorMatrices) {
     store(0);
   });
   EXPECT_EQ(out.Read(), (a * b).As<float>());
+  const auto through_intrinsics = [&] {
+    asc_set_gm2l1_nz_para(uint64_t{kK} << 32 | 1 << 16 | 1);
+    asc_copy_gm2l1_nd2nz_sync(At<half>(), right.data(), 2 * kN, 0, kK, kN, 0, false);
+    load_cbuf_to_ca(At<half>(), At<half>(), 0, 0, kK / 16, kM / 16, kK / 16, kM / 16, true);
+    load_cbuf_to_cb(At<half>(), At<half>(), 0, 0, kK / 16, kN / 16, kK / 16, kN / 16, true);
+    asc_sync();
+    asc_mmad_sync(At<float>(), At<half>(), At<half>(), kM, kK, kN, 0, true, false, true);
+    store(0);
+  };
+  RunKernel(kOneCubeCore, through_intrinsics);
+  std::vector<float> gram = (b.Transposed() * b).As<float>();
+  gram.resize(kM * kN);
+  EXPECT_EQ(out.Read(), gram);
   EXPECT_THAT(TryKernel(kOneCubeCore, [&] { store(1); }), Finds("unsupported", "after quantisation"));
 }
 

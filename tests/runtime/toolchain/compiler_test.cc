@@ -179,6 +179,46 @@ TEST_F(Compiler, MeansTheSameWithAndWithoutPrecompiledHeaders) {
   EXPECT_EQ(outputs.size(), 3);
 }
 
+TEST_F(Compiler, LetsADivisorStillBeZeroAfterTheDivision) {
+  if (__has_feature(undefined_behavior_sanitizer)) GTEST_SKIP() << "the sanitizer stops at the division";
+  project_.Write("a.asc", R"(__global__ __vector__ void kernel(__gm__ int* out) {
+  const unsigned tiles = out[1];
+  out[16] = 7U % tiles;
+  out[0] = tiles == 0 ? 1 : 2;
+})" + std::string(kMain));
+  EXPECT_EQ(Output({"belay", "run", "-O2", "a.asc"}), "1 7 ");
+}
+
+TEST_F(Compiler, GivesTheCodesOfTypesAsEnumeratorsInAscAndAsMacrosElsewhere) {
+  const std::string headers = "#include \"kernel_operator.h\"\n#include \"kernel_type.h\"\n";
+  project_.Write("a.asc", headers + Storing("AscendC::DT_BF16"));
+  project_.Write("b.cpp", headers + "using namespace AscendC;\nenum DataType {} type;\nDataType same;\n#if DT_BF16\n" +
+                              Storing("DT_BF16") + "#endif\n");
+  EXPECT_EQ(Output({"belay", "run", "a.asc"}), "26 0 ");
+  EXPECT_EQ(Output({"belay", "run", "b.cpp"}), "27 0 ");
+}
+
+TEST_F(Compiler, TakesVoidPointersForAddressesAndNumbersForPlacesInTheSharedScratchpad) {
+  project_.Write("a.cpp", R"(#include <cstdio>
+#include "acl/acl.h"
+#include "kernel_operator.h"
+namespace optiling { struct Own {}; }
+using namespace optiling;
+extern "C" __global__ __vector__ void kernel(GM_ADDR out, int value, GM_ADDR unused) {
+  [[maybe_unused]] SoftMaxTiling plain;
+  reinterpret_cast<__ssbuf__ int*>(0)[2] = value;
+  __ssbuf__ int* base = (__ssbuf__ int*)AscendC::GetSsbufBaseAddr();
+  *(__gm__ int*)out = base[2] + *((__ssbuf__ int*)8);
+}
+int main() {
+  void* out;
+  aclrtMalloc(&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+  kernel<<<1, nullptr, nullptr>>>(out, 21, nullptr);
+  std::printf("%d", *static_cast<int*>(out));
+})");
+  EXPECT_EQ(Output({"belay", "run", "--npu-arch=dav-3510", "a.cpp"}), "42");
+}
+
 TEST_F(Compiler, KeepsTheLineOfAFaultAtEveryOptimisationLevel) {
   project_.Write(
       "a.asc",

@@ -29,6 +29,8 @@ TEST(Rewrite, KeepsEveryLineOrRefusesOnRandomTokens) {
   const std::vector<std::string> words = {"__global__",
                                           "__aicore__",
                                           "__ubuf__",
+                                          "__ssbuf__",
+                                          "reinterpret_cast",
                                           "__mix__",
                                           "[",
                                           "]",

@@ -6,6 +6,7 @@
 #include "belay/c_api/optional/vector_intrinsics.h"
 #include "belay/language/core_intrinsics.h"
 #if __NPU_ARCH__ == 3510
+#include "belay/c_api/optional/rectangle_intrinsics.h"
 #include "belay/c_api/optional/register_intrinsics.h"
 #include "belay/c_api/optional/simt/classic.h"
 #endif

@@ -1,6 +1,10 @@
 // The numbers of element types and layouts, for `#if ORIG_DTYPE_X == DT_FLOAT16`. kernel_operator.h leaves them out,
-// because host tiling code in the same file has enumerators of these names.
+// because host tiling code in the same file has enumerators of these names. So does the ASC language.
 #pragma once
+
+#include "belay/basic_api/type_enumerators.h"
+
+#ifndef BELAY_LANGUAGE_ASC
 
 // Real numbers.
 #define DT_FLOAT16 1
@@ -58,3 +62,5 @@
 #define FORMAT_NC1HWC0 3
 #define FORMAT_NC1HWC0_C04 12
 #define FORMAT_NDC1HWC0 32
+
+#endif

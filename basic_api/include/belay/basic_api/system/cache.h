@@ -5,6 +5,11 @@
 #include "belay/basic_api/tensor/local_tensor.h"
 #include "belay/language/core_intrinsics.h"
 
+/// Some kernels define the variable g_opSystemRunCfg, through which the device's runtime tells them how to bypass L2.
+struct OpSystemRunCfg {
+  uint64_t l2Cacheoffset;
+};
+
 namespace AscendC {
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE = 0, ENTIRE_DATA_CACHE };

@@ -91,6 +91,9 @@ BELAY_INTRINSIC(Cube, mad, (D * dst, const S* lhs, const S* rhs, BELAY_PRODUCT),
 BELAY_STORE_INTRINSIC(copy_matrix_cc_to_gm, BELAY_GM, dst)
 BELAY_STORE_INTRINSIC(copy_matrix_cc_to_cbuf, BELAY_L1, BELAY_AT(dst))
 
+/// A hint, which changes no result.
+inline void icache_preload(int64_t /*length*/) {}
+
 inline void set_mov_pad_val(uint64_t bits) { belay_set(BELAY_COPY_PADDING, bits); }
 inline void set_padding(uint64_t bits) { belay_set(BELAY_IMAGE_PADDING, bits); }
 inline void set_fmatrix(uint64_t bits) { belay_set(BELAY_LEFT_FEATURE_MAP, bits); }

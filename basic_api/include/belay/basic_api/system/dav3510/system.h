@@ -6,6 +6,22 @@
 #include "belay/basic_api/vector/saturation.h"
 #include "belay/language/core_intrinsics.h"
 
+/// Kernels compare types with this one. No call takes it.
+struct hifloat4x2_t {
+  uint8_t belay_bits;
+};
+
+namespace belay::detail {
+
+/// What belay-cc puts in a cast to an `__ssbuf__` pointer, to which a small number is an offset.
+template <typename T>
+void* InSharedBuffer(T address) {
+  const auto number = (uintptr_t)address;
+  return number < kSharedBufferBytes ? CurrentCore().shared_buffer + number : reinterpret_cast<void*>(number);
+}
+
+}  // namespace belay::detail
+
 namespace AscendC {
 
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
