@@ -24,7 +24,7 @@ Command LanguageCommand(const Options& options, const Input& source) {
                      "-fPIC"};
   // Production kernels do these, so the vendor's compiler lets them pass.
   Append(command,
-         {"-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
+         {"-Wno-error=c++11-narrowing", "-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
           "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-c++20-extensions"});
   Append(command, belay.shared_flags);
   for (const std::string& flag : options.compiler_flags) {

@@ -219,6 +219,13 @@ int main() {
   EXPECT_EQ(Output({"belay", "run", "--npu-arch=dav-3510", "a.cpp"}), "42");
 }
 
+TEST_F(Compiler, OnlyWarnsOfNarrowingInBraces) {
+  project_.Write("a.asc", Storing("unsigned{(out[1] + 1) * sizeof(int)}"));
+  const CommandResult result = project_.Run({"belay", "run", "a.asc"});
+  EXPECT_EQ(result.output, "4 0 ") << result;
+  EXPECT_THAT(result.errors, HasSubstr("warning: non-constant-expression cannot be narrowed"));
+}
+
 TEST_F(Compiler, KeepsTheLineOfAFaultAtEveryOptimisationLevel) {
   project_.Write(
       "a.asc",
