@@ -20,10 +20,11 @@ namespace {
 using detail::CoreKind;
 
 /// Points clang's hooks at the runtime's. Under their own names, those of AddressSanitizer's library would be called.
+/// An alias made with `.set` would leave those names undefined in a shared library.
 std::string RedirectHooks() {
   std::string text = "\n";
   const auto redirect = [&](std::string_view prefix, const std::string& name) {
-    text += fmt::format("__asm__(\".set {0}{1}, belay_hook_{1}\");\n", prefix, name);
+    text += fmt::format("__asm__(\".weakref {0}{1}, belay_hook_{1}\");\n", prefix, name);
   };
   for (const int bytes : {1, 2, 4, 8, 16}) {
     for (const char* access : {"load", "store"}) redirect("__sanitizer_cov_", access + std::to_string(bytes));

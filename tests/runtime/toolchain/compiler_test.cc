@@ -146,7 +146,7 @@ TEST_F(Compiler, LinksTheCubeCopyOfADeviceFunctionFromAnotherFile) {
                  "namespace n { extern __aicore__ int Pass(int); }\n"
                  "__global__ __mix__(1, 1) void kernel(__gm__ int* out) { out[16 * (n::Pass(0) - 1)] = n::Pass(0); }");
   project_.Write("main.cpp", "__global__ __aicore__ void kernel(__gm__ int* out);" + std::string(kMain));
-  Output({"belay-cc", "-dc", "callee.asc", "caller.asc"});
+  Output({"belay-cc", "-dc", "--sanitizer", "callee.asc", "caller.asc"});
   Output({"belay-cc", "-lib", "callee.o", "caller.o", "-o", "libstatic.a"});
   Output({"belay-cc", "main.cpp", "libstatic.a", "-o", "with_static"});
   EXPECT_EQ(Output({"./with_static"}), "1 2 ");
