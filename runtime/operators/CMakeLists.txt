@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc command/*.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(belay_operators STATIC ${sources})
 target_link_libraries(belay_operators PUBLIC belay_runtime belay_tiling belay_toolchain ${CMAKE_DL_LIBS})
-target_precompile_headers(belay_operators PRIVATE ${BELAY_COMMON_HEADERS} <random>
+target_precompile_headers(belay_operators PRIVATE <fmt/format.h> <filesystem> <random>
                           "${PROJECT_SOURCE_DIR}/tiling/include/belay/tiling/optional/op/standard_headers.h")
 # Its time goes to the compiler and the kernel, and -O1 builds sooner.
 target_compile_options(belay_operators PRIVATE -O1)

@@ -28,6 +28,8 @@ void PlatFormInfos::GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCy
   Describe(*this).GetCoreMemBw(static_cast<CoreMemType>(type), bytesPerCycle);
 }
 
+uint32_t PlatFormInfos::CubeCores() const { return part_->cube_cores; }
+
 bool PlatFormInfos::FindFigure(const char* section, const char* key, char* text) const {
   const auto capacity = [&](Memory memory) { return std::to_string(ArchitectureOf(part_->arch).CapacityOf(memory)); };
   uint64_t usable_ub = 0;

@@ -4,7 +4,7 @@
 
 #include "belay/tiling/optional/op/registry.h"
 #include "runtime/operators/command/host_library.h"
-#include "runtime/toolchain/cache.h"
+
 #include "runtime/toolchain/error.h"
 #include "runtime/toolchain/files.h"
 
@@ -13,46 +13,13 @@ namespace {
 
 using namespace toolchain;
 
-/// A project lies at most this far below the root of its repository.
-constexpr int kDeepest = 3;
-
-/// Where repositories of operators keep the headers that those share.
-constexpr const char* kSharedFolders[] = {"common/inc", "common/include", "utils/inc"};
-
-std::optional<fs::path> FindRepository(fs::path folder) {
-  for (int level = 0; level <= kDeepest; ++level, folder = folder.parent_path()) {
-    if (std::ranges::any_of(kSharedFolders, [&](const char* each) { return fs::is_directory(folder / each); }))
-      return folder;
+/// Adds the sources below a project's op_host, but for the aclnn calls.
+void AddHostCode(const fs::path& project, detail::Arch arch, HostCode& host) {
+  for (const fs::path& file : FindSources(project / "op_host", arch)) {
+    const std::string stem = file.stem();
+    if (!stem.starts_with("aclnn_") && !stem.starts_with("fallback_")) host.sources.push_back(file);
   }
-  return std::nullopt;
-}
-
-/// Installed, each operator's op_kernel is a folder named after it, beside the others; and kernels include each other's
-/// headers by that layout. Returns the options that make such names resolve.
-Command IncludeSiblings(const fs::path& folder) {
-  const std::optional<fs::path> repository = FindRepository(folder);
-  if (!repository) return {};
-  std::map<std::string, fs::path> siblings;
-  const auto add_operators_in = [&](const fs::path& group) {
-    std::error_code not_a_folder;
-    for (const fs::path& each : fs::directory_iterator(group, not_a_folder)) {
-      if (fs::is_directory(each / "op_kernel", not_a_folder)) siblings.emplace(each.filename(), each / "op_kernel");
-    }
-  };
-  add_operators_in(folder.parent_path());
-  for (const fs::path& group : std::set<fs::path>(fs::directory_iterator(*repository), {})) add_operators_in(group);
-
-  Hash hash;
-  for (const auto& [name, kernels] : siblings) hash.Add(kernels.string());
-  const fs::path links = CacheFolder().value() / (hash.Hex() + ".siblings");
-  if (!fs::exists(links)) {
-    const ScratchFolder scratch(*CacheFolder());
-    fs::create_directories(scratch / "links/.self/arch");
-    for (const auto& [name, kernels] : siblings) fs::create_directory_symlink(kernels, scratch / "links" / name);
-    std::error_code made_meanwhile;
-    fs::rename(scratch / "links", links, made_meanwhile);
-  }
-  return {"-I" + (links / ".self").string(), "-I" + (links / ".self/arch").string()};
+  for (const char* below : {"op_host", "op_kernel", "."}) host.own_options.push_back("-I" + (project / below).string());
 }
 
 }  // namespace
@@ -65,17 +32,9 @@ Project::Project(const OperatorRequest& request)
     if (!fs::is_directory(fs::path(request.folder[0]) / "op_host"))
       throw Error("{} is no operator project, since it has no folder op_host", request.folder[0]);
     folder_ = fs::canonical(request.folder[0]);
-    host.sources = FindSources(folder_ / "op_host", part_.arch);
-    std::erase_if(host.sources, [](const fs::path& file) {
-      return file.stem().string().starts_with("aclnn_") || file.stem().string().starts_with("fallback_");
-    });
-    for (const char* below : {"op_host", "op_kernel", "."})
-      host.own_options.push_back("-I" + (folder_ / below).string());
-    if (const std::optional<fs::path> repository = FindRepository(folder_)) {
-      for (const char* shared : kSharedFolders) repository_includes_.push_back("-I" + (*repository / shared).string());
-      repository_includes_.push_back("-I" + repository->string());
-    }
-    Append(host.shared_options, repository_includes_);
+    AddHostCode(folder_, part_.arch, host);
+    repository_ = Repository::Around(folder_);
+    if (repository_) Append(host.shared_options, repository_->SharedIncludes());
   }
   for (const std::string& source : request.sources) {
     if (!fs::is_regular_file(source)) throw Error("no such file: {}", source);
@@ -84,6 +43,17 @@ Project::Project(const OperatorRequest& request)
   if (host.sources.empty())
     throw Error("there is no host code for {} in {}", part_.name, (folder_ / "op_host").string());
   LoadHostCode(host);
+  const auto lacks_tiling = [&](const char* type) { return SignatureFor(type, part_).functions->tiling == nullptr; };
+  if (repository_ && std::ranges::any_of(detail::DefinedOperators(), lacks_tiling))
+    LoadDependencies(host.shared_options);
+}
+
+// Their definitions are left out, so that the project's own operator stays the only one.
+void Project::LoadDependencies(const Command& shared_options) const {
+  HostCode host = {.shared_options = shared_options};
+  for (const fs::path& project : repository_->DependenciesOf(folder_)) AddHostCode(project, part_.arch, host);
+  std::erase_if(host.sources, [](const fs::path& file) { return file.stem().string().ends_with("_def"); });
+  if (!host.sources.empty()) LoadHostCode(host);
 }
 
 Signature Project::ChooseOperator() const {
@@ -110,9 +80,8 @@ KernelSource Project::KernelOf(const Signature& signature) const {
   KernelSource source = {
       request_.kernel.empty() ? FindKernelFile(signature, folder_ / "op_kernel") : fs::path(request_.kernel.back()),
       {"-I" + (folder_ / "op_kernel").string()}};
-  for (const Command& more : {request_.compiler_options, repository_includes_, IncludeSiblings(folder_)})
-    Append(source.options, more);
-  for (const std::string& shared : repository_includes_) source.options.push_back(shared + "/kernel");
+  Append(source.options, request_.compiler_options);
+  if (repository_) Append(source.options, repository_->KernelIncludes());
   const char* check = std::getenv("BELAY_CHECK");
   if (check != nullptr && std::string_view(check) == "1") source.options.emplace_back("--sanitizer");
   return source;

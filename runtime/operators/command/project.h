@@ -1,6 +1,7 @@
 // An operator project on disk: op_host/ beside op_kernel/, often inside a repository of many.
 #pragma once
 
+#include "runtime/operators/command/repository.h"
 #include "runtime/operators/kernel.h"
 #include "runtime/toolchain/operator_request.h"
 #include "runtime/toolchain/options.h"
@@ -19,11 +20,13 @@ class Project {
   const detail::Part& part() const { return part_; }
 
  private:
+  void LoadDependencies(const toolchain::Command& shared_options) const;
+
   const toolchain::OperatorRequest& request_;
   const toolchain::Options options_;
   const detail::Part& part_;
   std::filesystem::path folder_;
-  toolchain::Command repository_includes_;
+  std::optional<Repository> repository_;
 };
 
 }  // namespace belay::operators

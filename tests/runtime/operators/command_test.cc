@@ -3,8 +3,10 @@
 
 #include <ranges>
 
+#include <regex>
 #include "runtime/operators/command/npy.h"
 #include "runtime/operators/command/values.h"
+
 #include "tests/support/project.h"
 
 namespace belay::test {
@@ -109,6 +111,21 @@ TEST_F(OpCommand, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) {
   const CommandResult result = Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0");
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.errors, HasSubstr("going on without stale_proto.cpp"));
+}
+
+TEST_F(OpCommand, TakesTilingFromTheProjectsThatItsCMakeFileDependsOn) {
+  fs::create_directories(project_.folder() / "math");
+  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "math/scaled_add",
+           fs::copy_options::recursive);
+  project_.Write("common/inc/unused.h", "");
+  const std::string host = "math/scaled_add/op_host/scaled_add.cpp", code = Read(host);
+  project_.Write(host, std::regex_replace(code, std::regex("SetTiling\\([^)]*\\)"), "SetTiling(nullptr)"));
+  project_.Write("math/scaled_add/op_host/CMakeLists.txt", "add(# DEPENDENCIES broken\n DEPENDENCIES middle)");
+  project_.Write("math/broken/op_host/broken.cpp", "#error");
+  project_.Write("math/middle/op_host/CMakeLists.txt", "add(DEPENDENCIES scaled_add utils)");
+  project_.Write("other/utils/op_host/tiling.cpp", R"(#include "register/op_impl_registry.h"
+IMPL_OP_OPTILING(ScaledAdd).Tiling([](gert::TilingContext*) { return puts("shared tiling"), ge::GRAPH_FAILED; });)");
+  EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1").output, HasSubstr("shared tiling"));
 }
 
 TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {

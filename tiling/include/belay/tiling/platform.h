@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "belay/tiling/export.h"
 
@@ -23,6 +24,11 @@ class BELAY_TILING_API PlatFormInfos {
   bool Init() { return true; }
   /// Vector cores.
   uint32_t GetCoreNum() const;
+  /// Cube cores for "AiCore", and otherwise vector cores.
+  template <typename Text>
+  uint32_t GetCoreNumByType(const Text& type) const {
+    return type == std::string_view("AiCore") ? CubeCores() : GetCoreNum();
+  }
   void GetLocalMemSize(const LocalMemType& type, uint64_t& size) const;
   void GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCycle) const;
 
@@ -47,6 +53,7 @@ class BELAY_TILING_API PlatFormInfos {
 
  private:
   static constexpr int kLongestFigure = 32;
+  uint32_t CubeCores() const;
   bool FindFigure(const char* section, const char* key, char* text) const;
 
   const belay::detail::Part* part_;

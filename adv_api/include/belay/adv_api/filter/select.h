@@ -22,6 +22,9 @@ BELAY_API void Run(const MaskedChoiceCall& call) noexcept;
 
 namespace AscendC {
 
+inline constexpr uint32_t DROPOUT_MODE_BYTE_MISALIGN = 1, DROPOUT_MODE_BYTE_ALIGN = 2, DROPOUT_MODE_BIT_ALIGN = 3,
+                          DROPOUT_MODE_BIT_MISALIGN = 4;
+
 /// Rows of `srcLastAxis` elements, which fill whole blocks. A row of the mask may be longer.
 struct SelectWithBytesMaskShapeInfo {
   uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;

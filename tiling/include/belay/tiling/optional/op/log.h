@@ -66,6 +66,8 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define OP_LOGE(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
 
+#define D_OP_LOGE(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
+
 #define OP_CHECK_IF(is_wrong, log, leave) \
   do {                                    \
     if (is_wrong) {                       \
@@ -111,6 +113,10 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) BELAY_LOG_REASON("number of tensors", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
   OP_LOGE(subject, "%s is wrong: %s", std::string(name).c_str(), std::string(reason).c_str())
+
+#define OP_LOGE_FOR_INVALID_CONFIG(subject, file, ...) BELAY_LOG_EXPECTED("setting", subject, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(subject, file, ...) BELAY_LOG_REASON("setting", subject, __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(subject, file, ...) BELAY_LOG_REASON("setting", subject, __VA_ARGS__)
 
 #define OP_LOGE_WITH_INVALID_ATTR(...) BELAY_LOG_EXPECTED("value", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) BELAY_LOG_EXPECTED("length", __VA_ARGS__)

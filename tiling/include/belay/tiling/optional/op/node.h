@@ -104,6 +104,9 @@ class ComputeNodeInfo : public belay::detail::Node {
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(inputs.tensors, index);
   }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) {
+    return belay::detail::ElementOrNull(outputs.tensors, index);
+  }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(outputs.tensors, index);
   }

@@ -1,9 +1,14 @@
 // How shape inference, which has no platform in its context, asks which part it is for.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "belay/tiling/platform.h"
+
+// Host code relies on the vendor's platform headers for these.
+using std::map, std::string, std::vector;
 
 namespace fe {
 

@@ -1,0 +1,34 @@
+// A repository of operators, and what each of them may take from the others.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "runtime/toolchain/process.h"
+
+namespace belay::operators {
+
+class Repository {
+ public:
+  /// The one that holds a project's folder, if any does.
+  static std::optional<Repository> Around(const std::filesystem::path& project);
+
+  /// The options by which host code and kernels find the headers that the operators share.
+  toolchain::Command SharedIncludes() const;
+  /// Those, and what else kernels need to find each other's headers.
+  toolchain::Command KernelIncludes() const;
+
+  /// The projects that this one's CMake files name after DEPENDENCIES, and theirs in turn.
+  std::set<std::filesystem::path> DependenciesOf(const std::filesystem::path& project) const;
+
+ private:
+  Repository(std::filesystem::path root, const std::filesystem::path& project);
+
+  std::filesystem::path root_;
+  /// By the name of their folder. Those beside the project win.
+  std::map<std::string, std::filesystem::path> projects_;
+};
+
+}  // namespace belay::operators
