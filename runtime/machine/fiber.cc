@@ -9,6 +9,7 @@
 
 #if __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
 #endif
 
 #if __has_feature(thread_sanitizer)
@@ -24,10 +25,14 @@ namespace context = boost::context::detail;
 constexpr auto StartSwitch = __sanitizer_start_switch_fiber;
 constexpr auto FinishSwitch = __sanitizer_finish_switch_fiber;
 constexpr auto ForgetFrames = __asan_unpoison_memory_region;
+[[gnu::no_sanitize_address]] void ExcuseLeaks(void* const* first, const void* end) {
+  for (; first < end; ++first) __lsan_ignore_object(*first);
+}
 #else
 void StartSwitch(void** /*fake_stack*/, const void* /*stack*/, size_t /*bytes*/) {}
 void FinishSwitch(void* /*fake_stack*/, const void** /*old_stack*/, size_t* /*old_bytes*/) {}
 void ForgetFrames(const void* /*stack*/, size_t /*bytes*/) {}
+void ExcuseLeaks(void* const* /*first*/, const void* /*end*/) {}
 #endif
 
 // ThreadSanitizer takes a fiber for a thread, which each switch orders after the last.
@@ -107,6 +112,11 @@ void Fiber::Suspend() {
   TakeIdentity(thread_identity_);
   void* thread_context = context::jump_fcontext(thread_context_, nullptr).fctx;
   EnterFromThread(thread_context, fake_stack);
+}
+
+void Fiber::GiveUpFrames() const {
+  auto* const frame = static_cast<void* const*>(__builtin_frame_address(0));
+  if (mapping_.Contains(frame)) ExcuseLeaks(frame, mapping_.data() + mapping_.size());
 }
 
 void Fiber::Exit() {

@@ -26,6 +26,8 @@ class Fiber {
   void Suspend();
   /// From the fiber, or from a signal handler that interrupted it: returns to the thread for good.
   [[noreturn]] void Exit();
+  /// From the fiber, before an early Exit: tells LeakSanitizer that what its frames own is meant to be lost.
+  void GiveUpFrames() const;
 
   /// While suspended: copies the frames in use out, so that the fiber can run something else.
   void Save(std::vector<std::byte>& frames) const;

@@ -45,6 +45,7 @@ void Task::RunInner(Fiber& inner) {
 
 void Task::Abandon() {
   state_ = State::kFinished;
+  running_->GiveUpFrames();
   fiber_.Exit();
 }
 

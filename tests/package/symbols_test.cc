@@ -20,7 +20,8 @@ std::set<std::string> SymbolsOf(const std::string& layer) {
   const std::string library = BuildFolder() / ("lib/libbelay_" + layer + ".so");
   std::set<std::string> symbols = WordsOf(
       Project().Run({"sh", "-c", R"(nm -D --defined-only "$0" | awk '$2 !~ /[WVu]/ { print $3 }')", library}).output);
-  const std::regex internal("^__(odr_)?[at]san|5belay6detail(5check|7profile|6Device|7Mapping|8Observer|6Format)");
+  const std::regex internal(
+      "^__(odr_|start_|stop_)?[at]san|5belay6detail(5check|7profile|6Device|7Mapping|8Observer|6Format)");
   std::erase_if(symbols, [&](const std::string& symbol) { return std::regex_search(symbol, internal); });
   return symbols;
 }

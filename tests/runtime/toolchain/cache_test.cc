@@ -56,7 +56,7 @@ TEST_F(Cache, FollowsEveryEditOfAnyHeaderAndCompilesEachStateOnce) {
 }
 
 TEST_F(Cache, ForgetsAProgramWhoseHeaderWasSavedWhileItCompiled) {
-  WrapCompiler("-rpath", "sed -i s/1/2/ inner/value.h; touch -d 2001-01-01 inner/value.h");
+  WrapCompiler("--as-needed", "sed -i s/1/2/ inner/value.h; touch -d 2001-01-01 inner/value.h");
   EXPECT_EQ(Shell("export BELAY_CLANG=$PWD/wrapper; belay run a.asc; belay run a.asc"), "12");
 }
 
@@ -89,7 +89,7 @@ TEST_F(Cache, RecoversFromDamageToEachKindOfEntry) {
 }
 
 TEST_F(Cache, KeepsNothingOfAKilledCompile) {
-  WrapCompiler("-rpath", "[[ -e spare ]] || { truncate -s 100 \"${@: -1}\"; kill -KILL $PPID; }");
+  WrapCompiler("--as-needed", "[[ -e spare ]] || { truncate -s 100 \"${@: -1}\"; kill -KILL $PPID; }");
   EXPECT_EQ(Shell("export BELAY_CLANG=$PWD/wrapper TMPDIR=$PWD; belay run a.asc & wait $! 2>/dev/null; echo -n $?"),
             "137");
   ASSERT_TRUE(std::ranges::any_of(Entries(), toolchain::ScratchFolder::IsOne));
