@@ -61,6 +61,9 @@ class VectorFunctionObserver final : public CheckObserver {
     uint64_t accesses = 0;
     /// For an earlier and a later kind of access, the number of the last access that is ordered before those to come.
     std::array<std::array<uint64_t, 4>, 4> ordered_until = {};
+    /// What `ordered_until` was for each later kind when the last access of that kind came. A barrier after it passes
+    /// that on.
+    std::array<std::array<uint64_t, 4>, 4> awaited = {};
     /// For each block of UB, its latest load and its latest store.
     std::vector<std::array<Touch, 2>> blocks;
     /// By their end.
@@ -70,8 +73,11 @@ class VectorFunctionObserver final : public CheckObserver {
   static void NoteBarrier(State& state, const LocalBarrier& barrier) {
     for (int earlier = 0; earlier < 4; ++earlier) {
       for (int later = 0; later < 4; ++later) {
-        if ((barrier.earlier >> earlier & barrier.later >> later & 1) != 0)
-          state.ordered_until[earlier][later] = state.accesses;
+        if ((barrier.earlier >> earlier & barrier.later >> later & 1) == 0) continue;
+        state.ordered_until[earlier][later] = state.accesses;
+        for (int first = 0; first < 4; ++first)
+          state.ordered_until[first][later] =
+              std::max(state.ordered_until[first][later], state.awaited[first][earlier]);
       }
     }
   }
@@ -79,6 +85,8 @@ class VectorFunctionObserver final : public CheckObserver {
   void NoteAccess(const Core& core, State& state, const RegisterAccess& insn, const Access& access) {
     const SiteId site = sites_.Current(core, Pipe::kVector);
     const uint64_t number = ++state.accesses, start = access.start.host - core.memories[Index(Memory::kUb)];
+    const int kind = std::countr_zero(insn.kind);
+    for (int first = 0; first < 4; ++first) state.awaited[first][kind] = state.ordered_until[first][kind];
     state.blocks.resize(ArchitectureOf(core.arch).CapacityOf(Memory::kUb) / kBlockBytes);
     access.ForEachRun([&](uint64_t offset, uint64_t length) {
       for (uint64_t at = start + offset, end = at + length; at < end; at = (at / kBlockBytes + 1) * kBlockBytes) {

@@ -295,6 +295,16 @@ TEST(LocalMemBar, IsNeededWhereNoRegisterLinksTwoAccesses) {
   EXPECT_EQ(CheckKernel([] { KERNEL(StoreAlign(Ub(0), a, all))(), KERNEL(LoadAlign(b, Ub(0)))(); }), "");
 }
 
+TEST(LocalMemBar, OrdersTwoStoresThroughALoadBetweenThem) {
+  using enum MemType;
+  EXPECT_EQ(CheckKernel(KERNEL(StoreAlign(Ub(0), a, all); LocalMemBar<VEC_STORE, VEC_LOAD>(); LoadAlign(b, Ub(0));
+                               LocalMemBar<VEC_LOAD, VEC_STORE>(); StoreAlign(Ub(0), b, all))),
+            "");
+  EXPECT_THAT(CheckKernel(KERNEL(StoreAlign(Ub(0), a, all); LocalMemBar<VEC_STORE, VEC_LOAD>();
+                                 LocalMemBar<VEC_LOAD, VEC_STORE>(); StoreAlign(Ub(0), b, all))),
+              Finds("pipe-race"));
+}
+
 TEST(VectorFunctions, RaceWithOtherPipesAndLeaveStreamsOpen) {
   const DeviceBuffer<float> input(64);
   EXPECT_THAT(CheckKernel([&] {
