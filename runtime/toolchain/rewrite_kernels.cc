@@ -47,8 +47,10 @@ std::map<size_t, Cores> TakeTaskTypes(const TokenList& tokens, Editor& editor) {
     if (tokens[at] != kTaskTypeMacro || tokens[at + 1] != "(") continue;
     const std::string_view name = tokens[tokens[at + 1].partner - 1].text;
     const auto* type = std::ranges::find(kTaskTypes, name, [](const auto& each) { return each.first; });
-    if (type == std::end(kTaskTypes)) editor.Refuse(at, fmt::format("{} is no kernel type of this chip", name));
-    found[at] = type->second;
+    // Operators name this type of an older chip for every chip. Their cores are then inferred.
+    if (type == std::end(kTaskTypes) && name != "KERNEL_TYPE_MIX_VECTOR_CORE")
+      editor.Refuse(at, fmt::format("{} is no kernel type of this chip", name));
+    if (type != std::end(kTaskTypes)) found[at] = type->second;
     editor.Erase(at, tokens.Skip(at + 1));
   }
   return found;

@@ -90,12 +90,14 @@ class Specializer {
   }
 
   /// `condition` is a key, or a quoted expression of TILING_KEY_VAR.
-  bool IsForThisKey(TokenRange condition) const {
+  bool IsForThisKey(TokenRange condition) {
     const Token& first = tokens_[condition.first];
     std::optional<uint64_t> holds;
     if (first.kind == TokenKind::kLiteral) {
       const TokenList quoted(first.text.substr(1, first.text.size() - 2));
       holds = Value(quoted, {0, quoted.size()});
+      // Only GET_TILING_DATA depends on it, and such kernels usually name their structs.
+      if (!holds) return unread_condition_ = condition.first, false;
     } else if (const std::optional<uint64_t> key = Value(tokens_, condition)) {
       holds = *key == variant_.key;
     }
@@ -122,6 +124,9 @@ class Specializer {
 
   std::string TilingStructAt(size_t use) const {
     if (!struct_for_key_.empty()) return struct_for_key_;
+    if (unread_condition_)
+      editor_.Refuse(*unread_condition_,
+                     "GET_TILING_DATA needs this condition to be made of numbers and TILING_KEY_VAR");
     if (const auto after = default_structs_.upper_bound(use); !default_structs_.empty())
       return (after == default_structs_.begin() ? after : std::prev(after))->second;
     if (variant_.tiling_struct.empty())
@@ -161,6 +166,7 @@ class Specializer {
   const OperatorVariant& variant_;
   std::string task_type_, default_task_type_, struct_for_key_;
   std::map<size_t, std::string> default_structs_;
+  std::optional<size_t> unread_condition_;
 };
 
 }  // namespace

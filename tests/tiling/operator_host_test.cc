@@ -40,6 +40,14 @@ TEST(PlatformInfoManager, DescribesTheDefaultPart) {
   EXPECT_EQ(info.ai_core_spec.l0_c_size, 128 * 1024);
 }
 
+TEST(PlatFormInfos, ListsTheCubeInstructionsByWhichTilingTellsChipsApart) {
+  std::string types;
+  EXPECT_FALSE(fe::PlatFormInfos().GetPlatformRes("AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2ub", types));
+  EXPECT_TRUE(
+      fe::PlatFormInfos().GetPlatformRes("AICoreintrinsicDtypeMap", std::string("Intrinsic_fix_pipe_l0c2out"), types));
+  EXPECT_EQ(types, "f32,s32,f16");
+}
+
 void Fill(Outer& data) {
   const int32_t pair[] = {5, 6};
   data.set_flag(1);

@@ -85,8 +85,8 @@ class HostBuild {
   explicit HostBuild(const HostCode& code) : code_(code) {
     const fs::path prelude = StoreInCache("#include \"belay/tiling/optional/op/standard_headers.h\"\n", ".h");
     Append(clang_, Installation::Get().shared_flags);
-    const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header",
-                                prelude};
+    const Command precompile = {
+        "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-c", "-xc++-header", prelude};
     Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), [] {}).path});
   }
 
@@ -102,6 +102,9 @@ class HostBuild {
           if (!compiled_.contains(source)) more.insert(source);
         }
       }
+      if (more.empty())
+        std::ranges::copy_if(code_.spare_sources, std::inserter(more, more.end()),
+                             [&](const fs::path& source) { return !compiled_.contains(fs::canonical(source)); });
       if (more.empty()) return Link(true);
       CompileAll({more.begin(), more.end()}, {}, shared_objects_);
     }

@@ -13,13 +13,23 @@ namespace {
 
 using namespace toolchain;
 
-/// Adds the sources below a project's op_host, but for the aclnn calls.
-void AddHostCode(const fs::path& project, detail::Arch arch, HostCode& host) {
-  for (const fs::path& file : FindSources(project / "op_host", arch)) {
-    const std::string stem = file.stem();
-    if (!stem.starts_with("aclnn_") && !stem.starts_with("fallback_")) host.sources.push_back(file);
+/// The sources below a project's op_host, but for the aclnn calls.
+std::vector<fs::path> HostSourcesOf(const fs::path& project, detail::Arch arch) {
+  std::vector<fs::path> sources = FindSources(project / "op_host", arch);
+  std::erase_if(sources, [](const fs::path& file) {
+    return file.stem().string().starts_with("aclnn_") || file.stem().string().starts_with("fallback_");
+  });
+  return sources;
+}
+
+/// Their definitions are left out, so that the project's own operator stays the only one.
+std::vector<fs::path> DependencySourcesOf(const Repository& repository, const fs::path& project, detail::Arch arch) {
+  std::vector<fs::path> sources;
+  for (const fs::path& dependency : repository.DependenciesOf(project)) {
+    std::ranges::copy_if(HostSourcesOf(dependency, arch), std::back_inserter(sources),
+                         [](const fs::path& file) { return !file.stem().string().ends_with("_def"); });
   }
-  for (const char* below : {"op_host", "op_kernel", "."}) host.own_options.push_back("-I" + (project / below).string());
+  return sources;
 }
 
 }  // namespace
@@ -32,9 +42,14 @@ Project::Project(const OperatorRequest& request)
     if (!fs::is_directory(fs::path(request.folder[0]) / "op_host"))
       throw Error("{} is no operator project, since it has no folder op_host", request.folder[0]);
     folder_ = fs::canonical(request.folder[0]);
-    AddHostCode(folder_, part_.arch, host);
+    host.sources = HostSourcesOf(folder_, part_.arch);
+    for (const char* below : {"op_host", "op_kernel", "."})
+      host.own_options.push_back("-I" + (folder_ / below).string());
     repository_ = Repository::Around(folder_);
-    if (repository_) Append(host.shared_options, repository_->SharedIncludes());
+  }
+  if (repository_) {
+    Append(host.shared_options, repository_->HostIncludes(folder_));
+    host.spare_sources = DependencySourcesOf(*repository_, folder_, part_.arch);
   }
   for (const std::string& source : request.sources) {
     if (!fs::is_regular_file(source)) throw Error("no such file: {}", source);
@@ -44,16 +59,8 @@ Project::Project(const OperatorRequest& request)
     throw Error("there is no host code for {} in {}", part_.name, (folder_ / "op_host").string());
   LoadHostCode(host);
   const auto lacks_tiling = [&](const char* type) { return SignatureFor(type, part_).functions->tiling == nullptr; };
-  if (repository_ && std::ranges::any_of(detail::DefinedOperators(), lacks_tiling))
-    LoadDependencies(host.shared_options);
-}
-
-// Their definitions are left out, so that the project's own operator stays the only one.
-void Project::LoadDependencies(const Command& shared_options) const {
-  HostCode host = {.shared_options = shared_options};
-  for (const fs::path& project : repository_->DependenciesOf(folder_)) AddHostCode(project, part_.arch, host);
-  std::erase_if(host.sources, [](const fs::path& file) { return file.stem().string().ends_with("_def"); });
-  if (!host.sources.empty()) LoadHostCode(host);
+  if (!host.spare_sources.empty() && std::ranges::any_of(detail::DefinedOperators(), lacks_tiling))
+    LoadHostCode({.sources = host.spare_sources, .shared_options = host.shared_options});
 }
 
 Signature Project::ChooseOperator() const {

@@ -20,8 +20,6 @@ class Project {
   const detail::Part& part() const { return part_; }
 
  private:
-  void LoadDependencies(const toolchain::Command& shared_options) const;
-
   const toolchain::OperatorRequest& request_;
   const toolchain::Options options_;
   const detail::Part& part_;

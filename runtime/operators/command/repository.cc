@@ -18,15 +18,17 @@ constexpr int kDeepest = 3;
 /// Where repositories of operators keep the headers that those share.
 constexpr const char* kSharedFolders[] = {"common/inc", "common/include", "utils/inc"};
 
-/// The words between each DEPENDENCIES and the bracket that ends its call. A missing file has none.
+/// The words from each DEPENDENCIES or `NAME_depends` to the end of its call, without folders. A missing file has none.
 std::vector<std::string> NamedDependencies(const fs::path& lists) {
   std::string text;
   std::ifstream file(lists);
   for (std::string line; std::getline(file, line);) text += line.substr(0, line.find('#')) + " ";
   std::vector<std::string> names;
-  for (size_t at = 0; (at = text.find("DEPENDENCIES", at)) != std::string::npos; ++at) {
-    std::istringstream words(text.substr(at, text.find(')', at) - at));
-    for (std::string word; words >> word;) names.push_back(word);
+  for (const char* keyword : {"DEPENDENCIES", "_depends"}) {
+    for (size_t at = 0; (at = text.find(keyword, at)) != std::string::npos; ++at) {
+      std::istringstream words(text.substr(at, text.find(')', at) - at));
+      for (std::string word; words >> word;) names.push_back(fs::path(word).filename());
+    }
   }
   return names;
 }
@@ -58,6 +60,14 @@ Command Repository::SharedIncludes() const {
   Command options;
   for (const char* shared : kSharedFolders) options.push_back("-I" + (root_ / shared).string());
   options.push_back("-I" + root_.string());
+  return options;
+}
+
+Command Repository::HostIncludes(const fs::path& project) const {
+  Command options = SharedIncludes();
+  std::vector<fs::path> folders = {root_ / "common/inc/op_host", project.parent_path()};
+  for (const fs::path& dependency : DependenciesOf(project)) folders.push_back(dependency / "op_host");
+  for (const fs::path& folder : folders) options.push_back("-I" + folder.string());
   return options;
 }
 

@@ -15,16 +15,17 @@ class Repository {
   /// The one that holds a project's folder, if any does.
   static std::optional<Repository> Around(const std::filesystem::path& project);
 
-  /// The options by which host code and kernels find the headers that the operators share.
-  toolchain::Command SharedIncludes() const;
-  /// Those, and what else kernels need to find each other's headers.
+  /// The options by which host code and kernels find the headers that the operators share, and each other's.
+  toolchain::Command HostIncludes(const std::filesystem::path& project) const;
   toolchain::Command KernelIncludes() const;
 
-  /// The projects that this one's CMake files name after DEPENDENCIES, and theirs in turn.
+  /// The projects that this one's CMake files name as its dependencies, and theirs in turn.
   std::set<std::filesystem::path> DependenciesOf(const std::filesystem::path& project) const;
 
  private:
   Repository(std::filesystem::path root, const std::filesystem::path& project);
+
+  toolchain::Command SharedIncludes() const;
 
   std::filesystem::path root_;
   /// By the name of their folder. Those beside the project win.

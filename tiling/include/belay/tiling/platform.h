@@ -32,17 +32,14 @@ class BELAY_TILING_API PlatFormInfos {
   void GetLocalMemSize(const LocalMemType& type, uint64_t& size) const;
   void GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCycle) const;
 
-  /// A figure of the part's platform file, as text: its names, core counts and memory sizes. False for any other.
-  template <typename Text>
-  bool GetPlatformRes(const char* section, const char* key, Text& value) const {
+  /// A figure of the part's platform file, as text: its names, core counts, memory sizes and the types of the cube's
+  /// instructions. False for any other.
+  template <typename Name, typename Key, typename Text>
+  bool GetPlatformRes(const Name& section, const Key& key, Text& value) const {
     char text[kLongestFigure];
-    const bool is_known = FindFigure(section, key, text);
+    const bool is_known = FindFigure(&section[0], &key[0], text);
     if (is_known) value = text;
     return is_known;
-  }
-  template <typename Text>
-  bool GetPlatformRes(const Text& section, const Text& key, Text& value) const {
-    return GetPlatformRes(section.c_str(), key.c_str(), value);
   }
   template <typename Name, typename Key, typename Text>
   bool GetPlatformResWithLock(const Name& section, const Key& key, Text& value) const {
@@ -52,7 +49,7 @@ class BELAY_TILING_API PlatFormInfos {
   const belay::detail::Part& belay_part() const { return *part_; }
 
  private:
-  static constexpr int kLongestFigure = 32;
+  static constexpr int kLongestFigure = 256;
   uint32_t CubeCores() const;
   bool FindFigure(const char* section, const char* key, char* text) const;
 

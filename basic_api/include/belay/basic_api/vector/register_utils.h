@@ -1,6 +1,7 @@
 // Undocumented spellings of the mask and saturation calls, which production kernels use.
 #pragma once
 
+#include "belay/basic_api/constants.h"
 #include "belay/basic_api/vector/mask.h"
 #include "belay/basic_api/vector/saturation.h"
 
@@ -22,6 +23,20 @@ class AscendCUtils {
   static void ResetMask() {
     if constexpr (isSetMask) AscendC::ResetMask();
   }
+
+  template <typename T>
+  static void SetMaskCount() {
+    AscendC::SetMaskCount();
+  }
+  template <typename T>
+  static void SetMaskNorm() {
+    AscendC::SetMaskNorm();
+  }
+
+  static constexpr int32_t GetBitSize(int32_t byteSize) { return 8 * byteSize; }
+  static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
+  static constexpr int32_t GetC0Count(int32_t dtypeSize) { return DEFAULT_C0_SIZE / dtypeSize; }
+  static constexpr int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
 
   /// How many elements the last GatherMask kept.
   static uint64_t GetRsvdCnt() { return belay::detail::CurrentCore().vector.results.kept; }

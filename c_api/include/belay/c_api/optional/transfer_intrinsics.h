@@ -10,6 +10,9 @@ enum AddressDirection : uint8_t { inc, dec };
 using addr_cal_mode_t = belay::detail::AddressDirection;
 inline constexpr addr_cal_mode_t inc = addr_cal_mode_t::inc;
 
+/// The values of a unit flag.
+enum : uint8_t { UFMode0 = 0, UFMode2 = 2, UFMode3 = 3 };
+
 #define BELAY_INTRINSIC(Kind, name, parameters, ...) \
   template <typename D = void, typename S = D>       \
   void name parameters {                             \
@@ -100,6 +103,9 @@ inline void set_fmatrix(uint64_t bits) { belay_set(BELAY_LEFT_FEATURE_MAP, bits)
 inline void set_fmatrix_b(uint64_t bits) { belay_set(BELAY_RIGHT_FEATURE_MAP, bits); }
 inline void set_l3d_rpt(uint64_t bits) { belay_set(BELAY_IMAGE_REPEAT, bits); }
 inline void set_nd_para(uint64_t bits) { belay_set(BELAY_FIXPIPE_BATCH, bits); }
+namespace AscendC {
+inline void SetNdParaImpl(uint64_t config) { set_nd_para(config); }
+}  // namespace AscendC
 inline void set_quant_pre(uint64_t bits) { belay_set(BELAY_FIXPIPE_SCALE, bits); }
 inline void set_fpc(uint64_t bits) { belay_set(BELAY_FIXPIPE_CONFIG, bits); }
 

@@ -28,6 +28,9 @@ std::string GetOpInfo(const Subject& subject) {
   return belay::detail::LogSubject(subject);
 }
 
+inline const char* GetSafeStr(const char* text) { return text; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+
 inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
 inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 
@@ -66,6 +69,9 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define OP_LOGE(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
 
+#define D_OP_LOGD(subject, ...) OpLogSub(OP, DLOG_DEBUG, subject, __VA_ARGS__)
+#define D_OP_LOGI(subject, ...) OpLogSub(OP, DLOG_INFO, subject, __VA_ARGS__)
+#define D_OP_LOGW(subject, ...) OpLogSub(OP, DLOG_WARN, subject, __VA_ARGS__)
 #define D_OP_LOGE(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
 
 #define OP_CHECK_IF(is_wrong, log, leave) \

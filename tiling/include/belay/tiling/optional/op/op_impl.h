@@ -5,6 +5,10 @@
 #include "belay/tiling/platform.h"
 #include "belay/tiling/tiling_class.h"
 
+// Host code is loaded as one library, so the visibility of its functions does not matter.
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+
 namespace belay::detail {
 
 template <typename Context>
