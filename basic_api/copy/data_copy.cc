@@ -19,7 +19,7 @@ void RemarkOnSplitElement(const Bursts& shape, uint32_t element_bytes) {
 
 /// Loop mode applies between UB and global memory.
 template <typename Copy>
-void IssueInLoops(Copy copy) {
+[[gnu::always_inline]] void IssueInLoops(Copy copy) {
   const CopyRegisters& registers = CurrentCore().copy;
   const bool loads = copy.src.memory == Memory::kGlobal && copy.dst.memory == Memory::kUb;
   const bool stores = copy.src.memory == Memory::kUb && copy.dst.memory == Memory::kGlobal;

@@ -48,7 +48,7 @@ class Lookahead {
     /// Returns whether there is more.
     bool Prefetch() {
       const uintptr_t stop = next + step_bytes;
-      for (uintptr_t at = next; at != stop; at += kLineBytes) __builtin_prefetch(reinterpret_cast<void*>(at), 0, 2);
+      for (uintptr_t at = next; at != stop; at += kLineBytes) __builtin_prefetch(reinterpret_cast<void*>(at));
       next = stop;
       if (next < end) return true;
       end += pitch;

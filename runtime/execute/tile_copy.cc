@@ -20,13 +20,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr ptrdiff_t Signed(size_t pitch) { return static_cast<ptrdiff_t>(pitch); }
 
 template <bool kBypassesCaches>
-void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape shape) {
+void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape& rows) {
+  const size_t row_bytes = rows.row_bytes;
+  const ptrdiff_t dst_pitch = Signed(rows.dst_pitch), src_pitch = Signed(rows.src_pitch);
   constexpr size_t kStep = Lookahead::kStepBytes;
   const hn::CappedTag<uint8_t, Lookahead::kLineBytes> d;
   Lookahead& lookahead = Lookahead::OfThisThread();
-  for (size_t row = 0; row < shape.rows; ++row, dst += Signed(shape.dst_pitch), src += Signed(shape.src_pitch)) {
+  for (size_t left = rows.rows; left != 0; --left, dst += dst_pitch, src += src_pitch) {
     size_t done = 0;
-    for (; done + kStep <= shape.row_bytes; done += kStep) {
+    for (; done + kStep <= row_bytes; done += kStep) {
       lookahead.Advance();
       HWY_UNROLL(16)
       for (size_t at = 0; at < kStep; at += hn::Lanes(d)) {
@@ -34,9 +36,9 @@ void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape shape) {
         kBypassesCaches ? hn::Stream(bytes, d, dst + done + at) : hn::StoreU(bytes, d, dst + done + at);
       }
     }
-    if (done == shape.row_bytes) continue;
+    if (done == row_bytes) continue;
     lookahead.Advance();
-    std::memcpy(dst + done, src + done, shape.row_bytes - done);
+    std::memcpy(dst + done, src + done, row_bytes - done);
   }
 }
 
@@ -59,9 +61,9 @@ void LandStores() {
 
 HWY_EXPORT(CopyRows);
 
-void CopyTile(Address dst, Address src, TileShape shape) {
-  if (shape.rows == 1 || (shape.dst_pitch == shape.row_bytes && shape.src_pitch == shape.row_bytes))
-    shape = {shape.row_bytes * shape.rows};
+void CopyTile(Address dst, Address src, const TileShape& rows) {
+  const bool is_one_run = rows.rows == 1 || (rows.dst_pitch == rows.row_bytes && rows.src_pitch == rows.row_bytes);
+  const TileShape shape = is_one_run ? TileShape{rows.row_bytes * rows.rows} : rows;
   const bool loads = src.memory == Memory::kGlobal;
   if (shape.row_bytes * shape.rows >= Lookahead::kStepBytes && loads != (dst.memory == Memory::kGlobal)) {
     Lookahead& lookahead = Lookahead::OfThisThread();

@@ -13,7 +13,7 @@ struct TileShape {
 };
 
 /// Copies rows in order, and keeps the Lookahead moving if one side is global memory.
-void CopyTile(Address dst, Address src, TileShape shape);
+void CopyTile(Address dst, Address src, const TileShape& rows);
 
 /// A long stream of tiles bypasses the host's caches, and other threads may see it late. Waiting for each tile would
 /// cost a fifth of a tiled add, so the machine calls LandStores only before a core can tell others of its stores.

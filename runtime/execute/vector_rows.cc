@@ -46,10 +46,11 @@ void MapRow(const RowMap& insn, uint32_t row) {
 #pragma unroll
     for (size_t i = 0; i < kCount; ++i) {
       const size_t at = first + i * hn::Lanes(d);
-      Floats y = kDivides ? hn::Div(x[i], scale) : hn::Mul(x[i], scale);
-      if constexpr (kHasWeights) y = hn::Add(hn::Mul(y, hn::LoadU(d, gamma + at)), hn::LoadU(d, beta + at));
-      hn::StoreU(y, d, to + i * hn::Lanes(d));
+      x[i] = kDivides ? hn::Div(x[i], scale) : hn::Mul(x[i], scale);
+      if constexpr (kHasWeights) x[i] = hn::Add(hn::Mul(x[i], hn::LoadU(d, gamma + at)), hn::LoadU(d, beta + at));
     }
+#pragma unroll
+    for (size_t i = 0; i < kCount; ++i) hn::StoreU(x[i], d, to + i * hn::Lanes(d));
   };
   constexpr size_t kAtOnce = 4;
   Lookahead& lookahead = Lookahead::OfThisThread();

@@ -57,6 +57,20 @@ struct Strided {
     }
   }
 
+  /// Saturates, so that absurd parameters fail the bounds check and do not wrap past it.
+  [[gnu::always_inline]] uint64_t extent() const {
+    constexpr uint64_t kLimit = INT64_MAX / 2;
+    if (run_bytes == 0 || inner.count == 0 || middle.count == 0 || outer.count == 0) return 0;
+    const auto span = [=](Axis axis) {
+      uint64_t bytes = 0;
+      return __builtin_mul_overflow(axis.count - 1, axis.pitch, &bytes) ? kLimit : std::min(bytes, kLimit);
+    };
+    return std::min(std::min(run_bytes, kLimit) + span(inner) + span(middle) + span(outer), kLimit);
+  }
+
+  /// The same bytes, with the runs of the inner axis as one if they adjoin.
+  Strided Joined() const { return inner.pitch == run_bytes ? Strided{run_bytes * inner.count, middle, outer} : *this; }
+
   uint64_t run_bytes;
   Axis inner = {1, 0};
   Axis middle = {1, 0};

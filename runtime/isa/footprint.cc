@@ -1,21 +1,7 @@
 #include "runtime/isa/footprint.h"
 
-#include <limits>
-
 namespace belay::detail {
 namespace {
-
-/// Saturates, so that absurd parameters fail the bounds check and do not wrap past it.
-uint64_t ExtentOf(const Strided& shape) {
-  constexpr uint64_t kLimit = std::numeric_limits<int64_t>::max() / 2;
-  if (shape.run_bytes == 0 || shape.inner.count == 0 || shape.middle.count == 0 || shape.outer.count == 0) return 0;
-  const auto span = [=](const Axis& axis) {
-    uint64_t bytes = 0;
-    return __builtin_mul_overflow(axis.count - 1, axis.pitch, &bytes) ? kLimit : std::min(bytes, kLimit);
-  };
-  return std::min(std::min(shape.run_bytes, kLimit) + span(shape.inner) + span(shape.middle) + span(shape.outer),
-                  kLimit);
-}
 
 uint64_t RepeatExtent(const Operand& vector, uint32_t element_bits, LaneMask mask) {
   const uint32_t end = (LaneEnd(mask) * element_bits + 7) / 8;
@@ -32,26 +18,6 @@ uint64_t ExtentOf(const Operand& vector, uint32_t element_bits, const Lanes& lan
   const uint64_t last = (lanes.repeats - 1) * pitch + RepeatExtent(vector, element_bits, lanes.last_mask);
   if (lanes.repeats == 1 || lanes.mask == lanes.last_mask) return last;
   return std::max(last, (lanes.repeats - 2) * pitch + RepeatExtent(vector, element_bits, lanes.mask));
-}
-
-Access& Footprint::Add(const char* operand, AccessMode mode, Address start, uint32_t element_bits,
-                       const Strided& shape) {
-  Access& access = accesses_.at(count_);
-  access.operand = operand;
-  access.start = start;
-  access.mode = mode;
-  access.steers = false;
-  access.unit_flag = UnitFlag::kOff;
-  access.element_bits = element_bits;
-  access.alignment = AlignmentOf(start.memory);
-  access.extent = ExtentOf(shape);
-  access.shape = shape;
-  access.lanes = nullptr;
-  if (shape.inner.pitch == shape.run_bytes) {
-    access.shape = {shape.run_bytes * shape.inner.count, shape.middle, shape.outer};
-  }
-  if (access.extent != 0) ++count_;
-  return access;
 }
 
 // Flattened, so that the usual dense operand skips the arithmetic of strides.

@@ -69,7 +69,23 @@ class Footprint {
   std::span<const Access> accesses() const { return {accesses_.data(), count_}; }
 
   /// Adds a strided operand, with its memory's usual alignment. The result may be adjusted. An empty one is dropped.
-  Access& Add(const char* operand, AccessMode mode, Address start, uint32_t element_bits, const Strided& shape);
+  /// Inlined, so that the axes that an instruction does not use cost nothing.
+  [[gnu::always_inline]] Access& Add(const char* operand, AccessMode mode, Address start, uint32_t element_bits,
+                                     const Strided& shape) {
+    Access& access = accesses_.at(count_);
+    access.operand = operand;
+    access.start = start;
+    access.mode = mode;
+    access.steers = false;
+    access.unit_flag = UnitFlag::kOff;
+    access.element_bits = element_bits;
+    access.alignment = AlignmentOf(start.memory);
+    access.extent = shape.extent();
+    access.shape = shape.Joined();
+    access.lanes = nullptr;
+    if (access.extent != 0) ++count_;
+    return access;
+  }
 
   /// Adds the active lanes of a vector operand, which must be in UB. `lanes` must outlive the footprint.
   Access& Add(const char* operand, AccessMode mode, const Operand& vector, uint32_t element_bits, const Lanes& lanes);

@@ -15,6 +15,7 @@ struct AtomicMode {
   AtomicOperation operation = AtomicOperation::kNone;
   DataType type = DataType::kFloat;
   bool saturates = false;  ///< As Saturation::floats.
+  uint8_t filler = 0;      ///< As in Address.
 };
 
 inline constexpr TypeSupport kAtomicTypes =

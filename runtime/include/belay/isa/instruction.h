@@ -37,8 +37,14 @@ struct Address {
   bool from_tensor = false;
   /// A hint that transfers should leave no copy in L2. It changes only their time.
   bool bypasses_l2 = false;
+  /// Padding would be copied in pieces, and the host stalls when it reads those back as one word.
+  uint8_t filler = 0;
 
-  Address operator+(int64_t bytes) const { return {host + bytes, buffer_end, memory, from_tensor, bypasses_l2}; }
+  Address operator+(int64_t bytes) const {
+    Address moved = *this;
+    moved.host += bytes;
+    return moved;
+  }
 
   template <typename T>
   T* As() const {

@@ -28,6 +28,7 @@ struct ShapeInfo {
 
   uint8_t shapeDim = 0, originalShapeDim = 0;
   DataFormat dataFormat = DataFormat::ND;
+  uint8_t belay_filler = 0;  ///< Without padding, a new tensor is cleared and copied in whole words.
   uint32_t shape[K_MAX_DIM] = {}, originalShape[K_MAX_DIM] = {};
 };
 
