@@ -160,7 +160,8 @@ int main() {
 })");
   const CommandResult result = BuildAndRun(project, R"(ninja binary package >&2; ./custom_opp_*.run >&2
       api=$ASCEND_OPP_PATH/vendors/mine/op_api; source "$api/../bin/set_env.bash"
-      g++ ../main.cpp "-I$api/include" "-I$ASCEND_HOME_PATH/include" "-L$api/lib" "-L$ASCEND_HOME_PATH/lib64" -lcust_opapi -lnnopbase -lascendcl
+      g++ ${LDFLAGS:-} ../main.cpp "-I$api/include" "-I$ASCEND_HOME_PATH/include" "-L$api/lib" "-L$ASCEND_HOME_PATH/lib64" \
+          -lcust_opapi -lnnopbase -lascendcl
       ./a.out)");
   EXPECT_EQ(result.output, "161001 161002 0 161002 0\n0 13 0 34\n2: 5 3, 42\n") << result;
   EXPECT_THAT(result.errors, testing::AllOf(HasSubstr("Belay skips parsers"), HasSubstr("y is null"),
