@@ -150,6 +150,18 @@ TEST(CApi, SpreadsAndThinsBlocksOnTheWayToL1) {
   }
 }
 
+TEST(Intrinsics, FillBlocksWithGapsBetween) {
+  RunKernel(kOneCubeCore, [] {
+    constexpr int64_t kBlocks = 1 << 16, kGap = int64_t{1} << 32;
+    create_cbuf_matrix(nullptr, 1 + 3 * kBlocks, 0x00020002U);
+    pipe_barrier(PIPE_ALL);
+    create_cbuf_matrix(nullptr, 2 + kBlocks + kGap, half{1});
+    std::vector<uint16_t> expected(48, 0x3C00);
+    std::fill_n(expected.begin() + 16, 16, 2);
+    EXPECT_EQ(ReadOnChip(AscendC::LocalTensor<uint16_t>(AscendC::TPosition::A1, 0, 48)), expected);
+  });
+}
+
 TEST(Intrinsics, MultiplyMatricesFromOffsets) {
   const Operands in;
   const DeviceBuffer<half> a(in.a.As<half>()), b(in.b.As<half>());

@@ -28,6 +28,9 @@ constexpr const char* kEveryHeader = R"(#include "kernel_operator.h"
 #include "simt_api/cooperative_groups.h"
 #include "tensor_api/tensor.h"
 #endif
+class Pool {
+  EXTERN_IMPL_BUFPOOL(Pool, AscendC::TPosition::VECCALC, 1);
+};
 )";
 
 /// The names and macros that the SDK's headers bring in, less those that exist only to be refused.

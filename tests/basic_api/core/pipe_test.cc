@@ -33,6 +33,16 @@ uint32_t OffsetOf(const LocalTensor<T>& tensor) {
   return static_cast<uint32_t>(tensor.GetPhyAddr());
 }
 
+TEST(Pipe, GivesTheAddressFromWhichOffsetsCount) {
+  RunKernel([] {
+    TPipe pipe;
+    PlaceInUb<uint8_t>(96, std::vector<uint8_t>(32, 7));
+    const uint8_t* base = pipe.GetBaseAddr(static_cast<int8_t>(TPosition::VECIN));
+    EXPECT_EQ(base[96], 7);
+    EXPECT_EQ(LocalTensor<float>(TPosition::VECOUT, 64, 8).GetPhyAddr(2) - reinterpret_cast<uint64_t>(base), 72);
+  });
+}
+
 TEST(Queue, CarriesTilesInOrderWhenLoadsRunAhead) {
   ExpectScales(2, [](auto x, auto y) {
     TPipe pipe;

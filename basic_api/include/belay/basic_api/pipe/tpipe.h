@@ -117,6 +117,11 @@ class TPipe {
     return LocalTensor<T>(pos, belay::detail::BytesOf<PrimT<T>>(offset), size);
   }
 
+  /// The host address of offset 0 in the memory of that TPosition. The vendor has this only in its CPU debugger.
+  uint8_t* GetBaseAddr(int8_t logicPos) const {
+    return reinterpret_cast<uint8_t*>(LocalTensor<uint8_t>(static_cast<TPosition>(logicPos), 0, 0).GetPhyAddr());
+  }
+
   /// Names `bufferSize` bytes of global memory for tensors that do not fit in UB.
   template <typename T>
   void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t bufferSize) {

@@ -75,6 +75,15 @@ BELAY_OPERAND_INTRINSICS(cb, BELAY_L0B)
 BELAY_INTRINSIC(Cube, load_gm_to_cbuf, (BELAY_FRACTALS, uint8_t /*stream*/, addr_cal_mode_t direction),
                 BELAY_LOAD_FRACTALS(BELAY_L1, BELAY_GM, src, false, 0))
 
+/// `shape` is the word of an asc_fill_value_config. The bits of `value` are repeated, whatever dst holds.
+#define BELAY_MATRIX_FILL_INTRINSIC(name, to)                                                           \
+  BELAY_INTRINSIC(Cube, create_##name##_matrix, (void* dst, int64_t shape, S value),                    \
+                  static_assert(sizeof(S) == 2 || sizeof(S) == 4, "the value must have 16 or 32 bits"); \
+                  belay_fill(to, BELAY_AT(dst), shape, belay::detail::Scalar::Of(value).bits, 8 * sizeof(S)))
+BELAY_MATRIX_FILL_INTRINSIC(cbuf, BELAY_L1)
+BELAY_MATRIX_FILL_INTRINSIC(ca, BELAY_L0A)
+BELAY_MATRIX_FILL_INTRINSIC(cb, BELAY_L0B)
+
 /// `bias` is an offset in the bias table.
 #define BELAY_PRODUCT \
   uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool aligns_k, bool takes_bias, bool starts_from_zero
@@ -127,5 +136,6 @@ inline void set_atomic_f32() { belay_set_atomic_type(BELAY_float); }
 #undef BELAY_FRACTALS
 #undef BELAY_LOAD_FRACTALS
 #undef BELAY_OPERAND_INTRINSICS
+#undef BELAY_MATRIX_FILL_INTRINSIC
 #undef BELAY_PRODUCT
 #undef BELAY_STORE_INTRINSIC
