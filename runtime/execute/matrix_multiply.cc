@@ -35,21 +35,15 @@ class Multiplication {
         steps_(IsSmallFloat(insn.type) ? insn.k : CeilDivide<size_t>(insn.lhs_row_bytes(), sizeof(Step))),
         pitch_(RoundUpTo(steps_, 2 * kBlockSteps)) {}
 
-  size_t scratch_words() const { return (insn_.m + kProductColumns) * pitch_; }
+  size_t scratch_words() const { return (insn_.m + kMostStrips * kProductColumns) * pitch_; }
 
   void Run(Word* scratch) {
-    panel_ = scratch;
-    rows_ = scratch + kProductColumns * pitch_;
-    const bool decodes = IsSmallFloat(insn_.type);
-    decodes ? DecodeRows() : WidenRows();
-    for (size_t strip = 0; strip < insn_.strips(); ++strip) {
-      decodes ? DecodePanel(strip) : insn_.is_sparse() ? ExpandPanel(strip) : WidenPanel(strip);
-      Word* product = (insn_.dst + strip * insn_.strip_bytes()).template As<Word>();
-      MultiplyStrip(product, insn_.addend == Addend::kBias ? insn_.bias.As<Word>() + strip * kProductColumns : kZeros);
-      if constexpr (kIsFloat) {
-        if (insn_.saturates) std::transform(product, product + insn_.m * kProductColumns, product, Saturate);
-      }
-    }
+    panels_ = scratch;
+    rows_ = Panel(kMostStrips);
+    IsSmallFloat(insn_.type) ? DecodeRows() : WidenRows();
+    size_t strip = 0;
+    for (; strip + kMostStrips <= insn_.strips(); strip += kMostStrips) MultiplyStrips<kMostStrips>(strip);
+    for (; strip < insn_.strips(); ++strip) MultiplyStrips<1>(strip);
   }
 
  private:
@@ -58,9 +52,13 @@ class Multiplication {
   static constexpr bool kIsFloat = std::is_same_v<Word, float>;
   static constexpr size_t kLanes = hn::MaxLanes(D());
   static constexpr size_t kRowVectors = kProductColumns / kLanes;
+  /// A tile is at least two vectors wide, or it would need a load for every multiplication.
+  static constexpr size_t kMostStrips = kRowVectors == 1 ? 2 : 1;
   /// As many rows as leave registers for the operands.
-  static constexpr size_t kTileRows = kRowVectors == 1 ? 12 : 6;
-  static constexpr Word kZeros[kProductColumns] = {};
+  static constexpr size_t kTileRows = kRowVectors == 1 ? 8 : 6;
+  static constexpr Word kZeros[kMostStrips * kProductColumns] = {};
+
+  Word* Panel(size_t index) const { return panels_ + index * kProductColumns * pitch_; }
 
   static float Saturate(float x) {
     constexpr float kMax = std::numeric_limits<float>::max();
@@ -116,10 +114,9 @@ class Multiplication {
     }
   }
 
-  HWY_NOINLINE void WidenPanel(size_t strip) {
+  HWY_NOINLINE void WidenPanel(Word* words, size_t strip) const {
     const size_t pitch = insn_.strips() * kFractalBytes;
     const std::byte* fractal = insn_.rhs.host + strip * kFractalBytes;
-    Word* words = panel_;
     for (size_t step = 0; step < steps_; step += kBlockSteps, fractal += pitch) {
       alignas(64) std::byte by_step[kFractalBytes];
       TransposeRows<Step>(kFractalRows, kBlockSteps, RowsFrom(by_step, kFractalRows * sizeof(Step)),
@@ -161,17 +158,17 @@ class Multiplication {
     }
   }
 
-  HWY_NOINLINE void DecodePanel(size_t strip) {
+  HWY_NOINLINE void DecodePanel(Word* words, size_t strip) const {
     for (size_t i = 0, column = strip * kProductColumns; i < kProductColumns; ++i, ++column) {
-      DecodeLine<kProductColumns>(panel_ + i, insn_.type_of_rhs(), insn_.rhs.As<uint8_t>() + column * kBlockBytes,
+      DecodeLine<kProductColumns>(words + i, insn_.type_of_rhs(), insn_.rhs.As<uint8_t>() + column * kBlockBytes,
                                   insn_.strips() * kFractalBytes, ScalesOf(insn_.rhs_scales, column), kBlockBytes);
     }
   }
 
   /// Puts the two elements that are kept of every four back in their places, with zeros between.
-  void ExpandPanel(size_t strip) {
-    auto* panel = reinterpret_cast<int16_t*>(panel_);
-    std::fill_n(panel_, kProductColumns * pitch_, 0);
+  void ExpandPanel(Word* words, size_t strip) const {
+    auto* panel = reinterpret_cast<int16_t*>(words);
+    std::fill_n(words, kProductColumns * pitch_, 0);
     for (size_t kept = 0; kept < insn_.rhs_column_bytes(); ++kept) {
       const size_t first = (kept / kBlockBytes * insn_.strips() + strip) * kFractalBytes + kept % kBlockBytes;
       for (size_t column = 0, at = first; column < kProductColumns; ++column, at += kBlockBytes) {
@@ -203,56 +200,76 @@ class Multiplication {
     }
   }
 
-  /// The micro-kernel: kRows rows of one strip stay in registers for all of k. Rows of `addend` are `addend_pitch`
-  /// apart.
-  template <size_t kRows>
-  HWY_INLINE void MultiplyTile(Word* product, const Word* rows, const Word* addend, size_t addend_pitch) const {
+  /// The micro-kernel: kRows rows of kStrips strips stay in registers for all of k. `start` is the row that every sum
+  /// starts from, or null if it starts from `product`.
+  template <size_t kRows, size_t kStrips>
+  HWY_INLINE void MultiplyTile(Word* product, const Word* rows, const Word* start) const {
+    constexpr size_t kVectors = kStrips * kRowVectors;
     const D d;
-    V sums[kRows][kRowVectors];
-#pragma unroll
-    for (size_t i = 0; i < kRows * kRowVectors; ++i) {
-      sums[i / kRowVectors][i % kRowVectors] =
-          hn::LoadU(d, addend + i / kRowVectors * addend_pitch + i % kRowVectors * kLanes);
-    }
     const size_t pitch = pitch_;
-    const Word* columns = panel_;
+    const size_t strip_words = insn_.strip_bytes() / sizeof(Word);
+    const auto sum_at = [=](size_t row, size_t v) {
+      return product + v / kRowVectors * strip_words + row * kProductColumns + v % kRowVectors * kLanes;
+    };
+    V sums[kRows][kVectors];
+#pragma unroll
+    for (size_t i = 0; i < kRows * kVectors; ++i) {
+      const size_t row = i / kVectors, v = i % kVectors;
+      sums[row][v] = hn::LoadU(d, start != nullptr ? start + v * kLanes : sum_at(row, v));
+    }
+    const Word* columns = panels_;
 #pragma unroll 4
     for (const Word* end = rows + steps_; rows != end; ++rows, columns += kProductColumns) {
 #pragma unroll
       for (size_t row = 0; row < kRows; ++row) {
         const V a = hn::Set(d, rows[row * pitch]);
 #pragma unroll
-        for (size_t v = 0; v < kRowVectors; ++v)
-          sums[row][v] = AddProduct(sums[row][v], a, hn::Load(d, columns + v * kLanes));
+        for (size_t v = 0; v < kVectors; ++v) {
+          const V b = hn::Load(d, columns + v / kRowVectors * kProductColumns * pitch + v % kRowVectors * kLanes);
+          sums[row][v] = AddProduct(sums[row][v], a, b);
+        }
       }
     }
 #pragma unroll
-    for (size_t i = 0; i < kRows * kRowVectors; ++i)
-      hn::StoreU(sums[i / kRowVectors][i % kRowVectors], d, product + i * kLanes);
+    for (size_t i = 0; i < kRows * kVectors; ++i)
+      hn::StoreU(sums[i / kVectors][i % kVectors], d, sum_at(i / kVectors, i % kVectors));
   }
 
-  /// `start` is the row that every sum starts from, unless it starts from dst.
-  HWY_NOINLINE void MultiplyStrip(Word* product, const Word* start) const {
-    const bool accumulates = insn_.addend == Addend::kDestination;
+  Word* ProductOf(size_t strip) const { return (insn_.dst + strip * insn_.strip_bytes()).template As<Word>(); }
+
+  template <size_t kStrips>
+  HWY_NOINLINE void MultiplyStrips(size_t first) const {
+    for (size_t i = 0; i < kStrips; ++i) {
+      IsSmallFloat(insn_.type) ? DecodePanel(Panel(i), first + i)
+      : insn_.is_sparse()      ? ExpandPanel(Panel(i), first + i)
+                               : WidenPanel(Panel(i), first + i);
+    }
+    const Word* start = insn_.addend == Addend::kDestination ? nullptr
+                        : insn_.addend == Addend::kBias      ? insn_.bias.As<Word>() + first * kProductColumns
+                                                             : kZeros;
+    Word* product = ProductOf(first);
     size_t row = 0;
     Lookahead& lookahead = Lookahead::OfThisThread();
     const auto run = [&]<size_t kRows>() HWY_ATTR __attribute__((always_inline)) {
-      lookahead.Advance();
-      Word* tile = product + row * kProductColumns;
-      MultiplyTile<kRows>(tile, rows_ + row * pitch_, accumulates ? tile : start, accumulates ? kProductColumns : 0);
+      for (size_t i = 0; i < kStrips; ++i) lookahead.Advance();
+      MultiplyTile<kRows, kStrips>(product + row * kProductColumns, rows_ + row * pitch_, start);
       row += kRows;
     };
     // Two tiles of four rows hide the latency of the additions, and one of two does not.
     while (insn_.m - row >= kTileRows && insn_.m - row != kTileRows + 2) run.template operator()<kTileRows>();
     while (insn_.m - row >= 4) run.template operator()<4>();
     while (row < insn_.m) run.template operator()<1>();
+    if constexpr (kIsFloat) {
+      for (size_t i = first; insn_.saturates && i < first + kStrips; ++i)
+        std::transform(ProductOf(i), ProductOf(i) + insn_.m * kProductColumns, ProductOf(i), Saturate);
+    }
   }
 
   const MatrixMultiply& insn_;
   const size_t steps_;  ///< The words along k.
   const size_t pitch_;  ///< The words between widened rows.
   Word* rows_ = nullptr;
-  Word* panel_ = nullptr;
+  Word* panels_ = nullptr;
 };
 
 void Multiply(const MatrixMultiply& insn, std::vector<std::byte>& scratch) {
