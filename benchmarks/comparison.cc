@@ -6,6 +6,7 @@
 #include <cmath>
 #include <regex>
 
+#include "benchmarks/sgemm.h"
 #include "runtime/check/checker.h"
 #include "runtime/machine/device.h"
 #include "runtime/profile/kernel_profile.h"
@@ -148,6 +149,7 @@ int main(int argc, char** argv) {
   for (const Comparison& comparison : Comparisons()) {
     if (std::regex_search(comparison.workload, std::regex(filter))) Measure(comparison);
   }
+  fmt::print("OpenBLAS used its {} kernel.\n", SgemmKernelName());
   if (has_wrong_result) fmt::print(stderr, "a workload gave a wrong result, and is left out of the table\n");
   return has_wrong_result ? 1 : 0;
 }

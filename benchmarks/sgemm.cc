@@ -4,6 +4,8 @@
 
 namespace belay::bench {
 
+const char* SgemmKernelName() { return openblas_get_corename(); }
+
 void Multiply(float* c, const float* a, const float* b, int m, int n, int k, float scale, bool transposes_b) {
   openblas_set_num_threads(1);
   cblas_sgemm(CblasRowMajor, CblasNoTrans, transposes_b ? CblasTrans : CblasNoTrans, m, n, k, scale, a, k, b,

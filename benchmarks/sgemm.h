@@ -4,6 +4,9 @@
 
 namespace belay::bench {
 
+/// The kernel that OpenBLAS has picked, or that OPENBLAS_CORETYPE names. A narrower one than the host's flatters Belay.
+const char* SgemmKernelName();
+
 /// OpenBLAS multiplies two square matrices of floats on one thread.
 Side Sgemm(int size);
 
