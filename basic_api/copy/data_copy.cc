@@ -36,11 +36,14 @@ template <typename Copy>
               });
 }
 
+/// The chip in whose units DataCopy counts. dav-3510's smaller unit of the fixpipe buffer shows only in the C API.
+Arch ArchOfUnits(Address dst) { return dst.memory == Memory::kFixpipe ? Arch::kDav2201 : CurrentCore().arch; }
+
 }  // namespace
 
 void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept {
   const uint64_t asked = count * element_bits / 8;
-  const Arch arch = CurrentCore().arch;
+  const Arch arch = ArchOfUnits(dst);
   const uint32_t unit = CopyUnitOf(dst.memory, arch);
   const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode(), arch);
   if (copy.burst_bytes != asked && RunsHere(UnitOf(copy))) {
@@ -52,7 +55,7 @@ void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_
 }
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
-  IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), CurrentCore().arch));
+  IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), ArchOfUnits(dst)));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,

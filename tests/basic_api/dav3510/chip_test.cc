@@ -160,6 +160,33 @@ TEST(Dav3510, ScalesEach32ElementsOfAnMxProduct) {
   for (int i = 0; i < 256; ++i) ASSERT_EQ(product[i], 32 * (1 << i / 16 % 4) + 16) << i;
 }
 
+TEST(Dav3510, CopiesQuantisationWordsInUnitsOf128Bytes) {
+  std::vector<uint64_t> words(32);
+  for (int column = 0; column < 32; ++column) words[column] = std::bit_cast<uint32_t>(column + 1.0F);
+  const DeviceBuffer<uint64_t> scales(words);
+  const DeviceBuffer<int8_t> ones(1024, 1);
+  const DeviceBuffer<half> out(16 * 32);
+  RunKernel(kOneCubeCore, [&] {
+    const LocalTensor<int8_t> l1(TPosition::A1, 0, 1024), a(TPosition::A2, 0, 512), b(TPosition::B2, 0, 1024);
+    const LocalTensor<uint64_t> staged(TPosition::C1, 1024, 32), table(TPosition::C2PIPE2GM, 0, 32);
+    const LocalTensor<int32_t> c(TPosition::CO1, 0, 16 * 32);
+    DataCopy(l1, ones.tensor(), 1024);
+    DataCopy(staged, scales.tensor(), 32);
+    PipeBarrier<PIPE_ALL>();
+    LoadData(a, l1, LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0));
+    LoadData(b, l1, LoadData2DParamsV2(0, 0, 2, 1, 2, 2, false, 0));
+    DataCopy(table, staged, DataCopyParams(1, 2, 0, 0));
+    SetFixPipeConfig(table);
+    PipeBarrier<PIPE_ALL>();
+    Mmad(c, a, b, MmadParams(16, 32, 32, 0, false, true));
+    PipeBarrier<PIPE_ALL>();
+    SetFixpipeNz2ndFlag(1, 0, 0);
+    DataCopy(out.tensor(), c, DataCopyCO12DstParams(32, 16, 32, 16, QuantMode_t::VDEQF16, 0, false, true));
+  });
+  const std::vector<half> product = out.Read();
+  for (int i = 0; i < 16 * 32; ++i) ASSERT_EQ(static_cast<float>(product[i]), 32 * (i % 32 + 1)) << i;
+}
+
 TEST(Dav3510, QueuesLeaveTheEventIdsToTheKernel) {
   constexpr int kBuffers = 12;
   const DeviceBuffer<float> out(8 * kBuffers);
