@@ -69,6 +69,10 @@ void Execute(const CrossCoreSet& insn) {
   Core& core = Core::Current();
   core.activity.wrote_global_memory = true;
   if (core.run().cross_core_flags().Set(core.place, insn.scope, insn.flag)) core.run().scheduler().Notify();
+  // The rest of the block takes the data while it is warm, and before a sender that counts on being slower overwrites
+  // it.
+  if (insn.scope == FlagScope::kCubeAndVectors || insn.scope == FlagScope::kCubeAndOneVector)
+    core.Yield(Task::State::kReady);
 }
 
 void Execute(const CrossCoreWait& insn) {

@@ -88,6 +88,24 @@ TEST(CrossCoreFlag, HandsValuesFromTheCubeCoreToItsVectorCores) {
   });
 }
 
+TEST(CrossCoreFlag, LetsTheVectorCoresKeepUpWithACubeCoreThatNeverWaits) {
+  const DeviceBuffer<int32_t> line(kLine);
+  // This is a race, which the checker would report.
+  WithThreads(1, [&] {
+    RunKernel({.cube = 1, .vector = 2}, [&] {
+      for (int round = 1; round <= 8; ++round) {
+        if (detail::RunsHere(detail::Unit::kCube)) {
+          Store(line.tensor(), round);
+          CrossCoreSetFlag<2, PIPE_FIX>(5);
+        } else {
+          CrossCoreWaitFlag(5);
+          EXPECT_EQ(Load(line.tensor()), round);
+        }
+      }
+    });
+  });
+}
+
 /// Appends this core's index to the decimal digits of a number.
 void AppendIndex(const DeviceBuffer<int32_t>& number) {
   Store(number.tensor(), Load(number.tensor()) * 10 + static_cast<int32_t>(GetBlockIdx()) + 1);
