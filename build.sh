@@ -117,6 +117,12 @@ case "${1:-}" in
     install_packages "${build_packages[@]}" "${benchmark_packages[@]}"
     configure -DBELAY_BUILD_BENCHMARKS=ON
     compile --target belay_benchmarks
+    # OpenBLAS falls back to SSE3 on a processor newer than itself, which would flatter Belay several times over.
+    if grep -qw avx512bw /proc/cpuinfo; then
+      export OPENBLAS_CORETYPE=SkylakeX
+    elif grep -qw avx2 /proc/cpuinfo; then
+      export OPENBLAS_CORETYPE=Haswell
+    fi
     "$build/benchmarks/belay_benchmarks" "${@:2}"
     ;;
   archives)
