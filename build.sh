@@ -146,9 +146,9 @@ case "${1:-}" in
     install_packages "${build_packages[@]}" "${test_packages[@]}"
     build="$root/build-tsan"
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=thread
-    compile --target test_runtime_machine
+    compile --target test_runtime_device
     # A crash is reported from its signal's handler, which is safe because kernels hold no lock; and one test forks.
-    TSAN_OPTIONS='report_signal_unsafe=0 die_after_fork=0' run_tests --label-regex '^test_runtime_machine$'
+    TSAN_OPTIONS='report_signal_unsafe=0 die_after_fork=0' run_tests --label-regex '^test_runtime_device$'
     ;;
   test-arm)
     install_packages "${build_packages[@]}" "${test_packages[@]}" mmdebstrap qemu-user

@@ -13,7 +13,7 @@ file(GLOB dav3510_kernels CONFIGURE_DEPENDS dav3510/*.asc)
 add_executable(belay_benchmarks ${sources})
 belay_add_kernels(belay_benchmarks ${kernels} OPTIONS -std=gnu++20)
 belay_add_kernels(belay_benchmarks ${dav3510_kernels} OPTIONS -std=gnu++20 --npu-arch=dav-3510)
-target_link_libraries(belay_benchmarks PRIVATE ${layers} belay_toolchain benchmark::benchmark PkgConfig::openblas
+target_link_libraries(belay_benchmarks PRIVATE ${layers} belay_compiler benchmark::benchmark PkgConfig::openblas
                                                "${DNNL_LIBRARY}" PkgConfig::hwy)
 set_source_files_properties(compile.cc PROPERTIES COMPILE_DEFINITIONS
   "BELAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BELAY_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";BELAY_CLANG=\"${CMAKE_CXX_COMPILER}\"")

@@ -7,10 +7,10 @@
 #include <regex>
 
 #include "benchmarks/sgemm.h"
-#include "runtime/check/checker.h"
-#include "runtime/machine/device.h"
-#include "runtime/profile/kernel_profile.h"
-#include "runtime/profile/recorder.h"
+#include "runtime/device/device.h"
+#include "runtime/tools/check/checker.h"
+#include "runtime/tools/profile/kernel_profile.h"
+#include "runtime/tools/profile/recorder.h"
 
 namespace belay::bench {
 namespace {

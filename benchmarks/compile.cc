@@ -1,6 +1,6 @@
 #include "benchmarks/comparison.h"
-#include "runtime/toolchain/files.h"
-#include "runtime/toolchain/process.h"
+#include "runtime/base/files.h"
+#include "runtime/base/process.h"
 
 namespace belay::bench {
 namespace {

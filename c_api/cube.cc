@@ -1,5 +1,5 @@
 // Lowers the cube's loads, its product and the fixpipe.
-#include "belay/machine/cube.h"
+#include "belay/core/cube.h"
 
 #include "belay/c_api/dav3510/detail/library.h"
 #include "c_api/operands.h"

@@ -5,8 +5,8 @@
 #include <iterator>
 
 #include "belay/c_api/detail/library.h"
-#include "belay/machine/capture.h"
-#include "belay/machine/report.h"
+#include "belay/core/capture.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

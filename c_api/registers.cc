@@ -2,9 +2,9 @@
 #include <cstring>
 
 #include "belay/c_api/dav3510/detail/library.h"
+#include "belay/core/control_register.h"
 #include "belay/isa/fixpipe.h"
 #include "belay/language/core_intrinsics.h"
-#include "belay/machine/control_register.h"
 #include "c_api/operands.h"
 
 using namespace belay::detail;

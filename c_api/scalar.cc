@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "belay/c_api/dav3510/detail/library.h"
-#include "belay/machine/scalar_atomics.h"
+#include "belay/core/scalar_atomics.h"
 #include "c_api/operands.h"
 
 using namespace belay::detail;

@@ -1,8 +1,8 @@
 // Lowers the copies of dav-3510, which give strides in bytes and take their loops from registers.
 #include "belay/c_api/dav3510/detail/library.h"
+#include "belay/chip/transfer_modes.h"
+#include "belay/core/grid_copy.h"
 #include "belay/isa/copy.h"
-#include "belay/language/transfer_modes.h"
-#include "belay/machine/grid_copy.h"
 #include "c_api/operands.h"
 
 using namespace belay::detail;

@@ -18,12 +18,13 @@ function(belay_generate_version_header layer version folder)
   belay_write_header("${folder}/belay/${layer}/version.h" "${body}")
 endfunction()
 
-# belay/LAYER/all.h includes the layer's headers, except those in a folder named detail or optional.
+# belay/LAYER/all.h includes the layer's headers, except those in a folder named detail or optional, or in one of ARGN.
 # Those in a folder named dav3510 come last, and only for that chip.
 function(belay_generate_umbrella layer folder)
   set(root "${CMAKE_CURRENT_SOURCE_DIR}/include")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/belay/${layer}/*.h")
-  list(FILTER headers EXCLUDE REGEX "/(detail|optional)/")
+  string(JOIN "|" left_out detail optional ${ARGN})
+  list(FILTER headers EXCLUDE REGEX "/(${left_out})/")
   list(PREPEND headers "belay/${layer}/version.h")
   list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
   set(newer ${headers})
@@ -73,19 +74,20 @@ function(belay_generate_spellings layer folder)
   endforeach()
 endfunction()
 
-# belay_add_layer(NAME VERSION x.y.z [DEPENDS layers...] [EXCLUDE regex] [INCLUDES folders...])
-# Every .cc file below the current folder is a source, unless it matches EXCLUDE. INCLUDES are public header folders
-# besides include/.
+# belay_add_layer(NAME VERSION x.y.z [DEPENDS layers...] [SOURCES files...] [INCLUDES folders...] [OWN_HEADERS folders...])
+# The sources are every .cc file below the current folder, unless they are given. INCLUDES are public header folders
+# besides include/. OWN_HEADERS are features that a kernel includes by name, and that the umbrella leaves out.
 function(belay_add_layer layer)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;EXCLUDE" "DEPENDS;INCLUDES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION" "DEPENDS;SOURCES;INCLUDES;OWN_HEADERS")
   set(target belay_${layer})
   set(installed "${CMAKE_INSTALL_INCLUDEDIR}/belay/${layer}")
   set(generated "${PROJECT_BINARY_DIR}/${installed}")
-  set(folders "${CMAKE_CURRENT_SOURCE_DIR}/include" ${arg_INCLUDES} "${generated}")
+  file(GLOB own_folder "${CMAKE_CURRENT_SOURCE_DIR}/include")
+  set(folders ${own_folder} ${arg_INCLUDES} "${generated}")
 
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-  if(arg_EXCLUDE)
-    list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
+  set(sources ${arg_SOURCES})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
   endif()
   add_library(${target} SHARED ${sources})
   add_library(Belay::${layer} ALIAS ${target})
@@ -101,7 +103,7 @@ function(belay_add_layer layer)
   target_link_options(${target} PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
 
   belay_generate_version_header(${layer} ${arg_VERSION} "${generated}")
-  belay_generate_umbrella(${layer} "${generated}")
+  belay_generate_umbrella(${layer} "${generated}" ${arg_OWN_HEADERS})
   belay_generate_spellings(${layer} "${generated}")
 
   install(TARGETS ${target} EXPORT BelayTargets)

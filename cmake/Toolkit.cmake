@@ -45,7 +45,7 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 
-file(STRINGS "${BELAY_ARCHITECTURE_INCLUDES}/belay/isa/parts.h" part_names REGEX "^ +{\"Ascend")
+file(STRINGS "${BELAY_CHIP_INCLUDES}/belay/chip/parts.h" part_names REGEX "^ +{\"Ascend")
 list(TRANSFORM part_names REPLACE ".*\"(.+)\".*" "\\1")
 
 foreach(root "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/for_install")

@@ -12,13 +12,44 @@ pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# The table of architectures, which tiling and the toolchain read without the rest of the runtime.
-set(BELAY_ARCHITECTURE_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/isa/include" CACHE INTERNAL "")
+# The tables of chips, which tiling and the compiler read without the rest of the runtime.
+set(BELAY_CHIP_INCLUDES "${CMAKE_CURRENT_SOURCE_DIR}/chip/include" CACHE INTERNAL "")
+add_library(belay_chip INTERFACE)
+target_include_directories(belay_chip INTERFACE "${BELAY_CHIP_INCLUDES}")
 
-belay_add_layer(runtime VERSION 0.1.0 EXCLUDE "^(toolchain|operators)/" INCLUDES "${BELAY_ARCHITECTURE_INCLUDES}")
-target_link_libraries(belay_runtime PRIVATE Boost::context spdlog::spdlog Threads::Threads PkgConfig::hwy
-                                            PkgConfig::sleef PkgConfig::libdw PkgConfig::zstd nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_precompile_headers(belay_runtime PRIVATE ${BELAY_COMMON_HEADERS})
+# Makes the target belay_NAME from the sources below the folder of that name. It sees the headers of the libraries that
+# follow, and those in its own include/, which are installed.
+function(belay_add_folder name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  add_library(belay_${name} STATIC ${sources})
+  target_include_directories(belay_${name} PUBLIC "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}/include")
+  target_link_libraries(belay_${name} PUBLIC ${ARGN})
+  if(name STREQUAL "base")
+    target_precompile_headers(belay_base PRIVATE ${BELAY_COMMON_HEADERS})
+  else()
+    target_precompile_headers(belay_${name} REUSE_FROM belay_base)
+  endif()
+endfunction()
+
+belay_add_folder(base belay_chip spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+belay_add_folder(numeric belay_base)
+belay_add_folder(isa belay_numeric)
+belay_add_folder(execute belay_isa PkgConfig::hwy PkgConfig::sleef)
+belay_add_folder(report belay_isa PkgConfig::libdw nlohmann_json::nlohmann_json)
+belay_add_folder(core belay_execute belay_report Boost::context)
+belay_add_folder(device belay_core)
+belay_add_folder(tools belay_device PkgConfig::zstd)
+belay_add_folder(host belay_device)
+
+set(public_folders base chip numeric isa core device host language)
+list(TRANSFORM public_folders REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/\\1/include")
+target_include_directories(belay_isa PUBLIC ${public_folders} "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/belay/runtime")
+
+# The layer is the whole of these folders.
+set(objects base numeric isa execute report core device tools host)
+list(TRANSFORM objects REPLACE "(.+)" "$<TARGET_OBJECTS:belay_\\1>")
+belay_add_layer(runtime VERSION 0.1.0 SOURCES ${objects} INCLUDES ${public_folders})
+target_link_libraries(belay_runtime PRIVATE belay_tools belay_host)
 
 # With the sanitizers' checks in them, these unrolled loops take clang many minutes to optimise.
 if(BELAY_SANITIZERS)
@@ -26,8 +57,13 @@ if(BELAY_SANITIZERS)
                               PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
-include(profile/page/Page.cmake)
+include(tools/profile/page/Page.cmake)
 belay_generate_report_page("${CMAKE_CURRENT_BINARY_DIR}/page")
-set_source_files_properties(profile/report.cc PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/page")
+set_source_files_properties(tools/profile/report.cc PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/page")
 
-add_subdirectory(toolchain)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+belay_add_folder(compiler belay_base nlohmann_json::nlohmann_json PkgConfig::xxhash)
+target_include_directories(belay_compiler PRIVATE "${PROJECT_SOURCE_DIR}/tiling/data/include")
+file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
+set_source_files_properties(compiler/driver/installation.cc PROPERTIES
+                            COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")

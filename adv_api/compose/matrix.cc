@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "belay/basic_api/pipe/tpipe.h"
+#include "belay/core/report.h"
 #include "belay/isa/vector_fill.h"
-#include "belay/machine/report.h"
 
 namespace belay::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include "adv_api/compose/scratch.h"
 
 #include "belay/basic_api/pipe/tpipe.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

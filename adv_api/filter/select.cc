@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "adv_api/compose/scratch.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

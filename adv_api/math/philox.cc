@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "belay/adv_api/detail/direct_step.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

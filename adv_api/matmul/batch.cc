@@ -1,7 +1,7 @@
 // Batches of products. Each product is a request of its own, and L1 holds a whole batch if it can.
 #include "adv_api/matmul/engine.h"
 #include "adv_api/matmul/store.h"
-#include "belay/adv_api/optional/matmul/detail/matmul_core.h"
+#include "belay/adv_api/matmul/detail/matmul_core.h"
 #include "belay/basic_api/sync/event.h"
 
 namespace belay::detail::gemm {

@@ -5,7 +5,7 @@
 #include "adv_api/matmul/factor_feed.h"
 #include "adv_api/matmul/scale_feed.h"
 #include "adv_api/matmul/store.h"
-#include "belay/machine/cube.h"
+#include "belay/core/cube.h"
 
 namespace belay::detail::gemm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "belay/machine/cube.h"
+#include "belay/core/cube.h"
 
 namespace belay::detail::gemm {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "belay/adv_api/optional/matmul/detail/product.h"
+#include "belay/adv_api/matmul/detail/product.h"
 
 namespace belay::detail::gemm {
 

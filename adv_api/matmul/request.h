@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "adv_api/matmul/engine.h"
-#include "belay/adv_api/optional/matmul/detail/matmul_core.h"
+#include "belay/adv_api/matmul/detail/matmul_core.h"
 #include "belay/isa/copy.h"
 
 namespace belay::detail::gemm {

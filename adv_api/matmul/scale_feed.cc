@@ -1,6 +1,6 @@
 #include "adv_api/matmul/scale_feed.h"
 
-#include "belay/machine/cube.h"
+#include "belay/core/cube.h"
 
 namespace belay::detail::gemm {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adv_api/matmul/plan.h"
-#include "belay/language/transfer_modes.h"
+#include "belay/chip/transfer_modes.h"
 
 namespace belay::detail::gemm {
 

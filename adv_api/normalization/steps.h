@@ -3,7 +3,7 @@
 
 #include "adv_api/compose/scratch.h"
 #include "belay/adv_api/detail/norm_calls.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

@@ -1,7 +1,7 @@
 #include "belay/adv_api/normalization/welford.h"
 
 #include "adv_api/compose/scratch.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

@@ -3,7 +3,7 @@
 #include "belay/adv_api/quantization/anti_quant.h"
 #include "belay/adv_api/quantization/dequant.h"
 #include "belay/adv_api/quantization/quant.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "adv_api/compose/matrix.h"
 #include "belay/adv_api/detail/direct_step.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 #include "belay/numeric/conversion.h"
 
 namespace belay::detail {

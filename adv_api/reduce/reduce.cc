@@ -5,7 +5,7 @@
 #include "adv_api/compose/scratch.h"
 #include "belay/adv_api/detail/direct_step.h"
 
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 #include "belay/numeric/visit_type.h"
 
 namespace belay::detail {

@@ -2,7 +2,7 @@
 
 #include "adv_api/compose/scratch.h"
 #include "belay/adv_api/reduce/cumulative_sum.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "adv_api/softmax/rows.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

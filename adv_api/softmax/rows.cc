@@ -1,6 +1,6 @@
 #include "adv_api/softmax/rows.h"
 
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

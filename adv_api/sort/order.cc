@@ -5,7 +5,7 @@
 
 #include "belay/adv_api/dav3510/sort.h"
 #include "belay/adv_api/detail/direct_step.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "adv_api/compose/scratch.h"
 #include "belay/basic_api/vector/sort.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

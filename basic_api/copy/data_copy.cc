@@ -5,8 +5,8 @@
 #include "belay/basic_api/copy/data_copy_pad.h"
 #include "belay/basic_api/copy/detail/delegate.h"
 #include "belay/basic_api/copy/vector_copy.h"
+#include "belay/core/capture.h"
 #include "belay/isa/copy.h"
-#include "belay/machine/capture.h"
 
 namespace belay::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "belay/basic_api/copy/detail/delegate.h"
+#include "belay/core/capture.h"
 #include "belay/isa/copy.h"
-#include "belay/machine/capture.h"
 
 namespace belay::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "belay/basic_api/pipe/detail/pipe_state.h"
 #include "belay/basic_api/sync/event.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 #include "belay/numeric/data_type.h"
 
 namespace belay::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 namespace belay::detail::te {
 namespace {

@@ -1,7 +1,7 @@
 // The few forms that the Tensor API's patterns come down to.
 #pragma once
 
-#include "belay/basic_api/optional/tensor_api/detail/matrices.h"
+#include "belay/basic_api/tensor_api/detail/matrices.h"
 
 namespace belay::detail::te {
 

@@ -3,9 +3,9 @@
 #include <limits>
 
 #include "basic_api/tensor_api/grid.h"
+#include "belay/core/capture.h"
+#include "belay/core/report.h"
 #include "belay/isa/copy.h"
-#include "belay/machine/capture.h"
-#include "belay/machine/report.h"
 
 namespace belay::detail::te {
 namespace {

@@ -1,10 +1,10 @@
-#include "belay/c_api/optional/simt/detail/functions.h"
+#include "belay/c_api/simt/detail/functions.h"
 
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
 
-#include "belay/c_api/optional/simt/memory.h"
+#include "belay/c_api/simt/memory.h"
 
 namespace belay::detail::simt {
 namespace {

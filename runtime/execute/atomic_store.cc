@@ -4,7 +4,7 @@
 #include <cstring>
 #include <mutex>
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/execute/atomic_store.cc"

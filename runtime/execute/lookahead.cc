@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 
 namespace belay::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "belay/tiling/optional/op/template_key.h"
-#include "runtime/toolchain/error.h"
+#include "belay/tiling/op/template_key.h"
+#include "runtime/base/error.h"
 
 namespace belay::operators {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "acl/acl.h"
-#include "runtime/toolchain/error.h"
+#include "runtime/base/error.h"
 
 namespace belay::operators {
 

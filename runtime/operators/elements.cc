@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "belay/numeric/conversion.h"
-#include "belay/tiling/optional/op/type_utils.h"
-#include "runtime/toolchain/error.h"
+#include "belay/tiling/op/type_utils.h"
+#include "runtime/base/error.h"
 
 namespace belay::operators {
 namespace {

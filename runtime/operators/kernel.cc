@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "belay/tiling/optional/op/registry.h"
-#include "runtime/toolchain/cached_build.h"
-#include "runtime/toolchain/error.h"
-#include "runtime/toolchain/files.h"
+#include "belay/tiling/op/registry.h"
+#include "runtime/base/error.h"
+#include "runtime/base/files.h"
+#include "runtime/compiler/cache/cached_build.h"
 
 namespace belay::operators {
 namespace {
@@ -19,7 +19,7 @@ using toolchain::Error;
 constexpr std::string_view kWrapper = R"(#undef BELAY_LANGUAGE_ASC
 #include "kernel_operator.h"
 #include "belay/basic_api/optional/operator_kernel.h"
-#include "belay/tiling/optional/op/template_key.h"
+#include "belay/tiling/op/template_key.h"
 using belay_end_of_preamble = void;
 #define TILING_KEY_VAR {key}UL
 {macros}{structs}#include "{file}"

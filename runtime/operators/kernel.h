@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
+#include "runtime/base/process.h"
 #include "runtime/operators/combination.h"
-#include "runtime/toolchain/process.h"
 
 namespace belay::operators {
 

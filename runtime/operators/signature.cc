@@ -1,7 +1,7 @@
 #include "runtime/operators/signature.h"
 
-#include "belay/tiling/optional/op/registry.h"
-#include "runtime/toolchain/error.h"
+#include "belay/tiling/op/registry.h"
+#include "runtime/base/error.h"
 #include "tiling/platform/part_names.h"
 
 namespace belay::operators {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "belay/isa/parts.h"
-#include "belay/tiling/optional/op/op_def.h"
+#include "belay/chip/parts.h"
+#include "belay/tiling/op/op_def.h"
 
 namespace belay::operators {
 

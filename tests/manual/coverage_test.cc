@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/toolchain/lexer.h"
+#include "runtime/compiler/rewrite/lexer.h"
 #include "tests/support/project.h"
 
 namespace belay::test {

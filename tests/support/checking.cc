@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/check/checker.h"
+#include "runtime/tools/check/checker.h"
 
 namespace belay::test {
 namespace {

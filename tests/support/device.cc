@@ -2,8 +2,8 @@
 
 #include <hwy/targets.h>
 
-#include "belay/machine/launch.h"
-#include "runtime/machine/device.h"
+#include "belay/device/launch.h"
+#include "runtime/device/device.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "runtime/toolchain/process.h"
+#include "runtime/base/process.h"
 
 namespace belay::test {
 

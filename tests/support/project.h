@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/toolchain/files.h"
+#include "runtime/base/files.h"
 
 namespace belay::test {
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "belay/isa/parts.h"
+#include "belay/chip/parts.h"
 
 namespace belay::test {
 namespace {

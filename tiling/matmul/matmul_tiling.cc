@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 #include "tiling/log.h"
 #include "tiling/matmul/search.h"
 

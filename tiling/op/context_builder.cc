@@ -1,10 +1,10 @@
-#include "belay/tiling/optional/op/context_builder.h"
+#include "belay/tiling/op/context_builder.h"
 
 #include <dlfcn.h>
 
 #include <fstream>
 
-#include "belay/tiling/optional/op/registry.h"
+#include "belay/tiling/op/registry.h"
 #include "tiling/log.h"
 #include "tiling/platform/part_names.h"
 

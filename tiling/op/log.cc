@@ -1,4 +1,4 @@
-#include "belay/tiling/optional/op/log.h"
+#include "belay/tiling/op/log.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "belay/tiling/optional/op/registry.h"
+#include "belay/tiling/op/registry.h"
 
 #include <mutex>
 

@@ -1,4 +1,4 @@
-#include "belay/tiling/optional/op/shape_helpers.h"
+#include "belay/tiling/op/shape_helpers.h"
 
 #include "tiling/log.h"
 

@@ -1,4 +1,4 @@
-#include "belay/tiling/optional/op/template_key.h"
+#include "belay/tiling/op/template_key.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "belay/tiling/optional/op/type_utils.h"
+#include "belay/tiling/op/type_utils.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "belay/isa/parts.h"
+#include "belay/chip/parts.h"
 
 namespace belay::detail {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <optional>
 
-#include "belay/isa/parts.h"
+#include "belay/chip/parts.h"
 #include "tiling/log.h"
 #include "tiling/platform/part_names.h"
 

@@ -2,7 +2,7 @@
 #include <optional>
 #include <string>
 
-#include "belay/isa/parts.h"
+#include "belay/chip/parts.h"
 #include "belay/tiling/platform.h"
 #include "tiling/platform/part_names.h"
 

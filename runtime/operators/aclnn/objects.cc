@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "belay/tiling/optional/op/system_log.h"
+#include "belay/tiling/op/system_log.h"
 #include "belay/tiling/types.h"
 
 namespace belay::operators {

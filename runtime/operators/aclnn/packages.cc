@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "belay/aclnn/generated_calls.h"
-#include "runtime/toolchain/error.h"
+#include "runtime/base/error.h"
 
 namespace belay::operators {
 namespace {

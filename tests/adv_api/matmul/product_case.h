@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "belay/adv_api/optional/matmul/register.h"
+#include "belay/adv_api/matmul/register.h"
 #include "belay/isa/matrix_multiply.h"
 #include "belay/tiling/matmul/matmul_tiling.h"
 #include "tests/support/device.h"

@@ -1,6 +1,6 @@
 // The configurations that change only the schedule, judged by the moves that the documentation gives each.
-#include "runtime/machine/device.h"
-#include "runtime/machine/observer.h"
+#include "runtime/device/device.h"
+#include "runtime/device/observer.h"
 #include "tests/adv_api/matmul/product_case.h"
 
 namespace belay::test {

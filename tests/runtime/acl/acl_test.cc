@@ -1,7 +1,7 @@
 #include <array>
 
-#include "belay/machine/launch.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
+#include "belay/device/launch.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {

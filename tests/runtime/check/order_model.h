@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 
 namespace belay::test {
 

@@ -1,4 +1,4 @@
-#include "runtime/check/shadow_cells.h"
+#include "runtime/tools/check/shadow_cells.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/check/suppressions.h"
+#include "runtime/report/suppressions.h"
 
 #include <gmock/gmock.h>
 

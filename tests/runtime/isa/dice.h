@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "belay/core/core_state.h"
 #include "belay/isa/copy.h"
 #include "belay/isa/cube_load.h"
 #include "belay/isa/fixpipe.h"
@@ -19,7 +20,6 @@
 #include "belay/isa/vector_sort.h"
 #include "belay/isa/vector_special.h"
 #include "belay/isa/vector_unary.h"
-#include "belay/machine/core_state.h"
 #include "tests/support/random.h"
 
 namespace belay::test {

@@ -1,9 +1,9 @@
 // Every instruction, with seeded random parameters: it is refused with a finding, or it changes only what its footprint
 // names.
-#include "belay/machine/capture.h"
-#include "runtime/machine/core.h"
-#include "runtime/machine/device.h"
-#include "runtime/machine/finding.h"
+#include "belay/core/capture.h"
+#include "runtime/core/core.h"
+#include "runtime/device/device.h"
+#include "runtime/report/finding.h"
 #include "tests/runtime/isa/dice.h"
 #include "tests/support/checking.h"
 

@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include <regex>
-#include "runtime/operators/command/npy.h"
-#include "runtime/operators/command/values.h"
+#include "runtime/frontends/op/npy.h"
+#include "runtime/frontends/op/values.h"
 
 #include "tests/support/project.h"
 

@@ -1,14 +1,14 @@
 // The files here are laid out by hand, from NumPy's description of the format.
-#include "runtime/operators/command/npy.h"
+#include "runtime/frontends/op/npy.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "runtime/operators/command/compare.h"
-#include "runtime/operators/command/values.h"
+#include "runtime/base/error.h"
+#include "runtime/frontends/op/compare.h"
+#include "runtime/frontends/op/values.h"
 #include "runtime/operators/elements.h"
-#include "runtime/toolchain/error.h"
 
 namespace belay::operators {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/profile/baseline.h"
+#include "runtime/tools/profile/baseline.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 // The timing model, judged by laws that any chip obeys and by the vendor's documented rates.
 #include "belay/basic_api/all.h"
-#include "runtime/machine/device.h"
-#include "runtime/profile/kernel_profile.h"
-#include "runtime/profile/recorder.h"
+#include "runtime/device/device.h"
+#include "runtime/tools/profile/kernel_profile.h"
+#include "runtime/tools/profile/recorder.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {

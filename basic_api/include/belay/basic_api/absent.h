@@ -1,7 +1,7 @@
 // The calls that only dav-3510 has, so that other chips refuse them by name.
 #pragma once
 
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 #if !BELAY_DAV3510 && defined(__NPU_ARCH__)
 

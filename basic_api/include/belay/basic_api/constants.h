@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "belay/isa/architecture.h"
-#include "belay/machine/core_state.h"
-#include "belay/machine/target.h"
+#include "belay/chip/architecture.h"
+#include "belay/core/core_state.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

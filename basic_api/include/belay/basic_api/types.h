@@ -5,7 +5,7 @@
 
 #include "belay/basic_api/constants.h"
 #include "belay/basic_api/std/type_traits.h"
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 #include "belay/language/element_types.h"
 #include "belay/numeric/data_type.h"
 

@@ -8,6 +8,6 @@
 #if __NPU_ARCH__ == 3510
 #include "belay/c_api/optional/rectangle_intrinsics.h"
 #include "belay/c_api/optional/register_intrinsics.h"
-#include "belay/c_api/optional/simt/classic.h"
+#include "belay/c_api/simt/classic.h"
 #endif
 #endif

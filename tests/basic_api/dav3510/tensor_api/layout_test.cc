@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "belay/basic_api/optional/tensor_api/all.h"
+#include "belay/basic_api/tensor_api/all.h"
 #include "tests/support/project.h"
 
 namespace belay::test {

@@ -1,7 +1,7 @@
 // Products through every path of the Tensor API, on small integers that each type holds exactly.
 #include <random>
 
-#include "belay/basic_api/optional/tensor_api/all.h"
+#include "belay/basic_api/tensor_api/all.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "belay/basic_api/scalar/integer.h"
-#include "belay/c_api/optional/simt/classic.h"
+#include "belay/c_api/simt/classic.h"
 #include "simt_api/asc_simt.h"
 #include "tests/support/numbers.h"
 #include "tests/support/random.h"

@@ -1,8 +1,8 @@
 // The atomic mode: until it is disabled, every copy and Fixpipe to global memory combines with what is there.
 #pragma once
 
-#include "belay/machine/core_state.h"
-#include "belay/machine/target.h"
+#include "belay/core/core_state.h"
+#include "belay/isa/target.h"
 
 namespace AscendC {
 

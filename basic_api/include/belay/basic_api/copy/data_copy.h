@@ -4,7 +4,7 @@
 #include "belay/basic_api/copy/params.h"
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "belay/language/transfer_modes.h"
-#include "belay/machine/target.h"
+#include "belay/chip/transfer_modes.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

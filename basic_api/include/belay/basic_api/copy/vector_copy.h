@@ -4,7 +4,7 @@
 #include "belay/basic_api/copy/params.h"
 #include "belay/basic_api/vector/detail/lanes.h"
 #include "belay/isa/copy.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

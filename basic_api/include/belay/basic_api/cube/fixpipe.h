@@ -4,8 +4,8 @@
 #include "belay/basic_api/copy/params.h"
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
-#include "belay/machine/cube.h"
-#include "belay/machine/target.h"
+#include "belay/core/cube.h"
+#include "belay/isa/target.h"
 
 namespace AscendC {
 

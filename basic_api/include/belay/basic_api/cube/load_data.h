@@ -2,9 +2,9 @@
 #pragma once
 
 #include "belay/basic_api/copy/data_copy_pad.h"
+#include "belay/core/cube.h"
 #include "belay/isa/cube_load.h"
-#include "belay/machine/cube.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace AscendC {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "belay/basic_api/tensor/local_tensor.h"
-#include "belay/machine/cube.h"
-#include "belay/machine/target.h"
+#include "belay/core/cube.h"
+#include "belay/isa/target.h"
 
 namespace AscendC {
 

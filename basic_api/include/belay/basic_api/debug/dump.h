@@ -4,8 +4,8 @@
 #include "belay/basic_api/system/core_index.h"
 #include "belay/basic_api/tensor/global_tensor.h"
 #include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/isa/target.h"
 #include "belay/language/print.h"
-#include "belay/machine/target.h"
 
 namespace belay::detail {
 

@@ -3,7 +3,7 @@
 #include "belay/basic_api/pipe/buffer_pool.h"
 #include "belay/basic_api/sync/event.h"
 #include "belay/basic_api/tensor/global_tensor.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

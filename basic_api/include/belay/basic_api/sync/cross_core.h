@@ -2,7 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/sync/barrier.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

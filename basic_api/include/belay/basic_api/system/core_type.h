@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "belay/machine/core_state.h"
+#include "belay/core/core_state.h"
 
 namespace AscendC {
 

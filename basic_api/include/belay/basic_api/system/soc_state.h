@@ -1,6 +1,6 @@
 #pragma once
 
-#include "belay/machine/core_state.h"
+#include "belay/core/core_state.h"
 
 namespace AscendC {
 

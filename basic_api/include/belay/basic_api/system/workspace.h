@@ -2,7 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/constants.h"
-#include "belay/machine/core_state.h"
+#include "belay/core/core_state.h"
 
 #ifndef GM_ADDR
 #define GM_ADDR uint8_t*

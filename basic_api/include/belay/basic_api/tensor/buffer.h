@@ -5,7 +5,7 @@
 
 #include "belay/basic_api/sync/hard_event.h"
 #include "belay/basic_api/types.h"
-#include "belay/machine/core_state.h"
+#include "belay/core/core_state.h"
 
 namespace AscendC {
 

@@ -5,7 +5,7 @@
 #include "belay/basic_api/tensor/buffer.h"
 #include "belay/basic_api/tensor/detail/element.h"
 #include "belay/basic_api/tensor/tensor_trait.h"
-#include "belay/machine/on_chip_array.h"
+#include "belay/core/on_chip_array.h"
 
 namespace belay::detail {
 

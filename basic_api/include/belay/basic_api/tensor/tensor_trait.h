@@ -3,8 +3,8 @@
 
 #include "belay/basic_api/tensor/layout.h"
 #include "belay/basic_api/types.h"
-#include "belay/isa/data_format.h"
-#include "belay/machine/report.h"
+#include "belay/chip/data_format.h"
+#include "belay/core/report.h"
 
 // A program may lower this to shrink its tensors on the device. Here they keep one size, which the libraries rely on.
 #ifndef K_MAX_SHAPE_DIM

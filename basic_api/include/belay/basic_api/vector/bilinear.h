@@ -1,7 +1,7 @@
 #pragma once
 
 #include "belay/basic_api/vector/detail/lanes.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "belay/basic_api/vector/detail/lanes.h"
+#include "belay/core/capture.h"
+#include "belay/isa/target.h"
 #include "belay/isa/vector_permute.h"
-#include "belay/machine/capture.h"
-#include "belay/machine/target.h"
 
 namespace belay::detail {
 

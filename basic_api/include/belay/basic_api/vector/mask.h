@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "belay/basic_api/types.h"
-#include "belay/machine/core_state.h"
+#include "belay/core/core_state.h"
 
 namespace AscendC {
 

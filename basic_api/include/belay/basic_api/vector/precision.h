@@ -1,7 +1,7 @@
 // Which algorithm dav-3510 computes a function by. Here all are equally exact, and differ only in subnormals.
 #pragma once
 
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 #define BELAY_PRECISION_CONFIG(Name, kDefault, ...) \
   enum class Name##Algo{INTRINSIC, __VA_ARGS__};    \

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "belay/basic_api/vector/detail/lanes.h"
+#include "belay/isa/target.h"
 #include "belay/isa/vector_reduce.h"
-#include "belay/machine/target.h"
 
 namespace AscendC {
 

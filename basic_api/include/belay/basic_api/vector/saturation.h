@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "belay/machine/control_register.h"
-#include "belay/machine/core_state.h"
-#include "belay/machine/target.h"
+#include "belay/core/control_register.h"
+#include "belay/core/core_state.h"
+#include "belay/isa/target.h"
 
 namespace AscendC {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/isa/target.h"
 #include "belay/isa/vector_permute.h"
-#include "belay/machine/target.h"
 
 namespace AscendC {
 

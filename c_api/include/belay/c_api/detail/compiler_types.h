@@ -2,7 +2,7 @@
 #pragma once
 
 #include "belay/c_api/detail/language.h"
-#include "belay/language/transfer_modes.h"
+#include "belay/chip/transfer_modes.h"
 
 #ifdef __cplusplus
 using int4b_t = belay::detail::Int4;

@@ -9,8 +9,8 @@
 #include "belay/language/element_types.h"
 
 #ifdef __cplusplus
-#include "belay/machine/issue.h"
-#include "belay/machine/target.h"
+#include "belay/core/issue.h"
+#include "belay/isa/target.h"
 
 #define BELAY_C_EXPORT extern "C" BELAY_API
 #define BELAY_C_INLINE inline
@@ -21,7 +21,7 @@
 #define BELAY_C_SCALAR(T) T
 #define BELAY_C_REACHES(Kind) belay::detail::MarkReaches<belay::detail::Unit::k##Kind>()
 #else
-#include "belay/machine/c_support.h"
+#include "belay/core/c_support.h"
 
 #define BELAY_DAV3510 (__NPU_ARCH__ == 3510)
 #define BELAY_C_EXPORT BELAY_API

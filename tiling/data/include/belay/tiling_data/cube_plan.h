@@ -2,7 +2,7 @@
 // kernel all take it from here, so they cannot disagree.
 #pragma once
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 #include "belay/tiling_data/cube_tiling.h"
 
 namespace belay::detail {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "belay/isa/architecture.h"
+#include "belay/chip/architecture.h"
 
 namespace belay::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "belay/isa/data_format.h"
+#include "belay/chip/data_format.h"
 
 namespace AscendC {
 

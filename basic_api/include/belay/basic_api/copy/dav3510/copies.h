@@ -4,8 +4,8 @@
 #include "belay/basic_api/copy/data_copy_pad.h"
 #include "belay/basic_api/copy/layout_copy.h"
 #include "belay/basic_api/copy/vector_copy.h"
-#include "belay/machine/capture.h"
-#include "belay/machine/grid_copy.h"
+#include "belay/core/capture.h"
+#include "belay/core/grid_copy.h"
 
 namespace AscendC {
 

@@ -2,9 +2,9 @@
 // copies to L1.
 #pragma once
 
+#include "belay/core/capture.h"
+#include "belay/core/issue.h"
 #include "belay/isa/copy.h"
-#include "belay/machine/capture.h"
-#include "belay/machine/issue.h"
 
 namespace belay::detail {
 

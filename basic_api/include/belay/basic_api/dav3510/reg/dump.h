@@ -3,7 +3,7 @@
 
 #include "belay/basic_api/dav3510/reg/registers.h"
 #include "belay/basic_api/debug/dump.h"
-#include "belay/machine/report.h"
+#include "belay/core/report.h"
 
 /// Prints the first `dump_size` lanes of a RegTensor or of one of the compiler's register types.
 template <typename T, typename U>

@@ -1,9 +1,9 @@
 // Atomic operations on one element of global memory. Each bypasses the data cache, and returns the old value.
 #pragma once
 
+#include "belay/core/scalar_atomics.h"
 #include "belay/isa/instruction.h"
-#include "belay/machine/scalar_atomics.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 #define BELAY_SCALAR_ATOMIC(Name, op, types)                                                                       \
   template <typename T>                                                                                            \

@@ -1,8 +1,8 @@
 // Mutexes, which hand a buffer from pipe to pipe in the order of the program.
 #pragma once
 
+#include "belay/core/report.h"
 #include "belay/language/core_intrinsics.h"
-#include "belay/machine/report.h"
 
 namespace AscendC {
 

@@ -1,7 +1,7 @@
 // The scalar unit's access to one element of a tensor. `byte` is the address of the byte that holds element `index`.
 #pragma once
 
-#include "belay/machine/issue.h"
+#include "belay/core/issue.h"
 #include "belay/numeric/data_type.h"
 
 namespace belay::detail {

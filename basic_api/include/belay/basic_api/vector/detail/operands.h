@@ -3,7 +3,7 @@
 
 #include "belay/basic_api/vector/detail/lanes.h"
 #include "belay/basic_api/vector/repeat_params.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail {
 

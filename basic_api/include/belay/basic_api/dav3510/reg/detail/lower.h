@@ -3,7 +3,7 @@
 
 #include "belay/basic_api/dav3510/reg/detail/pairs.h"
 #include "belay/basic_api/dav3510/reg/registers.h"
-#include "belay/machine/target.h"
+#include "belay/isa/target.h"
 
 namespace belay::detail::reg {
 

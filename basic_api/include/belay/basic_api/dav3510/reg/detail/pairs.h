@@ -2,7 +2,7 @@
 // its mask has lanes half as wide as its elements.
 #pragma once
 
-#include "belay/machine/vector_function.h"
+#include "belay/core/vector_function.h"
 
 namespace belay::detail {
 

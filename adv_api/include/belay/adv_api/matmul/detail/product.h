@@ -1,0 +1,90 @@
+// A Matmul without its template arguments, as plain data that a vector core can send to its cube core.
+#pragma once
+
+#include "belay/adv_api/matmul/types.h"
+#include "belay/tiling_data/cube_plan.h"
+
+namespace belay::detail::gemm {
+
+struct MatrixKind {
+  DataType type;
+  CubeFormat format;
+  LayoutMode layout;
+  Memory memory;
+  bool shared;  ///< Between the vector cores of a block.
+};
+
+/// What the template arguments say.
+struct ProductKind {
+  MatrixKind a, b, c, bias;
+  MatmulConfig config;
+  Triangle triangle;
+  bool sparse;
+  LoadCallback load_a, load_b;
+  StoreCallback store_c;
+  bool loads_a_by_rows = false;
+  Split split = Split::kNone;
+  bool is_scaled = false;
+  CubeFormat scale_formats[2] = {};  ///< Of A and of B.
+};
+
+struct Factor {
+  Address at;
+  bool transposed = false;
+  bool is_set = false;
+  /// Changes with each SetTensorA or SetTensorB, so that L1 is not trusted beyond it.
+  uint32_t version = 0;
+  /// It is matrix `index` of `count`, which lie `pitch` bytes apart from `at` on, and which L1 may hold together.
+  struct {
+    int64_t count = 1, index = 0, pitch = 0;
+  } batch = {};
+};
+
+enum class Scaling : uint8_t { kNone, kAllColumns, kEachColumn };
+
+/// What the calls so far have said.
+struct Product {
+  /// With the shapes of SetOrgShape and SetTail.
+  CubeTiling tiling;
+  int32_t c_columns = 0;  ///< Between the rows of C, unless 0.
+  Factor a, b;
+  Factor a_scales, b_scales;
+  Address bias, scales, positions;
+  bool has_bias = false;
+  Scaling scaling = Scaling::kNone;
+  uint64_t scale = 0;
+  uint64_t user_info = 0, user_data = 0;  ///< For the callbacks.
+  bool sets_hf32 = false, hf32 = false, hf32_ties_to_zero = false;
+};
+
+/// Where results go.
+struct Destination {
+  Address at;
+  uint8_t atomic = 0;
+  /// Each base block is stored as a matrix of its own, baseM * baseN elements after the last.
+  bool sequential = false;
+  uint8_t sub_block = 0;  ///< Whose UB it is.
+};
+
+/// What one slot of L1 holds: a step of base blocks of one factor.
+struct L1Slot {
+  struct Key {
+    const std::byte* source;
+    int64_t version, transposed, pitch, outer_length, k_length, outer_step, k_step;
+  };
+  static constexpr size_t kMostBlocks = 1024;
+
+  Key key = {};
+  uint64_t loaded[kMostBlocks / 64] = {};  ///< A bit for each piece that is loaded on its own.
+  bool is_arriving = false;                ///< MTE1 is not yet ordered after the last load.
+};
+
+/// What a cube core remembers of a Matmul between its requests.
+struct Residency {
+  L1Slot slots[2][2];  ///< Of A and of B.
+  uint8_t current[2] = {};
+  bool current_was_read[2] = {};
+  int64_t layout[9] = {};  ///< The lengths that decide where in L1 a block is.
+};
+
+}  // namespace belay::detail::gemm

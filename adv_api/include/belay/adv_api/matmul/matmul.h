@@ -1,0 +1,123 @@
+// C = A B + bias. detail/matmul_base.h has most of the calls, and docs/matmul.md describes them.
+#pragma once
+
+#include "belay/adv_api/matmul/detail/matmul_base.h"
+#include "belay/adv_api/matmul/helpers.h"
+
+#define BELAY_MATMUL_PARAMETERS                                                                      \
+  class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM, \
+                                                  class MM_CB = MatmulCallBackFunc<>,                \
+                                                  template <const auto&, typename...>                \
+                                                  class MATMUL_POLICY = Impl::Detail::MatmulPolicy
+#define BELAY_MATMUL_BASE \
+  belay::detail::gemm::MatmulBase<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY<MM_CFG>>
+
+namespace AscendC {
+
+/// Runs on the cube core that calls it.
+template <BELAY_MATMUL_PARAMETERS>
+class MatmulImpl : public BELAY_MATMUL_BASE {
+  using Base = BELAY_MATMUL_BASE;
+  using Base::core_;
+
+ public:
+  MatmulImpl() : Base(belay::detail::gemm::MatmulCore::Role::kDirect) {
+    belay::detail::MarkReaches<belay::detail::Unit::kCube>();
+  }
+
+  void SetBatchNum(int32_t batchA, int32_t batchB) { batch_a_ = batchA, batch_b_ = batchB; }
+
+  /// Computes a product for each matrix of the batch. A shorter batch repeats each of its matrices.
+  void IterateBatch(const GlobalTensor<typename C_TYPE::T>& gm, bool enPartialSum, uint8_t enAtomic,
+                    bool enSequentialWrite, uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                    uint32_t /*matrixStrideC*/ = 0) {
+    core_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
+                       {batch_a_, batch_b_, matrixStrideA, matrixStrideB, enPartialSum}, Base::Waiting::kNow);
+  }
+
+ private:
+  uint32_t batch_a_ = 1, batch_b_ = 1;
+};
+
+/// Is called on vector cores, and has their cube core do the work. It needs REGIST_MATMUL_OBJ.
+template <BELAY_MATMUL_PARAMETERS>
+class MatmulClient : public BELAY_MATMUL_BASE {
+  using Base = BELAY_MATMUL_BASE;
+  using Base::core_;
+  using GlobalC = GlobalTensor<typename C_TYPE::T>;
+  using LocalC = LocalTensor<typename C_TYPE::T>;
+
+ public:
+  MatmulClient() : Base(belay::detail::gemm::MatmulCore::Role::kUnregistered) {}
+
+  using Base::GetTensorC;
+
+  /// After asynchronous Iterate: waits for the next block, and returns its place in the workspace.
+  template <bool sync = true>
+  GlobalC GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false) {
+    return NextInWorkspace(int64_t{core_.product.tiling.baseM} * core_.product.tiling.baseN);
+  }
+
+  void AsyncGetTensorC(const LocalC& c) { Base::template GetTensorC<false>(c); }
+  /// Orders the vector unit after an asynchronous GetTensorC.
+  void WaitGetTensorC() { belay::detail::OrderPipes(HardEvent::MTE2_V); }
+
+  /// Computes a product for each matrix of the batch. A shorter batch repeats each of its matrices.
+  template <bool sync = true, bool waitIterateBatch = false>
+  void IterateBatch(const GlobalC& gm, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
+                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                    bool enPartialSum = false, uint8_t enAtomic = 0) {
+    core_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
+                       {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum},
+                       Base::WaitingOf(sync, waitIterateBatch));
+  }
+
+  template <bool sync = true>
+  void IterateBatch(const LocalC& ubCmatrix, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
+                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                    bool enPartialSum = false, uint8_t enAtomic = 0) {
+    core_.IterateBatch(belay::detail::gemm::OperandOf(ubCmatrix), enAtomic, enSequentialWrite,
+                       {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
+  }
+
+  /// `batchLoop` batches, one after another, into the workspace.
+  template <bool sync = true, bool waitIterateBatch = false>
+  void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
+                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
+    static_assert(Base::kConfig.isNBatch, "IterateNBatch needs isNBatch in the MatmulConfig");
+    core_.IterateBatches(batchLoop, enSequentialWrite, {batchA, batchB, matrixStrideA, matrixStrideB},
+                         Base::WaitingOf(sync, waitIterateBatch));
+  }
+
+  void WaitIterateBatch() { core_.WaitForOne(); }
+
+  /// After asynchronous IterateNBatch: waits for the next batch.
+  template <bool sync = true>
+  GlobalC GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false) {
+    const TCubeTiling& tiling = core_.product.tiling;
+    return NextInWorkspace(int64_t{batchA > batchB ? batchA : batchB} * tiling.singleCoreM * tiling.singleCoreN);
+  }
+
+  template <bool sync = true>
+  void GetBatchTensorC(const LocalC& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite = false) {
+    const GlobalC batch = GetBatchTensorC(batchA, batchB, enSequentialWrite);
+    LocalC part = c;
+    if (batch.GetSize() < c.GetSize()) part.SetSize(batch.GetSize());
+    core_.Fetch(belay::detail::gemm::OperandOf(part), belay::detail::AddressOf(batch), sync);
+  }
+
+  /// The older name of GetBatchTensorC.
+  template <bool sync = true, typename... Arguments>
+  auto GetBatchC(const Arguments&... arguments) {
+    return GetBatchTensorC<sync>(arguments...);
+  }
+
+ private:
+  GlobalC NextInWorkspace(int64_t elements) {
+    return belay::detail::GlobalTensorAt<typename C_TYPE::T>(core_.NextInWorkspace(elements).host, elements);
+  }
+};
+
+}  // namespace AscendC
+
+#undef BELAY_MATMUL_BASE

@@ -1,0 +1,111 @@
+// The float functions behind both spellings of SIMT's math library.
+#pragma once
+
+#include "belay/core/core_state.h"
+#include "belay/export.h"
+#include "belay/numeric/conversion.h"
+
+/// Those of one argument for which the C library's own float function serves: it is within 1 ulp.
+#define BELAY_SIMT_C_FUNCTIONS(X) \
+  X(Exp, exp)                     \
+  X(Exp2, exp2)                   \
+  X(Log, log)                     \
+  X(Log2, log2)                   \
+  X(Sin, sin)                     \
+  X(Cos, cos)                     \
+  X(Sqrt, sqrt)                   \
+  X(Logb, logb) X(Round, round) X(Rint, rint) X(NearbyInt, nearbyint) X(Floor, floor) X(Ceil, ceil) X(Trunc, trunc)
+
+/// Those that are computed in double and rounded.
+#define BELAY_SIMT_WIDE_FUNCTIONS(X) \
+  X(Tan, tan)                        \
+  X(Asin, asin)                      \
+  X(Acos, acos)                      \
+  X(Atan, atan)                      \
+  X(Sinh, sinh)                      \
+  X(Cosh, cosh)                      \
+  X(Tanh, tanh)                      \
+  X(Asinh, asinh)                    \
+  X(Acosh, acosh)                    \
+  X(Atanh, atanh)                    \
+  X(Exp10, exp10)                    \
+  X(Expm1, expm1)                    \
+  X(Log10, log10)                    \
+  X(Log1p, log1p) X(Cbrt, cbrt) X(Erf, erf) X(Erfc, erfc) X(Tgamma, tgamma) X(J0, j0) X(J1, j1) X(Y0, y0) X(Y1, y1)
+
+/// Those that the C library lacks, or has only with a side effect.
+#define BELAY_SIMT_OWN_FUNCTIONS(X) \
+  X(Sinpi, sinpi)                   \
+  X(Cospi, cospi)                   \
+  X(Tanpi, tanpi)                   \
+  X(Rsqrt, rsqrt)                   \
+  X(Rcbrt, rcbrt)                   \
+  X(Erfinv, erfinv)                 \
+  X(Erfcinv, erfcinv)               \
+  X(Erfcx, erfcx)                   \
+  X(Lgamma, lgamma)                 \
+  X(Normcdf, normcdf) X(Normcdfinv, normcdfinv) X(CylBesselI0, cyl_bessel_i0) X(CylBesselI1, cyl_bessel_i1)
+
+namespace belay::detail::simt {
+
+#define BELAY_SIMT_FORWARD(Name, name) \
+  inline float Name(float x) { return __builtin_##name##f(x); }
+#define BELAY_SIMT_DECLARE(Name, name) BELAY_EXPORT float Name(float x) noexcept __attribute__((const));
+BELAY_SIMT_C_FUNCTIONS(BELAY_SIMT_FORWARD)
+BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_DECLARE)
+BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_DECLARE)
+#undef BELAY_SIMT_FORWARD
+#undef BELAY_SIMT_DECLARE
+
+BELAY_EXPORT float Jn(int n, float x) noexcept;
+BELAY_EXPORT float Yn(int n, float x) noexcept;
+inline float Atan2(float y, float x) { return static_cast<float>(__builtin_atan2(y, x)); }
+
+/// The Euclidean length. Infinity wins over NaN.
+inline double Length(int count, const float* parts) {
+  double sum = 0;
+  for (int i = 0; i < count; ++i) {
+    if (__builtin_isinf(parts[i])) return __builtin_inf();
+    sum += double{parts[i]} * parts[i];
+  }
+  return __builtin_sqrt(sum);
+}
+
+template <typename... Parts>
+double LengthOf(Parts... parts) {
+  const float all[] = {static_cast<float>(parts)...};
+  return Length(sizeof...(parts), all);
+}
+
+// These skip NaN, and put +0 above -0.
+inline float Max(float x, float y) { return x < y || x != x || (x == y && __builtin_signbit(x)) ? y : x; }
+inline float Min(float x, float y) { return -Max(-x, -y); }
+
+/// Rounds once. `saturates` counts only while bit 60 of CTRL is clear. An integer result always saturates.
+BELAY_EXPORT uint64_t ConvertForThread(uint64_t bits, DataType dst, DataType src, Rounding rounding,
+                                       bool saturates) noexcept;
+
+template <typename Dst, typename Src>
+Dst Convert(Src value, Rounding rounding = Rounding::kNearestEven, bool saturates = false) {
+  constexpr DataType kDst = kDataTypeOf<Dst>, kSrc = kDataTypeOf<Src>;
+  if constexpr (kSrc == DataType::kFloat && (kDst == DataType::kHalf || kDst == DataType::kBFloat16)) {
+    const bool may_saturate = saturates || (current_core != nullptr && current_core->vector.saturation.floats);
+    if (rounding == Rounding::kNearestEven && !may_saturate) return static_cast<Dst>(value);
+  }
+  return Scalar{ConvertForThread(Scalar::Of(value).bits, kDst, kSrc, rounding, saturates)}.template As<Dst>();
+}
+
+/// A result that was computed in float.
+template <typename T>
+T Narrow(float value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return value;
+  } else {
+    return Convert<T>(value);
+  }
+}
+
+/// x * y + z for 16-bit floats, in a float that rounds to their type as the exact result would.
+BELAY_EXPORT float FusedForNarrowing(float x, float y, float z) noexcept __attribute__((const));
+
+}  // namespace belay::detail::simt

@@ -1,0 +1,77 @@
+// SIMT's float and integer math library, on top of the C library's.
+#pragma once
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "belay/c_api/simt/detail/functions.h"
+
+/// Makes an overload win over the C library's function of the same name, if it has one. Host code calls it too.
+#define BELAY_SIMT_PREFERRED __attribute__((enable_if(true, "")))
+
+#define BELAY_SIMT_FUNCTION(Name, name) \
+  inline float name##f(float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Name(x); }
+BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_FUNCTION)
+BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_FUNCTION)
+#undef BELAY_SIMT_FUNCTION
+
+inline float atan2f(float y, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Atan2(y, x); }
+inline float jnf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Jn(n, x); }
+inline float ynf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Yn(n, x); }
+inline float fmaxf(float x, float y) BELAY_SIMT_PREFERRED { return belay::detail::simt::Max(x, y); }
+inline float fminf(float x, float y) BELAY_SIMT_PREFERRED { return belay::detail::simt::Min(x, y); }
+inline void sincospif(float x, float* s, float* c) { *s = sinpif(x), *c = cospif(x); }
+
+// These saturate, and give 0 for NaN.
+#define BELAY_SIMT_TO_INTEGER(name, T, rounding)                                  \
+  inline T name(float x) BELAY_SIMT_PREFERRED {                                   \
+    return belay::detail::simt::Convert<T>(x, belay::detail::Rounding::rounding); \
+  }
+BELAY_SIMT_TO_INTEGER(lrintf, long, kNearestEven)
+BELAY_SIMT_TO_INTEGER(llrintf, long long, kNearestEven)
+BELAY_SIMT_TO_INTEGER(lroundf, long, kNearestAway)
+BELAY_SIMT_TO_INTEGER(llroundf, long long, kNearestAway)
+#undef BELAY_SIMT_TO_INTEGER
+
+inline float normf(int n, const float* a) { return static_cast<float>(belay::detail::simt::Length(n, a)); }
+inline float rnormf(int n, const float* a) { return static_cast<float>(1 / belay::detail::simt::Length(n, a)); }
+inline float rhypotf(float x, float y) { return static_cast<float>(1 / belay::detail::simt::LengthOf(x, y)); }
+inline float norm3df(float a, float b, float c) { return static_cast<float>(belay::detail::simt::LengthOf(a, b, c)); }
+inline float rnorm3df(float a, float b, float c) {
+  return static_cast<float>(1 / belay::detail::simt::LengthOf(a, b, c));
+}
+inline float norm4df(float a, float b, float c, float d) {
+  return static_cast<float>(belay::detail::simt::LengthOf(a, b, c, d));
+}
+inline float rnorm4df(float a, float b, float c, float d) {
+  return static_cast<float>(1 / belay::detail::simt::LengthOf(a, b, c, d));
+}
+
+inline float fdividef(float x, float y) { return x / y; }
+inline float __fdividef(float x, float y) { return x / y; }
+/// Clamps to the range from 0 to 1. NaN gives 0.
+inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
+
+#define BELAY_SIMT_EXTREMES(prefix, T)                        \
+  constexpr T prefix##max(T x, T y) { return x < y ? y : x; } \
+  constexpr T prefix##min(T x, T y) { return y < x ? y : x; }
+#define BELAY_SIMT_EXTREMES_OF_WIDTH(T) BELAY_SIMT_EXTREMES(, T) BELAY_SIMT_EXTREMES(, unsigned T)
+BELAY_SIMT_EXTREMES_OF_WIDTH(char)
+BELAY_SIMT_EXTREMES_OF_WIDTH(short)
+BELAY_SIMT_EXTREMES_OF_WIDTH(int)
+BELAY_SIMT_EXTREMES_OF_WIDTH(long)
+BELAY_SIMT_EXTREMES_OF_WIDTH(long long)
+BELAY_SIMT_EXTREMES(u, unsigned)
+BELAY_SIMT_EXTREMES(ll, long long)
+BELAY_SIMT_EXTREMES(ull, unsigned long long)
+#undef BELAY_SIMT_EXTREMES_OF_WIDTH
+#undef BELAY_SIMT_EXTREMES
+
+// The compiler provides the same for floats.
+#define BELAY_SIMT_FLOAT_EXTREMES(T)                                                \
+  inline T max(T x, T y) { return static_cast<T>(belay::detail::simt::Max(x, y)); } \
+  inline T min(T x, T y) { return static_cast<T>(belay::detail::simt::Min(x, y)); }
+BELAY_SIMT_FLOAT_EXTREMES(float)
+BELAY_SIMT_FLOAT_EXTREMES(belay::detail::Half)
+BELAY_SIMT_FLOAT_EXTREMES(belay::detail::BFloat16)
+#undef BELAY_SIMT_FLOAT_EXTREMES

@@ -1,0 +1,49 @@
+#include "runtime/base/mapping.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <system_error>
+
+#include "belay/chip/architecture.h"
+
+namespace belay::detail {
+
+constexpr int kMapFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+Mapping::Mapping(size_t bytes, int protection, size_t alignment) : size_(RoundUpTo(bytes, PageSize())) {
+  void* reserved = mmap(nullptr, size_ + alignment, PROT_NONE, kMapFlags, -1, 0);
+  if (reserved == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot reserve address space");
+  const auto address = reinterpret_cast<uintptr_t>(reserved);
+  const size_t lead = alignment == 0 ? 0 : RoundUpTo(address, alignment) - address;
+  data_ = static_cast<std::byte*>(reserved) + lead;
+  if (lead != 0) munmap(reserved, lead);
+  if (alignment != lead) munmap(data_ + size_, alignment - lead);
+  if (!Protect(0, size_, protection)) {
+    const int cause = errno;
+    munmap(data_, size_);
+    throw std::system_error(cause, std::generic_category(), "cannot map memory");
+  }
+}
+
+Mapping::~Mapping() { munmap(data_, size_); }
+
+bool Mapping::Protect(size_t offset, size_t bytes, int protection) const {
+  return mprotect(data_ + offset, bytes, protection) == 0;
+}
+
+void Mapping::Discard(size_t offset, size_t bytes, int protection) const {
+  // Mapping anew also frees the page tables. It fails only at the system's limit on mappings.
+  if (mmap(data_ + offset, bytes, protection, kMapFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {
+    madvise(data_ + offset, bytes, MADV_DONTNEED);
+  }
+}
+
+size_t Mapping::PageSize() {
+  static const auto page_size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  return page_size;
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,32 @@
+// Builds a file once for each state of the files that it is made from.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "runtime/compiler/cache/cache.h"
+#include "runtime/compiler/driver/options.h"
+
+namespace belay::toolchain {
+
+/// Stands for a build by its arguments, the tools and the environment; and by the current folder, if that may matter.
+Hash HashRequest(const Command& arguments);
+
+/// Writes `output`, and returns the files that it read.
+using Builder = std::function<std::set<std::string>(const std::filesystem::path& output)>;
+
+struct CachedFile {
+  std::filesystem::path path;
+  std::set<std::string> sources;
+};
+
+/// `request` holds all that decides the result, but for the contents of those files. Throws Error if there is no cache.
+CachedFile BuildThroughCache(const Hash& request, const Builder& build, bool may_reuse = true);
+
+/// The program or shared library that these arguments of belay-cc give. `announce` is called before any compiling.
+std::filesystem::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce = {});
+
+/// A file in the cache with these contents.
+std::filesystem::path StoreInCache(std::string_view contents, std::string_view extension);
+
+}  // namespace belay::toolchain

@@ -1,0 +1,17 @@
+// The command lines on which belay-cc runs clang.
+#pragma once
+
+#include "runtime/compiler/driver/options.h"
+
+namespace belay::toolchain {
+
+/// Preprocesses `source` for one pass. The output and the dependency options are still to be added.
+Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass);
+
+/// What lets a tool of clang's read a source as it is, but for its launches.
+Command EditorFlags(const Options& options);
+
+/// Compiles rewritten text. The input and the output are still to be added.
+Command CompileCommand(const Options& options, const Input& source);
+
+}  // namespace belay::toolchain

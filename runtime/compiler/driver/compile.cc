@@ -1,0 +1,148 @@
+#include "runtime/compiler/driver/compile.h"
+
+#include <algorithm>
+#include <future>
+
+#include "runtime/base/files.h"
+#include "runtime/compiler/cache/cache.h"
+#include "runtime/compiler/driver/clang_flags.h"
+#include "runtime/compiler/driver/dependency_file.h"
+#include "runtime/compiler/driver/diagnostics.h"
+#include "runtime/compiler/driver/precompile.h"
+#include "runtime/compiler/objects/core_inference.h"
+#include "runtime/compiler/objects/merge_passes.h"
+#include "runtime/compiler/rewrite/entry_points.h"
+#include "runtime/compiler/rewrite/rewrite.h"
+
+namespace belay::toolchain {
+namespace {
+
+using detail::CoreKind;
+
+/// Points clang's hooks at the runtime's. Under their own names, those of AddressSanitizer's library would be called.
+/// An alias made with `.set` would leave those names undefined in a shared library.
+std::string RedirectHooks() {
+  std::string text = "\n";
+  const auto redirect = [&](std::string_view prefix, const std::string& name) {
+    text += fmt::format("__asm__(\".weakref {0}{1}, belay_hook_{1}\");\n", prefix, name);
+  };
+  for (const int bytes : {1, 2, 4, 8, 16}) {
+    for (const char* access : {"load", "store"}) redirect("__sanitizer_cov_", access + std::to_string(bytes));
+  }
+  for (const char* check : {"implicit_conversion", "out_of_bounds"}) redirect("__ubsan_handle_", check);
+  return text;
+}
+
+/// One source, compiled for the host and vector cores or for cube cores.
+class Pass {
+ public:
+  Pass(const Options& options, const Input& source, CoreKind kind) : options_(options), source_(source), kind_(kind) {
+    Command command = PreprocessCommand(options, source, kind);
+    // The first pass has shown the warnings.
+    if (kind == CoreKind::kCube) command.emplace_back("-w");
+    RunChecked(command, {.output = scratch_ / "preprocessed"});
+    // One source may be compiled into a program several times, with different macros.
+    const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
+    rewritten_ = Rewrite(PrepareEntries(ReadFile(scratch_ / "preprocessed")),
+                         {options.arch, kind, unit, options.auto_sync, options.instrumented,
+                          source.kind == Input::Kind::kCSource, options.simt});
+  }
+
+  const Rewritten& rewritten() const { return rewritten_; }
+  fs::path object() const { return scratch_ / "object.o"; }
+
+  CompileResult Compile() const {
+    const bool infers = rewritten_.has_inferred_kernel && options_.goal != Goal::kSyntaxCheck;
+    Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
+    if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
+    if (options_.instrumented) Append(goal, TraceDeviceCode());
+    CompileResult result = CompileText(CompileCommand(options_, source_), goal,
+                                       options_.instrumented ? rewritten_.text + RedirectHooks() : rewritten_.text);
+    if (result.status == 0 && infers) {
+      ObjectFile file(object());
+      RecordReachedUnits(file, kind_);
+    }
+    return result;
+  }
+
+ private:
+  std::string PrepareEntries(std::string text) const {
+    const bool is_first = kind_ == CoreKind::kVector;
+    if (options_.operator_variant) return SpecializeOperator(text, *options_.operator_variant, is_first);
+    if (options_.launchers_folder.empty()) return text;
+    Launchers launchers = AddLaunchers(text, options_.preprocessor_flags);
+    fs::create_directories(options_.launchers_folder);
+    for (const auto& [name, contents] : launchers.headers)
+      UpdateFile(fs::path(options_.launchers_folder) / name, contents);
+    return std::move(launchers.text);
+  }
+
+  /// Flags that make device functions announce their loads and stores. Host code stays as fast as it was.
+  Command TraceDeviceCode() const {
+    std::string list = "src:*\n";
+    for (const std::set<std::string>* names : {&rewritten_.kernels, &rewritten_.device_functions}) {
+      // A lambda's mangled name holds that of the function around it.
+      for (const std::string& name : *names)
+        list += fmt::format("fun:{0}\nfun:belay_{0}_*\nfun:_Z*{1}{0}*\n", name, name.size());
+    }
+    WriteFile(scratch_ / "device_code", list + "fun:_ZN5belay6detail11EnterKernel*\n");
+    // The last three keep loops from becoming wider accesses or calls to memset, which the hooks would not see.
+    return {"-fsanitize-coverage=func,trace-loads,trace-stores",
+            "-fsanitize-coverage-allowlist=" + (scratch_ / "device_code").string(), "-fno-vectorize",
+            "-fno-slp-vectorize", "-mllvm=-disable-loop-idiom-all"};
+  }
+
+  const Options& options_;
+  const Input& source_;
+  CoreKind kind_;
+  ScratchFolder scratch_;
+  Rewritten rewritten_;
+};
+
+void Report(const CompileResult& result) {
+  fmt::print(stderr, "{}", RestoreSourceText(result.diagnostics));
+  if (result.status != 0) throw ToolFailed{result.status};
+}
+
+}  // namespace
+
+std::string RewrittenText(const Options& options, const Input& source) {
+  return Pass(options, source, CoreKind::kVector).rewritten().text;
+}
+
+std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
+  if (options.simt && options.arch != detail::Arch::kDav3510) throw Error("--enable-simt needs --npu-arch=dav-3510");
+  const Pass vector(options, source, CoreKind::kVector);
+  const Rewritten& first = vector.rewritten();
+  std::future<CompileResult> vector_result = std::async(std::launch::async, &Pass::Compile, &vector);
+
+  bool needs_cube = first.has_cube_kernel || (options.relocatable && !options.simt && !first.device_functions.empty());
+  std::optional<Pass> cube;
+  if (needs_cube || first.has_inferred_kernel) cube.emplace(options, source, CoreKind::kCube);
+  // The first pass's object shows whether a kernel reaches the cube unit, unless the code differs between the passes.
+  needs_cube =
+      needs_cube || (cube && (first.tests_core_kind || cube->rewritten().user_code_hash != first.user_code_hash));
+  std::optional<CompileResult> cube_result;
+  if (needs_cube) cube_result = cube->Compile();
+  Report(vector_result.get());
+  if (cube && !cube_result && options.goal != Goal::kSyntaxCheck && HasCubeInstructions(ObjectFile(vector.object())))
+    cube_result = cube->Compile();
+  if (cube_result && cube_result->status != 0) Report(*cube_result);
+
+  std::set<std::string> files = first.files;
+  if (cube) files.insert(cube->rewritten().files.begin(), cube->rewritten().files.end());
+  if (options.goal == Goal::kSyntaxCheck) return files;
+  // Doing this for one of the two chips is enough to keep them apart.
+  if (options.arch != detail::Arch::kDav2201)
+    KeepDeviceCodePrivate(vector.object(), options.relocatable ? std::set<std::string>() : first.device_functions);
+  if (cube_result) {
+    MergePasses(vector.object(), cube->object(),
+                options.relocatable ? cube->rewritten().device_functions : std::set<std::string>(), object);
+  } else {
+    WriteFile(object, ReadFile(vector.object()));
+  }
+  WriteDependencyFile(options.dependencies, source.text, object, files);
+  return files;
+}
+
+}  // namespace belay::toolchain

@@ -1,0 +1,244 @@
+#include "runtime/compiler/driver/options.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+
+#include "belay/chip/parts.h"
+#include "runtime/base/error.h"
+
+namespace belay::toolchain {
+
+const char* const kCompilerUsage = R"(usage: belay-cc [OPTIONS] FILE...
+
+Compiles and links Ascend C (.asc, .cce, .cpp, .cc) to run on the CPU.
+
+  -o FILE               where to write the result
+  -c                    compile to an object; do not link
+  -dc                   like -c, for device functions that other files call
+  -shared               link a shared library
+  -lib                  build a static library
+  -E                    print the C++ that a source is rewritten to
+  --npu-arch=ARCH       dav-2201, which is the default, or dav-3510
+  --npu-soc=PART        the chip, by the name of a part such as Ascend910B1
+  --cce-auto-sync=off   tell the checker that the device's compiler adds no synchronisation
+  --sanitizer           let the checker see raw pointers and truncated arguments
+  -v                    print each command that is run
+
+clang's options (-I, -D, -O, -g, -W..., -f..., -l, -L, -MD, ...) pass through; the default is -O2.
+Options of the vendor's compiler that mean nothing on a CPU are accepted.
+)";
+
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool IsOneOf(std::string_view word, Words words) { return std::ranges::count(words, word) != 0; }
+bool StartsWithOneOf(std::string_view word, Words prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
+/// Options of the vendor's compiler that only steer code generation for the device, by the part before any `=`.
+bool IsDeviceOnly(std::string_view name) {
+  return IsOneOf(name, {"--run-mode",
+                        "--cce-aicore-lang",
+                        "--cce-aicore-only",
+                        "--cce-auto-sync-log",
+                        "--cce-disable-asc-reserved-ubuf",
+                        "--cce-disable-vf-stack-reserved-ubuf",
+                        "--cce-disable-kernel-global-attr-check",
+                        "--cce-simd-vf-fusion",
+                        "--cce-enable-print",
+                        "--cce-enable-oom",
+                        "--cce-fatobj-link",
+                        "--cce-long-call",
+                        "--cce-long-scbz",
+                        "--cce-mask-opt",
+                        "--cce-no-dcache-flush",
+                        "--cce-res-usage",
+                        "--cce-ftz",
+                        "--cce-prec-div",
+                        "--cce-prec-sqrt",
+                        "--cce-use-fast-math",
+                        "--cce-aicore-input-parameter-size",
+                        "--cce-aicore-block-local-init",
+                        "--cce-enable-pure-scalar-kernel",
+                        "--cce-jump-expand",
+                        "--cce-stack-size",
+                        "--asc-aicore-lang",
+                        "-cce-enable-mix",
+                        "-ltrace"});
+}
+
+detail::Arch ArchOfPart(const std::string& name) {
+  const detail::Part* part = detail::FindPart(name);
+  if (part == nullptr) throw Error("unknown part '{}'; `belay info` lists the known ones", name);
+  return part->arch;
+}
+
+detail::Arch ParseArch(const std::string& name) {
+  if (name == "dav-2201" || name.starts_with("dav-c220")) return detail::Arch::kDav2201;
+  if (name == "dav-3510" || name.starts_with("dav-c310")) return detail::Arch::kDav3510;
+  throw Error("unknown chip '{}'; use --npu-arch=dav-2201 or dav-3510", name);
+}
+
+bool ParseSwitch(const std::string& name, const std::string& value) {
+  if (IsOneOf(value, {"", "on", "true"})) return true;
+  if (IsOneOf(value, {"off", "false"})) return false;
+  throw Error("{} takes on or off, not '{}'", name, value);
+}
+
+std::optional<Input::Kind> ParseLanguage(const std::string& language) {
+  if (IsOneOf(language, {"asc", "cce", "c++"})) return Input::Kind::kSource;
+  if (language == "c") return Input::Kind::kCSource;
+  if (language == "none") return std::nullopt;
+  throw Error("cannot compile the language '{}'; use -x asc", language);
+}
+
+Input::Kind KindOfFile(const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  if (extension == ".aicpu") throw Error("{}: Belay does not run AI CPU kernels", file.string());
+  if (IsOneOf(extension, {".asc", ".cce", ".cpp", ".cc", ".cxx", ".C"})) return Input::Kind::kSource;
+  return extension == ".c" ? Input::Kind::kCSource : Input::Kind::kLinkerFile;
+}
+
+OperatorVariant ParseOperatorVariant(const std::string& value) {
+  const size_t key = value.find(',') + 1;
+  return {value.substr(0, key - 1), std::strtoull(value.c_str() + key, nullptr, 10),
+          value.substr(value.rfind(',') + 1)};
+}
+
+class Parser {
+ public:
+  Options Parse(std::span<const std::string> arguments) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::string& word = arguments[i];
+      if (!word.starts_with('-')) {
+        options_.inputs.push_back(
+            {language_ ? *language_ : KindOfFile(word), word, language_ ? names_asc_ : word.ends_with(".asc")});
+      } else if (TakesSeparateValue(word)) {
+        if (++i == arguments.size()) throw Error("{} needs a value", word);
+        Take(word, arguments[i], {word, arguments[i]});
+      } else if (word.size() > 2 && StartsWithOneOf(word, {"-o", "-x"})) {
+        Take(word.substr(0, 2), word.substr(2), {word});
+      } else {
+        const size_t equals = word.find('=');
+        Take(word.substr(0, equals), equals == std::string::npos ? "" : word.substr(equals + 1), {word});
+      }
+    }
+    options_.arch = arch_.value_or(part_arch_.value_or(options_.arch));
+
+    return options_;
+  }
+
+ private:
+  void Take(const std::string& name, const std::string& value, const Command& words) {
+    if (!TakeGoal(name) && !TakeOwn(name, value) && !TakeDependency(name, value) && !TakeClangs(name, value, words))
+      throw Error("unknown option '{}'; see belay-cc --help", words[0]);
+  }
+
+  bool TakeGoal(const std::string& name) {
+    constexpr std::pair<std::string_view, Goal> kGoals[] = {{"--help", Goal::kHelp},
+                                                            {"-help", Goal::kHelp},
+                                                            {"-h", Goal::kHelp},
+                                                            {"--version", Goal::kVersion},
+                                                            {"-E", Goal::kPreprocess},
+                                                            {"-fsyntax-only", Goal::kSyntaxCheck},
+                                                            {"-c", Goal::kObject},
+                                                            {"-dc", Goal::kObject},
+                                                            {"-shared", Goal::kSharedLibrary},
+                                                            {"--shared", Goal::kSharedLibrary},
+                                                            {"-lib", Goal::kStaticLibrary},
+                                                            {"--cce-build-static-lib", Goal::kStaticLibrary}};
+    const auto* goal = std::ranges::find(kGoals, name, [](const auto& each) { return each.first; });
+    if (goal == std::end(kGoals)) return false;
+    // A goal that stops earlier wins, as with clang.
+    if (options_.goal >= Goal::kProgram || goal->second < options_.goal) options_.goal = goal->second;
+    options_.relocatable = options_.relocatable || name == "-dc";
+    return true;
+  }
+
+  bool TakeOwn(const std::string& name, const std::string& value) {
+    if (name == "-o")
+      options_.output = value;
+    else if (name == "-x")
+      language_ = ParseLanguage(value), names_asc_ = value == "asc";
+    else if (name == "-v")
+      options_.verbose = true;
+    else if (name == "--npu-arch" || name == "--cce-aicore-arch")
+      arch_ = ParseArch(value);
+    else if (name == "--npu-soc" || name == "--cce-soc-version")
+      part_arch_ = ArchOfPart(value);
+    else if (name == "--cce-auto-sync")
+      options_.auto_sync = ParseSwitch(name, value);
+    else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
+      options_.instrumented = true;
+    else if (name == "--belay-operator")
+      options_.operator_variant = ParseOperatorVariant(value);
+    else if (name == "--belay-launchers")
+      options_.launchers_folder = value;
+    else if (name == "--belay-linked-layers-only")
+      options_.all_layers = false;
+    else if (name == "--enable-simt")
+      options_.simt = true;
+    else
+      return IsDeviceOnly(name) ||
+             IsOneOf(name, {"-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end", "--cce-soc-core-type"});
+    return true;
+  }
+
+  bool TakeDependency(const std::string& name, const std::string& value) {
+    DependencyRequest& request = options_.dependencies;
+    if (name == "-MD" || name == "-MMD")
+      request.wanted = true;
+    else if (name == "-MP")
+      request.phony_targets = true;
+    else if (name == "-MF")
+      request.file = value;
+    else if (name == "-MT" || name == "-MQ")
+      request.targets += (request.targets.empty() ? "" : " ") + (name == "-MQ" ? QuoteForMake(value) : value);
+    else
+      return false;
+    return true;
+  }
+
+  bool TakeClangs(const std::string& name, const std::string& value, const Command& words) {
+    if (name == "-mllvm" && StartsWithOneOf(value, {"-cce-", "--cce-", "-api-deps-filter"})) return true;
+    if (StartsWithOneOf(name, {"-l", "-L", "-Wl,", "-Xlinker", "-static", "-rdynamic", "-pie", "-no-pie", "-fuse-ld",
+                               "--ld-path"}) ||
+        IsOneOf(name, {"-s", "-z", "-u"})) {
+      for (const std::string& word : words) options_.inputs.push_back({Input::Kind::kLinkerOption, word});
+    } else if ((name == "-I" || name == "-isystem") && words.size() == 2) {
+      options_.preprocessor_flags.push_back(name + value);
+    } else if (StartsWithOneOf(
+                   name, {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-Wp,"})) {
+      Append(options_.preprocessor_flags, words);
+    } else if (StartsWithOneOf(name, {"-O", "-g", "-W", "-f", "-m", "-std", "--std", "-pedantic", "-nostd", "-R",
+                                      "--gcc-", "--sysroot", "--target"}) ||
+               IsOneOf(name, {"-w", "-pthread", "-pipe", "-Xclang", "--coverage"})) {
+      Append(options_.compiler_flags, words);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Options options_;
+  std::optional<Input::Kind> language_;
+  bool names_asc_ = false;
+  std::optional<detail::Arch> arch_;
+  std::optional<detail::Arch> part_arch_;
+};
+
+}  // namespace
+
+bool TakesSeparateValue(std::string_view option) {
+  return IsOneOf(option, {"-o",  "-x",       "-I",      "-D",         "-U",        "-L",         "-l",       "-z",
+                          "-u",  "-isystem", "-iquote", "-idirafter", "-include",  "-imacros",   "-MF",      "-MT",
+                          "-MQ", "-mllvm",   "-Xclang", "-Xlinker",   "--sysroot", "--npu-arch", "--npu-soc"});
+}
+
+Options ParseOptions(std::span<const std::string> arguments) { return Parser().Parse(arguments); }
+
+}  // namespace belay::toolchain

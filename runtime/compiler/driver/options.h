@@ -1,0 +1,79 @@
+// The command line of belay-cc: the vendor compiler's options and clang's.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "belay/chip/architecture.h"
+#include "runtime/base/process.h"
+#include "runtime/compiler/driver/dependency_file.h"
+
+namespace belay::toolchain {
+
+enum class Goal : uint8_t {
+  kHelp,
+  kVersion,
+  kPreprocess,
+  kSyntaxCheck,
+  kObject,
+  kProgram,
+  kSharedLibrary,
+  kStaticLibrary
+};
+
+/// A source, or something for the linker. Their order matters to it.
+struct Input {
+  enum class Kind : uint8_t { kSource, kCSource, kLinkerFile, kLinkerOption };
+  Kind kind;
+  std::string text;
+  /// By its extension or by -x. The vendor's compiler shows such a source other declarations than a kernel in C++.
+  bool is_asc = false;
+};
+
+inline bool IsSource(const Input& input) {
+  return input.kind == Input::Kind::kSource || input.kind == Input::Kind::kCSource;
+}
+
+/// An operator's kernel, built for one tiling key: --belay-operator=ENTRY,KEY,STRUCT.
+struct OperatorVariant {
+  std::string entry;
+  uint64_t key = 0;
+  std::string tiling_struct;  ///< The one that host code registers for the key, or empty.
+};
+
+/// Goes before the name of an operator's kernel, though not in what a user reads.
+inline constexpr std::string_view kOperatorEntryPrefix = "belay_operator_";
+
+struct Options {
+  Goal goal = Goal::kProgram;
+  std::string output;
+  std::vector<Input> inputs;
+  detail::Arch arch = detail::Arch::kDav2201;
+  bool auto_sync = true;
+  bool simt = false;  ///< Kernels are grids of threads.
+  bool instrumented = false;
+  /// -dc: device functions may be defined in one file and called from another.
+  bool relocatable = false;
+  bool verbose = false;
+  /// False when the build system passes the folders and libraries of the layers that a target links.
+  bool all_layers = true;
+  std::optional<OperatorVariant> operator_variant;
+  /// --belay-launchers=FOLDER: where the aclrtlaunch_*.h of ascendc_library() go.
+  std::string launchers_folder;
+  Command preprocessor_flags;
+  DependencyRequest dependencies;
+  /// For every run of clang, the link included.
+  Command compiler_flags;
+};
+
+/// Throws Error for an unknown or malformed option. Options of clang's families are left for clang to judge.
+Options ParseOptions(std::span<const std::string> arguments);
+
+/// Whether an option's value is the next argument, as in `-I include`.
+bool TakesSeparateValue(std::string_view option);
+
+extern const char* const kCompilerUsage;
+
+}  // namespace belay::toolchain

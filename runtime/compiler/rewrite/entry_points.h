@@ -1,0 +1,31 @@
+// What the vendor's build routes do to a kernel's entry. Each turns preprocessed text into text for Rewrite, line for
+// line.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "runtime/compiler/driver/options.h"
+#include "runtime/compiler/rewrite/device_functions.h"
+#include "runtime/compiler/rewrite/editor.h"
+
+namespace belay::toolchain {
+
+/// Keeps what one tiling key needs of an operator's kernel, and fills in the names that operator_kernel.h leaves open.
+/// `must_have_branch` refuses a key that no TILING_KEY_IS names.
+std::string SpecializeOperator(std::string_view preprocessed, const OperatorVariant& variant, bool must_have_branch);
+
+struct Launchers {
+  std::string text;
+  std::map<std::string, std::string> headers;  ///< By file name.
+};
+
+/// Gives each kernel that is no template a C function, aclrtlaunch_NAME. `flags` may define HAVE_WORKSPACE and
+/// HAVE_TILING.
+Launchers AddLaunchers(std::string_view preprocessed, const Command& flags);
+
+/// Makes a parameter the workspace, whose start belongs to the library. `from_end` is 1 for the last.
+void MarkWorkspace(const TokenList& tokens, const DeviceFunction& kernel, size_t from_end, Editor& editor);
+
+}  // namespace belay::toolchain

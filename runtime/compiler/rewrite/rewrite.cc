@@ -1,0 +1,57 @@
+#include "runtime/compiler/rewrite/rewrite.h"
+
+namespace belay::toolchain {
+
+namespace {
+
+Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functions) {
+  Rewritten survey;
+  for (const Section& section : tokens.sections()) {
+    const bool is_file = !section.quoted_name.starts_with("\"<");
+    if (section.step == Section::Step::kEnter && is_file) survey.files.insert(section.FileName());
+    if (section.is_sdk || section.text.find_first_not_of(" \n") == std::string_view::npos) continue;
+    survey.user_code_hash = survey.user_code_hash * 31 + std::hash<std::string_view>()(section.text);
+    survey.tests_core_kind = survey.tests_core_kind || section.text.find("g_coreType") != std::string_view::npos;
+  }
+  for (const DeviceFunction& function : functions) {
+    (function.is_kernel ? survey.kernels : survey.device_functions).emplace(tokens[function.name].text);
+  }
+  return survey;
+}
+
+}  // namespace
+
+void EraseQualifiers(const TokenList& tokens, Editor& editor) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == "__aicpu__") editor.Refuse(at, "Belay does not run AI CPU kernels (__aicpu__)");
+    editor.Erase(
+        at, AddressSpaceOf(tokens[at]) || tokens[at] == "__kfc_workspace__" ? at + 1 : SkipFunctionMarker(tokens, at));
+  }
+}
+
+Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings) {
+  const TokenList tokens(preprocessed);
+
+  Editor editor(tokens);
+  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), editor);
+  Rewritten result = Survey(tokens, functions);
+  EraseQualifiers(tokens, editor);
+  RewriteBlockLocals(tokens, editor);
+  if (settings.arch == detail::Arch::kDav3510 && !settings.is_c) RewriteSharedBufferPointers(tokens, editor);
+  RewriteLaunches(tokens, functions, settings, editor);
+  RewriteKernels(tokens, functions, settings, editor, result);
+  if (settings.arch == detail::Arch::kDav3510) RewriteThreadCode(tokens, functions, settings, editor);
+  size_t done_until = 0;
+  for (const DeviceFunction& function : functions) {
+    const bool is_nested = function.body < done_until;
+    if (tokens[function.body] != "{" || is_nested) continue;
+    RewriteOnChipArrays(tokens, function, settings, editor);
+    if (settings.arch == detail::Arch::kDav3510) RewriteVectorFunction(tokens, function, editor);
+    InjectPolls(tokens, function, settings, editor);
+    done_until = tokens[function.body].partner;
+  }
+  result.text = editor.Apply();
+  return result;
+}
+
+}  // namespace belay::toolchain

@@ -1,0 +1,73 @@
+// Turns preprocessed Ascend C into plain C++, line for line.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "belay/chip/architecture.h"
+#include "runtime/compiler/rewrite/device_functions.h"
+#include "runtime/compiler/rewrite/editor.h"
+
+namespace belay::toolchain {
+
+struct RewriteSettings {
+  detail::Arch arch = detail::Arch::kDav2201;
+  detail::CoreKind pass = detail::CoreKind::kVector;
+  uint64_t unit = 0;  ///< Tells this source from the others in a program.
+  bool auto_sync = true;
+  bool instrumented = false;
+  bool is_c = false;
+  bool simt = false;
+};
+
+struct Rewritten {
+  std::string text;
+  bool has_cube_kernel = false;
+  bool has_inferred_kernel = false;  ///< One that names no cores.
+  bool tests_core_kind = false;      ///< The user's code mentions g_coreType.
+  size_t user_code_hash = 0;
+  std::set<std::string> files;
+  std::set<std::string> kernels;
+  std::set<std::string> device_functions;  ///< Kernels aside.
+};
+
+/// Throws Error for a construct that Belay refuses. Other mistakes are left for the compiler to explain.
+Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings);
+
+// The steps of Rewrite.
+
+/// Removes the words that mark device functions and address spaces.
+void EraseQualifiers(const TokenList& tokens, Editor& editor);
+/// Drops each function that repeats another but for address spaces, and returns those that remain.
+std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                                           Editor& editor);
+/// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
+void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
+/// Makes a number that is cast to an `__ssbuf__` pointer an offset in the block's shared scratchpad.
+void RewriteSharedBufferPointers(const TokenList& tokens, Editor& editor);
+/// `k<<<config>>>(arguments)`.
+void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                     const RewriteSettings& settings, Editor& editor);
+/// The first token of the function or kernel that is called with what starts at `arguments`.
+size_t FindCalleeStart(const TokenList& tokens, size_t arguments);
+/// An expression for the most threads that a SIMT function's launch bounds allow. `all` may hold its declaration.
+std::string MaxThreadsOf(const TokenList& tokens, const DeviceFunction& function, std::span<const DeviceFunction> all);
+/// Checks launch bounds, counts loop turns, and keeps the ThreadPlace of code that can reach a warp function.
+void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                       const RewriteSettings& settings, Editor& editor);
+/// Makes each kernel's body a closure that launches itself.
+void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
+                    Editor& editor, Rewritten& result);
+/// Makes each on-chip array a reference to the core's storage.
+void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                         Editor& editor);
+/// Brackets the body of a `__simd_vf__` function, and gives address registers the counters of their loops.
+void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+/// Adds a poll to each loop that may wait for another core.
+void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
+                 Editor& editor);
+
+}  // namespace belay::toolchain

@@ -1,0 +1,134 @@
+#include "runtime/core/admission.h"
+
+#include <link.h>
+
+#include "runtime/core/core.h"
+#include "runtime/device/kernel_run.h"
+
+namespace belay::detail {
+namespace {
+
+uintptr_t Number(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+const char* Verb(const Access& access) { return access.writes() ? "written" : "read"; }
+
+/// Whether the bytes are in a variable of the program: a constant table, or one declared `__gm__`.
+bool IsProgramData(const std::byte* start, uint64_t bytes) {
+  std::pair<uintptr_t, uintptr_t> range = {Number(start), Number(start) + bytes};
+  const auto holds = [](dl_phdr_info* module, size_t /*size*/, void* data) {
+    const auto [begin, end] = *static_cast<decltype(range)*>(data);
+    return static_cast<int>(
+        std::any_of(module->dlpi_phdr, module->dlpi_phdr + module->dlpi_phnum, [&](const auto& segment) {
+          const uintptr_t first = module->dlpi_addr + segment.p_vaddr;
+          return segment.p_type == PT_LOAD && begin >= first && end <= first + segment.p_memsz;
+        }));
+  };
+  return dl_iterate_phdr(holds, &range) != 0;
+}
+
+bool IsTolerableRead(const Core& core, const std::byte* start, uint64_t bytes) {
+  if (const Allocation* allocation = core.run().memory().Near(start)) {
+    return Number(start) + bytes <= Number(allocation->end()) + GlobalMemory::kReadTolerance;
+  }
+  const std::span<const std::byte> stack = core.fiber().stack();
+  if (start >= stack.data() && Number(start) + bytes <= Number(stack.data()) + stack.size()) return true;
+  return IsProgramData(start, bytes);
+}
+
+[[noreturn]] void RaiseOutsideAllocations(const Core& core, const Access& access, const std::byte* start,
+                                          uint64_t bytes) {
+  const Allocation* allocation = core.run().memory().Near(start);
+  if (allocation != nullptr && start >= allocation->start && start < allocation->end()) {
+    const size_t offset = start - allocation->start;
+    Raise(FindingKind::kOutOfBounds,
+          "{} bytes of {} are {} from offset {} of an allocation of {} bytes, {} past its end", bytes, access.operand,
+          Verb(access), offset, allocation->bytes, offset + bytes - allocation->bytes);
+  }
+  Raise(FindingKind::kOutOfBounds, "{} is {} at {}", access.operand, Verb(access), DescribeAddress(core, start));
+}
+
+/// For an access that no single allocation covers. Its runs may still each lie in one.
+[[gnu::cold]] void AdmitScattered(const Core& core, const Access& access) {
+  if (!access.writes() && IsTolerableRead(core, access.start.host, access.extent)) return;
+  access.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+    const auto* start = reinterpret_cast<const std::byte*>(Number(access.start.host) + offset);
+    bytes = std::min(bytes, access.extent);
+    if (core.run().allocations().Covers(start, bytes) || (!access.writes() && IsTolerableRead(core, start, bytes)))
+      return;
+    RaiseOutsideAllocations(core, access, start, bytes);
+  });
+}
+
+void AdmitGlobal(Core& core, const Access& access) {
+  if (!core.run().allocations().Covers(access.start.host, access.extent)) AdmitScattered(core, access);
+  if ((Number(access.start.host) & (access.alignment - 1)) != 0) {
+    Raise(FindingKind::kMisaligned, "{} starts at {}, which is not a multiple of {} bytes", access.operand,
+          DescribeAddress(core, access.start.host), access.alignment);
+  }
+  if (access.writes()) {
+    core.activity.wrote_global_memory = true;
+  } else {
+    core.activity.last_global_read = access.start.host;
+  }
+}
+
+void AdmitOnChip(Core& core, const Access& access) {
+  const Memory memory = access.start.memory;
+  const std::byte* base = core.memories[Index(memory)];
+  const uintptr_t offset = Number(access.start.host) - Number(base);
+  if (base == nullptr) {
+    const Architecture& chip = ArchitectureOf(core.arch);
+    if (chip.CapacityOf(memory) == 0)
+      Raise(FindingKind::kBadParameter, "{} is in {}, which {} lacks", access.operand, NameOf(memory), chip.name);
+    Raise(FindingKind::kBadParameter, "{} is in {}, which a {} core cannot reach{}", access.operand, NameOf(memory),
+          NameOf(core.place.kind), chip.couples_cores ? " in this way, or without such a core in its block" : "");
+  }
+  const uint32_t capacity = ArchitectureOf(core.arch).CapacityOf(memory);
+  if (offset > UINT32_MAX) {
+    Raise(FindingKind::kBadParameter, "{} must be in {}, and is at {}", access.operand, NameOf(memory),
+          DescribeAddress(core, access.start.host));
+  }
+  if (offset + access.extent > capacity) {
+    Raise(FindingKind::kOutOfBounds, "{} is {} from offset {} to offset {} of {}, which holds {} bytes", access.operand,
+          Verb(access), offset, offset + access.extent, NameOf(memory), capacity);
+  }
+  if ((offset & (access.alignment - 1)) != 0) {
+    Raise(FindingKind::kMisaligned, "{} starts at offset {} of {}, which is not a multiple of {} bytes", access.operand,
+          offset, NameOf(memory), access.alignment);
+  }
+  // A scalar read counts too: it may be a reference that the kernel writes through.
+  uint32_t& dirty_end = core.dirty_ends[Index(memory)];
+  dirty_end = std::max(dirty_end, static_cast<uint32_t>(offset + access.extent));
+}
+
+}  // namespace
+
+void Admit(Core& core, const Footprint& footprint) {
+  for (const Access& access : footprint.accesses()) {
+    if (access.start.memory == Memory::kGlobal) {
+      AdmitGlobal(core, access);
+    } else {
+      AdmitOnChip(core.HolderOf(access.start), access);
+    }
+  }
+}
+
+std::string DescribeAddress(const Core& core, const void* address) {
+  if (address == nullptr) return "a null pointer";
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    const uintptr_t offset = Number(address) - Number(core.memories[i]);
+    const uint32_t capacity = ArchitectureOf(core.arch).capacities[i];
+    if (core.memories[i] == nullptr || offset > capacity + GlobalMemory::kReadTolerance) continue;
+    const std::string place = fmt::format("offset {} of {}", offset, NameOf(static_cast<Memory>(i)));
+    return offset < capacity ? place : fmt::format("{}, which holds {} bytes", place, capacity);
+  }
+  const GlobalMemory& memory = core.run().memory();
+  if (const Allocation* allocation = memory.Near(address)) {
+    const auto offset = static_cast<const std::byte*>(address) - allocation->start;
+    return fmt::format("offset {} of an allocation of {} bytes", offset, allocation->bytes);
+  }
+  if (memory.Contains(address)) return fmt::format("{}, which is in no allocation; it may have been freed", address);
+  return fmt::format("{}, which is not device memory", address);
+}
+
+}  // namespace belay::detail

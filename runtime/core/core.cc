@@ -1,0 +1,192 @@
+#include "runtime/core/core.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "belay/core/issue.h"
+#include "belay/core/on_chip_array.h"
+#include "belay/language/builtins.h"
+#include "runtime/core/simt/thread_block.h"
+#include "runtime/device/kernel_run.h"
+#include "runtime/execute/tile_copy.h"
+
+__thread int64_t block_idx = 0;
+__thread int64_t block_num = 0;
+
+namespace belay::detail {
+
+__thread CoreState* current_core = nullptr;
+
+namespace {
+
+std::atomic<uint32_t> cores_made = 0;
+
+}  // namespace
+
+Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip}, slot_(cores_made++) {
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    if (OwnerOf(static_cast<Memory>(i)) == kind && ArchitectureOf(chip).capacities[i] != 0)
+      own_memories_[i] = std::make_unique<OnChipMemory>(ArchitectureOf(chip).capacities[i]);
+  }
+}
+
+Core::~Core() = default;
+
+ThreadBlock& Core::threads() {
+  if (threads_ == nullptr) threads_ = std::make_unique<ThreadBlock>(*this);
+  return *threads_;
+}
+
+std::string Core::WithThread(std::string message) const {
+  return is_in_thread() ? fmt::format("{}, in {}", message, threads_->NameThread(ThreadRank(), place.block)) : message;
+}
+
+CallStack Core::SuspendedCalls() const {
+  const bool is_in_block = threads_ != nullptr && state() == State::kSpinning && threads_->spinning_calls() != nullptr;
+  return is_in_block ? *threads_->spinning_calls() : Task::SuspendedCalls();
+}
+
+void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
+  CoreState fresh{.place = where, .arch = arch, .observed = !run.observers().empty()};
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    if (own_memories_[i] == nullptr) continue;
+    own_memories_[i]->Refresh(dirty_ends[i]);
+    fresh.memories[i] = own_memories_[i]->data();
+  }
+  if (!fresh.observed) fresh.unobserved_allocations = run.allocations();
+  static_cast<CoreState&>(*this) = fresh;
+  run_ = &run;
+  entry_ = entry;
+  events_.Reset();
+  output_ = {};
+  vector_unit_ = {};
+  spin_detector_ = {};
+  arrays_.clear();
+  block_locals_.clear();
+  last_scalar_access_ = {};
+  Restart();
+}
+
+const Core& Core::PeerThatHolds(Address at) const {
+  for (const CoreState* peer : peers) {
+    const std::byte* base = peer != nullptr ? peer->memories[Index(at.memory)] : nullptr;
+    if (base != nullptr && reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(base) <= UINT32_MAX)
+      return static_cast<const Core&>(*peer);
+  }
+  return *this;
+}
+
+void Core::Run() {
+  entry_frame_ = static_cast<const std::byte*>(__builtin_frame_address(0));
+  for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
+  entry_(run_->arguments());
+  output_.Flush();
+  events_.RequireNoWaiters(*this);
+  for (Observer* observer : run_->observers()) observer->OnCoreEnd(*this);
+}
+
+void* Core::BlockLocal(const void* variable, size_t bytes) {
+  return block_locals_.try_emplace(variable, bytes / sizeof(std::max_align_t) + 1).first->second.data();
+}
+
+extern "C" BELAY_API void* belay_block_local(const void* variable, size_t bytes) {
+  return Core::Current().BlockLocal(variable, bytes);
+}
+
+void Core::OnSwitchIn() {
+  current_core = this;
+  block_idx = place.block;
+  block_num = place.block_count;
+}
+
+void Core::OnSwitchOut() {
+  if (has_stores_in_flight) LandStores();
+  current_core = nullptr;
+}
+
+void Core::Fail(Fault fault, const CallStack& calls) {
+  output_.Flush();
+  run_->RecordFault(place, {fault.kind, WithThread(std::move(fault.message))}, calls);
+  current_thread.count = 0;
+  Abandon();
+}
+
+void Core::YieldIfSpinning(std::span<const std::byte> state) {
+  if (is_in_thread()) return threads_->YieldIfSpinning();
+  // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
+  constexpr uint32_t kSamplesPerTurn = 256;
+  if (spin_detector_.Sample(activity)) {
+    const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+    spin_detector_.NoteState(!state.empty() ? state : fiber().stack().subspan(frame - fiber().stack().data()));
+    Yield(State::kSpinning);
+  } else if (++samples_ % kSamplesPerTurn == 0) {
+    Yield(State::kBusy);
+  }
+}
+
+std::chrono::seconds Core::StallLimit() const {
+  // A loop that counts its turns never repeats itself, and neither does a long computation on a small table.
+  if (spin_detector_.repeats()) return std::chrono::seconds(2);
+  return spin_detector_.rereads() ? std::chrono::seconds(15) : kNotStalled;
+}
+
+std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment) {
+  if (const auto known = std::ranges::find(arrays_, site, &Array::site); known != arrays_.end()) return known->storage;
+  const size_t index = Index(memory);
+  const size_t offset = RoundUpTo<size_t>(array_bytes[index], std::max<size_t>(alignment, AlignmentOf(memory)));
+  const uint32_t capacity = is_in_thread() ? kSharedUbBytes : ArchitectureOf(arch).CapacityOf(memory);
+  if (offset + bytes > capacity) {
+    Fail({FindingKind::kCapacity,
+          fmt::format("this array of {} bytes brings the arrays in {} to {} bytes, and it holds {}", bytes,
+                      NameOf(memory), offset + bytes, capacity)},
+         CaptureCalls());
+  }
+  array_bytes[index] = RoundUpTo<size_t>(offset + bytes, AlignmentOf(memory));
+  dirty_ends[index] = std::max(dirty_ends[index], array_bytes[index]);
+  return arrays_.emplace_back(site, OnChipAddress(memory, offset).host, bytes).storage;
+}
+
+const std::byte* Core::EndOfArrayAt(const std::byte* address) const {
+  const std::byte* end = nullptr;
+  for (const Array& array : arrays_) {
+    const bool is_same_memory =
+        (reinterpret_cast<uintptr_t>(array.storage) ^ reinterpret_cast<uintptr_t>(address)) <= UINT32_MAX;
+    if (is_same_memory && array.storage <= address) end = array.storage + array.bytes;
+  }
+  return end;
+}
+
+void Core::BeginOccasion(const void* frame, const void* instruction, ExecuteFunction execute) {
+  // Each thread counts in a range of its own.
+  static std::atomic<uint64_t> threads_seen = 0;
+  static __thread uint64_t count __attribute__((tls_model("initial-exec"))) = 0;
+  if (count == 0) count = ++threads_seen << 44;
+  occasion_ = {++count, frame, instruction, execute};
+}
+
+bool Core::TryExecute() const {
+  try {
+    occasion_.execute(occasion_.instruction);
+    return true;
+  } catch (const Fault&) {
+    return false;
+  }
+}
+
+void YieldIfSpinning() noexcept {
+  // Saves the kernel's registers in this frame, so that the stack holds all of its state.
+  __builtin_unwind_init();
+  Core::Current().YieldIfSpinning();
+}
+
+}  // namespace belay::detail
+
+void belay_poll() { belay::detail::Poll(); }
+
+void* belay_on_chip_array(const void* site, int memory, size_t bytes, size_t alignment) {
+  using namespace belay::detail;
+  Core& core = Core::Current();
+  // Every declaration of dynamic UB names the same storage.
+  if (bytes == 0) return core.ReserveArray(nullptr, Memory::kUb, core.run().plan().dynamic_ub_bytes, alignment);
+  return core.ReserveArray(site, static_cast<Memory>(memory), bytes, alignment);
+}

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "belay/base/kernel_record.h"
+#include "belay/core/issue.h"
+#include "runtime/core/core_output.h"
+#include "runtime/core/event_flags.h"
+#include "runtime/core/on_chip_memory.h"
+#include "runtime/core/registers/vector_unit.h"
+#include "runtime/core/spin_detector.h"
+#include "runtime/core/task.h"
+#include "runtime/isa/fault.h"
+
+namespace belay::detail {
+
+class KernelRun;
+class ThreadBlock;
+
+using KernelEntry = decltype(KernelRecord::entry);
+
+/// A simulated core: its memories, its registers and the task that runs a kernel on it. Reused from launch to launch.
+class Core final : public CoreState, public Task {
+ public:
+  /// What the core is showing to its observers: an instruction or a remark.
+  struct Occasion {
+    uint64_t number = 0;          ///< No two have the same.
+    const void* frame = nullptr;  ///< Of the runtime's function that the kernel called.
+    const void* instruction = nullptr;
+    ExecuteFunction execute = nullptr;
+  };
+
+  Core(Arch chip, CoreKind kind);
+  ~Core() override;
+
+  /// The core that runs on this thread.
+  static Core& Current() { return static_cast<Core&>(CurrentCore()); }
+
+  /// Readies the core to run `entry`, with fresh memories and registers.
+  void Assign(KernelRun& run, const CorePlace& where, KernelEntry entry);
+
+  /// The core of this block whose memory holds an on-chip address, or else this one.
+  const Core& HolderOf(Address at) const { return OwnerOf(at.memory) == place.kind ? *this : PeerThatHolds(at); }
+  Core& HolderOf(Address at) { return const_cast<Core&>(std::as_const(*this).HolderOf(at)); }
+
+  /// From the core itself: stops the launch with a finding at `calls`.
+  [[noreturn]] void Fail(Fault fault, const CallStack& calls);
+
+  /// `state` holds all that a spinning core's next turn depends on. Empty stands for its stack.
+  [[gnu::noinline]] void YieldIfSpinning(std::span<const std::byte> state = {});
+  CallStack SuspendedCalls() const override;
+  std::chrono::seconds StallLimit() const override;
+
+  std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
+
+  /// This core's copy of a variable, which starts each launch as zeros.
+  void* BlockLocal(const void* variable, size_t bytes);
+
+  /// The end of the last on-chip array that starts at or before `address`, or null.
+  const std::byte* EndOfArrayAt(const std::byte* address) const;
+
+  void BeginOccasion(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr);
+  const Occasion& occasion() const { return occasion_; }
+  /// Lets an observer execute the instruction that it is shown, on data of its own. Returns false on a fault.
+  bool TryExecute() const;
+  ScalarAccess& last_scalar_access() { return last_scalar_access_; }
+
+  /// The running fiber's stack, without the frames that every kernel is called from.
+  std::span<const std::byte> kernel_stack() const {
+    const std::span<const std::byte> stack = fiber().stack();
+    return is_in_thread() ? stack : std::span(stack.data(), entry_frame_);
+  }
+
+  /// A small number that no other Core object has.
+  uint32_t slot() const { return slot_; }
+  KernelRun& run() const { return *run_; }
+  EventFlags& events() { return events_; }
+  CoreOutput& output() { return output_; }
+  ThreadBlock& threads();
+  const ThreadBlock& threads() const { return *threads_; }
+  bool is_in_thread() const { return is_in_inner(); }
+  /// Adds the running SIMT thread to a finding's message, if there is one.
+  std::string WithThread(std::string message) const;
+  VectorUnit& vector_unit() { return vector_unit_; }
+
+ private:
+  struct Array {
+    const void* site;
+    std::byte* storage;
+    size_t bytes;
+  };
+
+  const Core& PeerThatHolds(Address at) const;
+  void Run() override;
+  void OnSwitchIn() override;
+  void OnSwitchOut() override;
+
+  std::array<std::unique_ptr<OnChipMemory>, kOnChipMemoryCount> own_memories_;
+  VectorUnit vector_unit_ = {};
+  std::unique_ptr<ThreadBlock> threads_;
+  const uint32_t slot_;
+  Occasion occasion_;
+  ScalarAccess last_scalar_access_ = {};
+  KernelRun* run_ = nullptr;
+  KernelEntry entry_ = nullptr;
+  const std::byte* entry_frame_ = nullptr;
+  EventFlags events_;
+  CoreOutput output_;
+  SpinDetector spin_detector_;
+  uint32_t samples_ = 0;
+  std::vector<Array> arrays_;
+  std::map<const void*, std::vector<std::max_align_t>> block_locals_;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,93 @@
+// How the API layers hand an instruction to the running core.
+#pragma once
+
+#include "belay/core/core_state.h"
+#include "belay/isa/instruction.h"
+#include "belay/isa/scalar.h"
+
+namespace belay::detail {
+
+using DescribeFunction = void (*)(const void* instruction, Footprint& footprint);
+using ExecuteFunction = void (*)(const void* instruction);
+
+/// Describes, checks, shows to the observers and executes one instruction. After a fault it does not return.
+BELAY_API void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept;
+
+inline bool RunsHere(Unit unit) { return unit == Unit::kAny || unit == UnitOf(CurrentCore().place.kind); }
+
+inline const char kVectorMark __asm__("belay_reaches_vector") __attribute__((visibility("hidden"))) = 0;
+inline const char kCubeMark __asm__("belay_reaches_cube") __attribute__((visibility("hidden"))) = 0;
+
+/// Leaves a reference to a mark in the object file. From the marks that a kernel reaches, belay-cc infers the cores for
+/// a kernel that names none.
+template <Unit kUnit>
+__attribute__((always_inline)) inline void MarkReaches() {
+  if constexpr (kUnit != Unit::kAny) asm volatile("" : : "r"(kUnit == Unit::kVector ? &kVectorMark : &kCubeMark));
+}
+
+template <typename Instruction, typename = void>
+inline constexpr Unit kFixedUnitOf = Unit::kAny;
+template <typename Instruction>
+inline constexpr Unit kFixedUnitOf<Instruction, decltype(void(Instruction::kUnit))> = Instruction::kUnit;
+
+template <typename Instruction>
+void DescribeErased(const void* instruction, Footprint& footprint) {
+  Describe(*static_cast<const Instruction*>(instruction), footprint);
+}
+
+template <typename Instruction>
+void ExecuteErased(const void* instruction) {
+  Execute(*static_cast<const Instruction*>(instruction));
+}
+
+template <typename Instruction>
+void Issue(const Instruction& instruction) {
+  MarkReaches<kFixedUnitOf<Instruction>>();
+  if (!RunsHere(UnitOf(instruction))) return;
+  Dispatch(&instruction, &DescribeErased<Instruction>, &ExecuteErased<Instruction>);
+}
+
+/// Lets other cores run if this one seems to spin.
+BELAY_API void YieldIfSpinning() noexcept;
+
+inline void CountPoll(CoreState& core) {
+  if (__builtin_expect(--core.activity.polls_left < 0, 0)) YieldIfSpinning();
+}
+
+/// Belongs in every loop that may wait for another core to write memory, before or right after the read.
+inline void Poll() {
+  CoreState* core = current_core;
+  if (core == nullptr) return;
+  core->activity.has_looped = true;
+  CountPoll(*core);
+}
+
+/// What belay-cc adds to device loops, which may be in constexpr functions.
+constexpr void PollInLoop() {
+  if (!__builtin_is_constant_evaluated()) Poll();
+}
+
+/// Checks and announces a scalar access, and returns the element. The usual case stays inline.
+/// A cube core has no UB: the caller must not ask for it there.
+template <typename T>
+T& ScalarElement(ScalarAccess::Kind kind, Address at, bool bypasses_cache = false) {
+  CoreState& core = CurrentCore();
+  bool is_plain = false;
+  if (at.memory == Memory::kGlobal) {
+    if (kind == ScalarAccess::Kind::kStore) {
+      core.activity.wrote_global_memory = true;
+    } else {
+      core.activity.last_global_read = at.host;
+      CountPoll(core);
+    }
+    is_plain = core.unobserved_allocations.Covers(at.host, sizeof(T));
+  } else if (at.memory == Memory::kUb && !core.observed) {
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(core.memories[Index(Memory::kUb)]);
+    is_plain = offset <= UINT32_MAX && offset + sizeof(T) <= core.dirty_ends[Index(Memory::kUb)];
+  }
+  if (__builtin_expect(!is_plain, 0)) Issue(ScalarAccess{kind, at, sizeof(T), bypasses_cache});
+  return *at.As<T>();
+}
+
+}  // namespace belay::detail

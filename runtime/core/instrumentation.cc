@@ -1,0 +1,116 @@
+// What code built with --sanitizer calls. Each hook returns at once unless it is on a core that is being observed.
+#include <cstring>
+#include <string_view>
+
+#include "belay/core/issue.h"
+#include "belay/core/report.h"
+#include "belay/core/threads.h"
+#include "runtime/core/core.h"
+#include "runtime/device/kernel_run.h"
+#include "runtime/isa/register_access.h"
+#include "runtime/isa/thread_steps.h"
+
+namespace belay::detail {
+namespace {
+
+Core* ObservedCore() { return current_core != nullptr && current_core->observed ? &Core::Current() : nullptr; }
+
+std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
+  if (core.run().memory().Contains(pointer)) return Memory::kGlobal;
+  for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(core.memories[i]);
+    if (core.memories[i] != nullptr && offset < ArchitectureOf(core.arch).capacities[i] + GlobalMemory::kReadTolerance)
+      return static_cast<Memory>(i);
+  }
+  return std::nullopt;
+}
+
+void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
+  Core* core = ObservedCore();
+  const std::optional<Memory> memory = core != nullptr ? MemoryAt(*core, pointer) : std::nullopt;
+  if (!memory) return;
+  if (core->is_in_thread()) {
+    if (!core->run().shows_every_access()) return;
+    const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
+    return Issue(ThreadAccess{mode, AddressOfPointer(*memory, pointer), bytes, ThreadRank()});
+  }
+  if (core->vector_unit().kernels != nullptr && memory == Memory::kUb) {
+    const uint8_t use = kind == ScalarAccess::Kind::kLoad ? BELAY_SCALAR_LOADS : BELAY_SCALAR_STORES;
+    return Issue(RegisterAccess{use, {AddressOfPointer(Memory::kUb, pointer)}, Lanes::Counted(bytes, kMaxLanes), 1});
+  }
+  // The inlined body of GetValue and the like has already announced its access.
+  const ScalarAccess& last = core->last_scalar_access();
+  const auto* start = static_cast<const std::byte*>(pointer);
+  const bool is_announced = start >= last.at.host && start + bytes <= last.at.host + last.bytes &&
+                            (last.at.from_tensor || last.bypasses_cache);
+  if (is_announced && last.kind != ScalarAccess::Kind::kReference) return;
+  Issue(
+      ScalarAccess{kind, is_announced ? last.at + (start - last.at.host) : AddressOfPointer(*memory, pointer), bytes});
+}
+
+// The layouts that clang gives to the handlers of -fsanitize.
+struct Location {
+  const char* file;
+  uint32_t line, column;
+};
+
+struct TypeDescription {
+  uint16_t kind;
+  uint16_t info;
+  char name[1];
+
+  bool is_signed() const { return (info & 1) != 0; }
+  uint32_t bits() const { return 1U << (info >> 1); }
+};
+
+struct TwoTypes {
+  Location location;
+  const TypeDescription* first;
+  const TypeDescription* second;
+
+  bool is_in_sdk() const {
+    return location.file != nullptr && std::strstr(location.file, "/include/belay/") != nullptr;
+  }
+};
+
+int64_t ValueOf(const TypeDescription& type, uintptr_t bits) {
+  const uint32_t unused = 64 - std::min(type.bits(), 64U);
+  return type.is_signed() ? static_cast<int64_t>(bits << unused) >> unused : static_cast<int64_t>(bits);
+}
+
+}  // namespace
+}  // namespace belay::detail
+
+using namespace belay::detail;
+
+#define BELAY_ACCESS_HOOKS(bytes)                                                                              \
+  BELAY_EXPORT void belay_hook_load##bytes(const void* at) { Announce(ScalarAccess::Kind::kLoad, at, bytes); } \
+  BELAY_EXPORT void belay_hook_store##bytes(const void* at) { Announce(ScalarAccess::Kind::kStore, at, bytes); }
+
+extern "C" {
+
+BELAY_ACCESS_HOOKS(1)
+BELAY_ACCESS_HOOKS(2)
+BELAY_ACCESS_HOOKS(4)
+BELAY_ACCESS_HOOKS(8)
+BELAY_ACCESS_HOOKS(16)
+
+BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uintptr_t from, uintptr_t /*to*/) {
+  Core* core = ObservedCore();
+  const TypeDescription& target = *conversion->second;
+  // The API's narrow fields are all unsigned, and -1 is a common way to set every bit.
+  if (core == nullptr || target.is_signed() || target.bits() > 16 || conversion->first->bits() > 64 ||
+      conversion->is_in_sdk())
+    return;
+  const int64_t value = ValueOf(*conversion->first, from);
+  if (value < 0) return;
+  core->BeginOccasion(__builtin_frame_address(0));
+  for (Observer* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
+}
+
+BELAY_EXPORT void belay_hook_out_of_bounds(const TwoTypes* subscript, uintptr_t index) {
+  if (ObservedCore() == nullptr || subscript->is_in_sdk()) return;
+  Remark(Severity::kError, FindingKind::kOutOfBounds, "index %ld is outside its array",
+         ValueOf(*subscript->second, index));
+}
+}

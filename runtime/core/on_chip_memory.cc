@@ -1,0 +1,23 @@
+#include "runtime/core/on_chip_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <system_error>
+
+namespace belay::detail {
+
+// A SIMD body may read a whole repeat past the last active lane, so the bytes after the memory are readable.
+constexpr size_t kReadableGuardBytes = size_t{1} << 20;
+
+OnChipMemory::OnChipMemory(uint32_t capacity)
+    : mapping_(capacity + kReadableGuardBytes, PROT_READ, kOffsetSpace), capacity_(capacity) {
+  if (!mapping_.Protect(0, capacity, PROT_READ | PROT_WRITE)) {
+    throw std::system_error(errno, std::generic_category(), "cannot map on-chip memory");
+  }
+  Refresh(capacity);
+}
+
+void OnChipMemory::Refresh(uint32_t dirty_end) const { std::fill_n(data(), std::min(dirty_end, capacity_), kPoison); }
+
+}  // namespace belay::detail

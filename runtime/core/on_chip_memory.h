@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/base/mapping.h"
+
+namespace belay::detail {
+
+/// One on-chip memory of one core, placed so that the low 32 bits of an address are its hardware offset.
+class OnChipMemory {
+ public:
+  /// Fills fresh memory. As any floating-point type it is a large number, so a result that depends on it looks wrong;
+  /// it is no NaN, since kernels multiply garbage by zero and the device's garbage is seldom one.
+  static constexpr std::byte kPoison{0x6B};
+
+  /// The addresses, from its start on, that count as offsets in a memory.
+  static constexpr size_t kOffsetSpace = size_t{1} << 32;
+
+  explicit OnChipMemory(uint32_t capacity);
+
+  std::byte* data() const { return mapping_.data(); }
+  uint32_t capacity() const { return capacity_; }
+
+  /// Restores the poison below `dirty_end`.
+  void Refresh(uint32_t dirty_end) const;
+
+ private:
+  Mapping mapping_;
+  uint32_t capacity_;
+};
+
+}  // namespace belay::detail

@@ -1,0 +1,18 @@
+// What the two halves of belay/core/vector_function.h share.
+#pragma once
+
+#include "belay/core/report.h"
+#include "belay/core/vector_function.h"
+#include "runtime/core/core.h"
+
+namespace belay::detail {
+
+/// Stops the launch unless the core is in a vector function.
+inline Core& CoreInVectorFunction() {
+  Core& core = Core::Current();
+  if (core.vector_unit().kernels == nullptr) [[unlikely]]
+    Fail(FindingKind::kBadParameter, "registers exist only in a __simd_vf__ function or a __VEC_SCOPE__");
+  return core;
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,106 @@
+// The SIMT threads of one core.
+//
+// They run one after another on one stack, in a loop that inlines their code. A thread that must wait has the few
+// bytes of that stack copied out, and the loop starts again with the next. So a thread that never waits costs a few
+// instructions, and memory follows the threads that do.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "belay/core/threads.h"
+#include "runtime/core/fiber.h"
+#include "runtime/isa/thread_steps.h"
+#include "runtime/report/call_stack.h"
+
+namespace belay::detail {
+
+class Core;
+
+/// Saturates, so that an absurd shape cannot wrap around to a legal one.
+constexpr int64_t VolumeOf(dim3 shape) {
+  return static_cast<int64_t>(std::min<uint64_t>(uint64_t{shape.x} * shape.y, INT32_MAX) * shape.z);
+}
+
+/// What SIMT leaves of UB for arrays: the rest is reserved, or is its data cache.
+inline constexpr uint32_t kSharedUbBytes = (256 - 8 - 32) * kKiB;
+
+class ThreadBlock {
+ public:
+  explicit ThreadBlock(Core& core);
+
+  /// The block that runs the calling thread. Stops the launch if there is none.
+  static ThreadBlock& Current();
+
+  /// From the core: runs every thread to its end.
+  void Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure);
+
+  // From a thread. See belay/core/threads.h.
+  bool StartNext();
+  const WarpValues& Converge(uint64_t value, bool is_fence);
+  void Sync(uint32_t size);
+  /// Returns its place, among those of all threads in order.
+  const uint64_t* Offer(uint64_t value) { return &(offered_[ThreadRank()] = value); }
+  /// The core's polls have run out. Lets other threads run if this one has used them all.
+  void YieldIfSpinning();
+
+  /// "thread 3 of block 7", in the shapes of this block and its grid.
+  std::string NameThread(uint32_t thread, uint32_t block) const;
+  /// Where a thread spins, while the core has yielded because of that.
+  const CallStack* spinning_calls() const { return is_stalled_ ? &spinning_calls_ : nullptr; }
+
+ private:
+  struct Thread {
+    std::vector<std::byte> stack;
+    ThreadPlace place;
+    dim3 index;
+    const void* frame;  ///< The innermost on its stack.
+  };
+
+  /// A bit for each lane in each state. A lane in none is running, has ended or has not started.
+  struct Warp {
+    uint32_t ready, converging, fencing, spinning, at_barrier;
+    WarpValues shared;
+  };
+
+  /// The threads that have arrived at a barrier, for each size of group.
+  uint32_t& ArrivalsAt(uint32_t first, uint32_t size);
+
+  void RunWarp(uint32_t warp);
+  /// Makes the earliest group of converging lanes ready, unless another lane may yet join it.
+  bool ReleaseLanes(uint32_t warp);
+  void Resume(uint32_t thread);
+  void Enter();
+  /// From a thread: sets its bit in one of its warp's states, and returns once it is resumed.
+  void Wait(uint32_t Warp::* state);
+  void Stall();
+  [[noreturn]] void FailAtBarrier();
+  void Show(const ThreadEvent& event) const;
+
+  Core& core_;
+  Fiber fiber_;
+  std::vector<Thread> threads_;
+  std::vector<uint64_t> offered_;
+  std::array<Warp, kMaxThreads / warpSize> warps_;
+  std::array<uint32_t, 2 * kMaxThreads / warpSize> arrivals_;
+
+  dim3 shape_, index_, grid_;
+  ThreadLoop loop_ = nullptr;
+  const void* closure_ = nullptr;
+  uint32_t count_ = 0;
+  /// The threads from here on have not started, as of the last that has ended or waited.
+  uint32_t next_ = 0;
+  uint32_t waiting_ = 0;
+  /// The thread that the fiber left to wait, or kMaxThreads.
+  uint32_t suspended_ = kMaxThreads;
+  uint32_t last_to_poll_ = kMaxThreads;
+  bool is_observed_ = false;
+  bool has_thread_ = false;
+  bool has_progressed_ = false, has_polled_ = false, is_stalled_ = false;
+  uint64_t work_ = 0;
+  CallStack spinning_calls_;
+};
+
+}  // namespace belay::detail

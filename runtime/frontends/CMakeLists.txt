@@ -1,0 +1,23 @@
+# The commands. Only this folder parses arguments, prints for people and exits.
+
+find_package(CLI11 REQUIRED CONFIG)
+
+function(belay_add_command name)
+  add_executable(${name} ${ARGN})
+  add_executable(Belay::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE belay_compiler)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}>")
+  install(TARGETS ${name} EXPORT BelayTargets)
+endfunction()
+
+belay_add_command(belay-cc commands/belay_cc.cc)
+belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc commands/run.cc operator_request.cc)
+target_link_libraries(belay PRIVATE CLI11::CLI11)
+# It only reads the command line, and CLI11 takes longer to optimise than any other source.
+set_source_files_properties(commands/belay.cc PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(belay-op op/main.cc)
+target_link_libraries(belay-op PRIVATE belay_operators)
+set_target_properties(belay-op PROPERTIES INSTALL_RPATH "$ORIGIN/.."
+                      RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
+install(TARGETS belay-op DESTINATION "${BELAY_PRIVATE_DIR}")

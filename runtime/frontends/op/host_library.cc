@@ -1,0 +1,185 @@
+#include "runtime/frontends/op/host_library.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include "runtime/base/error.h"
+#include "runtime/base/files.h"
+#include "runtime/compiler/cache/cached_build.h"
+#include "runtime/compiler/driver/installation.h"
+
+namespace belay::operators {
+namespace {
+
+using namespace toolchain;
+
+/// Host code is plain C++ and runs once, so it is not optimised.
+Command CommonOptions() {
+  const Installation& belay = Installation::Get();
+  Command command = {"-std=gnu++17", "-fPIC", "-g1", "-w"};
+  for (const Layer& layer : belay.layers) {
+    if (layer.name != "runtime" && layer.name != "tiling") continue;
+    for (const fs::path& folder : layer.include_folders) Append(command, {"-isystem", folder});
+  }
+  return command;
+}
+
+/// The files that a rule for make depends on.
+std::set<std::string> ParseDependencies(const std::string& rule) {
+  std::set<std::string> files;
+  std::string name;
+  for (size_t at = rule.find(": ") + 2; at < rule.size(); ++at) {
+    const bool is_escape = (rule[at] == '\\' && rule[at + 1] != '\n') || rule[at] == '$';
+    if (is_escape || rule.find_first_of(" \\\n", at) != at) {
+      name += rule[is_escape ? ++at : at];
+    } else if (!name.empty()) {
+      files.insert(std::exchange(name, {}));
+    }
+  }
+  return files;
+}
+
+Command Joined(Command first, const Command& second) {
+  Append(first, second);
+  return first;
+}
+
+/// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown.
+CachedFile Compile(const Command& clang, const Command& options, const std::function<void()>& announce) {
+  return BuildThroughCache(HashRequest(Joined(clang, options)), [&](const fs::path& output) {
+    announce();
+    const std::string rule = output.string() + ".d", errors = output.string() + ".errors";
+    const Command rest = Joined(options, {"-MD", "-MF", rule, "-o", output});
+    if (const int status = Run(Joined(clang, rest), {.errors = errors}); status != 0) {
+      const std::string gcc = Installation::Get().FindTool("g++", "g++");
+      if (gcc.empty() || Run(Joined({gcc}, rest), {.errors = "/dev/null"}) != 0) {
+        fmt::print(stderr, "{}", ReadFile(errors));
+        throw ToolFailed{status};
+      }
+    }
+    return ParseDependencies(ReadFile(rule));
+  });
+}
+
+/// Sources that may define what a header declares: beside it, or in the same place under `src`.
+std::vector<fs::path> SourcesOf(const fs::path& header) {
+  fs::path under_src;
+  for (const fs::path& part : header)
+    under_src /= part == "include" || part == "inc" || part == "pkg_inc" ? "src" : part;
+  std::vector<fs::path> sources;
+  for (fs::path candidate : {header, under_src}) {
+    const bool is_kernel = candidate.string().find("/op_kernel/") != std::string::npos;
+    if (!is_kernel && fs::is_regular_file(candidate.replace_extension(".cpp")))
+      sources.push_back(fs::canonical(candidate));
+  }
+  return sources;
+}
+
+class HostBuild {
+ public:
+  explicit HostBuild(const HostCode& code) : code_(code) {
+    const fs::path prelude = StoreInCache("#include \"belay/tiling/op/standard_headers.h\"\n", ".h");
+    Append(clang_, Installation::Get().shared_flags);
+    const Command precompile = {
+        "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-c", "-xc++-header", prelude};
+    Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), [] {}).path});
+  }
+
+  /// Adds the sources of the headers that are read until nothing is undefined.
+  fs::path Run() {
+    CompileAll(code_.sources, code_.own_options, own_objects_);
+    for (;;) {
+      if (fs::path library = Link(false); fs::file_size(library) != 0) return library;
+      std::set<fs::path> more;
+      for (const std::string& header : std::exchange(headers_, {})) {
+        if (header.starts_with("/usr/")) continue;
+        for (const fs::path& source : SourcesOf(header)) {
+          if (!compiled_.contains(source)) more.insert(source);
+        }
+      }
+      if (more.empty())
+        std::ranges::copy_if(code_.spare_sources, std::inserter(more, more.end()),
+                             [&](const fs::path& source) { return !compiled_.contains(fs::canonical(source)); });
+      if (more.empty()) return Link(true);
+      CompileAll({more.begin(), more.end()}, {}, shared_objects_);
+    }
+  }
+
+ private:
+  void CompileAll(const std::vector<fs::path>& sources, const Command& options, Command& objects) {
+    std::vector<CachedFile> results(sources.size());
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+      for (size_t i = next++; i < sources.size(); i = next++) {
+        Command command = CommonOptions();
+        for (const Command& more : {options, code_.shared_options, Command{"-c", "-xc++", sources[i]}})
+          Append(command, more);
+        try {
+          results[i] = Compile(clang_, command, [&] {
+            std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
+          });
+        } catch (const ToolFailed&) {
+          // Repositories keep such files that their own builds no longer compile.
+          if (!sources[i].stem().string().ends_with("_proto")) throw;
+          fmt::print(stderr, "belay: warning: going on without {}; --shape and --type can stand in for it\n",
+                     sources[i].filename().string());
+        }
+      }
+    };
+    std::vector<std::future<void>> workers(
+        std::clamp<size_t>(std::thread::hardware_concurrency(), 1, std::max<size_t>(sources.size(), 1)));
+    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+    for (std::future<void>& worker : workers) worker.get();
+    for (size_t i = 0; i < sources.size(); ++i) {
+      compiled_.insert(fs::canonical(sources[i]));
+      if (!results[i].path.empty()) objects.push_back(results[i].path);
+      headers_.merge(results[i].sources);
+    }
+  }
+
+  /// Unless it is the last try, a link that fails is kept as an empty file. Shared objects count only if they are
+  /// needed.
+  fs::path Link(bool is_last_try) const {
+    const Installation& belay = Installation::Get();
+    Command command = {belay.FindCompiler(), "--driver-mode=g++", "-shared", "-Wl,-Bsymbolic"};
+    Append(command, Joined({"-Wl,--no-undefined"}, belay.shared_flags));
+    const std::string lld = belay.FindTool("ld.lld", "");
+    Append(command, own_objects_);
+    if (!lld.empty()) Append(command, {"--ld-path=" + lld, "-Wl,--start-lib"});
+    Append(command, shared_objects_);
+    if (!lld.empty()) command.emplace_back("-Wl,--end-lib");
+    Append(command, {"-L", belay.library_folder, "-lbelay_tiling", "-lbelay_runtime"});
+    const auto link = [&](const fs::path& output) {
+      Append(command, {"-o", output});
+      if (toolchain::Run(command, {.errors = is_last_try ? "" : "/dev/null"}) != 0) {
+        if (is_last_try) throw Error("the host code does not link; add the sources that it lacks with --source");
+        WriteFile(output, "");
+      }
+      return std::set<std::string>();
+    };
+    return BuildThroughCache(HashRequest(command).AddIdentity(belay.library_folder / "libbelay_tiling.so"), link,
+                             !is_last_try)
+        .path;
+  }
+
+  const HostCode& code_;
+  Command clang_ = {Installation::Get().FindCompiler(), "--driver-mode=g++", "-Wno-everything"};
+  Command own_objects_, shared_objects_;
+  std::set<fs::path> compiled_;
+  std::set<std::string> headers_;
+  std::once_flag announced_;
+};
+
+}  // namespace
+
+void LoadHostCode(const HostCode& code) {
+  if (dlopen(HostBuild(code).Run().c_str(), RTLD_NOW) == nullptr)
+    throw Error("cannot load the host code: {}", dlerror());
+}
+
+}  // namespace belay::operators

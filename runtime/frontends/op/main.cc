@@ -1,0 +1,36 @@
+// belay-op, the program that `belay op` becomes. It links the runtime and tiling, as `belay` itself does not.
+#include "belay/tiling/op/registry.h"
+#include "runtime/base/error.h"
+#include "runtime/compiler/driver/driver.h"
+#include "runtime/frontends/op/plan.h"
+#include "runtime/frontends/op/run.h"
+#include "runtime/frontends/op/sweep.h"
+#include "runtime/frontends/op/write_aclnn.h"
+
+namespace belay::operators {
+namespace {
+
+void Main(const toolchain::OperatorRequest& request) {
+  const Project project(request);
+  if (!request.aclnn_folder.empty()) {
+    for (const char* type : detail::DefinedOperators()) {
+      WriteAclnnCalls(SignatureFor(type, project.part()), request.aclnn_folder[0]);
+      fmt::print("{}\n", SnakeCase(type));
+    }
+    return;
+  }
+  const Signature signature = project.ChooseOperator();
+  if (!request.list.empty()) return fmt::print("{}\n", ListParameters(signature));
+  if (!request.compile.empty()) return CompileOnly(project, signature, request);
+  if (!(request.sweep.empty() ? RunOnce(project, signature, request) : Sweep(signature, request)))
+    throw toolchain::ToolFailed{1};
+}
+
+}  // namespace
+}  // namespace belay::operators
+
+int main(int argc, char** argv) {
+  using namespace belay;
+  return toolchain::RunCommand(
+      "belay", [&] { operators::Main(toolchain::ParseRunnerArguments(toolchain::Command(argv + 1, argv + argc))); });
+}

@@ -1,0 +1,181 @@
+#include "runtime/frontends/op/values.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "runtime/base/error.h"
+#include "runtime/base/files.h"
+#include "runtime/frontends/op/npy.h"
+#include "runtime/operators/elements.h"
+
+namespace belay::operators {
+namespace {
+
+using detail::Attribute;
+using detail::AttributeType;
+using toolchain::Error;
+
+bool ParseBool(std::string_view text) {
+  if (text == "true" || text == "True" || text == "1") return true;
+  if (text == "false" || text == "False" || text == "0") return false;
+  throw Error("'{}' is neither true nor false", text);
+}
+
+float ParseFloat(std::string_view text) { return static_cast<float>(ParseNumber(text)); }
+
+/// Attributes that name a type do so by its number.
+int64_t ParseIntegerOrType(std::string_view text) {
+  const auto* type = std::ranges::find(detail::kElementTypes, text, &detail::ElementType::name);
+  return type != std::end(detail::kElementTypes) ? type->code : ParseInteger(text);
+}
+
+template <typename Parse>
+auto ParseEach(std::string_view text, Parse parse) {
+  std::vector<decltype(parse(text))> values;
+  for (const std::string& item : SplitList(text)) values.push_back(parse(item));
+  return values;
+}
+
+std::vector<int64_t> ParseIntegers(std::string_view text) { return ParseEach(text, ParseIntegerOrType); }
+
+}  // namespace
+
+Setting ParseSetting(std::string_view option, std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos || equals == 0) throw Error("{} takes NAME=VALUE, not '{}'", option, text);
+  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+std::vector<std::string> SplitList(std::string_view text) {
+  if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')')))
+    text = text.substr(1, text.size() - 2);
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += c == '[' ? 1 : c == ']' ? -1 : 0;
+    if (c == ',' && depth == 0) {
+      items.emplace_back();
+    } else if (c != ' ') {
+      items.back() += c;
+    }
+  }
+  if (items.back().empty()) items.pop_back();
+  return items;
+}
+
+std::optional<std::pair<std::string, std::string>> SplitRange(std::string_view text) {
+  const size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return std::nullopt;
+  return std::pair<std::string, std::string>(text.substr(0, dots), text.substr(dots + 2));
+}
+
+long double ParseNumber(std::string_view text, const NamedExtents& names) {
+  if (const auto named = names.find(text); named != names.end()) return named->second;
+  const std::string terminated(text);
+  char* stop = nullptr;
+  const long double value = std::strtold(terminated.c_str(), &stop);
+  if (!text.empty() && *stop == '\0') return value;
+  throw Error(
+      "'{}' is not a number{}", text,
+      !text.empty() && isupper(text[0]) ? fmt::format("; if it names an extent, add --dim {}=N or --sweep", text) : "");
+}
+
+int64_t ParseInteger(std::string_view text, const NamedExtents& names) {
+  const long double value = ParseNumber(text, names);
+  if (value != std::floor(value) || value < INT64_MIN || value > INT64_MAX)
+    throw Error("'{}' is not a 64-bit integer", text);
+  return static_cast<int64_t>(value);
+}
+
+std::vector<int64_t> ParseShape(std::string_view text, const NamedExtents& names) {
+  return ParseEach(text, [&](std::string_view extent) {
+    if (extent.find('x') != std::string_view::npos && isdigit(extent[0]))
+      throw Error("write a shape with commas, not as '{}'", extent);
+    return ParseInteger(extent, names);
+  });
+}
+
+ge::Format ParseFormat(std::string_view name) {
+  const auto* format = std::ranges::find(detail::kTensorFormats, name, &detail::TensorFormat::name);
+  if (format == std::end(detail::kTensorFormats))
+    throw Error("no format is named '{}'; write one of ge::Format without FORMAT_, such as ND, NCHW or FRACTAL_NZ",
+                name);
+  return static_cast<ge::Format>(format->code);
+}
+
+Attribute ParseAttribute(AttributeType type, std::string_view text) {
+  // clang-format off
+  switch (type) {
+    case AttributeType::kBool: return Attribute(ParseBool(text));
+    case AttributeType::kInt: return Attribute(ParseIntegerOrType(text));
+    case AttributeType::kFloat: return Attribute(ParseFloat(text));
+    case AttributeType::kBoolList: return Attribute(ParseEach(text, ParseBool));
+    case AttributeType::kIntList: return Attribute(ParseIntegers(text));
+    case AttributeType::kFloatList: return Attribute(ParseEach(text, ParseFloat));
+    case AttributeType::kIntLists: return Attribute(ParseEach(text, ParseIntegers));
+    default: return Attribute(std::string(text).c_str());
+  }
+  // clang-format on
+}
+
+std::string_view NameOf(AttributeType type) {
+  constexpr std::string_view kNames[] = {"bool",         "int",         "float",         "string",
+                                         "list of bool", "list of int", "list of float", "list of lists of int"};
+  return kNames[static_cast<int>(type)];
+}
+
+TensorSource TensorSource::Parse(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (text.empty()) throw Error("a tensor is FILE, TYPE:FILE or TYPE:SHAPE[:VALUES], and this one is empty");
+  std::error_code too_long;
+  if (colon == std::string_view::npos || std::filesystem::exists(text, too_long)) return {.file = std::string(text)};
+  TensorSource source = {.type = ParseType(text.substr(0, colon))};
+  text.remove_prefix(colon + 1);
+  if (text.ends_with(".npy") || text.find('/') != std::string_view::npos) {
+    source.file = text;
+    return source;
+  }
+  source.shape = text.substr(0, text.find(':'));
+  if (source.shape.size() < text.size()) source.values = text.substr(source.shape.size() + 1);
+  return source;
+}
+
+Array TensorSource::Read(std::optional<ge::DataType> likely) const {
+  if (std::filesystem::is_directory(file)) throw Error("{} is a folder; name a .npy file", file);
+  const std::string contents = toolchain::ReadFile(file);
+  try {
+    Array array = ParseNpy(contents, type ? type : likely);
+    return type && array.type != *type ? Convert(array, *type) : array;
+  } catch (const Error& error) {
+    throw Error("cannot read {}: {}", file, error.what());
+  }
+}
+
+Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t most_filled) const {
+  Array array = Array::Make(*type, ParseShape(shape, names));
+  const Elements elements(*type);
+  const size_t numbers = array.count() <= most_filled ? array.count() * elements.numbers_per_element() : 0;
+  const auto range = SplitRange(values);
+  if (!values.empty() && !range) {
+    const auto list = ParseEach(values, [&](std::string_view item) {
+      return elements.is_integer() ? ParseInteger(item, names) : ParseNumber(item, names);
+    });
+    if (list.empty() || numbers % list.size() != 0)
+      throw Error("{} values do not repeat to fill {}", list.size(), numbers);
+    for (size_t i = 0; i < numbers; ++i) elements.Set(array.bytes.data(), i, list[i % list.size()]);
+    return array;
+  }
+  long double low = elements.is_integer() ? std::max(elements.lowest(), -100.0L) : -1;
+  long double high = elements.is_integer() ? std::min(elements.highest() + 1, 100.0L) : 1;
+  if (range) std::tie(low, high) = std::pair(ParseNumber(range->first, names), ParseNumber(range->second, names));
+  if (!(low < high)) throw Error("the range {} holds no value", values);
+  // The standard fixes this engine's output, and not that of its distributions.
+  std::mt19937_64 random(seed);
+  for (size_t i = 0; i < numbers; ++i)
+    elements.Set(array.bytes.data(), i, low + (high - low) * (static_cast<double>(random() >> 11) * 0x1p-53));
+  return array;
+}
+
+}  // namespace belay::operators

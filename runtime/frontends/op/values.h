@@ -1,0 +1,47 @@
+// What the options of `belay op` say: tensors, shapes and attributes. Each function throws Error for a mistake.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "belay/tiling/op/attribute.h"
+#include "runtime/frontends/op/array.h"
+
+namespace belay::operators {
+
+/// The values of the names that shapes use.
+using NamedExtents = std::map<std::string, int64_t, std::less<>>;
+
+/// NAME=VALUE
+struct Setting {
+  std::string name, value;
+};
+Setting ParseSetting(std::string_view option, std::string_view text);
+
+/// Splits at commas, and drops spaces and enclosing brackets. Empty text gives no item.
+std::vector<std::string> SplitList(std::string_view text);
+/// LOW..HIGH
+std::optional<std::pair<std::string, std::string>> SplitRange(std::string_view text);
+
+long double ParseNumber(std::string_view text, const NamedExtents& names = {});
+int64_t ParseInteger(std::string_view text, const NamedExtents& names = {});
+std::vector<int64_t> ParseShape(std::string_view text, const NamedExtents& names);
+ge::Format ParseFormat(std::string_view name);
+detail::Attribute ParseAttribute(detail::AttributeType type, std::string_view text);
+std::string_view NameOf(detail::AttributeType type);
+
+/// FILE, TYPE:FILE or TYPE:SHAPE[:VALUES].
+struct TensorSource {
+  static TensorSource Parse(std::string_view text);
+
+  /// For raw items in a file that names no type, `likely` stands in.
+  Array Read(std::optional<ge::DataType> likely = std::nullopt) const;
+  /// Leaves zeros in a tensor of more than `most_filled` elements.
+  Array Generate(const NamedExtents& names, uint64_t seed, size_t most_filled = SIZE_MAX) const;
+
+  std::optional<ge::DataType> type;
+  std::string file;  ///< Empty if it is generated.
+  std::string shape, values;
+};
+
+}  // namespace belay::operators

@@ -1,0 +1,96 @@
+// The compiler's own spellings of what the scalar unit does: ordering, flushing, counting bits and telling its place.
+#pragma once
+
+#include "belay/core/issue.h"
+#include "belay/language/barrier_scopes.h"
+#include "belay/language/bits.h"
+#include "belay/language/pipes.h"
+
+namespace belay::detail {
+
+/// Between a pipe and itself an event is a barrier.
+inline void SetEventOrBarrier(const Event& event) {
+  if (event.from != event.to) return Issue(SetEvent{event});
+  if (event.from != Pipe::kScalar) Issue(Barrier{event.from, false});
+}
+
+inline void WaitEventOrNothing(const Event& event) {
+  if (event.from != event.to) Issue(WaitEvent{event});
+}
+
+inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
+  if (pipe == PIPE_ALL) Issue(BarrierOf(PIPE_ALL));
+  Issue(CrossCoreSet{static_cast<FlagScope>(mode), PipeOf(pipe), flag});
+}
+
+/// On a chip that couples its cores, the wait holds back only `pipe`.
+inline void WaitCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
+  if (!ArchitectureOf(CurrentCore().arch).couples_cores) return Issue(CrossCoreWait{flag});
+  const Pipe held = pipe != PIPE_ALL && HasPipe(CurrentCore().place.kind, PipeOf(pipe)) ? PipeOf(pipe) : Pipe::kScalar;
+  Issue(CrossCoreWait{flag, static_cast<FlagScope>(mode), held});
+}
+
+/// The host's monotonic clock, counted at the rate of the chip's system counter.
+BELAY_API int64_t SystemCycles() noexcept;
+
+/// The digits of `__CCE_AICORE__`, in hexadecimal.
+constexpr uint32_t CoreVersionOf(Arch arch) { return arch == Arch::kDav2201 ? 0x220 : 0x310; }
+
+}  // namespace belay::detail
+
+inline void pipe_barrier(pipe_t pipe) { Issue(belay::detail::BarrierOf(pipe)); }
+
+/// The scalar unit issues everything, so whatever follows starts after its accesses to the memory in `scope`.
+inline void dsb(mem_dsb_t scope) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if (scope == DSB_ALL || scope == DSB_UB) pipe_barrier(PIPE_S);
+}
+
+inline void set_flag(pipe_t from, pipe_t to, int32_t id) {
+  belay::detail::SetEventOrBarrier({belay::detail::PipeOf(from), belay::detail::PipeOf(to), id});
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id) {
+  belay::detail::WaitEventOrNothing({belay::detail::PipeOf(from), belay::detail::PipeOf(to), id});
+}
+
+/// `config` has the mode in bits 4 and 5, and the flag in bits 8 to 11.
+inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
+  belay::detail::SetCrossCoreFlag(config >> 4 & 3, pipe, config >> 8 & 15);
+}
+
+inline void wait_flag_dev(int64_t flag) { Issue(belay::detail::CrossCoreWait{static_cast<uint16_t>(flag)}); }
+
+inline void wait_flag_dev(pipe_t pipe, int64_t flag) { belay::detail::WaitCrossCoreFlag(0, pipe, flag); }
+
+// These four exist on dav-3510.
+inline void set_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::SetCrossCoreFlag(4, pipe, flag); }
+inline void wait_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::WaitCrossCoreFlag(4, pipe, flag); }
+inline void get_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
+  Issue(belay::detail::MutexStep{true, belay::detail::PipeOf(pipe), id});
+}
+inline void rls_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
+  Issue(belay::detail::MutexStep{false, belay::detail::PipeOf(pipe), id});
+}
+
+/// The counters are part of the simulated chip, so nothing is kept at this address.
+inline void set_ffts_base_addr(uint64_t config) { belay::detail::CurrentCore().written.sync_base = config; }
+
+inline void dcci(const volatile void* dst, uint64_t entire, uint64_t type = CACHELINE_ALL) {
+  if (type != CACHELINE_UB) Issue(belay::detail::CacheFlush{const_cast<const void*>(dst), entire != SINGLE_CACHE_LINE});
+}
+
+/// The block, which in a mixed kernel the cores of a group share.
+inline int64_t get_block_idx() { return belay::detail::CurrentCore().place.block; }
+inline int64_t get_block_num() { return belay::detail::CurrentCore().place.block_count; }
+inline int64_t get_subblockid() { return belay::detail::CurrentCore().place.sub_block; }
+inline int64_t get_subblockdim() { return belay::detail::CurrentCore().place.cores_per_block(); }
+
+inline int64_t clz(uint64_t value) { return belay_leading_zeros(value); }
+inline int64_t bcnt1(uint64_t value) { return __builtin_popcountll(value); }
+inline int64_t bcnt0(uint64_t value) { return bcnt1(~value); }
+inline int64_t sff1(uint64_t value) { return belay_lowest_one(value); }
+inline int64_t sff0(uint64_t value) { return sff1(~value); }
+inline int64_t sflbits(int64_t value) { return belay_sign_repeats(value); }
+inline uint64_t sbitset1(uint64_t value, int64_t bit) { return value | uint64_t{1} << (bit & 63); }
+inline uint64_t sbitset0(uint64_t value, int64_t bit) { return ~sbitset1(~value, bit); }

@@ -1,0 +1,69 @@
+// What belay-cc includes before each source. It declares little, since the source has not asked for it.
+#pragma once
+
+// belay-cc removes these after preprocessing. They are macros too, for sources that test them with #ifndef.
+#ifndef BELAY_IN_EDITOR
+#define __global__ __global__
+#define __aicore__ __aicore__
+#define __host__ __host__
+#define __gm__ __gm__
+#define __ubuf__ __ubuf__
+#define __cbuf__ __cbuf__
+#define __ca__ __ca__
+#define __cb__ __cb__
+#define __cc__ __cc__
+#define __fbuf__ __fbuf__
+#define __biasbuf__ __biasbuf__
+#define __kfc_workspace__ __kfc_workspace__
+#define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
+#if __NPU_ARCH__ == 3510
+#define __simd_vf__ __simd_vf__
+#define __simd_callee__ __simd_callee__
+#define __simt_vf__ __simt_vf__
+#define __simt_callee__ __simt_callee__
+#endif
+#endif
+
+#define __host_aicore__ __host__ __aicore__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __force_inline__ __forceinline__
+
+// Hints to the vendor's auto-sync pass, which the checker derives from each instruction's footprint.
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __sync_alias__
+#define __sync_noalias__
+
+#include "belay/core/c_support.h"
+#include "belay/device/launch.h"
+#include "belay/language/builtins.h"
+
+#if __NPU_ARCH__ == 3510
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
+#define __local_mem__ __ubuf__
+#define __no_simd_vf_fusion__
+
+#include "belay/language/vector_types.h"
+#ifdef __cplusplus
+#include "belay/language/vector_call.h"
+#endif
+#endif
+
+#ifdef __cplusplus
+#include "belay/core/issue.h"
+#include "belay/core/on_chip_array.h"
+
+// The capacities of the chip's memories, in bytes.
+#define BELAY_CAPACITY(memory)                                                  \
+  belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__)) \
+      .CapacityOf(belay::detail::Memory::memory)
+// dav-3510 leaves out what the vendor's compiler and library keep for themselves.
+inline constexpr uint64_t ASC_UB_SIZE = BELAY_CAPACITY(kUb) - (__NPU_ARCH__ == 3510 ? 8 * belay::detail::kKiB : 0);
+inline constexpr uint64_t ASC_L1_SIZE = BELAY_CAPACITY(kL1);
+inline constexpr uint64_t ASC_L0A_SIZE = BELAY_CAPACITY(kL0A);
+inline constexpr uint64_t ASC_L0B_SIZE = BELAY_CAPACITY(kL0B);
+inline constexpr uint64_t ASC_L0C_SIZE = BELAY_CAPACITY(kL0C);
+inline constexpr uint64_t ASC_BT_SIZE = BELAY_CAPACITY(kBias);
+#undef BELAY_CAPACITY
+#endif

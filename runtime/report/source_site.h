@@ -1,0 +1,28 @@
+// From code addresses to the user's files and lines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/report/call_stack.h"
+
+namespace belay::detail {
+
+struct SourceFrame {
+  std::string file;  ///< As the compiler was given it.
+  std::string path;  ///< Where to open it.
+  int line = 0;
+  std::string function;
+};
+
+struct SourceSite {
+  /// The user's frames, inlined ones included, innermost first. Empty if the code has no line information.
+  std::vector<SourceFrame> frames;
+  /// The function of the SDK that the innermost of them called, or empty.
+  std::string api_call;
+};
+
+/// Slow, and safe from any thread.
+SourceSite Locate(const CallStack& calls);
+
+}  // namespace belay::detail

@@ -1,0 +1,76 @@
+#include "runtime/tools/check/observers.h"
+
+namespace belay::detail::check {
+namespace {
+
+class EventObserver final : public CheckObserver {
+ public:
+  using CheckObserver::CheckObserver;
+
+  void OnCoreBegin(const Core& core) override {
+    clocks_[core] = CoreClocks(IdOf(core.place));
+    for (Flag& flag : flags_[core]) flag.balance = 0;
+  }
+
+  ControlSet interests() const override { return ControlSet::Of<SetEvent, WaitEvent, Barrier>(); }
+
+  void OnInstruction(const Core& core, const Footprint& footprint) override {
+    if (const auto* set = std::get_if<SetEvent>(&footprint.control)) return Set(core, set->event);
+    if (const auto* wait = std::get_if<WaitEvent>(&footprint.control)) return Wait(core, wait->event);
+    const Barrier& barrier = std::get<Barrier>(footprint.control);
+    CoreClocks& clocks = clocks_[core];
+    barrier.all_pipes ? clocks.FinishAllPipes() : clocks.Acquire(barrier.pipe, clocks.Release(barrier.pipe));
+  }
+
+  void OnCoreEnd(const Core& core) override {
+    for (const Flag& flag : flags_[core]) {
+      if (flag.balance <= 0) continue;
+      reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, flag.site}, [&] {
+        const std::string name = NameOf(flag.event);
+        return Explanation{
+            fmt::format("event {} of {} is still set when the kernel ends, so the next kernel on this core inherits it",
+                        flag.event.id, name),
+            {{flag.site,
+              fmt::format("consume it with WaitFlag<HardEvent::{}>({}) before the kernel ends", name, flag.event.id)}}};
+      });
+    }
+  }
+
+ private:
+  struct Flag {
+    /// Sets less waits. Below zero, a wait is ahead of its set in the program.
+    int32_t balance = 0;
+    SiteId site = SiteTable::kUnknown;
+    Event event = {};
+    Handover clock;
+  };
+
+  void Set(const Core& core, const Event& event) {
+    CoreClocks& clocks = clocks_[core];
+    Flag& flag = flags_[core][EventFlags::SlotOf(event)];
+    const SiteId site = sites_.Current(core, event.from);
+    if (flag.balance > 0) {
+      reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, site, flag.site, 1}, [&] {
+        return Explanation{
+            fmt::format("event {} of {} is set while it is still set; a flag holds one signal, so the device may hang",
+                        event.id, NameOf(event)),
+            {{flag.site, "set here before; wait for it in between, or use another event ID"}}};
+      });
+    }
+    flag = {flag.balance + 1, site, event, clocks.Release(event.from)};
+    if (flag.balance <= 0) clocks.Acquire(event.to, flag.clock);
+  }
+
+  void Wait(const Core& core, const Event& event) {
+    Flag& flag = flags_[core][EventFlags::SlotOf(event)];
+    if (flag.balance-- > 0) clocks_[core].Acquire(event.to, flag.clock);
+  }
+
+  PerCore<std::array<Flag, EventFlags::kSlotCount>> flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> MakeEventObserver(Context& context) { return std::make_unique<EventObserver>(context); }
+
+}  // namespace belay::detail::check

@@ -1,0 +1,22 @@
+// Two accesses that nothing orders, and how to say so.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/tools/check/context.h"
+
+namespace belay::detail::check {
+
+struct Race {
+  SiteId site;  ///< Of the later access.
+  bool writes;
+  SiteId earlier_site;
+  bool earlier_writes;
+  CoreId earlier_core;
+  Memory memory;
+  uint64_t bytes;
+};
+
+void ReportRace(const Core& core, const Race& race, SiteTable& sites, Reporter& reporter);
+
+}  // namespace belay::detail::check

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "runtime/device/site_table.h"
+#include "runtime/report/finding.h"
+#include "runtime/tools/check/per_core.h"
+
+namespace belay::detail::check {
+
+/// Where findings go.
+class BELAY_EXPORT FindingSink {
+ public:
+  virtual ~FindingSink() = default;
+  /// When a finding is first met, on the stack of the core that met it.
+  virtual void OnDiscovery(const Finding& /*finding*/) {}
+  /// When its launch ends, with the count of that launch. `identity` is the same for the same finding in any launch.
+  virtual void OnFinding(const Finding& finding, const std::string& identity, uint64_t count) = 0;
+};
+
+/// What tells one finding from another before any text is made.
+struct Problem {
+  Severity severity;
+  FindingKind kind;
+  SiteId site;
+  SiteId other_site = SiteTable::kUnknown;
+  /// Tells apart the problems of one kind that an observer can find at one site.
+  uint32_t variant = 0;
+
+  auto operator<=>(const Problem&) const = default;
+};
+
+struct Explanation {
+  std::string message;
+  std::vector<std::pair<SiteId, std::string>> notes = {};
+};
+
+/// Merges the problems that observers meet into findings, one for each kind and pair of source lines.
+class Reporter {
+ public:
+  Reporter(SiteTable& sites, FindingSink& sink) : sites_(sites), sink_(sink) {}
+
+  void BeginLaunch(const KernelRecord& kernel);
+  /// `explain` is called only for a problem that is new. One instruction counts once, however many operands meet it.
+  void Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain);
+  /// For a problem that no running core meets. `core` may be null.
+  void Report(const CorePlace* core, const Problem& problem, const std::function<Explanation()>& explain);
+  /// Takes a finding that the machine has made.
+  void Add(const Finding& finding);
+  /// Hands what has been collected to the sink.
+  void Flush();
+
+ private:
+  struct Entry {
+    Finding finding;
+    std::string identity;
+    uint64_t count = 0;
+    uint64_t last_occasion = 0;
+    std::map<CoreId, CorePlace> cores = {};
+  };
+
+  Entry& Find(const Problem& problem, const std::function<Explanation()>& explain);
+  size_t Merge(Finding finding, const SourceSite& other_site);
+
+  SiteTable& sites_;
+  FindingSink& sink_;
+  /// Of the latest launch. Its strings are copied, since its library may be unloaded.
+  Finding blank_ = {};
+  std::vector<Entry> entries_;
+  std::map<Problem, size_t> known_;
+};
+
+}  // namespace belay::detail::check

@@ -1,0 +1,111 @@
+#include <list>
+#include <map>
+#include <tuple>
+
+#include "runtime/core/cross_core_flags.h"
+#include "runtime/tools/check/observers.h"
+
+namespace belay::detail::check {
+namespace {
+
+class SignalObserver final : public CheckObserver {
+ public:
+  using CheckObserver::CheckObserver;
+
+  ControlSet interests() const override {
+    return ControlSet::Of<CrossCoreSet, CrossCoreWait, SendMessage, ReceiveMessage>();
+  }
+
+  void OnInstruction(const Core& core, const Footprint& footprint) override {
+    if (const auto* set = std::get_if<CrossCoreSet>(&footprint.control)) Set(core, *set);
+    if (const auto* wait = std::get_if<CrossCoreWait>(&footprint.control)) Wait(core, *wait);
+    if (const auto* send = std::get_if<SendMessage>(&footprint.control)) {
+      messages_[{core.place.block, core.place.peer(), send->to, send->channel}].push_back(
+          clocks_[core].Publish(send->pipe));
+    }
+    if (const auto* receive = std::get_if<ReceiveMessage>(&footprint.control)) {
+      std::list<Knowledge>& queue = messages_[{core.place.block, *receive->from, core.place.peer(), receive->channel}];
+      clocks_[core].Acquire(queue.front());
+      queue.pop_front();
+    }
+  }
+
+  void OnLaunchEnd(const KernelRun& /*run*/) override {
+    for (const auto& [key, signals] : counters_) {
+      if (signals.size() > kCrossCoreFlagLimit) ReportOverflow(*std::next(signals.begin(), kCrossCoreFlagLimit));
+    }
+    pending_.clear();
+    messages_.clear();
+    counters_.clear();
+  }
+
+ private:
+  struct Signal {
+    Knowledge knowledge;
+    /// Of each set that it is made from.
+    std::vector<Moment> moments;
+    CorePlace sender;
+    SiteId site;
+    uint32_t flag;
+  };
+
+  using CoreAndFlag = std::tuple<CoreKind, uint32_t, uint32_t>;
+
+  void Set(const Core& core, const CrossCoreSet& set) {
+    CoreClocks& clocks = clocks_[core];
+    const auto [senders, receivers, flag] = RouteOf(core.place, set.scope, set.flag);
+    const auto pending = [&](uint32_t index) -> auto& { return pending_[{{senders.kind, index, flag}, set.scope}]; };
+    const Moment moment = clocks.Issue(set.pipe);
+    pending(core.place.index())
+        .push_back({clocks.Publish(set.pipe), {moment}, core.place, sites_.Current(core, set.pipe), flag});
+    for (uint32_t i = senders.count; i-- > 0;) {
+      if (pending(senders.first + i).empty()) return;
+    }
+    Signal joined = pending(core.place.index()).front();
+    joined.moments.clear();
+    for (uint32_t i = 0; i < senders.count; ++i) {
+      std::list<Signal>& queue = pending(senders.first + i);
+      joined.knowledge.Join(queue.front().knowledge);
+      joined.moments.push_back(queue.front().moments.front());
+      queue.pop_front();
+    }
+    for (uint32_t i = 0; i < receivers.count; ++i)
+      counters_[{receivers.kind, receivers.first + i, flag}].push_back(joined);
+  }
+
+  // How far a sender runs ahead here says nothing about the device. A counter surely overflows only if the receiver
+  // cannot take its first signal before the sixteenth has been sent.
+  void Wait(const Core& core, const CrossCoreWait& wait) {
+    const uint32_t flag = CounterOf(wait.scope, wait.flag, core.place.kind);
+    CoreClocks& clocks = clocks_[core];
+    std::list<Signal>& signals = counters_[{core.place.kind, core.place.index(), flag}];
+    if (signals.size() > kCrossCoreFlagLimit) {
+      const Signal& excess = *std::next(signals.begin(), kCrossCoreFlagLimit);
+      const auto precedes = [&](const Moment& moment) { return clocks.Orders(moment, Pipe::kScalar); };
+      if (std::ranges::all_of(excess.moments, precedes)) ReportOverflow(excess);
+    }
+    clocks.Acquire(wait.pipe, signals.front().knowledge);
+    signals.pop_front();
+  }
+
+  void ReportOverflow(const Signal& signal) {
+    reporter_.Report(&signal.sender, {Severity::kError, FindingKind::kCapacity, signal.site}, [&] {
+      return Explanation{
+          fmt::format("{} is set more than {} times before it is waited for, which overflows its counter",
+                      NameOfCounter(signal.flag), kCrossCoreFlagLimit),
+          {{signal.site, fmt::format("spread the signals over more flags, or wait for a reply after every {}",
+                                     kCrossCoreFlagLimit)}}};
+    });
+  }
+
+  std::map<std::pair<CoreAndFlag, FlagScope>, std::list<Signal>> pending_;
+  std::map<CoreAndFlag, std::list<Signal>> counters_;
+  /// By block, sender, receiver and channel.
+  std::map<std::array<uint32_t, 4>, std::list<Knowledge>> messages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> MakeSignalObserver(Context& context) { return std::make_unique<SignalObserver>(context); }
+
+}  // namespace belay::detail::check

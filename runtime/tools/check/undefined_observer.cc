@@ -1,0 +1,257 @@
+// Undefined data may flow through instructions, as padding lanes do in most kernels. It is reported only where it
+// reaches the host, a reduction, or the scalar unit.
+#include "runtime/tools/check/definedness.h"
+#include "runtime/tools/check/observers.h"
+#include "runtime/tools/check/trace_permutation.h"
+
+namespace belay::detail::check {
+namespace {
+
+uint64_t BytesOf(const Access& access) {
+  if (access.lanes == nullptr)
+    return access.shape.run_bytes * access.shape.inner.count * access.shape.middle.count * access.shape.outer.count;
+  uint64_t total = 0;
+  access.ForEachRun([&](uint64_t /*offset*/, uint64_t bytes) { total += bytes; });
+  return total;
+}
+
+uint64_t BytesOf(std::span<const Undefined> undefined) {
+  uint64_t total = 0;
+  for (const Undefined& each : undefined) total += each.end - each.begin;
+  return total;
+}
+
+/// Adds to `result` the bytes of `to` whose elements come from undefined elements of `from`.
+void FollowElements(const Access& from, std::span<const Undefined> undefined, const Access& to,
+                    std::vector<Undefined>& result) {
+  const uint64_t elements = BytesOf(from) * 8 / from.element_bits;
+  if (CeilDivide<uint64_t>(elements * to.element_bits, 8) != BytesOf(to)) return;
+  for (const Undefined& each : undefined) {
+    const uint64_t first = each.begin * 8 / from.element_bits;
+    const uint64_t end = CeilDivide<uint64_t>(each.end * 8, from.element_bits);
+    // A byte that holds several elements counts as defined if one of them is.
+    const Undefined mapped = {CeilDivide<uint64_t>(first * to.element_bits, 8), end * to.element_bits / 8, each.origin};
+    if (mapped.begin < mapped.end) result.push_back(mapped);
+  }
+}
+
+void SortAndSeparate(std::vector<Undefined>& undefined) {
+  std::ranges::sort(undefined, {}, &Undefined::begin);
+  uint64_t covered = 0;
+  std::erase_if(undefined, [&](Undefined& each) {
+    each.begin = std::max(each.begin, covered);
+    covered = std::max(covered, each.end);
+    return each.begin >= each.end;
+  });
+}
+
+/// A copy cannot move less than a block, so the usual way to store the result of a reduction, or that and its index,
+/// takes the rest of the block along.
+bool FollowsLoneResult(const Access& store, std::span<const Undefined> undefined) {
+  const uint64_t defined = undefined.front().begin;
+  return store.mode == AccessMode::kWrite && store.extent == kBlockBytes && defined != 0 &&
+         defined * 8 <= 2 * store.element_bits && defined + BytesOf(undefined) == kBlockBytes;
+}
+
+class UndefinedObserver final : public CheckObserver {
+ public:
+  using CheckObserver::CheckObserver;
+
+  void OnAllocate(const Allocation& allocation) override {
+    allocations_[allocation.start] = &allocation;
+    const Undefined all = {0, allocation.bytes, Definedness::kFreshGlobal};
+    // The host writes pinned memory directly, unseen.
+    if (!allocation.is_host) shadow_.Write(allocation, 0, allocation.bytes, {&all, 1});
+  }
+
+  void OnFree(const Allocation& allocation) override {
+    allocations_.erase(allocation.start);
+    shadow_.Forget(allocation);
+  }
+
+  void OnHostCopy(const void* to, const void* from, size_t bytes) override {
+    const Allocation* source = AllocationAt(from);
+    const Allocation* target = AllocationAt(to);
+    std::vector<Undefined> undefined;
+    if (source != nullptr) shadow_.Find(*source, static_cast<const std::byte*>(from) - source->start, bytes, undefined);
+    if (target == nullptr || target->is_host) ReportOutput(std::exchange(undefined, {}), bytes);
+    if (target != nullptr) shadow_.Write(*target, static_cast<const std::byte*>(to) - target->start, bytes, undefined);
+  }
+
+  void OnLaunchBegin(const KernelRun& run) override {
+    has_launched_ = true;
+    is_instrumented_ = run.plan().kernel.instrumented;
+    has_faulted_ = false;
+  }
+
+  void OnCoreBegin(const Core& core) override { shadow_.Reset(core); }
+  void OnFault(const Core& /*core*/, const Fault& /*fault*/) override { has_faulted_ = true; }
+
+  // What a stopped launch left unwritten is no separate mistake.
+  void OnLaunchEnd(const KernelRun& run) override {
+    if (!has_faulted_ && !run.finding()) return;
+    for (const auto& [start, allocation] : allocations_) shadow_.Write(*allocation, 0, allocation->bytes, {});
+  }
+
+  ControlSet interests() const override { return kAllButEvents; }
+
+  void OnInstruction(const Core& core, const Footprint& footprint) override {
+    const auto changes_nothing = [&](const Access& access) {
+      return access.mode != AccessMode::kClobber && shadow_.IsAllDefined(core, access);
+    };
+    if (!has_faulted_ && !std::ranges::all_of(footprint.accesses(), changes_nothing)) Follow(core, footprint);
+  }
+
+ private:
+  [[gnu::noinline]] void Follow(const Core& core, const Footprint& footprint) {
+    const std::span<const Access> accesses = footprint.accesses();
+    const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
+    if (scalar != nullptr && scalar->kind == ScalarAccess::Kind::kReference)
+      return shadow_.Write(core, accesses[0], {});
+
+    bool carries_undefined = false;
+    for (size_t i = 0; i < accesses.size(); ++i) {
+      inputs_[i].clear();
+      if (accesses[i].reads() && !shadow_.IsAllDefined(core, accesses[i])) shadow_.Find(core, accesses[i], inputs_[i]);
+      if (!inputs_[i].empty())
+        carries_undefined = Consume(core, footprint, accesses[i], inputs_[i]) || carries_undefined;
+    }
+    std::vector<std::vector<Undefined>> outputs;
+    if (carries_undefined) outputs = Propagate(core, footprint);
+    for (size_t i = 0; i < accesses.size(); ++i) {
+      if (accesses[i].writes())
+        Produce(core, footprint.pipe, accesses[i], outputs.empty() ? std::vector<Undefined>() : std::move(outputs[i]));
+    }
+  }
+
+  const Allocation* AllocationAt(const void* address) const {
+    auto found = allocations_.upper_bound(static_cast<const std::byte*>(address));
+    if (found == allocations_.begin()) return nullptr;
+    --found;
+    return address < found->second->padded_end() ? found->second : nullptr;
+  }
+
+  void Amend(std::vector<Undefined>& undefined, const std::function<void(Origin&)>& change) {
+    std::pair<OriginId, OriginId> last = {};
+    for (Undefined& each : undefined) {
+      if (each.origin != last.first) {
+        Origin origin = shadow_[each.origin];
+        change(origin);
+        last = {each.origin, shadow_.Intern(origin)};
+      }
+      each.origin = last.second;
+    }
+  }
+
+  /// Reports an input whose values matter here, and clears it. Returns whether undefined bytes remain, to flow on.
+  bool Consume(const Core& core, const Footprint& footprint, const Access& input, std::vector<Undefined>& undefined) {
+    const SiteId site = sites_.Current(core, footprint.pipe);
+    Amend(undefined, [&](Origin& origin) {
+      if (origin.first_read == SiteTable::kUnknown) origin.first_read = site;
+    });
+    if (!input.steers && footprint.flow != Flow::kReduce) return true;
+    // A mask that was compared from padding lanes only chooses among padding lanes.
+    const bool is_padding_of_mask = input.element_bits == 1 && BytesOf(undefined) < BytesOf(input);
+    if (!is_padding_of_mask) {
+      const Origin origin = shadow_[undefined.front().origin];
+      reporter_.Report(core, {SeverityOf(origin), FindingKind::kUninitialized, site}, [&] {
+        const char* use = footprint.pipe == Pipe::kScalar ? "are read as a scalar"
+                          : input.steers                  ? "steer the instruction"
+                                                          : "enter the reduction";
+        return Explain(WithCallName(sites_.Locate(site),
+                                    fmt::format("{} undefined bytes of {} {}", BytesOf(undefined), input.operand, use)),
+                       origin);
+      });
+    }
+    undefined.clear();
+    return false;
+  }
+
+  std::vector<std::vector<Undefined>> Propagate(const Core& core, const Footprint& footprint) const {
+    const std::span<const Access> accesses = footprint.accesses();
+    if (footprint.flow == Flow::kPermute) return TracePermutation(core, footprint, inputs_);
+    std::vector<std::vector<Undefined>> outputs(accesses.size());
+    for (size_t to = 0; to < accesses.size(); ++to) {
+      for (size_t from = 0; accesses[to].writes() && from < accesses.size(); ++from) {
+        const std::vector<Undefined>& undefined = inputs_[from];
+        if (undefined.empty()) continue;
+        if (footprint.flow == Flow::kElementWise || from == to) {
+          FollowElements(accesses[from], undefined, accesses[to], outputs[to]);
+        } else if (BytesOf(undefined) == BytesOf(accesses[from])) {
+          // Which results a partly undefined input spoils is unknown, and usually they are padding.
+          outputs[to].push_back({0, BytesOf(accesses[to]), undefined.front().origin});
+        }
+      }
+      SortAndSeparate(outputs[to]);
+    }
+    return outputs;
+  }
+
+  void Produce(const Core& core, Pipe pipe, const Access& output, std::vector<Undefined> undefined) {
+    if (output.mode == AccessMode::kClobber) {
+      undefined = {{0, BytesOf(output), shadow_.Intern({Origin::Cause::kUnspecified, sites_.Current(core, pipe)})}};
+    }
+    if (!undefined.empty() && output.start.memory == Memory::kGlobal) {
+      const bool fills_block = FollowsLoneResult(output, undefined);
+      Amend(undefined, [&](Origin& origin) {
+        origin.stored = sites_.Current(core, pipe);
+        origin.fills_block = fills_block;
+      });
+    }
+    shadow_.Write(core, output, undefined);
+  }
+
+  /// Without instrumentation a raw pointer may have stored zeros unseen, which look like a fresh allocation.
+  Severity SeverityOf(const Origin& origin) const {
+    return origin.cause == Origin::Cause::kFreshGlobal && !is_instrumented_ ? Severity::kWarning : Severity::kError;
+  }
+
+  Explanation Explain(std::string message, const Origin& origin) {
+    if (origin.cause == Origin::Cause::kUnspecified) {
+      return {
+          std::move(message),
+          {{origin.made, fmt::format("{} left them unspecified, as padding or scratch", sites_.CallAt(origin.made))},
+           {origin.first_read, "first read here"}}};
+    }
+    const char* memory = origin.cause == Origin::Cause::kFreshGlobal ? "global" : "on-chip";
+    return {std::move(message),
+            {{origin.first_read, fmt::format("first read here, from {} memory that nothing had written", memory)}}};
+  }
+
+  void ReportOutput(std::vector<Undefined> undefined, uint64_t copied) {
+    std::map<OriginId, uint64_t> bytes_by_origin;
+    for (const Undefined& each : undefined) bytes_by_origin[each.origin] += each.end - each.begin;
+    for (const auto& [id, bytes] : bytes_by_origin) {
+      const Origin origin = shadow_[id];
+      if (origin.fills_block) continue;
+      if (id != Definedness::kFreshGlobal) {
+        reporter_.Report(nullptr, {SeverityOf(origin), FindingKind::kUninitialized, origin.stored}, [&] {
+          return Explain(fmt::format("{} stores undefined data, and the host reads {} bytes of it back",
+                                     sites_.CallAt(origin.stored), bytes),
+                         origin);
+        });
+      } else if (has_launched_) {
+        reporter_.Report(nullptr, {Severity::kWarning, FindingKind::kUninitialized, SiteTable::kUnknown}, [&] {
+          return Explanation{
+              fmt::format("the host reads back {} bytes, and nothing has written {} of them", copied, bytes)};
+        });
+      }
+    }
+    reporter_.Flush();
+  }
+
+  Definedness shadow_;
+  std::map<const std::byte*, const Allocation*> allocations_;
+  std::array<std::vector<Undefined>, Footprint::kMaxAccesses> inputs_;
+  bool has_launched_ = false;
+  bool is_instrumented_ = false;
+  bool has_faulted_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> MakeUndefinedObserver(Context& context) {
+  return std::make_unique<UndefinedObserver>(context);
+}
+
+}  // namespace belay::detail::check

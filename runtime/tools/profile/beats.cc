@@ -1,0 +1,156 @@
+#include "runtime/tools/profile/beats.h"
+
+#include <cmath>
+#include <utility>
+
+namespace belay::detail::profile {
+namespace {
+
+constexpr double kSortedRecordsPerBeat = 2;
+constexpr uint32_t kFractalProducts = 16 * 16;
+
+uint64_t BytesOf(const Access& access) {
+  if (access.lanes != nullptr)
+    return uint64_t{access.lanes->repeats} * access.lanes->per_repeat * access.element_bits / 8;
+  return access.shape.run_bytes * access.shape.inner.count * access.shape.middle.count * access.shape.outer.count;
+}
+
+uint32_t Saturated(double count) { return static_cast<uint32_t>(std::min<double>(count, UINT32_MAX)); }
+
+/// Counts what the first repeat of an instruction asks of each bank of UB.
+class Banks {
+ public:
+  explicit Banks(const DocumentedRates& rates) : rates_(rates) {}
+
+  void Add(const Access& access) {
+    const bool is_strided = access.lanes != nullptr;
+    const uint64_t stride = is_strided ? access.shape.inner.pitch : kBlockBytes;
+    const uint64_t bytes =
+        is_strided ? LaneEnd(access.lanes->MaskOf(0)) * access.element_bits / 8 : access.shape.run_bytes;
+    const uint64_t blocks =
+        stride == 0 ? 1 : std::min<uint64_t>(CeilDivide<uint64_t>(bytes, kBlockBytes), kBlocksPerRepeat);
+    const auto start = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
+    // A block that two operands name is read once.
+    const bool reads =
+        access.reads() && std::exchange(last_read_, std::pair(start, stride)) != std::pair(start, stride);
+    uint32_t span_end = 0, bank = 0;
+    for (uint64_t i = 0; i < blocks; ++i) {
+      const auto offset = static_cast<uint32_t>(start + i * stride);
+      if (offset >= span_end) {
+        const uint32_t span = offset / rates_.bank_span_bytes;
+        span_end = (span + 1) * rates_.bank_span_bytes;
+        bank = span % rates_.banks_per_group;
+      }
+      // The counts of groups are powers of two.
+      Group& group = groups_[offset / kBlockBytes & (rates_.bank_groups - 1)];
+      if (reads) {
+        most_reads_ = std::max<uint32_t>(most_reads_, ++group.reads);
+        beats_ = std::max<uint32_t>(beats_, ++group.bank_reads[bank]);
+      }
+      if (access.writes()) {
+        beats_ = std::max<uint32_t>(beats_, ++group.writes);
+        group.is_written[bank] = true;
+      }
+      if (group.is_written[bank] && group.bank_reads[bank] != 0) beats_ = std::max(beats_, 2U);
+    }
+  }
+
+  uint32_t beats() const { return std::max(beats_, CeilDivide<uint32_t>(most_reads_, rates_.reads_per_group)); }
+
+ private:
+  struct Group {
+    uint8_t reads, writes, bank_reads[3];
+    bool is_written[3];
+  };
+
+  const DocumentedRates& rates_;
+  Group groups_[16] = {};
+  std::pair<uint32_t, uint64_t> last_read_ = {UINT32_MAX, 0};
+  uint32_t beats_ = 1, most_reads_ = 0;
+};
+
+Compute OnVectorPipe(const Footprint& footprint, const DocumentedRates& rates) {
+  double read_bytes = 0, written_bytes = 0, repeats = 0, lanes = 0;
+  Banks banks(rates);
+  for (const Access& access : footprint.accesses()) {
+    if (access.mode == AccessMode::kClobber ||
+        (footprint.work.effort >= Effort::kGather && footprint.flow == Flow::kPermute && !access.writes()))
+      continue;
+    const auto bytes = static_cast<double>(BytesOf(access));
+    (access.writes() ? written_bytes : read_bytes) += bytes;
+    repeats = std::max(repeats, access.lanes != nullptr ? access.lanes->repeats : std::ceil(bytes / kRepeatBytes));
+    if (access.element_bits >= 8) lanes = std::max(lanes, bytes * 8 / access.element_bits);
+    if (footprint.flow != Flow::kOpaque && footprint.accesses().size() <= 4 && !access.steers) banks.Add(access);
+  }
+  // Instructions that name each block by itself.
+  if (footprint.flow == Flow::kPermute) repeats = std::max(repeats, std::ceil(written_bytes / kRepeatBytes));
+
+  const Work& work = footprint.work;
+  const double iterative_beats = std::max(repeats, lanes / rates.iterative_lanes);
+  double beats = repeats, passes = 1;
+  switch (work.effort) {
+    case Effort::kIterative:
+      beats = iterative_beats;
+      break;
+    case Effort::kTwoPass:
+      beats = 2 * repeats;
+      break;
+    case Effort::kTreeReduce:
+      beats = rates.tree_reduce_beats * repeats;
+      break;
+    case Effort::kSort:
+      beats = written_bytes / sizeof(uint64_t) / kSortedRecordsPerBeat;
+      break;
+    case Effort::kGather:
+      beats = lanes / rates.gather_lanes;
+      break;
+    case Effort::kGatherBlocks:
+      beats = rates.gather_block_beats * repeats;
+      break;
+    case Effort::kRoutine:
+      beats = static_cast<double>(work.steps) * repeats + static_cast<double>(work.iterative_steps) * iterative_beats;
+      passes = static_cast<double>(work.steps + work.iterative_steps);
+      break;
+    default:
+      break;
+  }
+  const bool is_arithmetic = footprint.flow != Flow::kPermute && read_bytes != 0;
+  return {static_cast<float>(beats), static_cast<float>(std::max(0.0, banks.beats() * repeats - beats)),
+          is_arithmetic ? Saturated(lanes * passes) : 0, work.effort};
+}
+
+double BytesPerBeat(Pipe pipe, Memory to, const DocumentedRates& rates) {
+  if (to == Memory::kL0B) return rates.l0b_bytes;
+  if (to == Memory::kL0A) return kRepeatBytes;
+  return to == Memory::kL1 || to == Memory::kUb ? (pipe == Pipe::kMte2 ? kRepeatBytes : 128) : kBlockBytes;
+}
+
+}  // namespace
+
+Compute ComputeOf(const Footprint& footprint, const DocumentedRates& rates) {
+  const Work& work = footprint.work;
+  const auto steps = static_cast<double>(work.steps);
+  constexpr double kFloatLanes = double{kRepeatBytes} / sizeof(float);
+  if (work.effort == Effort::kRegisters || work.effort == Effort::kThreads) {
+    const auto iterative_steps = static_cast<double>(work.iterative_steps);
+    return {static_cast<float>(steps), static_cast<float>(iterative_steps * kFloatLanes / rates.iterative_lanes),
+            Saturated((steps + iterative_steps) * (work.effort == Effort::kRegisters ? kFloatLanes : 1)), work.effort};
+  }
+  if (footprint.pipe == Pipe::kVector) return OnVectorPipe(footprint, rates);
+  if (footprint.pipe == Pipe::kCube) {
+    const uint32_t depth =
+        footprint.accesses().empty() ? 0 : 8 * kBlockBytes / footprint.accesses().front().element_bits;
+    return {static_cast<float>(steps * (work.effort == Effort::kFloatProduct ? rates.float_product_beats : 1)), 0,
+            Saturated(2 * steps * kFractalProducts * depth), work.effort};
+  }
+  // A move between on-chip memories.
+  double beats = 0, product_bytes = 0;
+  for (const Access& access : footprint.accesses()) {
+    const auto bytes = static_cast<double>(BytesOf(access));
+    if (access.start.memory == Memory::kL0C) product_bytes += bytes;
+    if (access.writes()) beats += bytes / BytesPerBeat(footprint.pipe, access.start.memory, rates);
+  }
+  return {static_cast<float>(std::max(beats, product_bytes / kRepeatBytes)), 0, 0, Effort::kStream};
+}
+
+}  // namespace belay::detail::profile

@@ -1,0 +1,309 @@
+#include "runtime/tools/profile/core_recorder.h"
+
+#include "runtime/device/kernel_run.h"
+#include "runtime/tools/profile/beats.h"
+
+namespace belay::detail::profile {
+namespace {
+
+constexpr uint64_t kCacheLineBytes = 64, kLargestFlagBytes = 64;
+constexpr size_t kFlagWriteSlots = 4093, kMostPolls = 8, kMostWrittenRanges = 2000, kMostFlaggedRanges = 8;
+
+// The keys of channels.
+constexpr uint32_t KeyOf(const Event& event) {
+  return (Index(event.from) * kPipeCount + Index(event.to)) * (kEventIdCount + 1) + event.id;
+}
+constexpr uint32_t KeyOfFlag(FlagScope scope, uint32_t flag) { return 512 + Index(scope) * 32 + flag; }
+constexpr uint32_t KeyOfMessage(uint32_t to, uint32_t channel) { return 768 + to * kMessageChannelCount + channel; }
+constexpr uint32_t KeyOfMutex(uint32_t id) { return 704 + id; }
+constexpr uint32_t KeyOfMark(Pipe pipe) { return 832 + Index(pipe); }
+
+uintptr_t BlockOf(const Access& access) { return reinterpret_cast<uintptr_t>(access.start.host) / kBlockBytes; }
+
+}  // namespace
+
+CoreRecorder::CoreRecorder(LaunchNotes& launch, const Core& core)
+    : launch_(launch),
+      place_(core.place),
+      number_(launch.recording.NumberOf(place_.kind, place_.index())),
+      rates_(CostsOf(core.arch).rates),
+      has_auto_sync_(core.run().plan().kernel.auto_sync && place_.kind == CoreKind::kVector),
+      tape_(launch.recording.store, launch.recording.tapes[number_]) {}
+
+void CoreRecorder::Add(const Footprint& footprint, SiteId site) {
+  site_ = site;
+  std::visit([&](const auto& control) { On(control, footprint); }, footprint.control);
+}
+
+void CoreRecorder::Finish() {
+  FlushScalars();
+  tape_.Flush();
+  auto& peaks = launch_.recording.peak_bytes;
+  for (size_t memory = 0; memory < peaks.size(); ++memory)
+    peaks[memory] = std::max(peaks[memory], memory_use_.BytesOf(memory));
+}
+
+void CoreRecorder::Append(Pipe pipe, const decltype(Op::action)& action, bool is_implied) {
+  if (!scalars_.empty()) FlushScalars();
+  tape_.Append({site_, pipe, is_implied, action});
+}
+
+[[gnu::noinline]] void CoreRecorder::FlushScalars() {
+  for (const auto& [site, accesses] : scalars_) tape_.Append({site, Pipe::kScalar, true, accesses});
+  scalars_.clear();
+}
+
+Channel CoreRecorder::ChannelOf(uint32_t key) {
+  Channel& counted = launch_.channels[key];
+  if (counted == 0) counted = ++launch_.recording.channels;
+  return counted - 1;
+}
+
+Await CoreRecorder::Send(Pipe pipe, uint32_t key, bool is_implied) {
+  const Channel channel = ChannelOf(key);
+  Append(pipe, Signal{channel}, is_implied);
+  if (channel >= sent_.size()) sent_.resize(channel + 1);
+  return {number_, ++sent_[channel], channel};
+}
+
+void CoreRecorder::NoteAccesses(const Footprint& footprint) {
+  const bool is_function = footprint.work.effort == Effort::kRegisters || footprint.work.effort == Effort::kThreads;
+  const Dependences::Found found =
+      dependences_.Add(footprint, has_auto_sync_, rates_.orders_vector_instructions, is_function);
+  if (found.needs_barrier && last_barrier_) launch_.recording.barriers[*last_barrier_] = true;
+  for (size_t from = 0; found.auto_synced.any() && from < kPipeCount; ++from) {
+    if (!found.auto_synced[from]) continue;
+    const auto earlier = static_cast<Pipe>(from);
+    Append(footprint.pipe,
+           earlier == footprint.pipe ? decltype(Op::action){Drain{}} : Send(earlier, KeyOfMark(earlier), true), true);
+  }
+  for (const Access& access : footprint.accesses()) {
+    if (access.start.memory == Memory::kGlobal) continue;
+    memory_use_.Add(access);
+    if (place_.block != 0 || !access.writes() || footprint.pipe == Pipe::kScalar ||
+        launch_.written.size() == kMostWrittenRanges)
+      continue;
+    const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
+    launch_.written.insert({access.start.memory, begin, static_cast<uint32_t>(begin + access.extent), site_});
+  }
+}
+
+void CoreRecorder::On(std::monostate /*control*/, const Footprint& footprint) {
+  const Pipe pipe = footprint.pipe;
+  const std::span<const Access> accesses = footprint.accesses();
+  const auto is_global = [](const Access& access) { return access.start.memory == Memory::kGlobal; };
+  // Scratch that a routine gives up costs nothing.
+  if (footprint.work.steps + footprint.work.iterative_steps == 0 &&
+      std::ranges::all_of(accesses, [](const Access& access) { return access.mode == AccessMode::kClobber; }))
+    return;
+  launch_.recording.has_threads |= footprint.work.effort == Effort::kThreads;
+  for (const Access& access : accesses) {
+    if (is_global(access) && !access.writes()) AwaitFlagWrite(access, pipe);
+  }
+  NoteAccesses(footprint);
+
+  const auto flagged =
+      std::ranges::find_if(accesses, [](const Access& access) { return access.unit_flag != UnitFlag::kOff; });
+  const auto overlaps = [&](const FlaggedRange& range) {
+    return range.begin < flagged->start.host + flagged->extent && flagged->start.host < range.end;
+  };
+  if (flagged != accesses.end()) {
+    for (const FlaggedRange& range : flagged_) {
+      if (range.pipe != pipe && overlaps(range)) Append(pipe, range.signal, true);
+    }
+  }
+
+  bool has_transfer = false;
+  for (const Access& access : accesses) {
+    if (is_global(access)) AppendTransfers(access, pipe, has_transfer);
+  }
+  if (!has_transfer) Append(pipe, ComputeOf(footprint, rates_));
+
+  for (const Access& access : accesses) {
+    if (is_global(access) && access.writes()) PublishFlagWrite(access, pipe);
+  }
+  if (flagged != accesses.end() && flagged->unit_flag == UnitFlag::kFlip) {
+    // A product may be stored in parts, each of which waits for it.
+    std::erase_if(flagged_, [&](const FlaggedRange& range) {
+      return overlaps(range) && (pipe == Pipe::kCube || range.pipe == pipe);
+    });
+    if (flagged_.size() == kMostFlaggedRanges) flagged_.erase(flagged_.begin());
+    flagged_.push_back(
+        {flagged->start.host, flagged->start.host + flagged->extent, pipe, Send(pipe, KeyOfMark(pipe), true)});
+    flagged_.back().signal.trails = true;
+  }
+}
+
+void CoreRecorder::AppendTransfers(const Access& access, Pipe pipe, bool& continues) {
+  Strided shape = access.shape;
+  if (shape.inner.count == 1) shape = {shape.run_bytes, shape.middle, shape.outer};
+  for (uint64_t k = 0; k < shape.outer.count; ++k) {
+    for (uint64_t j = 0; j < shape.middle.count; ++j) {
+      const uint64_t address =
+          reinterpret_cast<uintptr_t>(access.start.host) + k * shape.outer.pitch + j * shape.middle.pitch;
+      const Transfer transfer = {address,
+                                 shape.inner.pitch,
+                                 static_cast<uint32_t>(shape.run_bytes),
+                                 static_cast<uint32_t>(shape.inner.count),
+                                 access.writes(),
+                                 access.start.bypasses_l2,
+                                 continues};
+      Append(pipe, transfer, std::exchange(continues, true));
+    }
+  }
+}
+
+// How often a core polls here says nothing about the device. So once a poll succeeds, the turns before it give way to
+// a wait for the write.
+void CoreRecorder::AwaitFlagWrite(const Access& read, Pipe pipe) {
+  constexpr uint64_t kLargestPollBytes = 4096;
+  if (read.extent > kLargestPollBytes || read.extent != read.shape.run_bytes) return;
+  const uintptr_t first = BlockOf(read);
+  const auto poll =
+      std::ranges::find_if(polls_, [&](const Poll& each) { return each.block == first && each.site == site_; });
+  const bool is_known = poll != polls_.end();
+  bool has_seen_write = false;
+  for (uintptr_t block = first;
+       !launch_.flag_writes.empty() && block < first + CeilDivide<uint64_t>(read.extent, kBlockBytes); ++block) {
+    const LaunchNotes::FlagWrite& write = launch_.flag_writes[block % kFlagWriteSlots];
+    if (write.block != block || write.signal.core == number_) continue;
+    if (!std::exchange(has_seen_write, true) && is_known) {
+      tape_.Rewind(poll->position);
+      scalars_.clear();
+      sent_ = poll->sent;
+      polls_.erase(poll + 1, polls_.end());
+    }
+    launch_.recording.signals_cross_blocks = true;
+    Append(pipe, write.signal, true);
+  }
+  if (is_known) return;
+  if (polls_.size() == kMostPolls) polls_.erase(polls_.begin());
+  FlushScalars();
+  polls_.push_back({first, site_, tape_.position(), sent_});
+}
+
+void CoreRecorder::PublishFlagWrite(const Access& write, Pipe pipe) {
+  polls_.clear();
+  if (write.extent > kLargestFlagBytes) return;
+  SpeakToOtherCores();
+  launch_.flag_writes.resize(kFlagWriteSlots);
+  launch_.flag_writes[BlockOf(write) % kFlagWriteSlots] = {BlockOf(write), Send(pipe, KeyOfMark(pipe), true)};
+}
+
+/// What another core may have seen cannot be taken back, and may depend on a barrier.
+void CoreRecorder::SpeakToOtherCores() {
+  polls_.clear();
+  if (std::exchange(barrier_is_fresh_, false)) launch_.recording.barriers[*last_barrier_] = true;
+}
+
+void CoreRecorder::On(const ScalarAccess& access, const Footprint& footprint) {
+  bool misses = false;
+  if (access.at.memory == Memory::kGlobal) {
+    const uintptr_t line = reinterpret_cast<uintptr_t>(access.at.host) / kCacheLineBytes;
+    misses = access.bypasses_cache || std::exchange(cached_lines_[line % cached_lines_.size()], line) != line;
+    if (misses && access.kind != ScalarAccess::Kind::kStore)
+      AwaitFlagWrite(footprint.accesses().front(), Pipe::kScalar);
+  }
+  NoteAccesses(footprint);
+  auto counted = std::ranges::find(scalars_, site_, &std::pair<SiteId, ScalarAccesses>::first);
+  if (counted == scalars_.end()) counted = scalars_.insert(counted, {site_, {}});
+  counted->second.cache_misses += misses ? 1 : 0;
+  if (++counted->second.count == UINT32_MAX || scalars_.size() > 64) FlushScalars();
+  if (access.at.memory == Memory::kGlobal && access.kind == ScalarAccess::Kind::kStore) {
+    polls_.clear();
+    last_scalar_store_ = footprint.accesses().front();
+    if (access.bypasses_cache) PublishFlagWrite(*std::exchange(last_scalar_store_, std::nullopt), Pipe::kScalar);
+  }
+}
+
+void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
+  if (flush.whole_cache) cached_lines_ = {};
+  cached_lines_[reinterpret_cast<uintptr_t>(flush.at) / kCacheLineBytes % cached_lines_.size()] = 0;
+  Append(Pipe::kScalar, ScalarAccesses{1, last_scalar_store_ ? 1U : 0U});
+  if (last_scalar_store_) PublishFlagWrite(*std::exchange(last_scalar_store_, std::nullopt), Pipe::kScalar);
+}
+
+[[gnu::flatten]] void CoreRecorder::AddEvent(const Event& event, bool sets) {
+  site_ = kEventSite;
+  const Channel channel = ChannelOf(KeyOf(event));
+  if (sets) {
+    dependences_.Release(channel, event.from);
+    Send(event.from, KeyOf(event), false);
+  } else {
+    dependences_.Acquire(channel, event.to);
+    Append(event.to, Await{.channel = channel});
+  }
+}
+
+void CoreRecorder::On(const MutexStep& step, const Footprint& /*footprint*/) {
+  auto& [pipe, unlock] = mutexes_[step.id];
+  if (!step.locks) {
+    dependences_.Release(KeyOfMutex(step.id), step.pipe);
+    pipe = step.pipe;
+    unlock = Send(step.pipe, KeyOfMutex(step.id), false);
+  } else if (unlock && pipe != step.pipe) {
+    dependences_.Acquire(KeyOfMutex(step.id), step.pipe);
+    Append(step.pipe, *unlock);
+  }
+}
+
+void CoreRecorder::On(const Barrier& barrier, const Footprint& /*footprint*/) {
+  if (!barrier.all_pipes) {
+    if (!HasPipe(place_.kind, barrier.pipe) || barrier.pipe == Pipe::kScalar) return;
+    dependences_.Drain(barrier.pipe);
+    return Append(barrier.pipe, Drain{});
+  }
+  dependences_.DrainAll();
+  last_barrier_ = site_;
+  barrier_is_fresh_ = true;
+  launch_.recording.barriers.try_emplace(site_, false);
+  Append(Pipe::kScalar, Drain{});
+}
+
+void CoreRecorder::On(const CrossCoreSet& set, const Footprint& /*footprint*/) {
+  SpeakToOtherCores();
+  const auto [senders, receivers, flag] = RouteOf(place_, set.scope, set.flag);
+  const Await signal = Send(
+      HasPipe(place_.kind, set.pipe) ? set.pipe : Pipe::kScalar,
+      KeyOfFlag(set.scope, set.scope == FlagScope::kCubeAndOneVector ? set.flag % (2 * kCrossCoreFlagCount) : flag),
+      false);
+  Recording& recording = launch_.recording;
+  uint32_t& announced = launch_.announced_rounds[{recording.NumberOf(senders.kind, senders.first), signal.channel}];
+  if (signal.ordinal <= announced) return;
+  announced = signal.ordinal;
+  recording.signals_cross_blocks |= set.scope == FlagScope::kAllOfKind || recording.ratio.cube == 0;
+  for (uint32_t i = 0; i < receivers.count; ++i) {
+    launch_.raised_flags[{recording.NumberOf(receivers.kind, receivers.first + i), flag}].push_back(
+        {senders, signal.channel, signal.ordinal});
+  }
+}
+
+void CoreRecorder::On(const CrossCoreWait& wait, const Footprint& footprint) {
+  polls_.clear();
+  const auto rounds = launch_.raised_flags.find({number_, CounterOf(wait.scope, wait.flag, place_.kind)});
+  if (rounds == launch_.raised_flags.end()) return;
+  const LaunchNotes::Round round = rounds->second.front();
+  rounds->second.pop_front();
+  if (rounds->second.empty()) launch_.raised_flags.erase(rounds);
+  for (uint32_t i = 0; i < round.senders.count; ++i) {
+    Append(footprint.pipe,
+           Await{launch_.recording.NumberOf(round.senders.kind, round.senders.first + i), round.ordinal, round.channel},
+           i != 0);
+  }
+}
+
+void CoreRecorder::On(const SendMessage& message, const Footprint& /*footprint*/) {
+  SpeakToOtherCores();
+  Send(message.pipe, KeyOfMessage(message.to, message.channel), false);
+}
+
+void CoreRecorder::On(const ReceiveMessage& message, const Footprint& /*footprint*/) {
+  polls_.clear();
+  const Recording& recording = launch_.recording;
+  const uint32_t sender =
+      place_.block * recording.cores_per_block() + *message.from - (recording.ratio.cube == 0 ? 1 : 0);
+  const Channel channel = ChannelOf(KeyOfMessage(place_.peer(), message.channel));
+  Append(Pipe::kScalar, Await{sender, ++launch_.messages_taken[{sender, number_, channel}], channel});
+}
+
+}  // namespace belay::detail::profile

@@ -1,0 +1,112 @@
+// Turns the footprints of one core into ops.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+
+#include "runtime/core/core.h"
+#include "runtime/core/cross_core_flags.h"
+#include "runtime/tools/profile/chip_costs.h"
+#include "runtime/tools/profile/dependences.h"
+#include "runtime/tools/profile/memory_use.h"
+#include "runtime/tools/profile/recording.h"
+
+namespace belay::detail::profile {
+
+/// What the recorders of a launch share: the signals that are on their way between cores.
+struct LaunchNotes {
+  /// Each of `senders` sends signal `ordinal` of `channel`.
+  struct Round {
+    CoreRange senders;
+    Channel channel;
+    uint32_t ordinal;
+  };
+
+  /// A write so small that another core may be polling for it.
+  struct FlagWrite {
+    uintptr_t block = 0;
+    Await signal = {};
+  };
+
+  Recording recording;
+  std::array<Channel, 1024> channels = {};                                  ///< By key, counted from 1.
+  std::map<std::pair<uint32_t, uint32_t>, std::deque<Round>> raised_flags;  ///< By receiver and flag.
+  std::map<std::pair<uint32_t, Channel>, uint32_t> announced_rounds;        ///< By the first sender.
+  std::map<std::array<uint32_t, 3>, uint32_t> messages_taken;               ///< By sender, receiver and channel.
+  std::vector<FlagWrite> flag_writes;                                       ///< By a hash of the address.
+  std::set<WrittenRange> written;
+};
+
+class CoreRecorder {
+ public:
+  CoreRecorder(LaunchNotes& launch, const Core& core);
+
+  void Add(const Footprint& footprint, SiteId site);
+  void AddEvent(const Event& event, bool sets);
+  void Finish();
+
+ private:
+  /// The first of the reads of an address that may be polls.
+  struct Poll {
+    uintptr_t block;
+    SiteId site;
+    TapeWriter::Position position;
+    std::vector<uint32_t> sent;
+  };
+
+  /// The last access with a unit flag to some of L0C.
+  struct FlaggedRange {
+    const std::byte *begin, *end;
+    Pipe pipe;
+    Await signal;
+  };
+
+  void On(std::monostate, const Footprint& footprint);
+  /// A step of a vector or SIMT function, of which only the end carries work.
+  void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
+  void On(const ScalarAccess& access, const Footprint& footprint);
+  void On(const CacheFlush& flush, const Footprint& footprint);
+  void On(const SetEvent& set, const Footprint& /*footprint*/) { AddEvent(set.event, true); }
+  void On(const WaitEvent& wait, const Footprint& /*footprint*/) { AddEvent(wait.event, false); }
+  void On(const MutexStep& step, const Footprint& footprint);
+  void On(const Barrier& barrier, const Footprint& footprint);
+  void On(const CrossCoreSet& set, const Footprint& footprint);
+  void On(const CrossCoreWait& wait, const Footprint& footprint);
+  void On(const SendMessage& message, const Footprint& footprint);
+  void On(const ReceiveMessage& message, const Footprint& footprint);
+
+  void Append(Pipe pipe, const decltype(Op::action)& action, bool is_implied = false);
+  void FlushScalars();
+  Channel ChannelOf(uint32_t key);
+  /// Sends a signal, and returns the wait for it.
+  Await Send(Pipe pipe, uint32_t key, bool is_implied);
+  void NoteAccesses(const Footprint& footprint);
+  void AppendTransfers(const Access& access, Pipe pipe, bool& continues);
+  void AwaitFlagWrite(const Access& read, Pipe pipe);
+  void PublishFlagWrite(const Access& write, Pipe pipe);
+  void SpeakToOtherCores();
+
+  LaunchNotes& launch_;
+  const CorePlace place_;
+  const uint32_t number_;
+  const DocumentedRates rates_;
+  const bool has_auto_sync_;
+  TapeWriter tape_;
+  SiteId site_ = 0;
+  std::optional<SiteId> last_barrier_;
+  bool barrier_is_fresh_ = false;            ///< No other core has been signalled since.
+  std::optional<Access> last_scalar_store_;  ///< To global memory, and not yet written back.
+  Dependences dependences_;
+  MemoryUse memory_use_;
+  std::vector<uint32_t> sent_;  ///< By channel.
+  /// Scalar accesses since the last op, which need no order among themselves.
+  std::vector<std::pair<SiteId, ScalarAccesses>> scalars_;
+  std::array<uintptr_t, 512> cached_lines_ = {};
+  /// For each, the pipe of its last unlock, and the wait for that.
+  std::array<std::pair<Pipe, std::optional<Await>>, kMutexCount> mutexes_ = {};
+  std::vector<Poll> polls_;
+  std::vector<FlaggedRange> flagged_;
+};
+
+}  // namespace belay::detail::profile

@@ -1,0 +1,72 @@
+#include "runtime/tools/profile/recorder.h"
+
+#include <system_error>
+
+#include "runtime/device/kernel_run.h"
+#include "runtime/tools/profile/core_recorder.h"
+#include "runtime/tools/profile/requests.h"
+
+namespace belay::detail::profile {
+
+Recorder::Recorder(std::filesystem::path spill_folder) : spill_folder_(std::move(spill_folder)) {}
+Recorder::~Recorder() = default;
+
+template <typename Action>
+void Recorder::Guarded(Action action) {
+  if (launch_ == nullptr) return;
+  try {
+    action();
+  } catch (const std::system_error& error) {
+    cores_.clear();
+    launch_.reset();
+    OnFailure(error.what());
+  }
+}
+
+void Recorder::OnLaunchBegin(const KernelRun& run) {
+  const LaunchPlan& plan = run.plan();
+  launch_ = std::make_unique<LaunchNotes>(
+      Recording{plan.kernel.name,
+                &plan.part,
+                plan.ratio,
+                plan.blocks,
+                TapeStore(spill_folder_),
+                {plan.kernel.file, plan.kernel.file, static_cast<int>(plan.kernel.line)}});
+  requests_ = std::make_unique<Requests>(sites_);
+  launch_->recording.tapes.resize(size_t{plan.blocks} * launch_->recording.cores_per_block());
+}
+
+void Recorder::OnCoreBegin(const Core& core) {
+  Guarded([&] {
+    if (core.slot() >= cores_.size()) cores_.resize(core.slot() + 1);
+    cores_[core.slot()] = std::make_unique<CoreRecorder>(*launch_, core);
+  });
+}
+
+void Recorder::OnInstruction(const Core& core, const Footprint& footprint) {
+  // Events are most of a kernel's instructions and next to none of its time, so their sites are not worth finding.
+  if (const auto* set = std::get_if<SetEvent>(&footprint.control))
+    return Guarded([&] { cores_[core.slot()]->AddEvent(set->event, true); });
+  if (const auto* wait = std::get_if<WaitEvent>(&footprint.control))
+    return Guarded([&] { cores_[core.slot()]->AddEvent(wait->event, false); });
+  // A vector or SIMT function tells all of its work when it ends.
+  const Work& work = footprint.work;
+  if ((work.effort == Effort::kRegisters || work.effort == Effort::kThreads) && work.steps + work.iterative_steps == 0)
+    return;
+  Guarded([&] { cores_[core.slot()]->Add(footprint, requests_->SiteOf(core, footprint)); });
+}
+
+void Recorder::OnCoreEnd(const Core& core) {
+  Guarded([&] { cores_[core.slot()]->Finish(); });
+}
+
+void Recorder::OnLaunchEnd(const KernelRun& run) {
+  cores_.clear();
+  Guarded([&] {
+    launch_->recording.first_block_writes.assign(launch_->written.begin(), launch_->written.end());
+    if (!run.finding()) OnRecorded(launch_->recording, sites_);
+  });
+  launch_.reset();
+}
+
+}  // namespace belay::detail::profile

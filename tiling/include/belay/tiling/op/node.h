@@ -1,0 +1,121 @@
+// One call of an operator: all that its contexts read and write.
+#pragma once
+
+#include <vector>
+
+#include "belay/tiling/op/attribute.h"
+#include "belay/tiling/op/type_utils.h"
+
+namespace fe {
+class PlatFormInfos;
+}
+
+namespace belay::detail {
+
+template <typename Vector>
+auto ElementOrNull(Vector& vector, size_t index) {
+  return index < vector.size() ? &vector[index] : nullptr;
+}
+
+}  // namespace belay::detail
+
+namespace gert {
+
+struct Dim3 {
+  Dim3(uint32_t width, uint32_t height = 1, uint32_t depth = 1) : x(width), y(height), z(depth) {}
+  uint32_t x, y, z;
+};
+
+/// The tensors that stand for one input or output of the definition: none for an optional one that is left out, and
+/// any number for a dynamic one.
+class AnchorInstanceInfo {
+ public:
+  AnchorInstanceInfo(size_t start, size_t count) : start_(start), count_(count) {}
+  size_t GetInstanceStart() const { return start_; }
+  size_t GetInstanceNum() const { return count_; }
+
+ private:
+  size_t start_, count_;
+};
+
+}  // namespace gert
+
+namespace belay::detail {
+
+/// The inputs of a call, or its outputs.
+struct NodeTensors {
+  /// Adds those of the definition's next parameter.
+  void AddParameter(const std::vector<gert::Tensor>& instances) {
+    parameters.emplace_back(tensors.size(), instances.size());
+    tensors.insert(tensors.end(), instances.begin(), instances.end());
+  }
+
+  const gert::Tensor* Find(size_t parameter, size_t instance) const {
+    if (parameter >= parameters.size() || instance >= parameters[parameter].GetInstanceNum()) return nullptr;
+    return ElementOrNull(tensors, parameters[parameter].GetInstanceStart() + instance);
+  }
+
+  std::vector<gert::Tensor> tensors;
+  std::vector<gert::AnchorInstanceInfo> parameters;
+};
+
+/// What a tiling function decides, besides its data and workspaces.
+struct TilingChoices {
+  uint64_t key = 0;
+  uint32_t blocks = 0, aicpu_blocks = 0, schedule_mode = 0, dynamic_ub_bytes = 0;
+  int32_t condition = 0;
+  bool needs_atomic = false;
+  gert::Dim3 simt_grid = {0, 0, 0}, simt_block = {0, 0, 0};
+};
+
+struct Node {
+  void AddAttribute(const Attribute& attribute) {
+    attribute_values.push_back(attribute);
+    attributes.belay_append(attribute.data());
+  }
+
+  ge::AscendString name, type;
+  NodeTensors inputs, outputs;
+  std::vector<Attribute> attribute_values;
+  gert::RuntimeAttrs attributes;
+
+  // These belong to whoever makes the node.
+  const char* compiled_json = "{}";
+  fe::PlatFormInfos* platform = nullptr;
+  void* compile_info = nullptr;
+  gert::TilingData* tiling_data = nullptr;
+  gert::ContinuousVector* workspaces = nullptr;
+
+  TilingChoices choices;
+};
+
+}  // namespace belay::detail
+
+namespace gert {
+
+class ComputeNodeInfo : public belay::detail::Node {
+ public:
+  const char* GetNodeName() const { return name.GetString(); }
+  const char* GetNodeType() const { return type.GetString(); }
+  const RuntimeAttrs* GetAttrs() const { return &attributes; }
+
+  size_t GetInputsNum() const { return inputs.tensors.size(); }
+  size_t GetOutputsNum() const { return outputs.tensors.size(); }
+  const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
+    return belay::detail::ElementOrNull(inputs.tensors, index);
+  }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) {
+    return belay::detail::ElementOrNull(outputs.tensors, index);
+  }
+  const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
+    return belay::detail::ElementOrNull(outputs.tensors, index);
+  }
+
+  // "Ir" counts the parameters of the definition.
+  size_t GetIrInputsNum() const { return inputs.parameters.size(); }
+  size_t GetIrOutputsNum() const { return outputs.parameters.size(); }
+  auto GetInputInstanceInfo(size_t ir) const { return belay::detail::ElementOrNull(inputs.parameters, ir); }
+  auto GetOutputInstanceInfo(size_t ir) const { return belay::detail::ElementOrNull(outputs.parameters, ir); }
+};
+
+}  // namespace gert

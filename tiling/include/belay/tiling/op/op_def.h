@@ -1,0 +1,190 @@
+// An operator's definition: OpDef and OP_ADD.
+#pragma once
+
+#include "belay/tiling/op/op_impl.h"
+#include "belay/tiling/op/op_parameters.h"
+
+namespace ge {
+
+/// A node of a graph, for the functions that tell the graph compiler what an operator supports. Belay makes no such
+/// node.
+class Operator {
+ public:
+  Operator() = delete;
+
+  template <typename T>
+  graphStatus GetAttr(const char* /*name*/, T& /*value*/) const {
+    return GRAPH_FAILED;
+  }
+  template <typename Key>
+  gert::Tensor GetInputDesc(const Key& /*input*/) const {
+    return {};
+  }
+  template <typename Key>
+  gert::Tensor GetOutputDesc(const Key& /*output*/) const {
+    return {};
+  }
+};
+
+}  // namespace ge
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+/// Hands a function to the graph compiler, which Belay does not have.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const ge::AscendString& /*kind*/, const ge::AscendString& /*op_type*/, OP_CHECK_FUNC /*function*/) {
+  }
+};
+
+}  // namespace optiling
+
+namespace belay::detail {
+
+/// A deque, so that references to the earlier ones last.
+template <typename Definition>
+Definition& FindOrAdd(std::deque<Definition>& definitions, const char* name) {
+  for (Definition& each : definitions) {
+    if (each.belay_definition.name == name) return each;
+  }
+  return definitions.emplace_back(name);
+}
+
+/// The inputs and outputs of a definition, or those that one family of parts changes.
+class ParameterLists {
+ public:
+  ops::OpParamDef& Input(const char* name) { return FindOrAdd(belay_inputs, name); }
+  ops::OpParamDef& Output(const char* name) { return FindOrAdd(belay_outputs, name); }
+
+  std::deque<ops::OpParamDef> belay_inputs, belay_outputs;
+};
+
+}  // namespace belay::detail
+
+namespace ops {
+
+enum class FormatCheckOption : uint32_t { DEFAULT, STRICT, MAX };
+enum class CommentSection : uint32_t { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+
+class OpAICoreConfig : public belay::detail::ParameterLists {
+  using Self = OpAICoreConfig;
+
+ public:
+  OpAICoreConfig(const char* /*soc*/ = nullptr) {}
+
+  /// "opFile.value" names the kernel's source, without `.cpp`, and "opInterface.value" its function.
+  Self& ExtendCfgInfo(const char* key, const char* value) {
+    if (std::strcmp(key, "opFile.value") == 0) belay_kernel_file = value;
+    if (std::strcmp(key, "opInterface.value") == 0) belay_kernel_name = value;
+    return *this;
+  }
+
+  // These steer the graph compiler.
+  Self& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
+  Self& DynamicFormatFlag(bool /*flag*/) { return *this; }
+  Self& DynamicRankSupportFlag(bool /*flag*/) { return *this; }
+  Self& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
+  Self& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
+  Self& PrecisionReduceFlag(bool /*flag*/) { return *this; }
+
+  ge::AscendString belay_kernel_file, belay_kernel_name;
+};
+
+class OpAICoreDef {
+  using Self = OpAICoreDef;
+  using GraphCheck = optiling::OP_CHECK_FUNC;
+
+ public:
+  Self& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
+    belay_tiling = function;
+    return *this;
+  }
+  /// `soc` is a family of parts, such as "ascend910b".
+  Self& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
+    belay_configs.emplace_back(soc, config);
+    return *this;
+  }
+  /// By default no kernel runs if every output is empty.
+  Self& LaunchWithZeroEleOutputTensors(bool launches) {
+    belay_launches_when_empty = launches;
+    return *this;
+  }
+
+  // Only the graph compiler calls these functions.
+  GraphCheck GetCheckSupport() const { return belay_check_support; }
+  Self& SetCheckSupport(GraphCheck function) {
+    belay_check_support = function;
+    return *this;
+  }
+  Self& SetOpSelectFormat(GraphCheck /*function*/) { return *this; }
+  Self& SetOpSupportInfo(GraphCheck /*function*/) { return *this; }
+  Self& SetOpSpecInfo(GraphCheck /*function*/) { return *this; }
+
+  gert::OpImplRegisterV2::TilingKernelFunc belay_tiling = nullptr;
+  std::vector<std::pair<ge::AscendString, OpAICoreConfig>> belay_configs;
+  bool belay_launches_when_empty = false;
+  GraphCheck belay_check_support = nullptr;
+};
+
+class OpDef : public belay::detail::ParameterLists {
+  using Impl = gert::OpImplRegisterV2;
+
+ public:
+  explicit OpDef(const char* type) : type_(type) {}
+
+  OpAttrDef& Attr(const char* name) { return belay::detail::FindOrAdd(belay_attributes, name); }
+  OpAICoreDef& AICore() { return belay_ai_core; }
+
+  OpDef& SetInferShape(Impl::InferShapeKernelFunc function) {
+    Impl(type_.GetString()).InferShape(function);
+    return *this;
+  }
+  OpDef& SetInferDataType(Impl::InferDataTypeKernelFunc function) {
+    Impl(type_.GetString()).InferDataType(function);
+    return *this;
+  }
+  /// By default the plain layouts, such as ND and NCHW, match each other.
+  OpDef& FormatMatchMode(FormatCheckOption option) {
+    belay_matches_formats_strictly = option == FormatCheckOption::STRICT;
+    return *this;
+  }
+
+  // These concern graphs and readers.
+  OpDef& SetInferShapeRange(Impl::InferShapeRangeKernelFunc /*function*/) { return *this; }
+  OpDef& EnableFallBack() { return *this; }
+  OpDef& Comment(CommentSection /*section*/, const char* /*text*/) { return *this; }
+
+  template <bool kSupported = false>
+  void AICPU() {
+    static_assert(kSupported, "Belay does not run AI CPU kernels");
+  }
+  template <bool kSupported = false>
+  void MC2() {
+    static_assert(kSupported, "Belay does not support HCCL, which MC2 operators need");
+  }
+
+  std::deque<OpAttrDef> belay_attributes;
+  OpAICoreDef belay_ai_core;
+  bool belay_matches_formats_strictly = false;
+
+ private:
+  ge::AscendString type_;
+};
+
+}  // namespace ops
+
+namespace belay::detail {
+
+/// `make` runs when the definition is first needed, since it may read variables that are not yet initialised.
+BELAY_TILING_API bool RegisterDefinition(const char* op_type, ops::OpDef (*make)());
+
+}  // namespace belay::detail
+
+#define OP_ADD(OpType, ...) \
+  BELAY_REGISTRATION = ::belay::detail::RegisterDefinition(#OpType, []() -> ::ops::OpDef { return OpType(#OpType); })

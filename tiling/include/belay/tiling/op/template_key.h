@@ -1,0 +1,61 @@
+// Tiling keys that encode a kernel's template arguments.
+#pragma once
+
+#include "belay/tiling_data/key_constants.h"
+#include "belay/tiling_data/tensor_codes.h"
+
+// In an operator's kernel belay-cc reads the declarations itself, and removes them.
+#ifndef ASCENDC_TPL_KERNEL
+
+#include "belay/tiling/export.h"
+#include "belay/tiling/op/standard_headers.h"
+#include "belay/tiling_data/key_field.h"
+
+inline constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
+
+namespace belay::detail {
+
+/// INVALID_TILING_KEY, with a message, if a value was not declared or the fields exceed 64 bits.
+BELAY_TILING_API uint64_t EncodeTilingKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values);
+
+/// In braces it takes any integers and enumerators, and the comma that an empty `__VA_ARGS__` leaves.
+struct KeyValues {
+  template <typename... Values>
+  explicit KeyValues(Values... each) : values{static_cast<uint64_t>(each)...} {}
+
+  std::vector<uint64_t> values;
+};
+
+}  // namespace belay::detail
+
+#define ASCENDC_TPL_ARGS_DECL(OpType, ...) \
+  static const std::vector<::belay::detail::KeyField> belay_key_fields = {__VA_ARGS__}
+#define ASCENDC_TPL_UINT_DECL(name, bits, ...) {#name, bits, true, ::belay::detail::ExpandKeyValues({__VA_ARGS__})}
+#define ASCENDC_TPL_BOOL_DECL(name, ...) \
+  {                                      \
+    #name, 1, false, {}                  \
+  }
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) \
+  {                                       \
+    #name, 8, false, {}                   \
+  }
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) \
+  {                                          \
+    #name, 8, false, {}                      \
+  }
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) \
+  {                                        \
+    #name, 8, false, {}                    \
+  }
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) \
+  {                                             \
+    #name, 8, false, {}                         \
+  }
+/// The combinations that have a kernel. The kernel's build checks a key against them.
+#define ASCENDC_TPL_SEL(...)
+
+#define GET_TPL_TILING_KEY(...) \
+  ::belay::detail::EncodeTilingKey(belay_key_fields, (::belay::detail::KeyValues{__VA_ARGS__}).values)
+#define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
+
+#endif
