@@ -44,7 +44,7 @@ TEST_F(Installed, RunsAKernelWithNoTraceOfTheCheckoutOrTheBuildFolder) {
       EXPECT_THAT(fs::canonical(entry).string(), testing::StartsWith(fs::canonical(prefix_)));
     } else if (entry.path().extension() == ".cmake" || entry.path().extension() == ".json" ||
                entry.path().extension() == ".h") {
-      EXPECT_THAT(toolchain::ReadFile(entry),
+      EXPECT_THAT(ReadFile(entry),
                   AllOf(Not(HasSubstr(SourceFolder().string() + "/")), Not(HasSubstr(BuildFolder().string() + "/"))))
           << entry;
     }
@@ -101,7 +101,7 @@ TEST_P(InstalledLayer, RunsItsFrozenSampleAloneUnderItsOwnVersion) {
   std::ranges::transform(macro, macro.begin(), [](char c) { return std::toupper(c); });
   project_.Write(file, "#include <belay/" + name + "/version.h>\n#if !defined(" + macro + ") || " + macro +
                            " != EXPECTED_MAJOR || __has_include(<" + hidden_header + ">)\n#error\n#endif\n" +
-                           toolchain::ReadFile(SourceFolder() / "tests/package/released" / file));
+                           ReadFile(SourceFolder() / "tests/package/released" / file));
   const std::string add_source =
       file.ends_with(".cpp") ? "target_sources(app PRIVATE " + file + ")" : "belay_add_kernels(app " + file + ")";
   const auto lists = [&](const std::string& version) {
