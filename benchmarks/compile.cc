@@ -5,15 +5,12 @@
 namespace belay::bench {
 namespace {
 
-using toolchain::Command;
-using toolchain::ScratchFolder;
-
 /// Runs the command once beforehand, to warm the caches.
 void Time(benchmark::State& state, Command command) {
   const ScratchFolder scratch;
-  toolchain::Append(command, {"-o", scratch / "output"});
-  bool succeeded = toolchain::Run(command) == 0;
-  for ([[maybe_unused]] auto _ : state) succeeded = toolchain::Run(command) == 0 && succeeded;
+  belay::Append(command, {"-o", scratch / "output"});
+  bool succeeded = belay::Run(command) == 0;
+  for ([[maybe_unused]] auto _ : state) succeeded = belay::Run(command) == 0 && succeeded;
   Verify(state, succeeded);
 }
 
@@ -28,8 +25,8 @@ Side CompileAddWith(const std::vector<std::string>& layers) {
                        "-I" + source + "/runtime/isa/include",
                        "-I" + source + "/tiling/data/include"};
     for (const std::string& layer : layers)
-      toolchain::Append(
-          command, {"-I" BELAY_SOURCE_DIR "/" + layer + "/include", "-I" BELAY_BUILD_DIR "/include/belay/" + layer});
+      belay::Append(command,
+                    {"-I" BELAY_SOURCE_DIR "/" + layer + "/include", "-I" BELAY_BUILD_DIR "/include/belay/" + layer});
     Time(state, command);
   };
 }
@@ -42,7 +39,7 @@ Side BuildExample(const std::string& name) {
 
 void CompileStandardHeaders(benchmark::State& state) {
   const ScratchFolder scratch;
-  toolchain::WriteFile(scratch / "headers.cc", "#include <algorithm>\n#include <iostream>\n#include <vector>\n");
+  WriteFile(scratch / "headers.cc", "#include <algorithm>\n#include <iostream>\n#include <vector>\n");
   Time(state, {BELAY_CLANG, "-O2", "-c", scratch / "headers.cc"});
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-namespace belay::toolchain {
+namespace belay {
 
 /// Ends a command with one line that names the cause and the cure.
 class Error : public std::runtime_error {
@@ -24,4 +24,4 @@ struct ToolFailed {
   int status;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay

@@ -10,7 +10,7 @@
 
 #include "runtime/base/error.h"
 
-namespace belay::toolchain {
+namespace belay {
 namespace {
 
 constexpr std::string_view kScratchPrefix = "belay-scratch-";
@@ -80,4 +80,4 @@ ScratchFolder::~ScratchFolder() {
   fs::remove_all(path_, ignored);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay

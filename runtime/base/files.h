@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace belay::toolchain {
+namespace belay {
 
 namespace fs = std::filesystem;
 
@@ -49,4 +49,4 @@ class FileReplacement {
   std::map<fs::path, std::optional<ScratchFolder>> drafts_;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay

@@ -11,7 +11,7 @@
 
 #include "runtime/base/error.h"
 
-namespace belay::toolchain {
+namespace belay {
 namespace {
 
 bool echo_commands = false;
@@ -71,4 +71,4 @@ std::string QuoteForShell(const std::string& word) {
   return quoted + "'";
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay

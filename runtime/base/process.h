@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace belay::toolchain {
+namespace belay {
 
 using Command = std::vector<std::string>;
 
@@ -32,4 +32,4 @@ void EchoCommands();
 /// `word` as a POSIX shell would need it.
 std::string QuoteForShell(const std::string& word);
 
-}  // namespace belay::toolchain
+}  // namespace belay

@@ -100,7 +100,7 @@ void Core::OnSwitchIn() {
 }
 
 void Core::OnSwitchOut() {
-  if (has_stores_in_flight) LandStores();
+  if (has_stores_in_flight) FenceStreamingStores();
   current_core = nullptr;
 }
 
@@ -156,17 +156,17 @@ const std::byte* Core::EndOfArrayAt(const std::byte* address) const {
   return end;
 }
 
-void Core::BeginOccasion(const void* frame, const void* instruction, ExecuteFunction execute) {
+void Core::BeginInstruction(const void* frame, const void* instruction, ExecuteFunction execute) {
   // Each thread counts in a range of its own.
   static std::atomic<uint64_t> threads_seen = 0;
   static __thread uint64_t count __attribute__((tls_model("initial-exec"))) = 0;
   if (count == 0) count = ++threads_seen << 44;
-  occasion_ = {++count, frame, instruction, execute};
+  current_instruction_ = {++count, frame, instruction, execute};
 }
 
 bool Core::TryExecute() const {
   try {
-    occasion_.execute(occasion_.instruction);
+    current_instruction_.execute(current_instruction_.instruction);
     return true;
   } catch (const Fault&) {
     return false;

@@ -27,7 +27,7 @@ using KernelEntry = decltype(KernelRecord::entry);
 class Core final : public CoreState, public Task {
  public:
   /// What the core is showing to its observers: an instruction or a remark.
-  struct Occasion {
+  struct CurrentInstruction {
     uint64_t number = 0;          ///< No two have the same.
     const void* frame = nullptr;  ///< Of the runtime's function that the kernel called.
     const void* instruction = nullptr;
@@ -63,8 +63,8 @@ class Core final : public CoreState, public Task {
   /// The end of the last on-chip array that starts at or before `address`, or null.
   const std::byte* EndOfArrayAt(const std::byte* address) const;
 
-  void BeginOccasion(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr);
-  const Occasion& occasion() const { return occasion_; }
+  void BeginInstruction(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr);
+  const CurrentInstruction& current_instruction() const { return current_instruction_; }
   /// Lets an observer execute the instruction that it is shown, on data of its own. Returns false on a fault.
   bool TryExecute() const;
   ScalarAccess& last_scalar_access() { return last_scalar_access_; }
@@ -103,7 +103,7 @@ class Core final : public CoreState, public Task {
   VectorUnit vector_unit_ = {};
   std::unique_ptr<ThreadBlock> threads_;
   const uint32_t slot_;
-  Occasion occasion_;
+  CurrentInstruction current_instruction_;
   ScalarAccess last_scalar_access_ = {};
   KernelRun* run_ = nullptr;
   KernelEntry entry_ = nullptr;

@@ -104,7 +104,7 @@ BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uin
     return;
   const int64_t value = ValueOf(*conversion->first, from);
   if (value < 0) return;
-  core->BeginOccasion(__builtin_frame_address(0));
+  core->BeginInstruction(__builtin_frame_address(0));
   for (Observer* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
 }
 

@@ -25,11 +25,11 @@ bool MaySignalOtherCores(const Footprint& footprint) {
 }
 
 void ShowAndExecute(Core& core, const Footprint& footprint) {
-  const Core::Occasion occasion = core.occasion();
+  const Core::CurrentInstruction current = core.current_instruction();
   if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
-  if (footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
-  for (Observer* observer : core.run().AudienceOf(footprint.control)) observer->OnInstruction(core, footprint);
-  if (!footprint.waits_for_other_cores) occasion.execute(occasion.instruction);
+  if (footprint.waits_for_other_cores) current.execute(current.instruction);
+  for (Observer* observer : core.run().ObserversOf(footprint.control)) observer->OnInstruction(core, footprint);
+  if (!footprint.waits_for_other_cores) current.execute(current.instruction);
 }
 
 std::string FormatMessage(const char* format, va_list arguments) {
@@ -42,14 +42,14 @@ std::string FormatMessage(const char* format, va_list arguments) {
 
 void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept {
   Core& core = Core::Current();
-  if (core.observed) core.BeginOccasion(__builtin_frame_address(0), instruction, execute);
+  if (core.observed) core.BeginInstruction(__builtin_frame_address(0), instruction, execute);
   Lookahead::OfThisThread().Advance();
   Footprint footprint(core.arch);
   std::optional<Fault> fault;
   try {
     describe(instruction, footprint);
     if (!footprint.accesses().empty()) Admit(core, footprint);
-    if (has_stores_in_flight && MaySignalOtherCores(footprint)) LandStores();
+    if (has_stores_in_flight && MaySignalOtherCores(footprint)) FenceStreamingStores();
     return core.observed ? ShowAndExecute(core, footprint) : execute(instruction);
   } catch (Fault& raised) {
     fault = std::move(raised);
@@ -74,7 +74,7 @@ void Fail(FindingKind kind, const char* format, ...) noexcept {
 void Remark(Severity severity, FindingKind kind, const char* format, ...) noexcept {
   Core& core = Core::Current();
   if (!core.observed) return;
-  core.BeginOccasion(__builtin_frame_address(0));
+  core.BeginInstruction(__builtin_frame_address(0));
   va_list arguments;
   va_start(arguments, format);
   const std::string message = FormatMessage(format, arguments);

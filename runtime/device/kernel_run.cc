@@ -35,8 +35,8 @@ KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
       needs_(CombineNeeds(observers_)),
       scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), needs_.one_thread ? 1 : device.threads()) {
   for (Observer* observer : observers_) {
-    for (size_t control = 0; control < audiences_.size(); ++control) {
-      if (observer->interests().Contains(control)) audiences_[control].push_back(observer);
+    for (size_t control = 0; control < observers_by_control_.size(); ++control) {
+      if (observer->interests().Contains(control)) observers_by_control_[control].push_back(observer);
     }
   }
 }

@@ -53,7 +53,9 @@ class KernelRun final : private Workload {
   const GlobalMemory& memory() const { return memory_; }
   const AllocationIndex& allocations() const { return allocations_; }
   std::span<Observer* const> observers() const { return observers_; }
-  std::span<Observer* const> AudienceOf(const Control& control) const { return audiences_[control.index()]; }
+  std::span<Observer* const> ObserversOf(const Control& control) const {
+    return observers_by_control_[control.index()];
+  }
   Scheduler& scheduler() { return scheduler_; }
   CrossCoreFlags& cross_core_flags();
   Mailbox& mailbox(uint32_t block);
@@ -76,7 +78,7 @@ class KernelRun final : private Workload {
   const AllocationIndex allocations_;
   const std::span<Observer* const> observers_;
   const Observer::Needs needs_;
-  std::array<std::vector<Observer*>, ControlSet::kCount> audiences_;
+  std::array<std::vector<Observer*>, ControlSet::kCount> observers_by_control_;
   Scheduler scheduler_;
   std::once_flag cross_core_flags_made_;
   std::optional<CrossCoreFlags> cross_core_flags_;

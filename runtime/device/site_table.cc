@@ -17,7 +17,7 @@ SiteTable::SiteTable() : entries_(kPipeCount) {
 }
 
 SiteId SiteTable::Find(const Core& core, Pipe pipe) {
-  const void* frame = core.occasion().frame;
+  const void* frame = core.current_instruction().frame;
   uint64_t hash = Index(pipe);
   CallStack::ForEachCaller(frame, core.kernel_stack(), [&](uintptr_t address) { hash = Mix(hash, address); });
   auto& [recent_hash, site] = recent_[hash % recent_.size()];

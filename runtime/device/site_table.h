@@ -22,7 +22,8 @@ class SiteTable {
 
   /// The site of the instruction or remark that the core is showing to its observers.
   SiteId Current(const Core& core, Pipe pipe) {
-    if (std::exchange(last_occasion_, core.occasion().number) != core.occasion().number) last_site_ = Find(core, pipe);
+    if (std::exchange(last_instruction_, core.current_instruction().number) != core.current_instruction().number)
+      last_site_ = Find(core, pipe);
     return last_site_;
   }
 
@@ -47,7 +48,7 @@ class SiteTable {
   std::vector<Pipe> pipes_;
   std::unordered_map<uint64_t, SiteId> by_hash_;
   std::array<std::pair<uint64_t, SiteId>, 512> recent_ = {};  ///< A cache of `by_hash_`.
-  uint64_t last_occasion_ = 0;
+  uint64_t last_instruction_ = 0;
   SiteId last_site_ = kUnknown;
 };
 

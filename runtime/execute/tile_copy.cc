@@ -54,7 +54,7 @@ namespace belay::detail {
 
 __thread bool has_stores_in_flight = false;
 
-void LandStores() {
+void FenceStreamingStores() {
   hwy::FlushStream();
   has_stores_in_flight = false;
 }

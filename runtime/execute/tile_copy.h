@@ -16,8 +16,9 @@ struct TileShape {
 void CopyTile(Address dst, Address src, const TileShape& rows);
 
 /// A long stream of tiles bypasses the host's caches, and other threads may see it late. Waiting for each tile would
-/// cost a fifth of a tiled add, so the machine calls LandStores only before a core can tell others of its stores.
+/// cost a fifth of a tiled add, so the machine calls FenceStreamingStores only before a core can tell others of its
+/// stores.
 extern __thread bool has_stores_in_flight __attribute__((tls_model("initial-exec")));
-void LandStores();
+void FenceStreamingStores();
 
 }  // namespace belay::detail

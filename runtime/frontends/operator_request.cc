@@ -5,7 +5,7 @@
 #include "runtime/base/error.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 Command RunnerCommand(const OperatorRequest& request) {
   Command command = {Installation::Get().library_folder / "belay/belay-op"};
@@ -37,4 +37,4 @@ Command UserArguments(const OperatorRequest& request) {
   return words;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -7,7 +7,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Each member has the values of one option, in order. A flag has "1".
 struct OperatorRequest {
@@ -56,4 +56,4 @@ OperatorRequest ParseRunnerArguments(std::span<const std::string> arguments);
 /// The words after `belay op` that give this request.
 Command UserArguments(const OperatorRequest& request);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -8,8 +8,6 @@
 namespace belay::operators {
 namespace {
 
-using toolchain::Error;
-
 constexpr size_t kMostTilingBytes = size_t{256} << 10;
 constexpr size_t kMostWorkspaces = 16;
 

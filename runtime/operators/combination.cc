@@ -113,8 +113,8 @@ std::vector<Combination> RequireCombinations(const Signature& signature, const C
   };
   add(signature.inputs, known.inputs);
   add(signature.outputs, known.outputs);
-  throw toolchain::Error("{} does not take {} on {}; it takes{}", signature.type, fmt::join(given, ", "),
-                         signature.part->name, ListCombinations(signature));
+  throw Error("{} does not take {} on {}; it takes{}", signature.type, fmt::join(given, ", "), signature.part->name,
+              ListCombinations(signature));
 }
 
 std::string ListCombinations(const Signature& signature) {

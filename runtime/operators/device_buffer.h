@@ -9,7 +9,7 @@ namespace belay::operators {
 
 /// For a call of acl, which has already said what is wrong.
 inline void RequireSuccess(aclError status) {
-  if (status != ACL_SUCCESS) throw toolchain::ToolFailed{1};
+  if (status != ACL_SUCCESS) throw ToolFailed{1};
 }
 
 inline void CopyBytes(void* to, const void* from, size_t bytes) {

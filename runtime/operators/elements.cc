@@ -35,7 +35,7 @@ DataType FloatTypeOf(ge::DataType type) {
 
 Elements::Elements(ge::DataType type) : type_(type) {
   const detail::ElementType* element = detail::FindElementType(type);
-  if (element == nullptr) throw toolchain::Error("no kernel can have the type {}", detail::EnumeratorOf(type));
+  if (element == nullptr) throw Error("no kernel can have the type {}", detail::EnumeratorOf(type));
   const std::string_view name = element->name;
   is_complex_ = name.starts_with("complex");
   is_float_ = FloatTypeOf(type) != DataType::kOther;
@@ -80,7 +80,7 @@ void Elements::Set(void* data, size_t index, long double value) const {
   }
   value = std::floor(value);
   if (!(value >= lowest() && value <= highest()))
-    throw toolchain::Error("{} cannot hold {}", detail::FindElementType(type_)->name, static_cast<double>(value));
+    throw Error("{} cannot hold {}", detail::FindElementType(type_)->name, static_cast<double>(value));
   SetBits(data, index, is_signed_ ? static_cast<uint64_t>(static_cast<int64_t>(value)) : static_cast<uint64_t>(value));
 }
 

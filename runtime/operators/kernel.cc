@@ -13,7 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::TilingField;
-using toolchain::Error;
 
 /// The part before the marker is the same for every operator, so it is precompiled once.
 constexpr std::string_view kWrapper = R"(#undef BELAY_LANGUAGE_ASC
@@ -109,15 +108,14 @@ KernelLauncher LoadKernel(const Signature& signature, const Combination& combina
   const std::string wrapper = fmt::format(
       kWrapper, fmt::arg("key", key), fmt::arg("macros", DefineMacros(signature, combination)),
       fmt::arg("structs", structs.text()), fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
-  toolchain::Command arguments = {
-      toolchain::StoreInCache(wrapper, ".asc"),
-      "-shared",
-      "-w",
-      fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
-      fmt::format("--belay-operator={},{},{}", signature.kernel_name, key, structs.for_key()),
-      "-I" + source.file.parent_path().string()};
-  toolchain::Append(arguments, source.options);
-  const fs::path library = toolchain::BuildThroughCache(arguments, announce);
+  Command arguments = {compiler::StoreInCache(wrapper, ".asc"),
+                       "-shared",
+                       "-w",
+                       fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
+                       fmt::format("--belay-operator={},{},{}", signature.kernel_name, key, structs.for_key()),
+                       "-I" + source.file.parent_path().string()};
+  belay::Append(arguments, source.options);
+  const fs::path library = compiler::BuildThroughCache(arguments, announce);
   void* const handle = dlopen(library.c_str(), RTLD_NOW);
   void* const launcher = handle != nullptr ? dlsym(handle, "belay_launch_operator") : nullptr;
   if (launcher == nullptr) throw Error("cannot load the kernel of {}: {}", signature.type, dlerror());
@@ -149,7 +147,7 @@ fs::path FindKernelFile(const Signature& signature, const fs::path& folder) {
     const bool is_apt = stem.ends_with("_apt");
     const bool is_named = stem == fs::path(signature.kernel_file).filename();
     if (is_apt && !is_3510 && !is_named) continue;
-    const std::string text = toolchain::ReadFile(file);
+    const std::string text = ReadFile(file);
     const bool has_kernel = text.find("__global__") != std::string::npos;
     // From the strongest evidence to the weakest.
     int score = 0;

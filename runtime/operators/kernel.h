@@ -10,7 +10,7 @@ namespace belay::operators {
 
 struct KernelSource {
   std::filesystem::path file;
-  toolchain::Command options;  ///< For belay-cc.
+  Command options;  ///< For belay-cc.
 };
 
 /// Launches the kernel if it has `count` parameters, and returns how many it has.

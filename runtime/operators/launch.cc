@@ -8,8 +8,6 @@
 namespace belay::operators {
 namespace {
 
-using toolchain::Error;
-
 /// A kernel writes each shape that it decides as a rank and room for this many extents.
 constexpr size_t kMostWrittenAxes = 8;
 constexpr size_t kWordsPerWrittenShape = 1 + kMostWrittenAxes;

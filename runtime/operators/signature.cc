@@ -7,8 +7,6 @@
 namespace belay::operators {
 namespace {
 
-using toolchain::Error;
-
 /// A configuration may restate a parameter's types and formats for its own parts.
 std::vector<ParameterDefinition> Merge(const std::deque<ops::OpParamDef>& general,
                                        const std::deque<ops::OpParamDef>& special) {

@@ -44,7 +44,7 @@ std::set<std::string, std::less<>> DeclaredFor(const std::string& chip) {
   for (std::string first, second; lines >> first;) {
     if (first == "#define" && lines >> second) names.insert(second.substr(0, second.find('(')));
   }
-  const toolchain::TokenList tokens(result.output);
+  const compiler::TokenList tokens(result.output);
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens[at].is_identifier()) continue;
     const size_t after = tokens[at + 1] == "(" ? tokens.Skip(at + 1) : at;
@@ -73,7 +73,7 @@ struct Family {
 TEST(Coverage, IsWhatTheHeadersDeclare) {
   const std::array declared = {DeclaredFor("dav-2201"), DeclaredFor("dav-3510")};
   std::vector<Family> families;
-  std::istringstream list(toolchain::ReadFile(SourceFolder() / "tests/manual/documented_calls.txt"));
+  std::istringstream list(ReadFile(SourceFolder() / "tests/manual/documented_calls.txt"));
   std::array<bool, 2> is_for = {};
   for (std::string line; std::getline(list, line);) {
     if (line.starts_with("[")) families.push_back({line.substr(1, line.size() - 2)});

@@ -11,7 +11,6 @@ namespace belay::test {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::ReadFile;
 
 struct Block {
   std::string language;

@@ -39,7 +39,7 @@ class Project {
   CommandResult CheckSyntax(std::string_view source, const std::string& chip = "dav-2201") const;
 
  private:
-  toolchain::ScratchFolder scratch_;
+  ScratchFolder scratch_;
 };
 
 }  // namespace belay::test

@@ -20,7 +20,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 uintmax_t LimitInBytes() {
@@ -145,4 +145,4 @@ fs::path KeepInCache(const Hash& key, const fs::path& file, std::string_view ext
   return entry;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -10,7 +10,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 class Hash {
  public:
@@ -38,4 +38,4 @@ std::optional<std::filesystem::path> FindInCache(const Hash& key);
 /// Moves `file`, which is in a scratch folder within the cache, to an entry. Throws if the cache cannot be written.
 std::filesystem::path KeepInCache(const Hash& key, const std::filesystem::path& file, std::string_view extension);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

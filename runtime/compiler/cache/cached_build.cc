@@ -11,7 +11,7 @@
 #include "runtime/compiler/driver/driver.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 const fs::path& RequireCache() {
@@ -110,4 +110,4 @@ fs::path StoreInCache(std::string_view contents, std::string_view extension) {
   return KeepInCache(key, scratch / "contents", extension);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

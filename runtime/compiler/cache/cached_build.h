@@ -7,7 +7,7 @@
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/options.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Stands for a build by its arguments, the tools and the environment; and by the current folder, if that may matter.
 Hash HashRequest(const Command& arguments);
@@ -29,4 +29,4 @@ std::filesystem::path BuildThroughCache(const Command& arguments, const std::fun
 /// A file in the cache with these contents.
 std::filesystem::path StoreInCache(std::string_view contents, std::string_view extension);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

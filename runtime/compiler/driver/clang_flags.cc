@@ -9,7 +9,7 @@
 #include "runtime/compiler/driver/installation.h"
 #include "runtime/compiler/rewrite/device_functions.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 Command LanguageCommand(const Options& options, const Input& source) {
@@ -119,4 +119,4 @@ Command CompileCommand(const Options& options, const Input& source) {
   return command;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -3,7 +3,7 @@
 
 #include "runtime/compiler/driver/options.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Preprocesses `source` for one pass. The output and the dependency options are still to be added.
 Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass);
@@ -14,4 +14,4 @@ Command EditorFlags(const Options& options);
 /// Compiles rewritten text. The input and the output are still to be added.
 Command CompileCommand(const Options& options, const Input& source);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -14,7 +14,7 @@
 #include "runtime/compiler/rewrite/entry_points.h"
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 using detail::CoreKind;
@@ -145,4 +145,4 @@ std::set<std::string> CompileSource(const Options& options, const Input& source,
   return files;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

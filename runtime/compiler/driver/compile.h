@@ -6,7 +6,7 @@
 
 #include "runtime/compiler/driver/options.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Compiles one source, in as many passes as it needs, to one ordinary object, and returns the files that it read.
 /// With Goal::kSyntaxCheck nothing is written.
@@ -15,4 +15,4 @@ std::set<std::string> CompileSource(const Options& options, const Input& source,
 /// The plain C or C++ that the first pass compiles.
 std::string RewrittenText(const Options& options, const Input& source);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

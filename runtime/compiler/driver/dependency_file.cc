@@ -2,7 +2,7 @@
 
 #include "runtime/base/files.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 std::string QuoteForMake(const std::string& name) {
   std::string quoted;
@@ -29,4 +29,4 @@ void WriteDependencyFile(const DependencyRequest& request, const std::string& so
             rule + "\n" + phony_rules);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

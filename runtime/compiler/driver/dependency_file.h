@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// What the -M options ask for.
 struct DependencyRequest {
@@ -21,4 +21,4 @@ std::string QuoteForMake(const std::string& name);
 void WriteDependencyFile(const DependencyRequest& request, const std::string& source,
                          const std::filesystem::path& object, const std::set<std::string>& files);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -9,7 +9,7 @@
 
 #include "runtime/compiler/rewrite/lexer.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 /// The first line of a diagnostic: `file:line:column` and then `message`.
@@ -100,4 +100,4 @@ std::string RestoreSourceText(std::string_view diagnostics) {
   return text;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

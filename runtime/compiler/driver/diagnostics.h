@@ -5,7 +5,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Makes clang quote each diagnostic in the form that RestoreSourceText reads.
 inline const Command kPlainDiagnosticFlags = {"-fno-color-diagnostics",
@@ -19,4 +19,4 @@ inline const Command kPlainDiagnosticFlags = {"-fno-color-diagnostics",
 /// clang quotes the rewritten text that it compiled. This puts the lines of the user's files back.
 std::string RestoreSourceText(std::string_view diagnostics);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

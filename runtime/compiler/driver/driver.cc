@@ -8,7 +8,7 @@
 #include "runtime/compiler/driver/compile.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 void CheckInputs(const Options& options) {
@@ -109,4 +109,4 @@ int RunCommand(const char* name, const std::function<void()>& body) {
   return 1;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

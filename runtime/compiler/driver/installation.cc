@@ -10,7 +10,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 constexpr int kOldestClang = 19;
@@ -92,4 +92,4 @@ std::string Installation::FindTool(const std::string& name, const std::string& f
   return beside_clang.empty() && !fallback.empty() ? FindProgram(fallback) : beside_clang;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

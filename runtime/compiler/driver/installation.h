@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 struct Layer {
   std::string name;
@@ -35,4 +35,4 @@ struct Installation {
   std::vector<Layer> layers;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

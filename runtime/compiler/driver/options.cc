@@ -8,7 +8,7 @@
 #include "belay/chip/parts.h"
 #include "runtime/base/error.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 const char* const kCompilerUsage = R"(usage: belay-cc [OPTIONS] FILE...
 
@@ -241,4 +241,4 @@ bool TakesSeparateValue(std::string_view option) {
 
 Options ParseOptions(std::span<const std::string> arguments) { return Parser().Parse(arguments); }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

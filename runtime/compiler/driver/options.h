@@ -10,7 +10,7 @@
 #include "runtime/base/process.h"
 #include "runtime/compiler/driver/dependency_file.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 enum class Goal : uint8_t {
   kHelp,
@@ -76,4 +76,4 @@ bool TakesSeparateValue(std::string_view option);
 
 extern const char* const kCompilerUsage;
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

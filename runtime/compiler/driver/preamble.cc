@@ -6,7 +6,7 @@
 
 #include "runtime/compiler/rewrite/lexer.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 bool IsBlank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
@@ -63,4 +63,4 @@ std::optional<SplitSource> SplitAtPreamble(std::string_view preprocessed) {
   return split;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 struct SplitSource {
   /// Everything up to the end of the SDK's headers and of the system headers right after them. It has no trace of a
@@ -19,4 +19,4 @@ struct SplitSource {
 
 std::optional<SplitSource> SplitAtPreamble(std::string_view preprocessed);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -7,7 +7,7 @@
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/preamble.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 /// The text goes in on standard input, so that no scratch name ends up in the output.
@@ -65,4 +65,4 @@ CompileResult CompileText(const Command& command, const Command& goal, std::stri
   return RunOn(command, goal, text);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

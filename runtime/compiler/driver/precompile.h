@@ -6,7 +6,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 struct CompileResult {
   int status;
@@ -17,4 +17,4 @@ struct CompileResult {
 /// what to produce. BELAY_PCH=0 turns the cache off.
 CompileResult CompileText(const Command& command, const Command& goal, std::string_view text);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -5,7 +5,7 @@
 
 #include "belay/base/kernel_record.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 using detail::CoreKind;
@@ -60,4 +60,4 @@ void RecordReachedUnits(ObjectFile& object, CoreKind pass) {
 
 bool HasCubeInstructions(const ObjectFile& object) { return FindMark(object, CoreKind::kCube) != 0; }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -4,7 +4,7 @@
 #include "belay/chip/architecture.h"
 #include "runtime/compiler/objects/object_file.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// The section that holds the records of such kernels in the first pass.
 inline constexpr std::string_view kInferredKernelsSection = "belay_inferred_kernels";
@@ -16,4 +16,4 @@ void RecordReachedUnits(ObjectFile& object, detail::CoreKind pass);
 
 bool HasCubeInstructions(const ObjectFile& object);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

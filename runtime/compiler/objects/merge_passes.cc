@@ -8,7 +8,7 @@
 #include "runtime/compiler/driver/installation.h"
 #include "runtime/compiler/objects/object_file.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 std::string RequireTool(const std::string& name, const std::string& fallback) {
@@ -88,4 +88,4 @@ void MergePasses(const fs::path& vector_object, const fs::path& cube_object,
   RunChecked({RequireTool("ld.lld", "ld"), "-r", vector_object, scratch / "isolated.o", "-o", fs::absolute(output)});
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Makes the object's inline device functions, and Belay's own, private to it. Otherwise the linker could swap them for
 /// those of an object that was built for another chip.
@@ -16,4 +16,4 @@ void KeepDeviceCodePrivate(const std::filesystem::path& object, const std::set<s
 void MergePasses(const std::filesystem::path& vector_object, const std::filesystem::path& cube_object,
                  const std::set<std::string>& exported_functions, const std::filesystem::path& output);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

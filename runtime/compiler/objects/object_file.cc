@@ -3,7 +3,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 ObjectFile::ObjectFile(fs::path file) : file_(std::move(file)), bytes_(ReadFile(file_)) {
   if (!bytes_.starts_with(ELFMAG) || bytes_.size() < sizeof(Elf64_Ehdr) || header().e_ident[EI_CLASS] != ELFCLASS64) {
@@ -39,4 +39,4 @@ size_t ObjectFile::SectionOf(const Elf64_Sym& symbol) const {
 
 void ObjectFile::Save() const { WriteFile(file_, bytes_); }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

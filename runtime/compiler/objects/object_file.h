@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// A relocatable 64-bit ELF file that clang has just written.
 class ObjectFile {
@@ -40,4 +40,4 @@ class ObjectFile {
   size_t extended_indices_ = 0;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 using Value = std::optional<uint64_t>;
@@ -102,4 +102,4 @@ std::optional<uint64_t> Evaluate(const TokenList& tokens, TokenRange range, cons
   return Evaluator(tokens, range, lookup).Whole();
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -5,7 +5,7 @@
 
 #include "runtime/compiler/rewrite/lexer.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Tokens from `first` up to `end`.
 struct TokenRange {
@@ -21,4 +21,4 @@ using NameLookup = std::function<std::optional<uint64_t>(std::string_view)>;
 /// else, or has a name that `lookup` does not know.
 std::optional<uint64_t> Evaluate(const TokenList& tokens, TokenRange range, const NameLookup& lookup);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

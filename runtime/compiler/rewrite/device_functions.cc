@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 using detail::Memory;
@@ -161,4 +161,4 @@ std::vector<DeviceFunction> FindDeviceFunctions(const TokenList& tokens) {
   return functions;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

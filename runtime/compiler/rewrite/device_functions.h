@@ -8,7 +8,7 @@
 #include "belay/chip/architecture.h"
 #include "runtime/compiler/rewrite/lexer.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Token indices of one declaration or definition.
 struct DeviceFunction {
@@ -44,4 +44,4 @@ size_t FindStatementStart(const TokenList& tokens, size_t index);
 /// The words that are not C++, each as the head of a macro that would hide it.
 std::vector<std::string> ErasedWords();
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

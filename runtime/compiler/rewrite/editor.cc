@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 void Editor::InsertBefore(size_t token, std::string text) {
   edits_.push_back({token, Position::kBefore, std::move(text)});
@@ -49,4 +49,4 @@ void Editor::Refuse(size_t token, std::string_view message) const {
   throw std::move(error);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

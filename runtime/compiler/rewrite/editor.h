@@ -7,7 +7,7 @@
 #include "runtime/base/error.h"
 #include "runtime/compiler/rewrite/lexer.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Collects changes to tokens. New text has no line breaks, so every token keeps its line.
 class Editor {
@@ -38,4 +38,4 @@ class Editor {
   std::list<Edit> edits_;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

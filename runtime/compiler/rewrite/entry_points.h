@@ -10,7 +10,7 @@
 #include "runtime/compiler/rewrite/device_functions.h"
 #include "runtime/compiler/rewrite/editor.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 /// Keeps what one tiling key needs of an operator's kernel, and fills in the names that operator_kernel.h leaves open.
 /// `must_have_branch` refuses a key that no TILING_KEY_IS names.
@@ -28,4 +28,4 @@ Launchers AddLaunchers(std::string_view preprocessed, const Command& flags);
 /// Makes a parameter the workspace, whose start belongs to the library. `from_end` is 1 for the last.
 void MarkWorkspace(const TokenList& tokens, const DeviceFunction& kernel, size_t from_end, Editor& editor);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

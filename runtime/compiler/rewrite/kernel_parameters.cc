@@ -5,7 +5,7 @@
 
 #include "runtime/compiler/rewrite/device_functions.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 bool NamesNoType(const Token& token) {
@@ -45,4 +45,4 @@ std::vector<size_t> FindParameterNames(const TokenList& tokens, size_t open) {
   return names;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

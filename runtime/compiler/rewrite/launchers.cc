@@ -4,7 +4,7 @@
 #include "runtime/compiler/rewrite/entry_points.h"
 #include "runtime/compiler/rewrite/kernel_parameters.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 struct Parameter {
@@ -104,4 +104,4 @@ Launchers AddLaunchers(std::string_view preprocessed, const Command& flags) {
   return launchers;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

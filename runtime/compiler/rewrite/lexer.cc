@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 constexpr size_t kNotFound = std::string_view::npos;
@@ -183,4 +183,4 @@ size_t TokenList::FindAngleOpening(size_t close) const {
   return size();
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 enum class TokenKind : uint8_t { kIdentifier, kNumber, kLiteral, kPunctuation, kEnd };
 
@@ -76,4 +76,4 @@ class TokenList {
   Token end_;
 };
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

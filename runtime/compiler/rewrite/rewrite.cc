@@ -1,6 +1,6 @@
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 namespace {
 
@@ -54,4 +54,4 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   return result;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

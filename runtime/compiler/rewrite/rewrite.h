@@ -11,7 +11,7 @@
 #include "runtime/compiler/rewrite/device_functions.h"
 #include "runtime/compiler/rewrite/editor.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 struct RewriteSettings {
   detail::Arch arch = detail::Arch::kDav2201;
@@ -70,4 +70,4 @@ void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& functi
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

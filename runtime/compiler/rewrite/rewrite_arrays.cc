@@ -1,6 +1,6 @@
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 bool EndsDeclarator(const TokenList& tokens, size_t at) {
@@ -90,4 +90,4 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -1,6 +1,6 @@
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 /// The index after `__BLOCK_LOCAL__` or `[[block_local]]`, or else `at`.
@@ -57,4 +57,4 @@ void RewriteBlockLocals(const TokenList& tokens, Editor& editor) {
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -6,7 +6,7 @@
 #include "runtime/compiler/rewrite/kernel_parameters.h"
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 struct Cores {
@@ -190,4 +190,4 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -5,7 +5,7 @@
 #include "runtime/compiler/rewrite/constant_expression.h"
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 constexpr size_t kChevronTokens = 3;
@@ -106,4 +106,4 @@ void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> fu
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

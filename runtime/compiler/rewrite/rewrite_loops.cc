@@ -2,7 +2,7 @@
 
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 bool IsConstant(const TokenList& tokens, size_t open, const std::set<std::string_view>& spellings) {
@@ -51,4 +51,4 @@ void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const 
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -2,7 +2,7 @@
 
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 std::string Spell(const TokenList& tokens, size_t first, size_t end, bool with_address_spaces) {
@@ -62,4 +62,4 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
   return kept;
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

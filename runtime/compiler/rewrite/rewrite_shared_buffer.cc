@@ -1,6 +1,6 @@
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 /// The token after the type of the cast that holds `qualifier`, or 0 if that is in no cast.
@@ -29,4 +29,4 @@ void RewriteSharedBufferPointers(const TokenList& tokens, Editor& editor) {
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

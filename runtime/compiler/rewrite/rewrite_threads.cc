@@ -6,7 +6,7 @@
 
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 using Names = std::set<std::string_view>;
@@ -200,4 +200,4 @@ void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> 
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

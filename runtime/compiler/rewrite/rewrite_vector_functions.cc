@@ -4,7 +4,7 @@
 
 #include "runtime/compiler/rewrite/rewrite.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 constexpr size_t kMostLoops = 4;
@@ -59,4 +59,4 @@ void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& functi
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -7,7 +7,7 @@
 #include "runtime/compiler/rewrite/entry_points.h"
 #include "runtime/compiler/rewrite/template_key.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 /// TILING_KEY_IS(k) is `(belay_key_test + KEY == (k))`, where the name is 0.
@@ -175,4 +175,4 @@ std::string SpecializeOperator(std::string_view preprocessed, const OperatorVari
   return Specializer(preprocessed, variant).Run(must_have_branch);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

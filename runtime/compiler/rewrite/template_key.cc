@@ -11,7 +11,7 @@
 #include "runtime/compiler/rewrite/constant_expression.h"
 #include "runtime/compiler/rewrite/device_functions.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 constexpr std::string_view kPrefix = "ASCENDC_TPL_";
@@ -190,4 +190,4 @@ std::optional<KeyedInstantiation> DecodeTemplateKey(const TokenList& tokens, uin
   return decoder.result();
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -6,7 +6,7 @@
 
 #include "runtime/compiler/rewrite/editor.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 struct KeyedInstantiation {
   std::string arguments;      ///< What goes between the angle brackets.
@@ -17,4 +17,4 @@ struct KeyedInstantiation {
 /// Erases the declarations. None if there are none. Refuses a key that they do not select.
 std::optional<KeyedInstantiation> DecodeTemplateKey(const TokenList& tokens, uint64_t key, Editor& editor);
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

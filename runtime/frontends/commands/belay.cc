@@ -9,7 +9,7 @@
 #include "runtime/frontends/commands/op.h"
 #include "runtime/frontends/commands/run.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 CLI::App* AddRunningCommand(CLI::App& app, const std::string& name, const std::string& description) {
@@ -133,8 +133,8 @@ void Main(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace belay::toolchain
+}  // namespace belay::compiler
 
 int main(int argc, char** argv) {
-  return belay::toolchain::RunCommand("belay", [&] { belay::toolchain::Main(argc, argv); });
+  return belay::compiler::RunCommand("belay", [&] { belay::compiler::Main(argc, argv); });
 }

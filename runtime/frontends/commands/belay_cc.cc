@@ -4,7 +4,8 @@
 #include "runtime/compiler/driver/installation.h"
 
 int main(int argc, char** argv) {
-  using namespace belay::toolchain;
+  using namespace belay;
+  using namespace belay::compiler;
   return RunCommand("belay-cc", [&] {
     const Options options = ParseOptions(Command(argv + 1, argv + argc));
     if (options.goal == Goal::kHelp) return fmt::print("{}", kCompilerUsage);

@@ -6,7 +6,7 @@
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 void PrintEnvironment() {
   const Installation& belay = Installation::Get();
@@ -50,4 +50,4 @@ void PrintInfo() {
   }
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

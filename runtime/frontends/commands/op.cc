@@ -3,7 +3,7 @@
 #include "runtime/base/error.h"
 #include "runtime/compiler/driver/options.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 void RunOperator(OperatorRequest request, const Command& others) {
   for (size_t i = 0; i < others.size(); ++i) {
@@ -22,4 +22,4 @@ void RunOperator(OperatorRequest request, const Command& others) {
   Exec(RunnerCommand(request));
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -6,7 +6,7 @@
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cached_build.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 
 void RunProgram(const Command& build_arguments, const Command& program_arguments) {
   const Options options = ParseOptions(build_arguments);
@@ -26,4 +26,4 @@ void RunProgram(const Command& build_arguments, const Command& program_arguments
   Exec(command);
 }
 
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

@@ -11,8 +11,6 @@
 
 namespace belay::operators {
 
-using toolchain::Error;
-
 Array Array::Make(ge::DataType type, std::vector<int64_t> shape) {
   int64_t count = std::ranges::count(shape, 0) == 0 ? 1 : 0;
   bool is_valid = true;

@@ -16,7 +16,7 @@
 namespace belay::operators {
 namespace {
 
-using namespace toolchain;
+using namespace compiler;
 
 /// Host code is plain C++ and runs once, so it is not optimised.
 Command CommonOptions() {
@@ -156,7 +156,7 @@ class HostBuild {
     Append(command, {"-L", belay.library_folder, "-lbelay_tiling", "-lbelay_runtime"});
     const auto link = [&](const fs::path& output) {
       Append(command, {"-o", output});
-      if (toolchain::Run(command, {.errors = is_last_try ? "" : "/dev/null"}) != 0) {
+      if (belay::Run(command, {.errors = is_last_try ? "" : "/dev/null"}) != 0) {
         if (is_last_try) throw Error("the host code does not link; add the sources that it lacks with --source");
         WriteFile(output, "");
       }

@@ -11,9 +11,8 @@ struct HostCode {
   std::vector<std::filesystem::path> sources;
   /// Compiled only if the others lack a symbol that the sources of their headers do not define.
   std::vector<std::filesystem::path> spare_sources;
-  toolchain::Command own_options;  ///< For `sources`.
-  toolchain::Command
-      shared_options;  ///< For them, and for the sources of the headers that they share with other operators.
+  Command own_options;     ///< For `sources`.
+  Command shared_options;  ///< For them, and for the sources of the headers that they share with other operators.
 };
 
 /// Compiles through the cache and loads the result, which registers its operators.

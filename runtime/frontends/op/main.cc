@@ -10,7 +10,7 @@
 namespace belay::operators {
 namespace {
 
-void Main(const toolchain::OperatorRequest& request) {
+void Main(const compiler::OperatorRequest& request) {
   const Project project(request);
   if (!request.aclnn_folder.empty()) {
     for (const char* type : detail::DefinedOperators()) {
@@ -22,8 +22,7 @@ void Main(const toolchain::OperatorRequest& request) {
   const Signature signature = project.ChooseOperator();
   if (!request.list.empty()) return fmt::print("{}\n", ListParameters(signature));
   if (!request.compile.empty()) return CompileOnly(project, signature, request);
-  if (!(request.sweep.empty() ? RunOnce(project, signature, request) : Sweep(signature, request)))
-    throw toolchain::ToolFailed{1};
+  if (!(request.sweep.empty() ? RunOnce(project, signature, request) : Sweep(signature, request))) throw ToolFailed{1};
 }
 
 }  // namespace
@@ -31,6 +30,6 @@ void Main(const toolchain::OperatorRequest& request) {
 
 int main(int argc, char** argv) {
   using namespace belay;
-  return toolchain::RunCommand(
-      "belay", [&] { operators::Main(toolchain::ParseRunnerArguments(toolchain::Command(argv + 1, argv + argc))); });
+  return compiler::RunCommand("belay",
+                              [&] { operators::Main(compiler::ParseRunnerArguments(Command(argv + 1, argv + argc))); });
 }

@@ -13,8 +13,6 @@
 namespace belay::operators {
 namespace {
 
-using toolchain::Error;
-
 constexpr std::string_view kMagic = "\x93NUMPY";
 
 constexpr std::pair<std::string_view, ge::DataType> kNumPyTypes[] = {

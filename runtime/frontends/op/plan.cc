@@ -8,8 +8,7 @@
 namespace belay::operators {
 namespace {
 
-using toolchain::Error;
-using toolchain::OperatorRequest;
+using compiler::OperatorRequest;
 using Settings = std::vector<std::vector<std::string>>;
 
 std::string ListNames(const std::vector<ParameterDefinition>& parameters) {
@@ -142,7 +141,7 @@ class Planner {
              std::optional<ge::DataType> likely = std::nullopt) const {
     const TensorSource source = Within(option, name, text, [&] { return TensorSource::Parse(text); });
     if (!source.file.empty()) return source.Read(likely);
-    const uint64_t seed = toolchain::Hash().Add(fmt::format("{} {} {}", seed_, name, instance)).number();
+    const uint64_t seed = compiler::Hash().Add(fmt::format("{} {} {}", seed_, name, instance)).number();
     return Within(option, name, text, [&] { return source.Generate(extents_, seed, most_filled_); });
   }
 

@@ -8,10 +8,10 @@
 namespace belay::operators {
 
 /// The --dim options that give one value.
-NamedExtents FixedExtents(const toolchain::OperatorRequest& request);
+NamedExtents FixedExtents(const compiler::OperatorRequest& request);
 
 /// The combination that the types of the request's inputs suggest, though some may be missing.
-Combination SuggestedCombination(const Signature& signature, const toolchain::OperatorRequest& request);
+Combination SuggestedCombination(const Signature& signature, const compiler::OperatorRequest& request);
 
 struct Plan {
   std::vector<Array> inputs;                   ///< Beside the node's.
@@ -22,7 +22,7 @@ struct Plan {
 };
 
 /// Reads or generates the inputs, and infers the outputs. Larger inputs than `most_filled` elements stay zero.
-Plan MakePlan(const Signature& signature, const toolchain::OperatorRequest& request, size_t most_filled = SIZE_MAX);
+Plan MakePlan(const Signature& signature, const compiler::OperatorRequest& request, size_t most_filled = SIZE_MAX);
 
 /// The operator's parameters, attributes and types, for a reader.
 std::string ListParameters(const Signature& signature);

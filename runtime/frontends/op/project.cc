@@ -11,7 +11,7 @@
 namespace belay::operators {
 namespace {
 
-using namespace toolchain;
+using namespace compiler;
 
 /// The sources below a project's op_host, but for the aclnn calls.
 std::vector<fs::path> HostSourcesOf(const fs::path& project, detail::Arch arch) {

@@ -11,7 +11,7 @@ namespace belay::operators {
 class Project {
  public:
   /// Builds and loads the host code.
-  explicit Project(const toolchain::OperatorRequest& request);
+  explicit Project(const compiler::OperatorRequest& request);
 
   /// Of the operator that the request names, or the only one. Throws Error if it has no kernel for the part.
   Signature ChooseOperator() const;
@@ -20,8 +20,8 @@ class Project {
   const detail::Part& part() const { return part_; }
 
  private:
-  const toolchain::OperatorRequest& request_;
-  const toolchain::Options options_;
+  const compiler::OperatorRequest& request_;
+  const compiler::Options options_;
   const detail::Part& part_;
   std::filesystem::path folder_;
   std::optional<Repository> repository_;

@@ -10,7 +10,7 @@
 namespace belay::operators {
 namespace {
 
-using namespace toolchain;
+using namespace compiler;
 
 /// A project lies at most this far below the root of its repository.
 constexpr int kDeepest = 3;

@@ -16,8 +16,8 @@ class Repository {
   static std::optional<Repository> Around(const std::filesystem::path& project);
 
   /// The options by which host code and kernels find the headers that the operators share, and each other's.
-  toolchain::Command HostIncludes(const std::filesystem::path& project) const;
-  toolchain::Command KernelIncludes() const;
+  Command HostIncludes(const std::filesystem::path& project) const;
+  Command KernelIncludes() const;
 
   /// The projects that this one's CMake files name as its dependencies, and theirs in turn.
   std::set<std::filesystem::path> DependenciesOf(const std::filesystem::path& project) const;
@@ -25,7 +25,7 @@ class Repository {
  private:
   Repository(std::filesystem::path root, const std::filesystem::path& project);
 
-  toolchain::Command SharedIncludes() const;
+  Command SharedIncludes() const;
 
   std::filesystem::path root_;
   /// By the name of their folder. Those beside the project win.

@@ -14,7 +14,7 @@
 namespace belay::operators {
 namespace {
 
-using namespace toolchain;
+using namespace compiler;
 
 /// While it lives, a crash is blamed on the operator's host functions.
 class HostCrashNotice {

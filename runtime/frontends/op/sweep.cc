@@ -13,7 +13,7 @@
 namespace belay::operators {
 namespace {
 
-using namespace toolchain;
+using namespace compiler;
 
 /// No input of a case is larger. This is twice what the cores hold together, so each of them loops.
 constexpr int64_t kMostBytes = int64_t{20} << 20;
@@ -232,7 +232,7 @@ class Sweeper {
         fmt::print("key {}, blocks {}: ", *keys.insert(tiling.key).first, tiling.blocks);
       std::fflush(stdout);
       const int status =
-          toolchain::Run(RunnerCommand(request), {.output = scratch / "output", .errors = scratch / "errors"});
+          belay::Run(RunnerCommand(request), {.output = scratch / "output", .errors = scratch / "errors"});
       const std::string errors = ReadFile(scratch / "errors");
       const bool has_warning = errors.find(": warning: [") != std::string::npos;
       fmt::print("{}\n", status != 0 ? "FAILED" : has_warning ? "warning" : "ok");

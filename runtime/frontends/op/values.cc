@@ -15,7 +15,6 @@ namespace {
 
 using detail::Attribute;
 using detail::AttributeType;
-using toolchain::Error;
 
 bool ParseBool(std::string_view text) {
   if (text == "true" || text == "True" || text == "1") return true;
@@ -144,7 +143,7 @@ TensorSource TensorSource::Parse(std::string_view text) {
 
 Array TensorSource::Read(std::optional<ge::DataType> likely) const {
   if (std::filesystem::is_directory(file)) throw Error("{} is a folder; name a .npy file", file);
-  const std::string contents = toolchain::ReadFile(file);
+  const std::string contents = ReadFile(file);
   try {
     Array array = ParseNpy(contents, type ? type : likely);
     return type && array.type != *type ? Convert(array, *type) : array;

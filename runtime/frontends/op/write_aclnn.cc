@@ -104,11 +104,11 @@ void WriteAclnnCalls(const Signature& signature, const std::filesystem::path& fo
   }
   const std::string name = SnakeCase(signature.type);
   std::filesystem::create_directories(folder);
-  toolchain::UpdateFile(folder / fmt::format("aclnn_{}.h", name),
-                        fmt::format(kHeader, fmt::arg("type", signature.type), fmt::arg("declarations", declarations)));
-  toolchain::UpdateFile(folder / fmt::format("aclnn_{}.cpp", name),
-                        fmt::format(kSource, fmt::arg("type", signature.type), fmt::arg("name", name),
-                                    fmt::arg("definitions", definitions)));
+  UpdateFile(folder / fmt::format("aclnn_{}.h", name),
+             fmt::format(kHeader, fmt::arg("type", signature.type), fmt::arg("declarations", declarations)));
+  UpdateFile(folder / fmt::format("aclnn_{}.cpp", name),
+             fmt::format(kSource, fmt::arg("type", signature.type), fmt::arg("name", name),
+                         fmt::arg("definitions", definitions)));
 }
 
 }  // namespace belay::operators

@@ -4,10 +4,10 @@
 #include "runtime/operators/launch.h"
 
 using namespace belay::operators;
+using belay::Error;
 using belay::detail::AclnnArgument;
 using belay::detail::AclnnArguments;
 using belay::detail::Attribute;
-using belay::toolchain::Error;
 
 struct aclOpExecutor {
   Signature signature;
@@ -31,7 +31,7 @@ aclnnStatus Guard(std::string_view call, Steps steps) {
     return Reject(status, call, error.place.empty() ? error.what() : error.place + ": " + error.what());
   } catch (const std::exception& error) {
     return Reject(status, call, error.what());
-  } catch (const belay::toolchain::ToolFailed&) {
+  } catch (const belay::ToolFailed&) {
     return status;
   }
 }

@@ -4,7 +4,7 @@
 
 namespace belay::operators {
 
-using toolchain::Error;
+using belay::Error;
 
 std::vector<Operand> Operand::From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type) {
   std::vector<Operand> operands;

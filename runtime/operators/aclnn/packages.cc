@@ -31,7 +31,7 @@ KernelSource FindPackagedKernel(const Signature& signature) {
       source.file = setting.value;
     if (setting.kind == KernelSetting::kFolder) source.options.push_back(fmt::format("-I{}", setting.value));
   }
-  if (source.file.empty()) throw toolchain::Error("the package of {} has no npu_op_kernel_library", signature.type);
+  if (source.file.empty()) throw belay::Error("the package of {} has no npu_op_kernel_library", signature.type);
   if (std::filesystem::is_directory(source.file)) source.file = FindKernelFile(signature, source.file);
   return source;
 }

@@ -2,18 +2,18 @@
 
 namespace belay::detail::check {
 
-const PipeClock* Knowledge::Find(CoreId core) const {
+const PipeClock* VectorClock::Find(CoreId core) const {
   if (clocks_ == nullptr) return nullptr;
   const auto found = std::ranges::lower_bound(*clocks_, core, {}, &Clocks::value_type::first);
   return found != clocks_->end() && found->first == core ? &found->second : nullptr;
 }
 
-bool Knowledge::Covers(const Moment& moment) const {
+bool VectorClock::Covers(const Moment& moment) const {
   const PipeClock* clock = Find(moment.core);
   return clock != nullptr && moment.epoch <= (*clock)[moment.pipe];
 }
 
-void Knowledge::Join(const Knowledge& other) {
+void VectorClock::Join(const VectorClock& other) {
   if (other.clocks_ == nullptr || other.clocks_ == clocks_) return;
   if (clocks_ == nullptr) {
     clocks_ = other.clocks_;
@@ -31,28 +31,28 @@ void Knowledge::Join(const Knowledge& other) {
   clocks_ = std::move(joined);
 }
 
-Knowledge CoreClocks::RemoteKnownTo(Pipe pipe) const {
-  Knowledge knowledge = remote_;
-  knowledge.Join(remote_of_pipe_[Index(pipe)]);
-  return knowledge;
+VectorClock CoreClocks::RemoteKnownTo(Pipe pipe) const {
+  VectorClock known = remote_;
+  known.Join(remote_of_pipe_[Index(pipe)]);
+  return known;
 }
 
-Knowledge CoreClocks::Publish(Pipe pipe) {
+VectorClock CoreClocks::Publish(Pipe pipe) {
   PipeClock clock = Release(pipe).own;
   clock.Join(Release(Pipe::kScalar).own);
-  Knowledge knowledge(id_, clock);
-  knowledge.Join(RemoteKnownTo(pipe));
-  return knowledge;
+  VectorClock known(id_, clock);
+  known.Join(RemoteKnownTo(pipe));
+  return known;
 }
 
-void CoreClocks::Acquire(Pipe pipe, const Knowledge& knowledge) {
-  (pipe == Pipe::kScalar ? remote_ : remote_of_pipe_[Index(pipe)]).Join(knowledge);
+void CoreClocks::Acquire(Pipe pipe, const VectorClock& known) {
+  (pipe == Pipe::kScalar ? remote_ : remote_of_pipe_[Index(pipe)]).Join(known);
   // The other cores may have waited for this one's own pipes.
-  if (const PipeClock* own = knowledge.Find(id_)) Acquire(pipe, *own);
+  if (const PipeClock* own = known.Find(id_)) Acquire(pipe, *own);
 }
 
 void CoreClocks::FinishAllPipes() {
-  for (Knowledge& each : remote_of_pipe_) remote_.Join(std::exchange(each, {}));
+  for (VectorClock& each : remote_of_pipe_) remote_.Join(std::exchange(each, {}));
   is_open_ = {};
   known_.fill(issued_);
 }

@@ -35,14 +35,14 @@ struct PipeClock {
 };
 
 /// What is known about any number of cores. Copies share their storage.
-class Knowledge {
+class VectorClock {
  public:
-  Knowledge() = default;
-  Knowledge(CoreId core, const PipeClock& clock) : clocks_(std::make_shared<Clocks>(1, std::pair(core, clock))) {}
+  VectorClock() = default;
+  VectorClock(CoreId core, const PipeClock& clock) : clocks_(std::make_shared<Clocks>(1, std::pair(core, clock))) {}
 
   const PipeClock* Find(CoreId core) const;
   bool Covers(const Moment& moment) const;
-  void Join(const Knowledge& other);
+  void Join(const VectorClock& other);
   bool empty() const { return clocks_ == nullptr; }
 
  private:
@@ -54,7 +54,7 @@ class Knowledge {
 /// What one pipe hands to another of its core.
 struct Handover {
   PipeClock own;
-  Knowledge remote;
+  VectorClock remote;
 };
 
 /// The order among the instructions of one core, and what that core knows of others.
@@ -84,7 +84,7 @@ class CoreClocks {
   }
 
   /// The same, for other cores. The scalar unit has issued the signal, so its own earlier accesses are included.
-  Knowledge Publish(Pipe pipe);
+  VectorClock Publish(Pipe pipe);
 
   /// Later instructions of `pipe` start after these. The scalar unit issues everything, so it passes them on to all.
   void Acquire(Pipe pipe, const PipeClock& clock) {
@@ -95,22 +95,22 @@ class CoreClocks {
     Acquire(pipe, handover.own);
     if (!handover.remote.empty()) Acquire(pipe, handover.remote);
   }
-  void Acquire(Pipe pipe, const Knowledge& knowledge);
-  void Acquire(const Knowledge& knowledge) { Acquire(Pipe::kScalar, knowledge); }
+  void Acquire(Pipe pipe, const VectorClock& known);
+  void Acquire(const VectorClock& known) { Acquire(Pipe::kScalar, known); }
 
   void FinishAllPipes();
 
   const PipeClock& KnownTo(Pipe pipe) const { return known_[Index(pipe)]; }
-  Knowledge RemoteKnownTo(Pipe pipe) const;
+  VectorClock RemoteKnownTo(Pipe pipe) const;
 
  private:
   CoreId id_;
   PipeClock issued_;
   std::array<bool, kPipeCount> is_open_ = {};
   std::array<PipeClock, kPipeCount> known_;
-  Knowledge remote_;
+  VectorClock remote_;
   /// What a pipe knows beyond `remote_`, from waits that held back only some pipes.
-  std::array<Knowledge, kPipeCount> remote_of_pipe_;
+  std::array<VectorClock, kPipeCount> remote_of_pipe_;
 };
 
 }  // namespace belay::detail::check

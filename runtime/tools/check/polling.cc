@@ -13,13 +13,13 @@ void FlagWrites::Add(const Moment& write, CoreClocks& clocks) {
   writes.push_back({write.epoch, own, clocks.RemoteKnownTo(write.pipe)});
 }
 
-Knowledge FlagWrites::KnownAt(const Moment& write) const {
+VectorClock FlagWrites::KnownAt(const Moment& write) const {
   const std::vector<Write>& writes = writes_.at({write.core, write.pipe});
   const auto found = std::ranges::lower_bound(writes, write.epoch, {}, &Write::epoch);
   const Write& nearest = found != writes.end() ? *found : writes.back();
-  Knowledge knowledge(write.core, nearest.own);
-  knowledge.Join(nearest.remote);
-  return knowledge;
+  VectorClock known(write.core, nearest.own);
+  known.Join(nearest.remote);
+  return known;
 }
 
 }  // namespace belay::detail::check

@@ -20,14 +20,14 @@ class FlagWrites {
  public:
   void Add(const Moment& write, CoreClocks& clocks);
   /// Of a write too old to be remembered, what the writer knew somewhat later.
-  Knowledge KnownAt(const Moment& write) const;
+  VectorClock KnownAt(const Moment& write) const;
   void Clear() { writes_.clear(); }
 
  private:
   struct Write {
     Epoch epoch;
     PipeClock own;
-    Knowledge remote;
+    VectorClock remote;
   };
 
   std::map<std::pair<CoreId, Pipe>, std::vector<Write>> writes_;

@@ -82,7 +82,7 @@ class RaceObserver final : public CheckObserver {
   /// A racing read of what may be a flag. It is a poll if a loop follows.
   struct FlagRead {
     Race race;
-    Knowledge knowledge;
+    VectorClock known;
   };
 
   struct State {
@@ -199,11 +199,11 @@ class RaceObserver final : public CheckObserver {
     if (same->earlier_core == race.earlier_core) same->bytes += race.bytes;
   }
 
-  void ReadFlag(const Current& current, const Race& race, Knowledge knowledge) {
+  void ReadFlag(const Current& current, const Race& race, VectorClock known) {
     constexpr size_t kMostUndecided = 256;
-    if (polls_[current.site]) return current.clocks.Acquire(knowledge);
+    if (polls_[current.site]) return current.clocks.Acquire(known);
     if (current.state.flag_reads.size() == kMostUndecided) ReportUnpolled(current.core, current.state);
-    current.state.flag_reads.push_back({race, std::move(knowledge)});
+    current.state.flag_reads.push_back({race, std::move(known)});
   }
 
   void Remember(const Current& current, const Access& access, const Moment& moment) {
@@ -231,7 +231,7 @@ class RaceObserver final : public CheckObserver {
     state.is_in_loop = true;
     if (state.last_global_read != SiteTable::kUnknown) polls_[state.last_global_read] = true;
     for (const FlagRead& read : state.flag_reads) {
-      polls_[read.race.site] ? clocks_[core].Acquire(read.knowledge) : ReportRace(core, read.race, sites_, reporter_);
+      polls_[read.race.site] ? clocks_[core].Acquire(read.known) : ReportRace(core, read.race, sites_, reporter_);
     }
     state.flag_reads.clear();
   }

@@ -23,13 +23,13 @@ Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Expl
 }
 
 void Reporter::Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain) {
-  const uint64_t occasion = core.occasion().number;
+  const uint64_t current = core.current_instruction().number;
   const auto with_thread = [&] {
     Explanation explanation = explain();
     explanation.message = core.WithThread(std::move(explanation.message));
     return explanation;
   };
-  if (std::exchange(Find(problem, with_thread).last_occasion, occasion) != occasion)
+  if (std::exchange(Find(problem, with_thread).last_instruction, current) != current)
     Report(&core.place, problem, explain);
 }
 

@@ -60,7 +60,7 @@ class Reporter {
     Finding finding;
     std::string identity;
     uint64_t count = 0;
-    uint64_t last_occasion = 0;
+    uint64_t last_instruction = 0;
     std::map<CoreId, CorePlace> cores = {};
   };
 

@@ -24,7 +24,8 @@ class SignalObserver final : public CheckObserver {
           clocks_[core].Publish(send->pipe));
     }
     if (const auto* receive = std::get_if<ReceiveMessage>(&footprint.control)) {
-      std::list<Knowledge>& queue = messages_[{core.place.block, *receive->from, core.place.peer(), receive->channel}];
+      std::list<VectorClock>& queue =
+          messages_[{core.place.block, *receive->from, core.place.peer(), receive->channel}];
       clocks_[core].Acquire(queue.front());
       queue.pop_front();
     }
@@ -41,7 +42,7 @@ class SignalObserver final : public CheckObserver {
 
  private:
   struct Signal {
-    Knowledge knowledge;
+    VectorClock known;
     /// Of each set that it is made from.
     std::vector<Moment> moments;
     CorePlace sender;
@@ -65,7 +66,7 @@ class SignalObserver final : public CheckObserver {
     joined.moments.clear();
     for (uint32_t i = 0; i < senders.count; ++i) {
       std::list<Signal>& queue = pending(senders.first + i);
-      joined.knowledge.Join(queue.front().knowledge);
+      joined.known.Join(queue.front().known);
       joined.moments.push_back(queue.front().moments.front());
       queue.pop_front();
     }
@@ -84,7 +85,7 @@ class SignalObserver final : public CheckObserver {
       const auto precedes = [&](const Moment& moment) { return clocks.Orders(moment, Pipe::kScalar); };
       if (std::ranges::all_of(excess.moments, precedes)) ReportOverflow(excess);
     }
-    clocks.Acquire(wait.pipe, signals.front().knowledge);
+    clocks.Acquire(wait.pipe, signals.front().known);
     signals.pop_front();
   }
 
@@ -101,7 +102,7 @@ class SignalObserver final : public CheckObserver {
   std::map<std::pair<CoreAndFlag, FlagScope>, std::list<Signal>> pending_;
   std::map<CoreAndFlag, std::list<Signal>> counters_;
   /// By block, sender, receiver and channel.
-  std::map<std::array<uint32_t, 4>, std::list<Knowledge>> messages_;
+  std::map<std::array<uint32_t, 4>, std::list<VectorClock>> messages_;
 };
 
 }  // namespace

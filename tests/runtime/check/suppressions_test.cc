@@ -9,7 +9,7 @@ namespace belay::detail::check {
 namespace {
 
 TEST(Suppressions, AnyDamageGivesRulesOrAnErrorThatNamesTheFile) {
-  const std::string whole = toolchain::ReadFile(test::SourceFolder() / "docs/examples/faulty/known.supp");
+  const std::string whole = ReadFile(test::SourceFolder() / "docs/examples/faulty/known.supp");
   const Finding finding = {.kind = FindingKind::kDeadlock, .kernel = "experimental_add"};
   int matched = 0, refused = 0;
   for (int seed = 0; seed < 20000; ++seed) {

@@ -67,7 +67,7 @@ TEST_F(Cache, IsSharedByEightProcessesFromCold) {
   const std::vector<fs::path> entries = Entries();
   EXPECT_EQ(Shell(), "1");
   EXPECT_THAT(Entries(), testing::UnorderedElementsAreArray(entries));
-  EXPECT_TRUE(std::ranges::none_of(entries, toolchain::ScratchFolder::IsOne));
+  EXPECT_TRUE(std::ranges::none_of(entries, ScratchFolder::IsOne));
 }
 
 TEST_F(Cache, RecoversFromDamageToEachKindOfEntry) {
@@ -78,9 +78,9 @@ TEST_F(Cache, RecoversFromDamageToEachKindOfEntry) {
       // A precompiled header is needed again only once its program has gone.
       if (entry.extension() == ".program" && extension == std::string(".pch")) fs::remove(entry);
       if (entry.extension() != extension) continue;
-      std::string bytes = toolchain::ReadFile(entry);
+      std::string bytes = ReadFile(entry);
       std::fill(bytes.begin() + bytes.size() / 4, bytes.begin() + bytes.size() / 2, 'x');
-      toolchain::WriteFile(entry, bytes);
+      WriteFile(entry, bytes);
       ++damaged;
     }
     EXPECT_GT(damaged, 0) << extension;
@@ -92,9 +92,9 @@ TEST_F(Cache, KeepsNothingOfAKilledCompile) {
   WrapCompiler("--as-needed", "[[ -e spare ]] || { truncate -s 100 \"${@: -1}\"; kill -KILL $PPID; }");
   EXPECT_EQ(Shell("export BELAY_CLANG=$PWD/wrapper TMPDIR=$PWD; belay run a.asc & wait $! 2>/dev/null; echo -n $?"),
             "137");
-  ASSERT_TRUE(std::ranges::any_of(Entries(), toolchain::ScratchFolder::IsOne));
+  ASSERT_TRUE(std::ranges::any_of(Entries(), ScratchFolder::IsOne));
   EXPECT_EQ(Shell("touch spare; touch -d '2 days ago' cache/*; BELAY_CLANG=$PWD/wrapper belay run a.asc"), "1");
-  EXPECT_TRUE(std::ranges::none_of(Entries(), toolchain::ScratchFolder::IsOne));
+  EXPECT_TRUE(std::ranges::none_of(Entries(), ScratchFolder::IsOne));
 }
 
 // A limit on the size of files fails writes as a full disk does.

@@ -158,7 +158,7 @@ TEST_F(Compiler, ListsTheHeadersOfBothPassesForMake) {
   project_.Write("cube only.h", "");
   project_.Write("a.asc", "#ifdef __DAV_CUBE__\n#include \"cube only.h\"\n#endif\n__global__ __cube__ void k() {}");
   Output({"belay-cc", "-c", "a.asc", "-MD"});
-  EXPECT_THAT(toolchain::ReadFile(project_.folder() / "a.d"),
+  EXPECT_THAT(ReadFile(project_.folder() / "a.d"),
               AllOf(testing::StartsWith("a.o: a.asc"), HasSubstr("cube\\ only.h")));
 }
 

@@ -8,7 +8,7 @@
 #include "runtime/compiler/rewrite/entry_points.h"
 #include "tests/support/random.h"
 
-namespace belay::toolchain {
+namespace belay::compiler {
 namespace {
 
 TEST(Lexer, KeepsLiteralsAndNumbersWhole) {
@@ -117,4 +117,4 @@ int main() { ns::entry<<<1, 0, stream>>>(x, {1, 2}, 'a', 1'000); }
 }
 
 }  // namespace
-}  // namespace belay::toolchain
+}  // namespace belay::compiler

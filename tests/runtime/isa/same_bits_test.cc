@@ -69,8 +69,8 @@ TEST(Results, HaveTheSameBitsOnEveryTargetAndHost) {
   ForEachSimdTarget([&] { EXPECT_EQ(Digests(), expected); });
   const char* file = std::getenv("BELAY_BITS_FILE");
   if (file == nullptr) return;
-  if (!std::filesystem::exists(file)) toolchain::WriteFile(file, expected);
-  EXPECT_EQ(expected, toolchain::ReadFile(file));
+  if (!std::filesystem::exists(file)) WriteFile(file, expected);
+  EXPECT_EQ(expected, ReadFile(file));
 }
 
 }  // namespace

@@ -17,7 +17,6 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-using toolchain::Error;
 
 std::string File(const std::string& type, const std::string& shape, const std::string& data, char version = 1,
                  const std::string& is_fortran = "False") {

@@ -12,7 +12,6 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
-using toolchain::ReadFile;
 
 // The comment on line 10 would run if the page took it for markup. The program prints its peak memory in KiB.
 constexpr const char* kProgram = R"(#include <sys/resource.h>
