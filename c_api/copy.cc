@@ -20,8 +20,9 @@ bool CopiesHere(belay_memory to, belay_memory from) {
 void belay_copy_blocks(belay_memory to, const void* dst, belay_memory from, const void* src, uint16_t count,
                        uint32_t length, uint16_t src_gap, uint16_t dst_gap) {
   if (!CopiesHere(to, from)) return;
-  Issue(BurstCopy::OfBlocks(Locate("dst", dst, to), Locate("src", src, from), {count, length, src_gap, dst_gap},
-                            kUntypedBits, CurrentAtomicMode(), CurrentCore().arch));
+  const Address target = Locate("dst", dst, to);
+  Issue(BurstCopy::OfBlocks(target, Locate("src", src, from), {count, length, src_gap, dst_gap}, kUntypedBits,
+                            CurrentAtomicMode(), CopyUnitOf(target.memory, CurrentCore().arch)));
 }
 
 void belay_copy_bytes(belay_memory to, const void* dst, belay_memory from, const void* src, uint32_t bytes) {
@@ -85,5 +86,5 @@ void belay_load_bias(uint64_t dst, const void* src, belay_type type, uint16_t co
   const Arch arch = CurrentCore().arch;
   if (BitsOf(TypeOf(type)) == 16)
     return Issue(BiasWidening{table, Locate("src", src, BELAY_L1), shape, TypeOf(type), arch});
-  Issue(BurstCopy::OfBlocks(table, Locate("src", src, BELAY_L1), shape, 32, {}, arch));
+  Issue(BurstCopy::OfBlocks(table, Locate("src", src, BELAY_L1), shape, 32, {}, CopyUnitOf(Memory::kBias, arch)));
 }

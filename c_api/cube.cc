@@ -52,7 +52,7 @@ namespace {
 MatrixMultiply ProductOf(belay_type type, void* dst, const void* lhs, const void* rhs, uint64_t bias, uint16_t m,
                          uint16_t k, uint16_t n, uint8_t unit_flag, bool layout_flag, bool takes_bias,
                          bool starts_from_zero) {
-  const bool flag_aligns_k = CurrentCore().arch == Arch::kDav2201;
+  const bool flag_aligns_k = !CurrentCore().chip().can_disable_gemv;
   MatrixMultiply insn = {TypeOf(type),
                          Locate("c", dst, BELAY_L0C),
                          Locate("a", lhs, BELAY_L0A),

@@ -11,7 +11,7 @@ using namespace belay::detail;
 
 namespace {
 
-constexpr uint32_t kScalesUnit = CopyUnitOf(Memory::kFixpipe);
+constexpr uint32_t kScalesUnit = kFixpipeBlockBytes;
 
 }  // namespace
 

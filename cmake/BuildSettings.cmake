@@ -30,6 +30,8 @@ set(BELAY_PRIVATE_DIR "${CMAKE_INSTALL_LIBDIR}/belay")
 # The flags that findings and bit-exact results depend on. belay-cc gives kernels the same ones.
 add_compile_options(-ffp-contract=off "SHELL:-Xclang -ffloat16-excess-precision=none" -fno-strict-aliasing
                     -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+# A switch that misses an enumerator is always an error, so that a new chip or operation stops the build where it matters.
+add_compile_options(-Werror=switch)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers -Wno-missing-field-initializers
                     $<$<BOOL:${BELAY_WARNINGS_AS_ERRORS}>:-Werror>)
 

@@ -19,7 +19,7 @@ function(belay_generate_version_header layer version folder)
 endfunction()
 
 # belay/LAYER/all.h includes the layer's headers, except those in a folder named detail or optional, or in one of ARGN.
-# Those in a folder named dav3510 come last, and only for that chip.
+# Those in a folder named dav3510 come last, and only for a chip that target_features.h gives them to.
 function(belay_generate_umbrella layer folder)
   set(root "${CMAKE_CURRENT_SOURCE_DIR}/include")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/belay/${layer}/*.h")
@@ -30,7 +30,10 @@ function(belay_generate_umbrella layer folder)
   set(newer ${headers})
   list(FILTER newer INCLUDE REGEX "/dav3510/")
   list(FILTER headers EXCLUDE REGEX "/dav3510/")
-  string(JOIN "" body ${headers} "\n#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510\n" ${newer} "#endif\n")
+  if(newer)
+    list(APPEND headers "\n#include \"belay/chip/target_features.h\"\n#if BELAY_USES_DAV3510_HEADERS\n" ${newer} "#endif\n")
+  endif()
+  string(JOIN "" body ${headers})
   belay_write_header("${folder}/belay/${layer}/all.h" "${body}")
 endfunction()
 

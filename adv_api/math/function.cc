@@ -38,7 +38,7 @@ void Run(const FunctionCall& call) noexcept {
            "dst is also the source, which the device overwrites before it has used it");
   }
 
-  const bool has_registers = CurrentCore().arch == Arch::kDav3510;
+  const bool has_registers = CurrentCore().chip().has_vector_registers;
   if (has_registers && call.op != SpecialOp::kXor && kIntegerTypes.Contains(dst.type)) {
     return VisitType<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t>(
         dst.type, [&]<typename T>(T) { RunOnIntegers<T>(call); });

@@ -89,7 +89,7 @@ class Multiplier {
     half %= plan_.l0_halves;
     if (held_[side][half] != block) half = (half + 1) % plan_.l0_halves;
     const Memory memory = side == FactorFeed::kLeft ? Memory::kL0A : Memory::kL0B;
-    const Address at = OnChipAddress(memory, half * ArchitectureOf(CurrentCore().arch).CapacityOf(memory) / 2);
+    const Address at = OnChipAddress(memory, half * CurrentCore().chip().CapacityOf(memory) / 2);
     if (std::exchange(held_[side][half], block) == block) return at;
     feeds_[side].Feed(feeds_[side].Stage(block.first, block.second), at);
     if (kind_.is_scaled)
@@ -111,9 +111,13 @@ class Multiplier {
     }
     bias_table_.BeforeWriting();
     const Address table = OnChipAddress(Memory::kBias, 0);
-    const Bursts shape = {1, CeilDivide<uint64_t>(bytes, CopyUnitOf(Memory::kBias))};
-    element_bytes == 2 ? Issue(BiasWidening{table, row, shape, kind_.bias.type})
-                       : Issue(BurstCopy::OfBlocks(table, row, shape, 32, {}));
+    const uint32_t unit = CurrentCore().chip().bias_copy_unit;
+    const Bursts shape = {1, RoundUpTo<uint64_t>(bytes, AlignmentOf(Memory::kBias)) / unit};
+    if (element_bytes == 2) {
+      Issue(BiasWidening{table, row, shape, kind_.bias.type, CurrentCore().arch});
+    } else {
+      Issue(BurstCopy::OfBlocks(table, row, shape, 32, {}, unit));
+    }
     staged_bias_.AfterReading();
   }
 

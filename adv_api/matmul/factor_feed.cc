@@ -212,7 +212,7 @@ void FactorFeed::FeedFractals(const BlockInL1& block, Address l0) const {
   const int64_t tile_rows = transposes ? traits.square() : kFractalEdge, fractals_per_tile = tile_rows / kFractalEdge;
   const int64_t bands = CeilDivide(block.outer, kFractalEdge), depth = CeilDivide(block.k, traits.c0());
   // Fractals run along the outer axis first, except in the L0A of dav-2201.
-  const bool outer_first = side_ == kRight || CurrentCore().arch != Arch::kDav2201;
+  const bool outer_first = side_ == kRight || CurrentCore().chip().l0a_is_nz;
   const int64_t band_pitch = outer_first ? 1 : sparse_product_ ? RoundUpTo<int64_t>(depth, 2) : depth;
   const int64_t strip_pitch = block.strip_rows / tile_rows;
   const TileAxis outer = {CeilDivide(bands, fractals_per_tile), transposes ? strip_pitch : 1,
@@ -258,7 +258,7 @@ void FactorFeed::FeedTransposedFloats(const BlockInL1& block, Address l0) const 
                        0,
                        0,
                        {},
-                       CurrentCore().arch != Arch::kDav2201});
+                       CurrentCore().chip().l0a_is_nz});
 }
 
 }  // namespace belay::detail::gemm

@@ -22,7 +22,7 @@ inline Address OnCubeCore(Address at) {
 }
 
 /// Whether Mmad cannot be told that a single row of A lies in fractals.
-inline bool TakesOneRowForVector() { return CurrentCore().arch == Arch::kDav2201; }
+inline bool TakesOneRowForVector() { return !CurrentCore().chip().can_disable_gemv; }
 
 /// Copies a row from global memory to L1, and pads it to whole blocks.
 void LoadRow(Address dst, Address src, int64_t bytes);

@@ -206,7 +206,7 @@ void MatmulCore::ComputeInto(const LocalOperand& to, uint8_t atomic, bool sync, 
   if (!Computes()) return;
   CheckRange("enAtomic for a LocalTensor", atomic, 0, 0);
   if (to.at.memory != Memory::kUb) return compute(to.at);
-  if (ArchitectureOf(CurrentCore().arch).couples_cores) {
+  if (CurrentCore().chip().couples_cores) {
     ReleaseUb();
     return compute(to.at);
   }

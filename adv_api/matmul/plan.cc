@@ -11,7 +11,7 @@ struct Steps {
 };
 
 void RequireFit(Memory memory, int64_t bytes) {
-  const uint32_t capacity = ArchitectureOf(CurrentCore().arch).CapacityOf(memory);
+  const uint32_t capacity = CurrentCore().chip().CapacityOf(memory);
   if (bytes > capacity)
     Fail(FindingKind::kCapacity, "the tiling needs %ld bytes of %s, which holds %u", bytes, NameOf(memory), capacity);
 }
@@ -47,7 +47,7 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
   const bool loads_slots = is_mdl && blocks_start_on_fractals && !kind.sparse;
   const bool is_nz = matrix.format == CubeFormat::NZ;
   // On dav-3510 the rows of a factor in UB start on block boundaries.
-  const bool pads_rows = matrix.memory == Memory::kUb && CurrentCore().arch == Arch::kDav3510;
+  const bool pads_rows = matrix.memory == Memory::kUb && CurrentCore().chip().couples_cores;
   const int64_t pitch_unit = is_nz ? kFractalEdge : pads_rows ? traits.c0() : 1;
   const int64_t pitch = traits.k_is_inner != is_nz ? original_k : original_outer;
 
@@ -93,7 +93,7 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
   accumulator_bytes = AccumulatorBytes(tiling.baseM, tiling.baseN);
   accumulators = tiling.dbL0C == 2 ? 2 : 1;
   // Blocks that are transposed can be padded beyond what the tiling allowed for.
-  const int64_t half_l0 = ArchitectureOf(CurrentCore().arch).CapacityOf(Memory::kL0A) / 2;
+  const int64_t half_l0 = CurrentCore().chip().CapacityOf(Memory::kL0A) / 2;
   l0_halves = tiling.dbL0A == 2 && tiling.dbL0B == 2 && std::max(a.block_bytes, b.block_bytes) <= half_l0 ? 2 : 1;
 
   RequireFit(Memory::kL0A, a.block_bytes);

@@ -81,7 +81,8 @@ QuantMode_t ConversionOf(const ProductKind& kind, const Product& product) {
                  to = kind.c.type == DataType::kUint8 ? DataType::kInt8 : kind.c.type;
   const ProductConversion* chosen = nullptr;
   for (const ProductConversion& each : kProductConversions) {
-    if (each.from != from || each.to != to || (each.needs_dav3510 && CurrentCore().arch != Arch::kDav3510)) continue;
+    if (each.from != from || each.to != to || (each.is_extended && !CurrentCore().chip().has_extended_fixpipe))
+      continue;
     if (chosen == nullptr || (!chosen->scales && product.scaling != Scaling::kNone)) chosen = &each;
   }
   if (chosen == nullptr)

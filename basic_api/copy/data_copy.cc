@@ -36,16 +36,17 @@ template <typename Copy>
               });
 }
 
-/// The chip in whose units DataCopy counts. dav-3510's smaller unit of the fixpipe buffer shows only in the C API.
-Arch ArchOfUnits(Address dst) { return dst.memory == Memory::kFixpipe ? Arch::kDav2201 : CurrentCore().arch; }
+/// The bytes in which DataCopy counts. A chip's smaller unit for the fixpipe buffer shows only in the C API.
+uint32_t DataCopyUnit(Address dst) {
+  return dst.memory == Memory::kFixpipe ? kFixpipeBlockBytes : CopyUnitOf(dst.memory, CurrentCore().arch);
+}
 
 }  // namespace
 
 void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept {
   const uint64_t asked = count * element_bits / 8;
-  const Arch arch = ArchOfUnits(dst);
-  const uint32_t unit = CopyUnitOf(dst.memory, arch);
-  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode(), arch);
+  const uint32_t unit = DataCopyUnit(dst);
+  const auto copy = BurstCopy::OfBlocks(dst, src, {1, asked / unit}, element_bits, CurrentAtomicMode(), unit);
   if (copy.burst_bytes != asked && RunsHere(UnitOf(copy))) {
     Remark(Severity::kError, FindingKind::kBadParameter,
            "%lu bytes are not whole %u-byte blocks, so only %lu are copied; use DataCopyPad", asked, unit,
@@ -55,7 +56,7 @@ void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_
 }
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
-  IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), ArchOfUnits(dst)));
+  IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), DataCopyUnit(dst)));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,
@@ -76,7 +77,7 @@ void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::Da
   PaddedCopy copy = {dst,  src,       shape, element_bytes, count(padding.leftPadding), count(padding.rightPadding),
                      used, is_compact};
   // dav-3510 fills the rest of a block with the value even if no padding is asked for.
-  if (CurrentCore().arch == Arch::kDav3510 && padding.isPad && !copy.uses_pad_value())
+  if (CurrentCore().chip().pads_rest_of_block && padding.isPad && !copy.uses_pad_value())
     copy.right_padding = (copy.padded_bytes() - copy.row_bytes()) / element_bytes;
   IssueInLoops(copy);
 }

@@ -84,7 +84,7 @@ void CopyNdToNz(Address dst, Address src, const NzShape& shape, DataType type, u
                      .is_column_major = shape.is_column_major};
   // Into UB dav-2201 cuts floats into pieces of 16, the layout that CopyNzToNd reads, given the room for them.
   if (dst.memory == Memory::kUb && type == DataType::kFloat && shape.dst_row_stride > 1 &&
-      CurrentCore().arch == Arch::kDav2201) {
+      CurrentCore().chip().widens_float_nz_in_ub) {
     copy.piece_bytes = kNzPieceElements * sizeof(float);
   }
   IssueOrDelegate(copy);

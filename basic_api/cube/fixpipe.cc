@@ -11,8 +11,7 @@ namespace {
 constexpr uint32_t kScalesAtOnce = 256;
 
 void StoreWithScalesFromL1(const ProductStore& whole, Address scales, UbTarget target) {
-  const Arch arch = CurrentCore().arch;
-  const uint32_t unit = CopyUnitOf(Memory::kFixpipe, arch);
+  const uint32_t unit = CurrentCore().chip().fixpipe_copy_unit;
   CurrentCore().cube.scales_offset = 0;
   for (uint32_t first = 0; first < whole.columns; first += kScalesAtOnce) {
     ProductStore part = whole;
@@ -24,7 +23,7 @@ void StoreWithScalesFromL1(const ProductStore& whole, Address scales, UbTarget t
     const Bursts words = {1, CeilDivide<uint64_t>(part.columns * sizeof(uint64_t), unit)};
     AscendC::PipeBarrier<PIPE_FIX>();
     Issue(BurstCopy::OfBlocks(OnChipAddress(Memory::kFixpipe, 0), scales + first * sizeof(uint64_t), words, 64, {},
-                              arch));
+                              unit));
     AscendC::PipeBarrier<PIPE_FIX>();
     IssueWithRegisters(part, target);
   }
@@ -53,8 +52,7 @@ void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsV22
       params.quantPre,   params.reluEn,    static_cast<UnitFlag>(params.unitFlag)};
   CubeRegisters& registers = CurrentCore().cube;
   if (insn.layout == ProductLayout::kRows) {
-    registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride};
-    if (CurrentCore().arch == Arch::kDav3510) registers.batch.src_unit = kProductRowBytes;
+    registers.batch = {params.ndNum, params.srcNdStride, params.dstNdStride, CurrentCore().chip().batch_stride_unit};
   }
   if (ScalesAllColumns(insn.mode)) registers.scale = params.deqScalar;
   StoreProduct(insn, scales, UbTarget::kFirst);

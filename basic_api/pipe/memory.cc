@@ -14,13 +14,12 @@ namespace {
 Memory OnChipMemoryOf(TPosition position) {
   const Memory memory = MemoryOf(position);
   if (memory == Memory::kGlobal) {
-    Fail(FindingKind::kBadParameter, "this position has no on-chip memory on %s",
-         ArchitectureOf(CurrentCore().arch).name);
+    Fail(FindingKind::kBadParameter, "this position has no on-chip memory on %s", CurrentCore().chip().name);
   }
   return memory;
 }
 
-uint32_t CapacityOf(Memory memory) { return ArchitectureOf(CurrentCore().arch).CapacityOf(memory); }
+uint32_t CapacityOf(Memory memory) { return CurrentCore().chip().CapacityOf(memory); }
 
 uint64_t WholeBlocks(uint64_t bytes) { return RoundUpTo<uint64_t>(bytes, kBlockBytes); }
 

@@ -35,7 +35,7 @@ void Wait(const HeldEvent& event) {
 /// On a chip with mutexes the device's queues use those, and leave every event ID to the kernel. There the events that
 /// stand in for them take the highest IDs, and never the last two.
 HeldEvent Take(HardEvent kind) {
-  if (!ArchitectureOf(CurrentCore().arch).couples_cores) return {kind, TakeEventId(CurrentPipe(), kind)};
+  if (!CurrentCore().chip().couples_cores) return {kind, TakeEventId(CurrentPipe(), kind)};
   uint8_t& in_use = CurrentPipe().ids_in_use[Index(kind)];
   if (std::popcount(in_use) + 2U >= kEventIdCount) return {kind, kAtOnce};
   const auto id = static_cast<AscendC::TEventID>(kEventIdCount - 1 - std::countl_one(in_use));

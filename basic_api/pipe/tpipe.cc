@@ -21,7 +21,7 @@ bool OnCubeCore() { return CurrentCore().place.kind == CoreKind::kCube; }
 
 void TakeEverythingBack(PipeState& pipe) {
   AscendC::InitSocState();
-  const Architecture& chip = ArchitectureOf(CurrentCore().arch);
+  const Architecture& chip = CurrentCore().chip();
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) pipe.regions[i] = {0, 0, chip.capacities[i]};
   std::ranges::fill(pipe.ids_in_use, 0);
   if (OnCubeCore()) pipe.ids_in_use[Index(HardEvent::M_MTE1)] = (1 << kPresetFlags) - 1;

@@ -51,11 +51,11 @@ void CopyRuns(Address dst, Address src, Runs runs, const Grid& from, DataType ty
                          {count, static_cast<uint64_t>(blocks), runs.src_pitch / kBlockBytes - blocks,
                           runs.dst_pitch / kBlockBytes - 2 * blocks},
                          type,
-                         Arch::kDav3510});
+                         CurrentCore().arch});
     } else {
       const int64_t bytes = dst.memory == Memory::kGlobal
                                 ? runs.bytes
-                                : RoundUpTo<int64_t>(runs.bytes, CopyUnitOf(dst.memory, Arch::kDav3510));
+                                : RoundUpTo<int64_t>(runs.bytes, CopyUnitOf(dst.memory, CurrentCore().arch));
       Issue(BurstCopy{to, at, count, static_cast<uint64_t>(bytes), static_cast<uint64_t>(runs.dst_pitch),
                       static_cast<uint64_t>(runs.src_pitch), bits, CurrentAtomicMode()});
     }

@@ -57,9 +57,9 @@ void FindExtreme(const ReduceOperands& operands, VectorReduce step, bool with_in
                          results.extreme_index / per_repeat * repeat_pitch + results.extreme_index % per_repeat});
 }
 
-/// dav-3510 needs neither scratch nor the scalar unit. Returns false on other chips.
+/// A chip with vector registers needs neither scratch nor the scalar unit. Returns false on other chips.
 bool ReducesAtOnce(const VectorReduce& step, bool with_index) {
-  if (CurrentCore().arch != Arch::kDav3510) return false;
+  if (!CurrentCore().chip().has_vector_registers) return false;
   Issue(VectorReduceAll{step.op, step.type, step.dst, step.src, step.lanes, step.results, step.saturates, with_index});
   return true;
 }
@@ -88,7 +88,7 @@ void ReduceGroups(const ReduceOperands& operands, ReduceScope scope, const Lanes
   insn.src.block_stride = Stride("srcBlkStride", strides.src_block);
   insn.src.repeat_stride = Stride("srcRepStride", strides.src_repeat);
   insn.layout = layout;
-  insn.stores_idle_groups = CurrentCore().arch == Arch::kDav3510;
+  insn.stores_idle_groups = CurrentCore().chip().stores_idle_groups;
   Issue(insn);
 }
 

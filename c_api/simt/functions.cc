@@ -82,7 +82,7 @@ uint64_t ConvertForThread(uint64_t bits, DataType dst, DataType src, Rounding ro
 AddressSpace SpaceOf(const volatile void* pointer) noexcept {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (address - reinterpret_cast<uintptr_t>(CurrentCore().memories[Index(Memory::kUb)]) <
-      ArchitectureOf(Arch::kDav3510).CapacityOf(Memory::kUb))
+      CurrentCore().chip().CapacityOf(Memory::kUb))
     return AddressSpace::kUb;
   return IsOnThreadStack(pointer) ? AddressSpace::kStack : AddressSpace::kGlobal;
 }

@@ -5,7 +5,7 @@
 namespace belay::detail {
 
 int64_t SystemCycles() noexcept {
-  const int64_t nanoseconds_per_cycle = CurrentCore().arch == Arch::kDav2201 ? 20 : 1;
+  const int64_t nanoseconds_per_cycle = CurrentCore().chip().system_cycle_nanoseconds;
   return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(nanoseconds_per_cycle);
 }
 

@@ -20,10 +20,10 @@ void ForEachFlag(CoreState& core, Visit visit) {
   visit(53, saturation.integers, true);
   visit(56, core.vector.counter_mode, true);
   visit(59, saturation.casts, false);
-  if (core.arch == Arch::kDav2201) return;
-  visit(45, core.cube.fp8_is_hifloat, true);
-  visit(50, saturation.keeps_nan, true);
-  visit(60, saturation.is_global, true);
+  const auto has_bit = [&core](int bit) { return ((core.chip().reachable_control_bits >> bit) & 1) != 0; };
+  if (has_bit(45)) visit(45, core.cube.fp8_is_hifloat, true);
+  if (has_bit(50)) visit(50, saturation.keeps_nan, true);
+  if (has_bit(60)) visit(60, saturation.is_global, true);
 }
 
 // Bits 6 to 8 hold the type of atomic stores, counted from 1, and bits 9 and 10 their operation.

@@ -139,9 +139,32 @@ void WithBlockOfScalar(const VectorScalar& insn) {
           insn.scalar_is_first ? insn.src : scalar, insn.lanes, insn.saturation, true});
 }
 
+/// The common operations and types have a loop that keeps the scalar in a register.
+bool HasLoopOfItsOwn(ScalarOp op, DataType type) {
+  switch (op) {
+    case ScalarOp::kAdd:
+    case ScalarOp::kMul:
+    case ScalarOp::kMax:
+    case ScalarOp::kMin:
+      return kArithmeticTypes.Contains(type);
+    case ScalarOp::kLeakyRelu:
+      return kHalfAndFloat.Contains(type);
+    case ScalarOp::kShiftLeft:
+    case ScalarOp::kShiftRight:
+    case ScalarOp::kShiftRightRounding:
+      return kWordTypes.Contains(type);
+    case ScalarOp::kSub:
+    case ScalarOp::kDiv:
+    case ScalarOp::kAnd:
+    case ScalarOp::kOr:
+      return false;
+  }
+  __builtin_unreachable();
+}
+
 void WithScalar(const VectorScalar& insn) {
   const bool empties = insn.op == ScalarOp::kShiftLeft && insn.scalar.bits > BitsOf(insn.type);
-  if (empties || !TypesOf(insn.op).dav2201.Contains(insn.type)) return WithBlockOfScalar(insn);
+  if (empties || !HasLoopOfItsOwn(insn.op, insn.type)) return WithBlockOfScalar(insn);
   if (IsShift(insn.op)) {
     VisitType<int32_t, uint32_t, int16_t, uint16_t>(insn.type, [&]<typename T>(T) { ShiftByScalar<T>(insn); });
   } else {

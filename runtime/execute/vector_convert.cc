@@ -201,7 +201,7 @@ DenseKernel KernelFor(const VectorConvert& insn) {
                                 (BitsOf(insn.src_type) <= 16 && !IsUnsigned(insn.src_type));
   if (is_among_16_bits || (IsSmallFloat(insn.src_type) && insn.dst_type == DataType::kFloat))
     return &ConvertThroughFloat;
-  if (CastModesOf(insn.dst_type, insn.src_type) == 0) return &ConvertEachElement;
+  if (CastModesIn(kBasicConversions, insn.dst_type, insn.src_type) == 0) return &ConvertEachElement;
   if (!IsFloat(insn.dst_type)) {
     const bool is_wide = insn.dst_type == DataType::kInt64 || insn.src_type == DataType::kInt64;
     return is_wide || !insn.saturation.casts ? &ConvertThroughInt64 : &ConvertThroughFloat;

@@ -12,7 +12,7 @@ constexpr int64_t kMaxGlobalStride = (int64_t{1} << 40) - 1;
 struct Path {
   Memory from, to;
   Pipe pipe;
-  std::optional<Arch> only = {};
+  bool Architecture::* feature = nullptr;  ///< What a chip needs for this path, or null if all have it.
 };
 
 constexpr Path kPaths[] = {
@@ -20,8 +20,8 @@ constexpr Path kPaths[] = {
     {Memory::kUb, Memory::kGlobal, Pipe::kMte3},
     {Memory::kUb, Memory::kUb, Pipe::kVector},
     {Memory::kGlobal, Memory::kL1, Pipe::kMte2},
-    {Memory::kL1, Memory::kGlobal, Pipe::kMte3, Arch::kDav2201},
-    {Memory::kL1, Memory::kUb, Pipe::kMte1, Arch::kDav3510},
+    {Memory::kL1, Memory::kGlobal, Pipe::kMte3, &Architecture::stores_from_l1},
+    {Memory::kL1, Memory::kUb, Pipe::kMte1, &Architecture::couples_cores},
     {Memory::kUb, Memory::kL1, Pipe::kMte3},
     {Memory::kL1, Memory::kBias, Pipe::kMte1},
     {Memory::kL1, Memory::kFixpipe, Pipe::kFixpipe},
@@ -29,7 +29,8 @@ constexpr Path kPaths[] = {
 
 Pipe PipeOfPath(Memory from, Memory to, Arch arch) {
   for (const Path& path : kPaths) {
-    if (path.from == from && path.to == to && path.only.value_or(arch) == arch) return path.pipe;
+    if (path.from != from || path.to != to) continue;
+    if (path.feature == nullptr || ArchitectureOf(arch).*path.feature) return path.pipe;
   }
   Raise(FindingKind::kBadParameter, "there is no copy from {} to {} on {}", NameOf(from), NameOf(to),
         ArchitectureOf(arch).name);
@@ -63,7 +64,7 @@ void Describe(const BurstCopy& insn, Footprint& footprint) {
 
 void Describe(const PaddedCopy& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kMte2;
-  if (insn.dst.memory != Memory::kL1 || footprint.arch() == Arch::kDav2201) RequireMemory("dst", insn.dst, Memory::kUb);
+  if (insn.dst.memory != Memory::kL1 || !footprint.chip().pads_into_l1) RequireMemory("dst", insn.dst, Memory::kUb);
   RequireMemory("src", insn.src, Memory::kGlobal);
   RequireRange("srcStride", insn.shape.src_gap, -static_cast<int64_t>(insn.shape.length), kMaxGlobalStride);
   RequireRange("dstStride", insn.shape.dst_gap, 0, UINT32_MAX);
@@ -117,7 +118,7 @@ void Describe(const NdToNzCopy& insn, Footprint& footprint) {
 }
 
 void Describe(const GridCopy& insn, Footprint& footprint) {
-  footprint.RequireDav3510("multi-dimensional copy");
+  footprint.RequireFeature(&Architecture::has_grid_copies, "multi-dimensional copy");
   footprint.pipe = Pipe::kMte2;
   RequireMemory("dst", insn.dst, Memory::kUb);
   RequireMemory("src", insn.src, Memory::kGlobal);

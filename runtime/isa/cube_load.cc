@@ -83,7 +83,7 @@ void Describe(const FractalLoad& insn, Footprint& footprint) {
   const bool from_global = insn.src.memory == Memory::kGlobal;
   if (!from_global || insn.transposes) RequireMemory("src", insn.src, Memory::kL1);
   if (!from_global || insn.dst.memory != Memory::kL1) RequireOperandMemory(insn.dst);
-  if (from_global && footprint.arch() == Arch::kDav3510) RequireMemory("dst", insn.dst, Memory::kL1);
+  if (from_global && !footprint.chip().writes_l0_without_l1) RequireMemory("dst", insn.dst, Memory::kL1);
   footprint.pipe = from_global ? Pipe::kMte2 : Pipe::kMte1;
   if (insn.transposes || insn.run.descends) footprint.flow = Flow::kPermute;
   if (insn.run.repeats == 0) return;
@@ -98,7 +98,7 @@ void Describe(const FractalLoad& insn, Footprint& footprint) {
 }
 
 void Describe(const RectangleLoad& insn, Footprint& footprint) {
-  footprint.RequireDav3510("LoadData2DParamsV2");
+  footprint.RequireFeature(&Architecture::has_rectangle_loads, "LoadData2DParamsV2");
   const bool from_global = insn.src.memory == Memory::kGlobal;
   from_global ? RequireMemory("dst", insn.dst, Memory::kL1) : RequireOperandMemory(insn.dst);
   if (!from_global) RequireMemory("src", insn.src, Memory::kL1);
@@ -162,7 +162,7 @@ void Describe(const RespacedCopy& insn, Footprint& footprint) {
 }
 
 void Describe(const MatrixFill& insn, Footprint& footprint) {
-  if (footprint.arch() == Arch::kDav3510) RequireMemory("dst", insn.dst, Memory::kL1);
+  if (!footprint.chip().writes_l0_without_l1) RequireMemory("dst", insn.dst, Memory::kL1);
   if (insn.dst.memory != Memory::kL1) RequireOperandMemory(insn.dst);
   footprint.pipe = insn.dst.memory == Memory::kL1 ? Pipe::kMte2 : Pipe::kMte1;
   RequireRange("repeatTimes", insn.repeats, 0, INT16_MAX);

@@ -66,6 +66,7 @@ class Footprint {
   explicit Footprint(Arch arch) : arch_(arch) {}
 
   Arch arch() const { return arch_; }
+  const Architecture& chip() const { return ArchitectureOf(arch_); }
   std::span<const Access> accesses() const { return {accesses_.data(), count_}; }
 
   /// Adds a strided operand, with its memory's usual alignment. The result may be adjusted. An empty one is dropped.
@@ -97,9 +98,9 @@ class Footprint {
     }
   }
 
-  /// Raises bad-parameter on any chip but dav-3510. `what` names the feature.
-  void RequireDav3510(const char* what) const {
-    if (arch_ != Arch::kDav3510) Raise(FindingKind::kBadParameter, "{} has no {}", ArchitectureOf(arch_).name, what);
+  /// Raises bad-parameter on a chip that lacks the feature. `what` names it in the message.
+  void RequireFeature(bool Architecture::* feature, const char* what) const {
+    if (!(chip().*feature)) Raise(FindingKind::kBadParameter, "{} has no {}", chip().name, what);
   }
 
   Pipe pipe = Pipe::kScalar;

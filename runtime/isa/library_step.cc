@@ -5,7 +5,7 @@
 namespace belay::detail {
 
 void Describe(const LibraryStep& insn, Footprint& footprint) {
-  footprint.RequireDav3510("vector registers to compute this routine in");
+  footprint.RequireFeature(&Architecture::has_vector_registers, "vector registers to compute this routine in");
   footprint.pipe = Pipe::kVector;
   footprint.flow = insn.is_element_wise ? Flow::kElementWise : Flow::kOpaque;
   const auto add = [&](const LibraryStep::Run& run, AccessMode mode) {

@@ -57,7 +57,8 @@ void RequireConversion(const ProductStore& insn, Arch arch) {
   const DataType to = insn.dst_type == DataType::kUint8 ? DataType::kInt8 : insn.dst_type;
   std::string needed;
   for (const ProductConversion& each : kProductConversions) {
-    if (each.from != insn.src_type || each.to != to || (each.needs_dav3510 && arch != Arch::kDav3510)) continue;
+    if (each.from != insn.src_type || each.to != to || (each.is_extended && !ArchitectureOf(arch).has_extended_fixpipe))
+      continue;
     if (each.mode == insn.mode || (each.scales && each.mode == insn.mode + 1)) return;
     needed += fmt::format("{}{}", needed.empty() ? "" : " or ", each.name);
     if (each.scales) needed += fmt::format(" or V{}", each.name);
@@ -135,7 +136,7 @@ void Describe(const ProductStore& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kFixpipe;
   footprint.flow = Flow::kOpaque;
   RequireMemory("src", insn.src, Memory::kL0C);
-  if (insn.dst.memory == Memory::kUb) footprint.RequireDav3510("path from L0C to UB");
+  if (insn.dst.memory == Memory::kUb) footprint.RequireFeature(&Architecture::couples_cores, "path from L0C to UB");
   if (insn.dst.memory != Memory::kGlobal && insn.dst.memory != Memory::kUb) RequireMemory("dst", insn.dst, Memory::kL1);
   if (insn.slope_kind != Slope::kNone && insn.dst_type == DataType::kInt32)
     Raise(FindingKind::kBadParameter, "a leaky ReLU cannot make int32_t");

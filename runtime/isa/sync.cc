@@ -6,14 +6,15 @@ namespace belay::detail {
 namespace {
 
 void RequireScope(FlagScope scope, const Footprint& footprint) {
-  if (scope == FlagScope::kCubeAndOneVector) return footprint.RequireDav3510("cross-core mode 4");
+  if (scope == FlagScope::kCubeAndOneVector)
+    return footprint.RequireFeature(&Architecture::couples_cores, "cross-core mode 4");
   RequireRange("modeId", static_cast<int>(scope), 0, static_cast<int>(FlagScope::kCubeAndVectors));
 }
 
 }  // namespace
 
 void Describe(const MutexStep& insn, Footprint& footprint) {
-  footprint.RequireDav3510("mutexes");
+  footprint.RequireFeature(&Architecture::couples_cores, "mutexes");
   RequireRange("the mutex ID", insn.id, 0, kMutexCount - 1);
   footprint.pipe = insn.pipe;
   footprint.control = insn;

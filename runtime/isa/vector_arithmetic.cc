@@ -32,7 +32,7 @@ void Describe(const VectorScalar& insn, Footprint& footprint) {
   const uint32_t bits = BitsOf(insn.type);
   if (IsShift(insn.op)) {
     const int64_t amount = static_cast<int64_t>(insn.scalar.bits << (64 - bits)) >> (64 - bits);
-    const bool is_bounded = footprint.arch() == Arch::kDav2201;
+    const bool is_bounded = footprint.chip().bounds_shift_amounts;
     if (is_bounded || !IsUnsigned(insn.type)) RequireRange("scalarValue", amount, 0, is_bounded ? bits : INT64_MAX);
   }
   if (insn.op == ScalarOp::kDiv) footprint.work = {Effort::kIterative};

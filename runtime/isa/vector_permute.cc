@@ -84,7 +84,7 @@ void Describe(const VectorGather& insn, Footprint& footprint) {
 }
 
 void Describe(const VectorScatter& insn, Footprint& footprint) {
-  footprint.RequireDav3510("Scatter");
+  footprint.RequireFeature(&Architecture::has_scatter, "Scatter");
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kPermute;
   footprint.work = {Effort::kGather};

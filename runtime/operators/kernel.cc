@@ -95,7 +95,7 @@ class TilingStructs {
 
 bool IsForAnotherChip(const std::string& folder, detail::Arch arch) {
   if (!folder.starts_with("arch") || folder.find_first_not_of("0123456789", 4) != std::string::npos) return false;
-  return arch == detail::Arch::kDav3510 ? folder != "arch35" : folder != "arch22" && folder != "arch32";
+  return std::ranges::count(detail::ArchitectureOf(arch).source_folders, folder) == 0;
 }
 
 }  // namespace
@@ -138,7 +138,7 @@ std::vector<fs::path> FindSources(const fs::path& folder, detail::Arch arch) {
 }
 
 fs::path FindKernelFile(const Signature& signature, const fs::path& folder) {
-  const bool is_3510 = signature.part->arch == detail::Arch::kDav3510;
+  const bool uses_apt = detail::ArchitectureOf(signature.part->arch).uses_apt_sources;
   const std::string name = SnakeCase(signature.type);
   std::optional<fs::path> best;
   int best_score = 0;
@@ -146,7 +146,7 @@ fs::path FindKernelFile(const Signature& signature, const fs::path& folder) {
     const std::string stem = file.stem();
     const bool is_apt = stem.ends_with("_apt");
     const bool is_named = stem == fs::path(signature.kernel_file).filename();
-    if (is_apt && !is_3510 && !is_named) continue;
+    if (is_apt && !uses_apt && !is_named) continue;
     const std::string text = ReadFile(file);
     const bool has_kernel = text.find("__global__") != std::string::npos;
     // From the strongest evidence to the weakest.

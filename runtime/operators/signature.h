@@ -34,7 +34,7 @@ struct Signature {
 Signature SignatureFor(const std::string& type, const detail::Part& part);
 
 /// The part that BELAY_SOC names, or else the chip's default one. Throws Error for an unknown name.
-const detail::Part& SelectedPart(detail::Arch arch = detail::Arch::kDav2201);
+const detail::Part& SelectedPart(detail::Arch arch = detail::kDefaultArch);
 
 /// Whether a name such as "ascend910b" or "Ascend910B1" is that of the part's family, or of a part in it.
 bool IsOfFamily(std::string name, const detail::Part& part);

@@ -7,6 +7,7 @@
 #include "belay/chip/architecture.h"
 #include "tiling/log.h"
 #include "tiling/matmul/search.h"
+#include "tiling/platform/figures.h"
 
 namespace matmul_tiling {
 
@@ -31,8 +32,7 @@ PlatformInfo InfoOf(const PlatformAscendC& platform) {
 
 uint64_t BiasTableBytes(const PlatformInfo& chip) {
   using namespace belay::detail;
-  const bool is_3510 = chip.socVersion == platform_ascendc::SocVersion::ASCEND950;
-  return ArchitectureOf(is_3510 ? Arch::kDav3510 : Arch::kDav2201).CapacityOf(Memory::kBias);
+  return ArchitectureOf(chip.socVersion).CapacityOf(Memory::kBias);
 }
 
 int32_t RequirePositive(const char* function, Lengths lengths) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "tiling/platform/figures.h"
 
 namespace belay::detail {
 
@@ -90,7 +91,7 @@ Problem ProblemOf(const MatmulRequest& request) {
                                 request.sparse,
                                 request.is_scaled};
   const bool has_small_floats = request.a.type >= HostType::DT_HIFLOAT8;
-  if ((has_small_floats || request.is_scaled) && request.chip.socVersion != platform_ascendc::SocVersion::ASCEND950)
+  if ((has_small_floats || request.is_scaled) && !ArchitectureOf(request.chip.socVersion).has_small_floats)
     throw NoTiling("only dav-3510 multiplies floats of 8 or 4 bits");
   if (request.is_scaled && !has_small_floats) throw NoTiling("MXMODE takes factors of fp8 or fp4");
   const int64_t c_bits = BitsOf(request.c.type);

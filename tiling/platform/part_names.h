@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "belay/chip/parts.h"
+#include "tiling/platform/figures.h"
 
 namespace belay::detail {
 
@@ -12,8 +13,8 @@ const Part& SelectedPartOrDefault();
 
 /// The name by which an operator's definition knows the part, but for its case.
 constexpr std::string_view FamilyOf(const Part& part) {
-  if (part.arch == Arch::kDav3510) return "Ascend950";
-  return std::string_view(part.name).starts_with("Ascend910_93") ? "Ascend910_93" : "Ascend910B";
+  if (std::string_view(part.name).starts_with("Ascend910_93")) return "Ascend910_93";
+  return kPlatformFigures.On(part.arch).family;
 }
 
 }  // namespace belay::detail

@@ -29,9 +29,7 @@ using namespace belay::detail;
 PlatformAscendC::PlatformAscendC(fe::PlatFormInfos* platformInfo)
     : part_(platformInfo != nullptr ? &platformInfo->belay_part() : &SelectedPartOrDefault()) {}
 
-SocVersion PlatformAscendC::GetSocVersion() const {
-  return part_->arch == Arch::kDav2201 ? SocVersion::ASCEND910B : SocVersion::ASCEND950;
-}
+SocVersion PlatformAscendC::GetSocVersion() const { return kPlatformFigures.On(part_->arch).soc_version; }
 
 NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(part_->arch); }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return part_->cube_cores; }
@@ -44,26 +42,30 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreN
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
   const Architecture& chip = ArchitectureOf(part_->arch);
-  const bool is_2201 = part_->arch == Arch::kDav2201;
-  const uint32_t kept = is_2201 ? 256 : 0;
+  const PlatformFigures figures = kPlatformFigures.On(part_->arch);
   const uint64_t sizes[] = {chip.CapacityOf(Memory::kL0A),
                             chip.CapacityOf(Memory::kL0B),
                             chip.CapacityOf(Memory::kL0C),
-                            chip.CapacityOf(Memory::kL1) - kept,
+                            chip.CapacityOf(Memory::kL1) - figures.hidden_l1,
                             uint64_t{part_->l2_mib} << 20,
-                            chip.CapacityOf(Memory::kUb) - (is_2201 ? kept : 8 * kKiB) - reserved_ub_,
+                            chip.CapacityOf(Memory::kUb) - figures.hidden_ub - reserved_ub_,
                             uint64_t{part_->global_memory_gib} << 30,
-                            is_2201 ? 2 * kKiB : 4 * kKiB,  // The part of the fixpipe buffer that holds scales.
+                            figures.scales_bytes,
                             chip.CapacityOf(Memory::kBias)};
   size = Index(memType) < std::size(sizes) ? sizes[Index(memType)] : 0;
   if (size == 0) Refuse("GetCoreMemSize", "{} is not a memory", Index(memType));
 }
 
 void PlatformAscendC::GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const {
-  const bool is_2201 = part_->arch == Arch::kDav2201;
-  const uint64_t l2 = is_2201 ? 110 : 100, hbm = is_2201 ? 32 : 31;
-  bwSize = memType == CoreMemType::L2 ? l2 : memType == CoreMemType::HBM ? hbm : 0;
-  if (bwSize == 0) Refuse("GetCoreMemBw", "only L2 and HBM have a bandwidth");
+  const PlatformFigures figures = kPlatformFigures.On(part_->arch);
+  if (memType == CoreMemType::L2) {
+    bwSize = figures.l2_bandwidth;
+  } else if (memType == CoreMemType::HBM) {
+    bwSize = figures.global_memory_bandwidth;
+  } else {
+    bwSize = 0;
+    Refuse("GetCoreMemBw", "only L2 and HBM have a bandwidth");
+  }
 }
 
 void PlatformAscendC::ReserveLocalMemory(ReservedSize size) {

@@ -40,14 +40,14 @@ Command LanguageCommand(const Options& options, const Input& source) {
 
 Command PassMacros(detail::Arch arch, detail::CoreKind pass) {
   const char* core = pass == detail::CoreKind::kCube ? "CUBE" : "VEC";
-  const int generation = arch == detail::Arch::kDav2201 ? 220 : 310;
+  const uint32_t generation = detail::ArchitectureOf(arch).generation;
   Command macros = {"-D__CCE__=1",
                     "-D__BISHENG_CCEC__=1",
                     fmt::format("-D__NPU_ARCH__={}", detail::Index(arch)),
                     fmt::format("-D__CCE_AICORE__={}", generation),
                     fmt::format("-D__DAV_{}__=1", core),
                     fmt::format("-D__DAV_C{}_{}__=1", generation, core)};
-  if (arch == detail::Arch::kDav3510) macros.emplace_back("-D__DAV_C310__=1");
+  if (detail::ArchitectureOf(arch).has_generation_macro) macros.push_back(fmt::format("-D__DAV_C{}__=1", generation));
   return macros;
 }
 

@@ -111,7 +111,8 @@ std::string RewrittenText(const Options& options, const Input& source) {
 }
 
 std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
-  if (options.simt && options.arch != detail::Arch::kDav3510) throw Error("--enable-simt needs --npu-arch=dav-3510");
+  if (options.simt && !detail::ArchitectureOf(options.arch).has_simt)
+    throw Error("--enable-simt needs --npu-arch=dav-3510");
   const Pass vector(options, source, CoreKind::kVector);
   const Rewritten& first = vector.rewritten();
   std::future<CompileResult> vector_result = std::async(std::launch::async, &Pass::Compile, &vector);
@@ -132,8 +133,8 @@ std::set<std::string> CompileSource(const Options& options, const Input& source,
   std::set<std::string> files = first.files;
   if (cube) files.insert(cube->rewritten().files.begin(), cube->rewritten().files.end());
   if (options.goal == Goal::kSyntaxCheck) return files;
-  // Doing this for one of the two chips is enough to keep them apart.
-  if (options.arch != detail::Arch::kDav2201)
+  // Doing this for all chips but one is enough to keep them apart.
+  if (options.arch != detail::kDefaultArch)
     KeepDeviceCodePrivate(vector.object(), options.relocatable ? std::set<std::string>() : first.device_functions);
   if (cube_result) {
     MergePasses(vector.object(), cube->object(),

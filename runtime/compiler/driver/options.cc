@@ -78,8 +78,9 @@ detail::Arch ArchOfPart(const std::string& name) {
 }
 
 detail::Arch ParseArch(const std::string& name) {
-  if (name == "dav-2201" || name.starts_with("dav-c220")) return detail::Arch::kDav2201;
-  if (name == "dav-3510" || name.starts_with("dav-c310")) return detail::Arch::kDav3510;
+  for (const detail::Architecture& chip : detail::kArchitectures) {
+    if (name == chip.name || name.starts_with(fmt::format("dav-c{}", chip.generation))) return chip.id;
+  }
   throw Error("unknown chip '{}'; use --npu-arch=dav-2201 or dav-3510", name);
 }
 

@@ -50,7 +50,7 @@ struct Options {
   Goal goal = Goal::kProgram;
   std::string output;
   std::vector<Input> inputs;
-  detail::Arch arch = detail::Arch::kDav2201;
+  detail::Arch arch = detail::kDefaultArch;
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;

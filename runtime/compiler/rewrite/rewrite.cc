@@ -37,16 +37,17 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   Rewritten result = Survey(tokens, functions);
   EraseQualifiers(tokens, editor);
   RewriteBlockLocals(tokens, editor);
-  if (settings.arch == detail::Arch::kDav3510 && !settings.is_c) RewriteSharedBufferPointers(tokens, editor);
+  if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c)
+    RewriteSharedBufferPointers(tokens, editor);
   RewriteLaunches(tokens, functions, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
-  if (settings.arch == detail::Arch::kDav3510) RewriteThreadCode(tokens, functions, settings, editor);
+  if (detail::ArchitectureOf(settings.arch).has_simt) RewriteThreadCode(tokens, functions, settings, editor);
   size_t done_until = 0;
   for (const DeviceFunction& function : functions) {
     const bool is_nested = function.body < done_until;
     if (tokens[function.body] != "{" || is_nested) continue;
     RewriteOnChipArrays(tokens, function, settings, editor);
-    if (settings.arch == detail::Arch::kDav3510) RewriteVectorFunction(tokens, function, editor);
+    if (detail::ArchitectureOf(settings.arch).has_vector_registers) RewriteVectorFunction(tokens, function, editor);
     InjectPolls(tokens, function, settings, editor);
     done_until = tokens[function.body].partner;
   }

@@ -14,7 +14,7 @@
 namespace belay::compiler {
 
 struct RewriteSettings {
-  detail::Arch arch = detail::Arch::kDav2201;
+  detail::Arch arch = detail::kDefaultArch;
   detail::CoreKind pass = detail::CoreKind::kVector;
   uint64_t unit = 0;  ///< Tells this source from the others in a program.
   bool auto_sync = true;

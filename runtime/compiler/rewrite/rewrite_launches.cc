@@ -94,7 +94,7 @@ void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> fu
     size_t commas = 0;
     for (size_t at = first; at < close; at = std::max(tokens.Skip(at), tokens[at] == "<" ? tokens.SkipAngles(at) : 0))
       commas += tokens[at] == "," ? 1 : 0;
-    const bool has_threads = settings.simt || (commas == 3 && settings.arch == detail::Arch::kDav3510);
+    const bool has_threads = settings.simt || (commas == 3 && detail::ArchitectureOf(settings.arch).has_simt);
     editor.InsertBefore(
         callee, settings.is_c ? ConfigureInC(tokens, first, close, editor)
                               : fmt::format("(::belay::detail::Configure{}({}), ", has_threads ? "Threads" : "Launch",

@@ -32,7 +32,7 @@ bool belay_enter_vector_function() {
   if (core.place.kind != CoreKind::kVector) return false;
   VectorUnit& unit = core.vector_unit();
   if (unit.depth++ != 0) return true;
-  if (core.arch != Arch::kDav3510)
+  if (!core.chip().has_vector_registers)
     Fail(FindingKind::kUnsupported, "%s has no vector functions", ArchitectureOf(core.arch).name);
   unit.kernels = &RegisterKernels::Get();
   unit.lookahead = &Lookahead::OfThisThread();

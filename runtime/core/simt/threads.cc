@@ -20,7 +20,7 @@ void RunOn(Core& core, dim3 shape, dim3 grid, ThreadLoop loop, const void* closu
 void RunThreadBlock(dim3 shape, ThreadLoop loop, const void* closure) noexcept {
   Core& core = Core::Current();
   if (core.place.kind != CoreKind::kVector) return;
-  if (core.arch != Arch::kDav3510) Fail(FindingKind::kUnsupported, "%s has no SIMT", ArchitectureOf(core.arch).name);
+  if (!core.chip().has_simt) Fail(FindingKind::kUnsupported, "%s has no SIMT", ArchitectureOf(core.arch).name);
   CheckRange("the number of threads", VolumeOf(shape), 1, kMaxThreads);
   const uint32_t used = std::max(core.array_bytes[Index(Memory::kUb)], core.run().plan().dynamic_ub_bytes);
   if (used > kSharedUbBytes) {

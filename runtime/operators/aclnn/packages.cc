@@ -37,8 +37,11 @@ KernelSource FindPackagedKernel(const Signature& signature) {
 }
 
 const detail::Part& PartFor(const std::string& op_type) {
-  const detail::Part& usual = SelectedPart();
-  return SignatureFor(op_type, usual).SupportsChip() ? usual : SelectedPart(detail::Arch::kDav3510);
+  for (const detail::Architecture& chip : detail::kArchitectures) {
+    const detail::Part& part = SelectedPart(chip.id);
+    if (SignatureFor(op_type, part).SupportsChip()) return part;
+  }
+  return SelectedPart();
 }
 
 }  // namespace belay::operators

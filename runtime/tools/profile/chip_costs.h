@@ -126,7 +126,7 @@ constexpr ChipCosts CostsOf(Arch arch) {
                                    .register_step = 0.228,
                                    .thread_step = 3.38,
                                    .function_call = 9.86}};
-  return arch == Arch::kDav2201 ? kDav2201 : kDav3510;
+  return PerChip<ChipCosts>(kDav2201, kDav3510).On(arch);
 }
 
 }  // namespace belay::detail::profile

@@ -43,7 +43,7 @@ void DeriveFields(T& insn, Dice& dice) {
     insn.spacing = dice.Pick<RespacedCopy::Spacing>({{1, 32}, {16, 32}, {32, 4}, {32, 16}});
   if constexpr (std::is_same_v<T, MatrixMultiply>) {
     insn.hf32_fraction_bits = dice.Pick({10, 11});
-    insn.lhs_is_nz = CurrentCore().arch == Arch::kDav3510;
+    insn.lhs_is_nz = CurrentCore().chip().l0a_is_nz;
     if (insn.type != DataType::kInt8 || insn.lhs_is_nz || dice.Roll<bool>()) insn.positions = {};
     if (!IsSmallFloat(insn.type)) insn.rhs_type = DataType::kOther;
     if (!IsSmallFloat(insn.type) || dice.Roll<bool>()) insn.lhs_scales = insn.rhs_scales = {};

@@ -3,7 +3,7 @@
 
 #include "belay/isa/target.h"
 
-#if !BELAY_DAV3510 && defined(__NPU_ARCH__)
+#if !BELAY_USES_DAV3510_HEADERS && defined(__NPU_ARCH__)
 
 #define BELAY_ABSENT(Name)                            \
   template <typename... Types, typename... Arguments> \

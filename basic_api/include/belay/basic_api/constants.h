@@ -19,12 +19,13 @@ namespace AscendC {
 // Memories, in bytes.
 /// On dav-3510, less the scratch that follows it.
 inline constexpr uint32_t TOTAL_UB_SIZE =
-    CapacityInThisPass(belay::detail::Memory::kUb) - (BELAY_DAV3510 ? 8 * 1024 : 0);
+    CapacityInThisPass(belay::detail::Memory::kUb) - belay::detail::kTargetChip.reserved_ub;
 inline constexpr uint32_t TOTAL_L0A_SIZE = CapacityInThisPass(belay::detail::Memory::kL0A);
 inline constexpr uint32_t TOTAL_L0B_SIZE = CapacityInThisPass(belay::detail::Memory::kL0B);
 inline constexpr uint32_t TOTAL_L0C_SIZE = CapacityInThisPass(belay::detail::Memory::kL0C);
 /// On dav-2201 the vendor's library keeps the last 128 bytes of L1.
-inline constexpr uint32_t TOTAL_L1_SIZE = CapacityInThisPass(belay::detail::Memory::kL1) - (BELAY_DAV3510 ? 0 : 128);
+inline constexpr uint32_t TOTAL_L1_SIZE =
+    CapacityInThisPass(belay::detail::Memory::kL1) - belay::detail::kTargetChip.reserved_l1;
 /// The end of UB, which some calls use as scratch on the device.
 inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024,
                           TMP_UB_OFFSET = CapacityInThisPass(belay::detail::Memory::kUb) - TMP_UB_SIZE;

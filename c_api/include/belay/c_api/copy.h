@@ -15,7 +15,7 @@
   BELAY_C_CALL_AND_SYNC(Kind, name, (void* dst, const void* src, BELAY_C_BURSTS), \
                         belay_copy_blocks(to, dst, from, src, n_burst, len_burst, src_gap, dst_gap))
 
-#if !BELAY_DAV3510
+#if !BELAY_HAS_BYTE_STRIDED_COPIES
 BELAY_C_BLOCK_COPY(Vector, asc_copy_gm2ub, BELAY_GM, BELAY_UB)
 BELAY_C_BLOCK_COPY(Vector, asc_copy_ub2gm, BELAY_UB, BELAY_GM)
 #endif
@@ -41,7 +41,7 @@ BELAY_C_CALL_AND_SYNC(Cube, asc_copy_l12bt, (uint64_t dst, const void* src, uint
                (T * dst, const T* src, uint16_t n_burst, uint32_t len_burst, uint8_t left_padding_num, \
                 uint8_t right_padding_num, uint32_t src_gap, uint32_t dst_gap),                        \
                copy(sizeof(T), dst, src, n_burst, len_burst, left_padding_num, right_padding_num, src_gap, dst_gap))
-#if !BELAY_DAV3510
+#if !BELAY_HAS_BYTE_STRIDED_COPIES
 BELAY_C_ELEMENTS(BELAY_C_EXACT_COPY, asc_copy_gm2ub_align, belay_load_padded)
 BELAY_C_ELEMENTS(BELAY_C_EXACT_COPY, asc_copy_ub2gm_align, belay_store_unpadded)
 BELAY_C_EXACT_COPY(asc_copy_ub2gm_align, belay_store_unpadded, int64_t)

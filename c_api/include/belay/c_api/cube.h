@@ -51,7 +51,7 @@ BELAY_C_OPERANDS(BELAY_C_FRACTAL_LOAD, asc_copy_l12l0b, BELAY_L1, BELAY_L0B)
                          uint16_t dst_gap, bool enable_addr_decrement, uint16_t dst_frac_gap),                        \
                         belay_load_fractals(BELAY_##T, to, dst, BELAY_L1, src, index_id, repeat, src_stride, dst_gap, \
                                             true, enable_addr_decrement, dst_frac_gap))
-#if !BELAY_DAV3510
+#if !BELAY_HAS_RECTANGLE_LOADS
 BELAY_C_CUBE_ELEMENTS(BELAY_C_TRANSPOSING_LOAD, asc_copy_l12l0a_trans, BELAY_L0A)
 BELAY_C_CUBE_ELEMENTS(BELAY_C_TRANSPOSING_LOAD, asc_copy_l12l0b_trans, BELAY_L0B)
 #endif
@@ -175,6 +175,6 @@ BELAY_C_INLINE uint64_t asc_get_l0c2gm_unitflag(void) { return belay_read(BELAY_
 
 BELAY_C_REFUSE(asc_copy_l12l0c, "its documented units contradict each other")
 BELAY_C_REFUSE(asc_load_image_to_cbuf, "there is no image preprocessing")
-#if !BELAY_DAV3510
+#if !BELAY_HAS_EXTENDED_FIXPIPE
 BELAY_C_REFUSE(asc_set_l0c2gm_lrelu_alpha, "no documented mode of the fixpipe uses it")
 #endif

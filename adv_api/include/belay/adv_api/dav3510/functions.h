@@ -63,7 +63,7 @@ void Classify(const AscendC::LocalTensor<Dst>& dst, const AscendC::LocalTensor<S
 
 #define BELAY_REQUIRE_ONE_OF(Name, T, types) \
   using namespace belay::detail;             \
-  BELAY_REQUIRE_TYPE(Name, T, OnEveryChip(types))
+  BELAY_REQUIRE_TYPE(Name, T, OnBothChips(types))
 
 #define BELAY_REQUIRE_TRUTH_VALUES(Name, T, U)                 \
   static_assert(std::is_same_v<T, bool>, #Name " gives bool"); \

@@ -37,7 +37,7 @@ void PhiloxRandom(const LocalTensor<T>& dstLocal, const PhiloxKey& philoxKey, co
                   const PhiloxRandomParams& params) {
   using namespace belay::detail;
   static_assert(Rounds == 7 || Rounds == 10, "PhiloxRandom takes 7 or 10 rounds");
-  BELAY_REQUIRE_TYPE(PhiloxRandom, T, (OnEveryChip({DataType::kInt32, DataType::kUint32, DataType::kFloat})));
+  BELAY_REQUIRE_TYPE(PhiloxRandom, T, (OnBothChips({DataType::kInt32, DataType::kUint32, DataType::kFloat})));
   RunRoutine(PhiloxCall{dstLocal, philoxKey, philoxCounter, Rounds, params});
 }
 

@@ -71,7 +71,7 @@ using AscendAntiQuantParam = AscendQuantParam;
 namespace belay::detail {
 
 inline constexpr TypeSupport kQuantizedTypes =
-    OnEveryChip(kFp8Types | kFp4Types | TypeSet{DataType::kInt8, DataType::kHiFloat8});
+    OnBothChips(kFp8Types | kFp4Types | TypeSet{DataType::kInt8, DataType::kHiFloat8});
 
 template <typename T>
 Factor FactorOf(const T& factor) {
@@ -109,7 +109,7 @@ void RunQuantize(const AscendC::QuantizeConfig& config, const AscendC::LocalTens
                  const AscendC::LocalTensor<Src>& src, const Scale& scale, const Offset& offset,
                  const AscendC::QuantizeParams& params) {
   BELAY_REQUIRE_TYPE(Quantize, Dst, kQuantizedTypes);
-  BELAY_REQUIRE_TYPE(Quantize, Src, OnEveryChip(kFloatTypes));
+  BELAY_REQUIRE_TYPE(Quantize, Src, OnBothChips(kFloatTypes));
   const bool has_offset = config.hasOffset && !kFp4Types.Contains(kDataTypeOf<Dst>);
   RunRoutine(RescaleCall{dst, src, FactorOf(scale), FactorOf(offset),
                          has_offset ? OffsetStep::kAfterScale : OffsetStep::kNone, params.m, params.n,
@@ -120,8 +120,8 @@ void RunQuantize(const AscendC::QuantizeConfig& config, const AscendC::LocalTens
 template <typename Policy, typename Dst, typename Src, typename Scale>
 void RunDequantize(Policy policy, int32_t axis, const AscendC::LocalTensor<Dst>& dst,
                    const AscendC::LocalTensor<Src>& src, const Scale& scale, const AscendC::QuantizeParams& params) {
-  BELAY_REQUIRE_TYPE(Dequantize, Dst, OnEveryChip(kFloatTypes));
-  BELAY_REQUIRE_TYPE(Dequantize, Src, (OnEveryChip({DataType::kInt32, DataType::kFloat})));
+  BELAY_REQUIRE_TYPE(Dequantize, Dst, OnBothChips(kFloatTypes));
+  BELAY_REQUIRE_TYPE(Dequantize, Src, (OnBothChips({DataType::kInt32, DataType::kFloat})));
   RunRoutine(RescaleCall{dst, src, FactorOf(scale), 0.0F, OffsetStep::kNone, params.m, params.n,
                          SharingOf(policy, axis, params.groupSize)});
 }
@@ -130,7 +130,7 @@ template <typename Policy, typename Dst, typename Src, typename Scale, typename 
 void RunAntiQuantize(Policy policy, int32_t axis, bool has_offset, const AscendC::LocalTensor<Dst>& dst,
                      const AscendC::LocalTensor<Src>& src, const Scale& scale, const Offset& offset,
                      const AscendC::QuantizeParams& params) {
-  BELAY_REQUIRE_TYPE(AntiQuantize, Dst, OnEveryChip(kFloatTypes));
+  BELAY_REQUIRE_TYPE(AntiQuantize, Dst, OnBothChips(kFloatTypes));
   BELAY_REQUIRE_TYPE(AntiQuantize, Src, kQuantizedTypes);
   RunRoutine(
       RescaleCall{dst, src, FactorOf(scale), FactorOf(offset),
@@ -241,7 +241,7 @@ template <typename Src, typename Dst, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const LocalTensor<fp8_e8m0_t>& scale,
                      uint32_t k, const AntiQuantShapeInfo& /*shapeInfo*/ = {}) {
   using namespace belay::detail;
-  BELAY_REQUIRE_TYPE(AscendAntiQuant, Src, OnEveryChip(kFp4Types));
+  BELAY_REQUIRE_TYPE(AscendAntiQuant, Src, OnBothChips(kFp4Types));
   CheckRange("k", k, 1, UINT32_MAX);
   const uint32_t n = src.GetSize() / k;
   RunAntiQuantize(QuantizePolicy::PER_GROUP, isTranspose, false, dst, src, scale, 0,

@@ -26,7 +26,7 @@ template <typename T, const AscendC::SortConfig& kConfig>
 void SortValues(const AnyTensor& values, const AnyTensor& indices, const AnyTensor& src, const AnyTensor& src_indices,
                 uint32_t count) {
   constexpr bool kMerges = kConfig.type == AscendC::SortType::MERGE_SORT;
-  BELAY_REQUIRE_TYPE(Sort, T, OnEveryChip(kMerges ? kHalfAndFloat : kFloatTypes | kIntegerTypes));
+  BELAY_REQUIRE_TYPE(Sort, T, OnBothChips(kMerges ? kHalfAndFloat : kFloatTypes | kIntegerTypes));
   if (kMerges && count % kSortGroup != 0)
     Fail(FindingKind::kBadParameter, "calCount is %u, and MERGE_SORT takes a multiple of %u", count, kSortGroup);
   RunRoutine(OrderCall{values, indices, src, src_indices, count, count, kConfig.isDescend});
@@ -86,7 +86,7 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
     TopK<T, isInitIndex, isHasfinish, isReuseSrc, topkMode>(dstValue, dstIndex, src, srcIndex, finish, tmp, k, tiling,
                                                             topKInfo, isLargest);
   } else {
-    BELAY_REQUIRE_TYPE(TopK, T, OnEveryChip(kFloatTypes | kIntegerTypes));
+    BELAY_REQUIRE_TYPE(TopK, T, OnBothChips(kFloatTypes | kIntegerTypes));
     static_assert(!isHasfinish, "RADIX_SELECT does not take isHasfinish");
     RunRoutine(RadixTopKCall{{dstValue,
                               dstIndex,

@@ -38,4 +38,4 @@ auto RunRoutine(const Call& call) {
 }  // namespace belay::detail
 
 #define BELAY_REQUIRE_HALF_OR_FLOAT(Name, T) \
-  BELAY_REQUIRE_TYPE(Name, T, belay::detail::OnEveryChip(belay::detail::kHalfAndFloat))
+  BELAY_REQUIRE_TYPE(Name, T, belay::detail::OnBothChips(belay::detail::kHalfAndFloat))

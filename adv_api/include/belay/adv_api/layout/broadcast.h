@@ -32,7 +32,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   using namespace belay::detail;
   static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < 2,
                 "Broadcast takes one or two dimensions on " BELAY_ARCH_NAME);
-  static_assert(kBitsOf<T> >= 8 && kBitsOf<T> <= (BELAY_DAV3510 ? 64 : 32),
+  static_assert(kBitsOf<T> >= 8 && kBitsOf<T> <= (kTargetChip.has_vector_registers ? 64 : 32),
                 "Broadcast does not take this element type on " BELAY_ARCH_NAME);
   RunRoutine(BroadcastCall{dst,
                            src,

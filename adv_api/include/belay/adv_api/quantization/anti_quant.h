@@ -29,7 +29,7 @@ template <typename Src, typename Dst>
 void RunAntiQuant(const AntiQuantCall& call) {
   BELAY_REQUIRE_TYPE(AscendAntiQuant, Src,
                      (Extended({DataType::kInt8, DataType::kInt4}, kFp8Types | TypeSet{DataType::kHiFloat8})));
-  BELAY_REQUIRE_TYPE(AscendAntiQuant, Dst, (OnEveryChip({DataType::kHalf, DataType::kBFloat16})));
+  BELAY_REQUIRE_TYPE(AscendAntiQuant, Dst, (OnBothChips({DataType::kHalf, DataType::kBFloat16})));
   RunRoutine(call);
 }
 

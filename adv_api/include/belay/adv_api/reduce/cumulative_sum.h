@@ -42,7 +42,7 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const Loca
             const LocalTensor<uint8_t>& sharedTmpBuffer, const CumSumInfo& cumSumInfo) {
   using namespace belay::detail;
   BELAY_REQUIRE_HALF_OR_FLOAT(CumSum, T);
-  static_assert(BELAY_DAV3510 || config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,
+  static_assert(kTargetChip.has_vector_registers || config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,
                 "CumSum has no Sklansky algorithm on " BELAY_ARCH_NAME);
   RunRoutine(CumSumCall{dst, config.outputLastRow ? lastRow : AnyTensor(), src, sharedTmpBuffer, cumSumInfo,
                         config.isLastAxis, config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY});

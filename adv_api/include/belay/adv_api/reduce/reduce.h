@@ -17,7 +17,7 @@ enum class Reduction : uint8_t { kSum, kMean, kProd, kMax, kMin, kAny, kAll };
 
 constexpr TypeSupport TypesOf(Reduction reduction) {
   if (reduction == Reduction::kAny || reduction == Reduction::kAll)
-    return OnEveryChip({DataType::kUint8, DataType::kFloat});
+    return OnBothChips({DataType::kUint8, DataType::kFloat});
   if (reduction == Reduction::kMax || reduction == Reduction::kMin)
     return Extended(kHalfAndFloat, kFloatTypes | kIntegerTypes);
   const TypeSet summed = kLongTypes | TypeSet{DataType::kInt32, DataType::kUint32};

@@ -20,7 +20,7 @@ BELAY_API void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint
 
 template <AscendC::PaddingMode kMode>
 constexpr bool IsCompact() {
-  static_assert(BELAY_DAV3510 || kMode == AscendC::PaddingMode::Normal,
+  static_assert(kTargetChip.has_compact_padding || kMode == AscendC::PaddingMode::Normal,
                 "DataCopyPad has no compact mode on " BELAY_ARCH_NAME);
   return kMode == AscendC::PaddingMode::Compact;
 }
@@ -30,7 +30,7 @@ template <typename T>
 uint32_t PaddedElementBytes() {
   constexpr uint32_t kBytes = sizeof(AscendC::PrimT<T>);
   static_assert(kBytes <= 8 && (kBytes & (kBytes - 1)) == 0, "DataCopyPad takes elements of 1, 2, 4 or 8 bytes");
-  MarkReaches<BELAY_DAV3510 ? Unit::kAny : Unit::kVector>();
+  MarkReaches<kTargetChip.pads_into_l1 ? Unit::kAny : Unit::kVector>();
   return kBytes;
 }
 
@@ -76,7 +76,7 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
 template <typename T, TPosition pos = TPosition::MAX>
 void SetPadValue(T paddingValue) {
   using namespace belay::detail;
-  static_assert(pos == TPosition::MAX || MemoryOf(pos) == Memory::kUb || BELAY_DAV3510,
+  static_assert(pos == TPosition::MAX || MemoryOf(pos) == Memory::kUb || kTargetChip.pads_into_l1,
                 "SetPadValue applies only to copies into UB");
   CurrentCore().copy.pad = {static_cast<uint32_t>(Scalar::Of(paddingValue).bits), true};
 }

@@ -55,7 +55,7 @@ namespace AscendC {
 template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& intriParams) {
   using namespace belay::detail;
-  static_assert(BELAY_DAV3510 || !enableSmallC0, "DataCopy has no enableSmallC0 on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.has_small_c0 || !enableSmallC0, "DataCopy has no enableSmallC0 on " BELAY_ARCH_NAME);
   CopyNdToNz(AddressOf(dst), AddressOf(src), ShapeOf(intriParams, enableSmallC0), kDataTypeOf<PrimT<T>>,
              sizeof(PrimT<T>));
 }

@@ -8,9 +8,9 @@
 
 namespace belay::detail {
 
-/// A field that dav-3510 widens.
-template <typename Older, typename Newer>
-using ByChip = std::conditional_t<BELAY_DAV3510, Newer, Older>;
+/// The type of a field that some chips widen.
+template <typename Narrow, typename Wide>
+using CopyField = std::conditional_t<kTargetChip.has_wide_copy_fields, Wide, Narrow>;
 
 }  // namespace belay::detail
 
@@ -33,7 +33,7 @@ struct DataCopyParams {
 
 /// DataCopyParams with wider fields, for DataCopyPad.
 struct DataCopyExtParams {
-  using Gap = belay::detail::ByChip<uint32_t, int64_t>;
+  using Gap = belay::detail::CopyField<uint32_t, int64_t>;
 
   constexpr DataCopyExtParams() {}
   constexpr DataCopyExtParams(uint16_t count, uint32_t length, Gap src_gap, Gap dst_gap, uint32_t reserved)
@@ -71,8 +71,8 @@ struct DataCopyPadExtParams {
 
 /// Strides here run from start to start.
 struct Nd2NzParams {
-  using Length = belay::detail::ByChip<uint16_t, uint32_t>;
-  using Stride = belay::detail::ByChip<uint16_t, uint64_t>;
+  using Length = belay::detail::CopyField<uint16_t, uint32_t>;
+  using Stride = belay::detail::CopyField<uint16_t, uint64_t>;
 
   constexpr Nd2NzParams() {}
   constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, Length columns, Stride src_matrix, Stride src_row,

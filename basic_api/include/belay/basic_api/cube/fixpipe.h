@@ -86,7 +86,7 @@ struct QuantParams {
   uint64_t deqScalar;
 };
 
-#if BELAY_DAV3510
+#if BELAY_HAS_EXTENDED_FIXPIPE
 /// Row-major matrices, and their strides in rows of L0C and in elements.
 struct Nz2NdParams {
   constexpr Nz2NdParams() {}
@@ -146,12 +146,12 @@ ProductOperands OperandsOfFixpipe(const Destination& dst, const AscendC::LocalTe
 
 template <const AscendC::FixpipeConfig& kConfig>
 constexpr bool IsRowMajor() {
-  static_assert(kConfig.format != AscendC::CO2Layout::COLUMN_MAJOR && (BELAY_DAV3510 || !kConfig.isToUB),
+  static_assert(kConfig.format != AscendC::CO2Layout::COLUMN_MAJOR && (kTargetChip.couples_cores || !kConfig.isToUB),
                 "with FixpipeParamsV220, Fixpipe stores neither column-major nor to UB on " BELAY_ARCH_NAME);
   return kConfig.format == AscendC::CO2Layout::ROW_MAJOR;
 }
 
-#if !BELAY_DAV3510
+#if !BELAY_HAS_EXTENDED_FIXPIPE
 template <typename U>
 constexpr AscendC::FixpipeParamsV220 Modernised(const AscendC::FixpipeParams<U>& old, uint32_t dst_element_bytes) {
   const AscendC::Nz2NdParams& nd = old.nz2ndParams;
@@ -197,7 +197,7 @@ namespace AscendC {
 BELAY_FIXPIPE(GlobalTensor)
 BELAY_FIXPIPE(LocalTensor)
 
-#if !BELAY_DAV3510
+#if !BELAY_HAS_EXTENDED_FIXPIPE
 template <typename T, typename U, template <typename> class Destination>
 void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParams<PrimT<U>>& intriParams) {
   using namespace belay::detail;
@@ -217,9 +217,9 @@ void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTe
 
 /// `srcNdStride` is in KiB, or on dav-3510 in rows of L0C.
 inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride,
-                                belay::detail::ByChip<uint16_t, uint32_t> dstNdStride) {
+                                belay::detail::CopyField<uint16_t, uint32_t> dstNdStride) {
   using namespace belay::detail;
-  CurrentCore().cube.batch = {ndNum, srcNdStride, dstNdStride, BELAY_DAV3510 ? kProductRowBytes : kKiB};
+  CurrentCore().cube.batch = {ndNum, srcNdStride, dstNdStride, kTargetChip.batch_stride_unit};
 }
 
 inline void SetFixpipePreQuantFlag(uint64_t config) { belay::detail::CurrentCore().cube.scale = config; }

@@ -117,7 +117,8 @@ void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadD
 template <typename T, template <typename> class Source>
 void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const LoadData2DParamsV2& loadDataParams) {
   using namespace belay::detail;
-  static_assert(BELAY_DAV3510 || kRefused<T>, "LoadData does not take LoadData2DParamsV2 on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.has_rectangle_loads || kRefused<T>,
+                "LoadData does not take LoadData2DParamsV2 on " BELAY_ARCH_NAME);
   const LoadData2DParamsV2& p = loadDataParams;
   const Address from = AddressOf(src);
   Issue(RectangleLoad{AddressOf(dst),
@@ -145,7 +146,8 @@ template <typename T = int8_t, typename U = uint8_t>
 void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& idx,
                         const LoadData2DParams& loadDataParam) {
   using namespace belay::detail;
-  static_assert(!BELAY_DAV3510 || kRefused<T>, "LoadDataWithSparse does not exist on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.has_sparse_products || kRefused<T>,
+                "LoadDataWithSparse does not exist on " BELAY_ARCH_NAME);
   static_assert(std::is_same_v<PrimT<T>, int8_t> && std::is_same_v<PrimT<U>, uint8_t>,
                 "LoadDataWithSparse takes int8_t elements and uint8_t indices");
   Issue(SparseLoad{AddressOf(dst), AddressOf(src), SparsePositionsOf(AddressOf(dst)), AddressOf(idx),
@@ -158,7 +160,7 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   using namespace belay::detail;
   if constexpr (std::is_same_v<PrimT<T>, PrimT<U>>) {
     Issue(BurstCopy::OfBlocks(AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kBitsOf<PrimT<T>>, {},
-                              kTargetArch));
+                              CopyUnitOf(AddressOf(dst).memory, kTargetArch)));
   } else {
     static_assert(
         std::is_same_v<PrimT<T>, float> && Takes<PrimT<U>>(Extended({DataType::kHalf}, {DataType::kBFloat16})),

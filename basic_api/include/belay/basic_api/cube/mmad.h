@@ -71,7 +71,7 @@ MatrixMultiply ProductOf(const AscendC::LocalTensor<T>& dst, const AscendC::Loca
                          static_cast<UnitFlag>(params.unitFlag),
                          params.kDirectionAlign};
   insn.rhs_type = kRightType;
-  insn.takes_row = !(BELAY_DAV3510 && params.disableGemv);
+  insn.takes_row = !(kTargetChip.can_disable_gemv && params.disableGemv);
   if constexpr (kHasScales) TakeScales(insn);
   return insn;
 }
@@ -117,7 +117,7 @@ template <typename T = int32_t, typename U = int8_t>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
                     const MmadParams& mmadParams) {
   using namespace belay::detail;
-  static_assert(!BELAY_DAV3510 || kRefused<T>, "MmadWithSparse does not exist on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.has_sparse_products || kRefused<T>, "MmadWithSparse does not exist on " BELAY_ARCH_NAME);
   static_assert(std::is_same_v<PrimT<U>, int8_t>, "MmadWithSparse takes only int8_t");
   MatrixMultiply insn =
       ProductOf(dst, fm, filter, mmadParams, AddendOf(mmadParams.cmatrixInitVal, mmadParams.cmatrixSource));

@@ -1,6 +1,8 @@
 // The element type for a number of type_codes.h, for an operator's kernel whose tiling key carries such numbers.
 #pragma once
 
+#include "belay/chip/target_features.h"
+
 #ifdef ASCENDC_TPL_KERNEL
 
 #include "belay/basic_api/optional/type_codes.h"
@@ -32,7 +34,7 @@ BELAY_TYPE_FROM_ID(DT_UINT32, uint32_t);
 BELAY_TYPE_FROM_ID(DT_INT64, int64_t);
 BELAY_TYPE_FROM_ID(DT_UINT64, uint64_t);
 
-#if __NPU_ARCH__ == 3510
+#if BELAY_HAS_SMALL_FLOATS
 BELAY_TYPE_FROM_ID(DT_HIFLOAT8, hifloat8_t);
 BELAY_TYPE_FROM_ID(DT_FLOAT8_E4M3FN, fp8_e4m3fn_t);
 BELAY_TYPE_FROM_ID(DT_FLOAT8_E5M2, fp8_e5m2_t);

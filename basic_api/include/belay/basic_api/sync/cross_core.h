@@ -50,7 +50,8 @@ inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll() {
   if constexpr (isAIVOnly && (config.triggerPipe != PIPE_ALL || config.waitPipe != PIPE_ALL)) {
-    static_assert(BELAY_DAV3510 || !isAIVOnly, "SyncAll takes no SyncAllConfig on " BELAY_ARCH_NAME);
+    static_assert(belay::detail::kTargetChip.couples_cores || !isAIVOnly,
+                  "SyncAll takes no SyncAllConfig on " BELAY_ARCH_NAME);
     CrossCoreSetFlag<0, config.triggerPipe>(SYNC_AIV_ONLY_ALL);
     CrossCoreWaitFlag<0, config.waitPipe>(SYNC_AIV_ONLY_ALL);
   } else {

@@ -3,7 +3,7 @@
 
 #include "belay/isa/target.h"
 
-#if defined(__NPU_ARCH__) && !BELAY_DAV3510
+#if defined(__NPU_ARCH__) && !BELAY_USES_DAV3510_HEADERS
 #error "the Tensor API does not exist on dav-2201; compile with --npu-arch=dav-3510"
 #else
 #include "belay/basic_api/tensor_api/mmad.h"

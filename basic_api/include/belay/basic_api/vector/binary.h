@@ -17,7 +17,7 @@ void IssueBinary(BinaryOp op, DataType type, const AscendC::LocalTensor<T>& dst,
 
 /// What And and Or count: 16-bit units on dav-2201, whatever the element type, and elements on dav-3510.
 template <typename T>
-using BitwiseUnit = std::conditional_t<BELAY_DAV3510, AscendC::PrimT<T>, uint16_t>;
+using BitwiseUnit = std::conditional_t<kTargetChip.bitwise_calls_count_elements, AscendC::PrimT<T>, uint16_t>;
 
 constexpr DataType UnsignedOfWidth(uint32_t bits) {
   return bits <= 8    ? DataType::kUint8

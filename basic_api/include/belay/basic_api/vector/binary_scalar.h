@@ -24,7 +24,7 @@ void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const Asce
     using namespace belay::detail;                                                                                  \
     BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                             \
     IssueWithScalar(ScalarOp::op, dst, src, scalarValue,                                                            \
-                    LowerCount<isSetMask || BELAY_DAV3510>(count, LanesOfTypes<T>()));                              \
+                    LowerCount<isSetMask || kTargetChip.count_overrides_mask>(count, LanesOfTypes<T>()));           \
   }
 
 #define BELAY_SCALAR_MASKED_FORM(Name, op, Value, ...)                                                               \

@@ -17,14 +17,14 @@ void IssueCompare(const AscendC::LocalTensor<U>& dst, const Operand& lhs, const 
                   AscendC::CMPMODE mode, const Lanes& lanes) {
   BELAY_REQUIRE_TYPE(Compare, T, TypesOf(Relation::kEqual));
   Issue(VectorCompare{static_cast<Relation>(mode), kElementTypeOf<T>, AddressOf(dst), lhs, rhs, lanes, nullptr,
-                      BELAY_DAV3510});
+                      kTargetChip.nan_is_unequal});
 }
 
 // On dav-2201 a comparison into memory knows no mask, and works on whole repeats.
 template <typename T>
 Lanes ComparedLanes(uint32_t count) {
   constexpr uint32_t kPerRepeat = LanesOfTypes<T>();
-  if constexpr (BELAY_DAV3510) return LowerCount(count, kPerRepeat);
+  if constexpr (kTargetChip.masks_comparisons) return LowerCount(count, kPerRepeat);
   if (count % kPerRepeat != 0 && RunsHere(Unit::kVector)) {
     Remark(Severity::kWarning, FindingKind::kBadParameter,
            "count is %u, which is not a multiple of %u, so only %u elements are compared", count, kPerRepeat,
@@ -35,7 +35,7 @@ Lanes ComparedLanes(uint32_t count) {
 
 template <typename T, bool kSetsMask>
 Lanes ComparedLanes(MaskArgument mask, uint32_t repeats) {
-  if constexpr (BELAY_DAV3510) return LowerMask<kSetsMask>(mask, repeats, MaskedLanesOf<T>());
+  if constexpr (kTargetChip.masks_comparisons) return LowerMask<kSetsMask>(mask, repeats, MaskedLanesOf<T>());
   return Lanes::Masked(~LaneMask{0}, repeats, LanesOfTypes<T>());
 }
 
@@ -90,7 +90,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
                       Src1Operand(src1, repeatParams),
                       LowerMask<isSetMask>(mask, 1, LanesOfTypes<T>()),
                       &CurrentCore().vector.compare_mask,
-                      BELAY_DAV3510});
+                      kTargetChip.nan_is_unequal});
 }
 
 /// Writes the 16 bytes of the compare register.

@@ -42,8 +42,9 @@ struct GatherRepeatParams : belay::detail::RetiredStrides {
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
-inline constexpr GatherMaskMode defaultGatherMaskMode =
-                                    BELAY_DAV3510 ? GatherMaskMode::VERSION_V1 : GatherMaskMode::VERSION_V2,
+inline constexpr GatherMaskMode defaultGatherMaskMode = belay::detail::kTargetChip.gather_mask_version == 1
+                                                            ? GatherMaskMode::VERSION_V1
+                                                            : GatherMaskMode::VERSION_V2,
                                 defaultGahterMaskMode = defaultGatherMaskMode;
 
 /// Strides are in blocks.

@@ -37,7 +37,7 @@ constexpr bool Flushes(Algo algo) {
   bool flushes = algo == Algo::INTRINSIC || algo == Algo::PRECISION_1ULP_FTZ_TRUE;
   if constexpr (std::is_same_v<Algo, AscendC::DivAlgo>)
     flushes = algo != Algo::PRECISION_0ULP_FTZ_FALSE && algo != Algo::PRECISION_1ULP_FTZ_FALSE;
-  return BELAY_DAV3510 && flushes;
+  return kTargetChip.has_flushing_algorithms && flushes;
 }
 
 }  // namespace belay::detail

@@ -151,7 +151,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
   using namespace belay::detail;
   if (count != 0)
     SumInOrder(OperandsOfReduction<ReduceType::SUM>(dst, src),
-               LowerCount < isSetMask || BELAY_DAV3510 > (count, LanesOfTypes<T>()));
+               LowerCount<(isSetMask || kTargetChip.count_overrides_mask)>(count, LanesOfTypes<T>()));
 }
 
 /// Adds the sums of the repeats as a tree. The scratch buffer needs an element for each repeat, and may be `src`.
@@ -174,7 +174,7 @@ T GetReduceRepeatSumSpr() {
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex) {
   using namespace belay::detail;
-  static_assert(kHalfAndFloat.Contains(kDataTypeOf<T>) && !BELAY_DAV3510,
+  static_assert(kHalfAndFloat.Contains(kDataTypeOf<T>) && kTargetChip.has_extreme_register,
                 "GetReduceRepeatMaxMinSpr does not take this type on " BELAY_ARCH_NAME);
   const VectorResults& results = ReadVectorResults();
   maxMinValue = Scalar{results.extreme}.As<T>();

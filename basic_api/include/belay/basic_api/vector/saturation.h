@@ -35,8 +35,8 @@ constexpr uint64_t ControlField() {
   static_assert(kFirstBit >= 0 && kFirstBit <= kLastBit && kLastBit < 64,
                 "startBit and endBit must be a range of CTRL");
   constexpr uint64_t kField = ~uint64_t{0} >> (63 - kLastBit + kFirstBit) << kFirstBit;
-  constexpr uint64_t kReachable = BELAY_DAV3510 ? 0x1825'2000'0000'07C0 : uint64_t{1} << 48;
-  static_assert((kField & ~kReachable) == 0, "these bits of CTRL cannot be reached on " BELAY_ARCH_NAME);
+  static_assert((kField & ~kTargetChip.reachable_control_bits) == 0,
+                "these bits of CTRL cannot be reached on " BELAY_ARCH_NAME);
   return kField;
 }
 

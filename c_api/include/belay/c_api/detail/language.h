@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "belay/chip/target_features.h"
 #include "belay/export.h"
 #include "belay/language/barrier_scopes.h"
 #include "belay/language/element_types.h"
@@ -23,7 +24,6 @@
 #else
 #include "belay/core/c_support.h"
 
-#define BELAY_DAV3510 (__NPU_ARCH__ == 3510)
 #define BELAY_C_EXPORT BELAY_API
 
 #define BELAY_C_CONSTANT BELAY_C_INLINE

@@ -1,7 +1,9 @@
 // All of SIMT's C-style calls, which each of the vendor's headers in simt_api/ brings in.
 #pragma once
 
-#if __NPU_ARCH__ != 3510
+#include "belay/chip/target_features.h"
+
+#if !BELAY_HAS_SIMT
 #error "SIMT exists only on dav-3510; compile with --npu-arch=dav-3510"
 #endif
 

@@ -92,6 +92,8 @@ struct CoreState {
   void* current_pipe;
   void* system_workspace;
   const void* cube_delegate;
+
+  const Architecture& chip() const { return ArchitectureOf(arch); }
 };
 
 /// Null outside a kernel.

@@ -23,7 +23,7 @@ inline Address ScalesOf(Address operand) {
 
 /// As the two flags of the instruction choose it. On dav-2201 they have no effect on the way to L1.
 inline ProductLayout ProductLayoutOf(Address dst, bool row_major, bool splits) {
-  if (dst.memory != Memory::kGlobal && CurrentCore().arch == Arch::kDav2201) return ProductLayout::kStrips;
+  if (dst.memory != Memory::kGlobal && !CurrentCore().chip().has_extended_fixpipe) return ProductLayout::kStrips;
   if (row_major && splits) Fail(FindingKind::kBadParameter, "channel split needs the NZ layout");
   return row_major ? ProductLayout::kRows : splits ? ProductLayout::kSplitStrips : ProductLayout::kStrips;
 }
@@ -40,9 +40,9 @@ inline void IssueWithRegisters(MatrixMultiply insn) {
   const CoreState& core = CurrentCore();
   if (core.cube.hf32) insn.hf32 = core.cube.hf32_ties_to_zero ? Hf32::kTiesToZero : Hf32::kTiesToEven;
   insn.saturates = core.vector.saturation.floats;
-  if (core.arch == Arch::kDav3510) {
-    insn.lhs_is_nz = true;
-    insn.hf32_fraction_bits = 10;
+  insn.lhs_is_nz = core.chip().l0a_is_nz;
+  insn.hf32_fraction_bits = core.chip().hf32_fraction_bits;
+  if (core.chip().has_small_floats) {
     const bool is_e4m3 = insn.type == DataType::kFloat8E4M3 && insn.type_of_rhs() == insn.type && !insn.is_scaled();
     if (is_e4m3 && core.cube.fp8_is_hifloat) insn.type = insn.rhs_type = DataType::kHiFloat8;
   }
@@ -54,7 +54,7 @@ inline void IssueWithRegisters(ImageToColumns insn, bool right_feature_map) {
   insn.image = registers.feature_maps[right_feature_map ? 1 : 0];
   insn.padding = registers.padding;
   insn.boundary = registers.l1_boundary;
-  insn.left_is_nz = CurrentCore().arch == Arch::kDav3510;
+  insn.left_is_nz = CurrentCore().chip().l0a_is_nz;
   insn.repeat = right_feature_map && registers.right_repeat.dst_stride != 0 ? registers.right_repeat : registers.repeat;
   Issue(insn);
 }

@@ -18,10 +18,14 @@ struct Bursts {
 };
 
 /// The unit, in bytes, in which a block copy to `memory` counts its length and its destination gap.
-constexpr uint32_t CopyUnitOf(Memory memory, Arch arch = Arch::kDav2201) {
-  const uint32_t unit = arch == Arch::kDav2201 ? 2 * kBlockBytes : kBlockBytes;
-  return memory == Memory::kBias ? unit : memory == Memory::kFixpipe ? 2 * unit : kBlockBytes;
+constexpr uint32_t CopyUnitOf(Memory memory, Arch arch) {
+  if (memory == Memory::kBias) return ArchitectureOf(arch).bias_copy_unit;
+  if (memory == Memory::kFixpipe) return ArchitectureOf(arch).fixpipe_copy_unit;
+  return kBlockBytes;
 }
+
+/// The unit of addresses in the fixpipe buffer, and of DataCopy's lengths there, on every chip.
+inline constexpr uint32_t kFixpipeBlockBytes = 128;
 
 /// A copy belongs to the core that holds its first on-chip side.
 constexpr Unit UnitOfCopy(Address dst, Address src) {
@@ -31,10 +35,10 @@ constexpr Unit UnitOfCopy(Address dst, Address src) {
 /// Copies `bursts` runs of `burst_bytes` bytes. Pitches are in bytes, from the start of one run to the start of the
 /// next.
 struct BurstCopy {
-  /// The source gap is in 32-byte blocks; the length and the destination gap are in CopyUnitOf(dst.memory).
+  /// The source gap is in 32-byte blocks; the length and the destination gap count `unit` bytes, which
+  /// CopyUnitOf gives for the bias table and the fixpipe buffer.
   static constexpr BurstCopy OfBlocks(Address dst, Address src, Bursts shape, uint32_t element_bits, AtomicMode atomic,
-                                      Arch arch = Arch::kDav2201) {
-    const uint64_t unit = CopyUnitOf(dst.memory, arch);
+                                      uint64_t unit = kBlockBytes) {
     const uint64_t bytes = shape.length * unit;
     return {dst,          src,   shape.count, bytes, bytes + shape.dst_gap * unit, bytes + shape.src_gap * kBlockBytes,
             element_bits, atomic};

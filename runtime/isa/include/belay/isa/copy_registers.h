@@ -19,7 +19,7 @@ struct AtomicMode {
 };
 
 inline constexpr TypeSupport kAtomicTypes =
-    OnEveryChip(kArithmeticTypes | TypeSet{DataType::kInt8, DataType::kBFloat16});
+    OnBothChips(kArithmeticTypes | TypeSet{DataType::kInt8, DataType::kBFloat16});
 
 /// What a padded copy puts beside its data.
 struct PadValue {

@@ -108,8 +108,8 @@ struct BiasWidening {
 
   Address dst, src;
   Bursts shape;
-  DataType src_type = DataType::kHalf;
-  Arch arch = Arch::kDav2201;
+  DataType src_type;
+  Arch arch;
 };
 
 /// Copies blocks from global memory to L1 in pieces, each padded or cut short to a new size. Counts blocks of the

@@ -20,7 +20,7 @@ struct ProductConversion {
   const char* name;
   DataType from, to;  ///< kInt8 stands for both kinds of byte.
   bool scales;
-  bool needs_dav3510 = false;
+  bool is_extended = false;  ///< Only a chip with the extended fixpipe has it.
 };
 
 inline constexpr ProductConversion kProductConversions[] = {

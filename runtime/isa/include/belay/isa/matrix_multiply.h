@@ -69,7 +69,7 @@ struct MatrixMultiply {
 
 inline constexpr TypeSupport kMatrixTypes = {kFloatTypes | TypeSet{DataType::kInt4, DataType::kInt8},
                                              kFloatTypes | kFp8Types | TypeSet{DataType::kInt8, DataType::kHiFloat8}};
-inline constexpr TypeSupport kScaledMatrixTypes = {{}, kFp8Types | kFp4Types};
+inline constexpr TypeSupport kScaledMatrixTypes = OnNewerChip(kFp8Types | kFp4Types);
 
 /// Whether the two operands of a product may have these types, given that the left one may.
 constexpr bool MayMultiply(DataType lhs, DataType rhs) {

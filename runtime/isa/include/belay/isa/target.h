@@ -2,35 +2,37 @@
 #pragma once
 
 #include "belay/chip/architecture.h"
+#include "belay/chip/target_features.h"
 #include "belay/isa/type_support.h"
-
-#if !defined(__NPU_ARCH__)
-#define BELAY_ARCH_NAME "any chip"
-#elif __NPU_ARCH__ == 2201
-#define BELAY_ARCH_NAME "dav-2201"
-#else
-#define BELAY_ARCH_NAME "dav-3510"
-#endif
-
-/// For `#if`, around what only dav-3510 has.
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-#define BELAY_DAV3510 1
-#else
-#define BELAY_DAV3510 0
-#endif
 
 namespace belay::detail {
 
-/// For headers and their defaults. A layer's own sources read `CurrentCore().arch` instead.
-constexpr Arch kTargetArch = BELAY_DAV3510 ? Arch::kDav3510 : Arch::kDav2201;
+// These two are for headers and their defaults. A layer's own sources read `CurrentCore().chip()` instead.
+#ifdef __NPU_ARCH__
+constexpr Arch kTargetArch = static_cast<Arch>(__NPU_ARCH__);
+#else
+constexpr Arch kTargetArch = kDefaultArch;
+#endif
+static constexpr const Architecture& kTargetChip = ArchitectureOf(kTargetArch);
+
+static_assert(kTargetChip.has_vector_registers == BELAY_HAS_VECTOR_REGISTERS);
+static_assert(kTargetChip.has_simt == BELAY_HAS_SIMT);
+static_assert(kTargetChip.has_small_floats == BELAY_HAS_SMALL_FLOATS);
+static_assert(kTargetChip.has_complex_types == BELAY_HAS_COMPLEX_TYPES);
+static_assert(kTargetChip.has_byte_strided_copies == BELAY_HAS_BYTE_STRIDED_COPIES);
+static_assert(kTargetChip.has_rectangle_loads == BELAY_HAS_RECTANGLE_LOADS);
+static_assert(kTargetChip.has_extended_fixpipe == BELAY_HAS_EXTENDED_FIXPIPE);
 
 /// For `static_assert(Takes<T>(...), "Add does not take this type on " BELAY_ARCH_NAME)`.
 template <typename T>
 constexpr bool Takes(const TypeSupport& support) {
 #ifdef __NPU_ARCH__
-  return support.On(static_cast<Arch>(__NPU_ARCH__)).Contains(kDataTypeOf<T>);
+  return support.On(kTargetArch).Contains(kDataTypeOf<T>);
 #else
-  return (support.dav2201 | support.dav3510).Contains(kDataTypeOf<T>);
+  for (const Architecture& chip : kArchitectures) {
+    if (support.On(chip.id).Contains(kDataTypeOf<T>)) return true;
+  }
+  return false;
 #endif
 }
 

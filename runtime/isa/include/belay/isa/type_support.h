@@ -6,16 +6,15 @@
 
 namespace belay::detail {
 
-struct TypeSupport {
-  TypeSet dav2201;
-  TypeSet dav3510 = {};
+using TypeSupport = PerChip<TypeSet>;
 
-  constexpr TypeSet On(Arch arch) const { return arch == Arch::kDav2201 ? dav2201 : dav3510; }
-};
-
-constexpr TypeSupport OnEveryChip(TypeSet types) { return {types, types}; }
-/// `added` are the types that only dav-3510 takes.
+// Three short forms of a table for two chips. A third chip needs an argument of its own in each, so that every table is
+// decided again.
+constexpr TypeSupport OnBothChips(TypeSet types) { return {types, types}; }
+/// Both chips take `types`, and dav-3510 also takes `added`.
 constexpr TypeSupport Extended(TypeSet types, TypeSet added) { return {types, types | added}; }
+/// dav-3510 takes `types`, and dav-2201 lacks the instruction.
+constexpr TypeSupport OnNewerChip(TypeSet types) { return {TypeSet{}, types}; }
 
 inline constexpr TypeSet kHalfAndFloat = {DataType::kHalf, DataType::kFloat};
 inline constexpr TypeSet kFloatTypes = kHalfAndFloat | TypeSet{DataType::kBFloat16};

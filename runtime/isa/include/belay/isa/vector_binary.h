@@ -20,8 +20,7 @@ enum class BinaryOp : uint8_t {
   kSubRelu,
   kXor,
   kAbsSub,
-  kPrelu,  ///< lhs, or lhs * rhs if that is negative.
-
+  kPrelu,      ///< lhs, or lhs * rhs if that is negative.
   kShiftLeft,  ///< As for ScalarOp, by a signed amount. One that is negative or too large shifts everything out.
   kShiftRight,
 };
@@ -57,11 +56,13 @@ constexpr TypeSupport TypesOf(BinaryOp op) {
       return Extended(kHalfAndFloat | TypeSet{DataType::kInt16}, kLongTypes);
     case BinaryOp::kAbsSub:
     case BinaryOp::kPrelu:
-      return {{}, kHalfAndFloat};
-
-    default:
-      return {{}, kIntegerTypes};
+      return OnNewerChip(kHalfAndFloat);
+    case BinaryOp::kXor:
+    case BinaryOp::kShiftLeft:
+    case BinaryOp::kShiftRight:
+      return OnNewerChip(kIntegerTypes);
   }
+  __builtin_unreachable();
 }
 
 enum class ScalarOp : uint8_t {
@@ -91,26 +92,68 @@ struct VectorScalar {
   bool scalar_is_first = false;
 };
 
-constexpr bool IsShift(ScalarOp op) { return op >= ScalarOp::kShiftLeft && op <= ScalarOp::kShiftRightRounding; }
+constexpr bool IsShift(ScalarOp op) {
+  return op == ScalarOp::kShiftLeft || op == ScalarOp::kShiftRight || op == ScalarOp::kShiftRightRounding;
+}
 
 /// The operation that gives the same result from a tensor that is full of the scalar.
 constexpr BinaryOp BinaryOpOf(ScalarOp op) {
-  constexpr BinaryOp kSame[] = {BinaryOp::kAdd,   BinaryOp::kMul,       BinaryOp::kMax,        BinaryOp::kMin,
-                                BinaryOp::kPrelu, BinaryOp::kShiftLeft, BinaryOp::kShiftRight, BinaryOp::kShiftRight,
-                                BinaryOp::kSub,   BinaryOp::kDiv,       BinaryOp::kAnd,        BinaryOp::kOr};
-  return kSame[static_cast<int>(op)];
+  switch (op) {
+    case ScalarOp::kAdd:
+      return BinaryOp::kAdd;
+    case ScalarOp::kSub:
+      return BinaryOp::kSub;
+    case ScalarOp::kMul:
+      return BinaryOp::kMul;
+    case ScalarOp::kDiv:
+      return BinaryOp::kDiv;
+    case ScalarOp::kMax:
+      return BinaryOp::kMax;
+    case ScalarOp::kMin:
+      return BinaryOp::kMin;
+    case ScalarOp::kAnd:
+      return BinaryOp::kAnd;
+    case ScalarOp::kOr:
+      return BinaryOp::kOr;
+    case ScalarOp::kShiftLeft:
+      return BinaryOp::kShiftLeft;
+    case ScalarOp::kShiftRight:
+    case ScalarOp::kShiftRightRounding:
+      return BinaryOp::kShiftRight;
+    case ScalarOp::kLeakyRelu:
+      return BinaryOp::kPrelu;
+  }
+  __builtin_unreachable();
 }
 
 constexpr TypeSupport TypesOf(ScalarOp op) {
-  if (IsShift(op)) return Extended(kWordTypes, kIntegerTypes);
-  if (op == ScalarOp::kLeakyRelu) return OnEveryChip(kHalfAndFloat);
-  return {op < ScalarOp::kLeakyRelu ? kArithmeticTypes : TypeSet{}, TypesOf(BinaryOpOf(op)).dav3510};
+  switch (op) {
+    case ScalarOp::kAdd:
+    case ScalarOp::kMul:
+    case ScalarOp::kMax:
+    case ScalarOp::kMin:
+      return TypesOf(BinaryOpOf(op));
+    case ScalarOp::kLeakyRelu:
+      return OnBothChips(kHalfAndFloat);
+    case ScalarOp::kShiftLeft:
+    case ScalarOp::kShiftRight:
+    case ScalarOp::kShiftRightRounding:
+      return Extended(kWordTypes, kIntegerTypes);
+    case ScalarOp::kSub:
+      return OnNewerChip(kFloatTypes | kIntegerTypes | kComplexTypes);
+    case ScalarOp::kDiv:
+      return OnNewerChip(kHalfAndFloat | kWordTypes | kLongTypes | kComplexTypes);
+    case ScalarOp::kAnd:
+    case ScalarOp::kOr:
+      return OnNewerChip(kIntegerTypes);
+  }
+  __builtin_unreachable();
 }
 
 /// The two halves of each 64-bit product.
 struct VectorWideMultiply {
   static constexpr Unit kUnit = Unit::kVector;
-  static constexpr TypeSupport kTypes = {{}, {DataType::kInt32, DataType::kUint32}};
+  static constexpr TypeSupport kTypes = OnNewerChip({DataType::kInt32, DataType::kUint32});
   DataType type;
   Operand low, high, lhs, rhs;
   Lanes lanes;

@@ -27,7 +27,7 @@ struct Conversion {
   CastModes modes;
 };
 
-inline constexpr Conversion kDav2201Conversions[] = {
+inline constexpr Conversion kBasicConversions[] = {
     {DataType::kFloat, {DataType::kHalf}, kUnnamedMode | kNamedModes | kOddMode},
     {DataType::kHalf, {DataType::kFloat}, kUnnamedMode},
     {DataType::kBFloat16, {DataType::kFloat}, kUnnamedMode},
@@ -51,7 +51,7 @@ inline constexpr Conversion kDav2201Conversions[] = {
 
 /// dav-3510 has those too. Production code gives any mode to a conversion that loses nothing, and none to the others.
 inline constexpr CastModes kPlainModes = kUnnamedMode | kNamedModes;
-inline constexpr Conversion kDav3510Conversions[] = {
+inline constexpr Conversion kExtendedConversions[] = {
     {DataType::kInt4, {DataType::kInt16, DataType::kHalf, DataType::kBFloat16}, kPlainModes},
     {DataType::kInt8, {DataType::kInt16, DataType::kHalf, DataType::kInt32}, kPlainModes},
     {DataType::kUint8, {DataType::kUint16, DataType::kHalf, DataType::kUint32}, kPlainModes},
@@ -80,15 +80,25 @@ inline constexpr Conversion kDav3510Conversions[] = {
     {DataType::kComplex64, {DataType::kComplex64}, kNamedModes},
 };
 
-/// 0 if the chip has no such conversion.
-constexpr CastModes CastModesOf(DataType dst, DataType src, Arch arch = Arch::kDav2201) {
+/// The modes that one of the tables above gives a conversion, or 0 if it lacks the conversion.
+template <size_t kCount>
+constexpr CastModes CastModesIn(const Conversion (&table)[kCount], DataType dst, DataType src) {
   CastModes modes = 0;
-  const auto add = [&](const auto& conversions) {
-    for (const Conversion& each : conversions) modes |= each.src == src && each.dst.Contains(dst) ? each.modes : 0;
-  };
-  add(kDav2201Conversions);
-  if (arch == Arch::kDav3510) add(kDav3510Conversions);
+  for (const Conversion& each : table) {
+    if (each.src == src && each.dst.Contains(dst)) modes |= each.modes;
+  }
   return modes;
+}
+
+/// 0 if the chip has no such conversion.
+constexpr CastModes CastModesOf(DataType dst, DataType src, Arch arch) {
+  switch (arch) {
+    case Arch::kDav2201:
+      return CastModesIn(kBasicConversions, dst, src);
+    case Arch::kDav3510:
+      return CastModesIn(kBasicConversions, dst, src) | CastModesIn(kExtendedConversions, dst, src);
+  }
+  __builtin_unreachable();
 }
 
 /// dst = src, rounded once. From a float type to itself it rounds to an integral value.
@@ -130,16 +140,18 @@ constexpr TypeSupport ResultTypesOf(NarrowingOp op, DataType src_type) {
     case NarrowingOp::kMul:
       return Extended(from(DataType::kHalf, kByteTypes), from_long);
     case NarrowingOp::kAddDequantRelu:
-      return OnEveryChip(from(DataType::kInt32, {DataType::kHalf}));
+      return OnBothChips(from(DataType::kInt32, {DataType::kHalf}));
     case NarrowingOp::kExpSub:
-      return {{}, from(DataType::kHalf, kHalfAndFloat) | from(DataType::kFloat, kHalfAndFloat)};
+      return OnNewerChip(from(DataType::kHalf, kHalfAndFloat) | from(DataType::kFloat, kHalfAndFloat));
     case NarrowingOp::kMulScalar:
-      return {{}, from(DataType::kFloat, {DataType::kHalf})};
-    default:
+      return OnNewerChip(from(DataType::kFloat, {DataType::kHalf}));
+    case NarrowingOp::kAddRelu:
+    case NarrowingOp::kSubRelu:
       return Extended(from(DataType::kHalf, {DataType::kInt8}) | from(DataType::kInt16, {DataType::kInt8}) |
                           from(DataType::kFloat, {DataType::kHalf}),
                       from_long);
   }
+  __builtin_unreachable();
 }
 
 /// The fields of a 64-bit word that says how to turn int16_t into a byte.

@@ -27,10 +27,10 @@ struct VectorMultiplyAdd {
 /// The source types that go with a destination type. The forms that add to dst may sum halves in float.
 constexpr TypeSupport SourceTypesOf(MultiplyAddOp op, DataType dst_type) {
   const bool may_widen = op == MultiplyAddOp::kAddProduct || op == MultiplyAddOp::kAddScaled;
-  if (kHalfAndFloat.Contains(dst_type)) return OnEveryChip({dst_type, may_widen ? DataType::kHalf : dst_type});
+  if (kHalfAndFloat.Contains(dst_type)) return OnBothChips({dst_type, may_widen ? DataType::kHalf : dst_type});
   const bool takes_bfloat = op == MultiplyAddOp::kAddScaled || op == MultiplyAddOp::kScaleDst;
   const bool is_added = kLongTypes.Contains(dst_type) || (takes_bfloat && dst_type == DataType::kBFloat16);
-  return {{}, is_added ? TypeSet{dst_type} : TypeSet{}};
+  return OnNewerChip(is_added ? TypeSet{dst_type} : TypeSet{});
 }
 
 BELAY_API void Describe(const VectorMultiplyAdd& insn, Footprint& footprint);

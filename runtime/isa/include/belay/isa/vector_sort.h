@@ -8,7 +8,7 @@
 
 namespace belay::detail {
 
-inline constexpr TypeSupport kSortTypes = OnEveryChip(kHalfAndFloat);
+inline constexpr TypeSupport kSortTypes = OnBothChips(kHalfAndFloat);
 inline constexpr uint32_t kSortRecordBytes = 8;
 inline constexpr uint32_t kSortGroup = 32;
 inline constexpr uint32_t kMergeWays = 4;

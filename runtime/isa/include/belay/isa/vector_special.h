@@ -59,12 +59,12 @@ enum class SpecialOp : uint8_t {
 constexpr bool TakesY(SpecialOp op) { return op >= SpecialOp::kFmod; }
 
 constexpr TypeSupport TypesOf(SpecialOp op) {
-  if (op == SpecialOp::kXor) return OnEveryChip({DataType::kInt16, DataType::kUint16});
+  if (op == SpecialOp::kXor) return OnBothChips({DataType::kInt16, DataType::kUint16});
   if (op == SpecialOp::kPower)
     return Extended(kHalfAndFloat | TypeSet{DataType::kInt32}, kFloatTypes | kByteTypes | kWordTypes);
   if (op == SpecialOp::kSign) return Extended(kHalfAndFloat, {DataType::kInt64});
 
-  return OnEveryChip(op == SpecialOp::kReGlu ? kFloatTypes : kHalfAndFloat);
+  return OnBothChips(op == SpecialOp::kReGlu ? kFloatTypes : kHalfAndFloat);
 }
 
 /// The low 32 bits of the power. A negative exponent gives the quotient, truncated.

@@ -16,7 +16,7 @@ struct VectorUnary {
   Operand dst, src;
   Lanes lanes;
   Saturation saturation;
-  bool flushes = false;  ///< From kExp to kReciprocal, subnormal operands and results count as zero.
+  bool flushes = false;  ///< Exp, Ln, the roots and the reciprocal take subnormal operands and results as zero.
 };
 
 constexpr TypeSupport TypesOf(UnaryOp op) {
@@ -25,16 +25,20 @@ constexpr TypeSupport TypesOf(UnaryOp op) {
     case UnaryOp::kAbs:
       return Extended(kHalfAndFloat, kSigned | kComplexTypes);
     case UnaryOp::kNeg:
-      return {{}, kSigned};
+      return OnNewerChip(kSigned);
     case UnaryOp::kRelu:
       return Extended(kHalfAndFloat | TypeSet{DataType::kInt32}, {DataType::kInt64});
     case UnaryOp::kNot:
       return Extended({DataType::kInt16, DataType::kUint16}, kIntegerTypes | kHalfAndFloat);
     case UnaryOp::kReciprocal:
       return Extended(kHalfAndFloat, kLongTypes);
-    default:
-      return OnEveryChip(kHalfAndFloat);
+    case UnaryOp::kExp:
+    case UnaryOp::kLn:
+    case UnaryOp::kSqrt:
+    case UnaryOp::kRsqrt:
+      return OnBothChips(kHalfAndFloat);
   }
+  __builtin_unreachable();
 }
 
 constexpr uint32_t ResultBitsOf(const VectorUnary& insn) { return BitsOf(insn.type) / (IsComplex(insn.type) ? 2 : 1); }

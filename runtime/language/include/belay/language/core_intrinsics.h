@@ -25,7 +25,7 @@ inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
 
 /// On a chip that couples its cores, the wait holds back only `pipe`.
 inline void WaitCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
-  if (!ArchitectureOf(CurrentCore().arch).couples_cores) return Issue(CrossCoreWait{flag});
+  if (!CurrentCore().chip().couples_cores) return Issue(CrossCoreWait{flag});
   const Pipe held = pipe != PIPE_ALL && HasPipe(CurrentCore().place.kind, PipeOf(pipe)) ? PipeOf(pipe) : Pipe::kScalar;
   Issue(CrossCoreWait{flag, static_cast<FlagScope>(mode), held});
 }
@@ -34,7 +34,10 @@ inline void WaitCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
 BELAY_API int64_t SystemCycles() noexcept;
 
 /// The digits of `__CCE_AICORE__`, in hexadecimal.
-constexpr uint32_t CoreVersionOf(Arch arch) { return arch == Arch::kDav2201 ? 0x220 : 0x310; }
+constexpr uint32_t CoreVersionOf(Arch arch) {
+  const uint32_t digits = ArchitectureOf(arch).generation;
+  return digits / 100 * 0x100 + digits / 10 % 10 * 0x10 + digits % 10;
+}
 
 }  // namespace belay::detail
 

@@ -1,6 +1,8 @@
 // The element types that only dav-3510 computes with. Valid C11 and C++17.
 #pragma once
 
+#include "belay/chip/target_features.h"
+
 #include <stdint.h>
 
 #include "belay/language/builtins.h"
@@ -56,7 +58,7 @@ struct Complex {
 }  // namespace AscendC
 
 // Kernels for dav-2201 give these names meanings of their own.
-#if !defined(__CCE__) || __NPU_ARCH__ != 2201
+#if !defined(__CCE__) || BELAY_HAS_COMPLEX_TYPES
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
 #endif

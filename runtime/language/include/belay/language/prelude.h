@@ -1,6 +1,8 @@
 // What belay-cc includes before each source. It declares little, since the source has not asked for it.
 #pragma once
 
+#include "belay/chip/target_features.h"
+
 // belay-cc removes these after preprocessing. They are macros too, for sources that test them with #ifndef.
 #ifndef BELAY_IN_EDITOR
 #define __global__ __global__
@@ -16,9 +18,11 @@
 #define __biasbuf__ __biasbuf__
 #define __kfc_workspace__ __kfc_workspace__
 #define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
-#if __NPU_ARCH__ == 3510
+#if BELAY_HAS_VECTOR_REGISTERS
 #define __simd_vf__ __simd_vf__
 #define __simd_callee__ __simd_callee__
+#endif
+#if BELAY_HAS_SIMT
 #define __simt_vf__ __simt_vf__
 #define __simt_callee__ __simt_callee__
 #endif
@@ -39,8 +43,11 @@
 #include "belay/device/launch.h"
 #include "belay/language/builtins.h"
 
-#if __NPU_ARCH__ == 3510
+#if BELAY_HAS_SIMT
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
+#endif
+
+#if BELAY_HAS_VECTOR_REGISTERS
 #define __local_mem__ __ubuf__
 #define __no_simd_vf_fusion__
 
@@ -55,15 +62,12 @@
 #include "belay/core/on_chip_array.h"
 
 // The capacities of the chip's memories, in bytes.
-#define BELAY_CAPACITY(memory)                                                  \
-  belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__)) \
-      .CapacityOf(belay::detail::Memory::memory)
-// dav-3510 leaves out what the vendor's compiler and library keep for themselves.
-inline constexpr uint64_t ASC_UB_SIZE = BELAY_CAPACITY(kUb) - (__NPU_ARCH__ == 3510 ? 8 * belay::detail::kKiB : 0);
-inline constexpr uint64_t ASC_L1_SIZE = BELAY_CAPACITY(kL1);
-inline constexpr uint64_t ASC_L0A_SIZE = BELAY_CAPACITY(kL0A);
-inline constexpr uint64_t ASC_L0B_SIZE = BELAY_CAPACITY(kL0B);
-inline constexpr uint64_t ASC_L0C_SIZE = BELAY_CAPACITY(kL0C);
-inline constexpr uint64_t ASC_BT_SIZE = BELAY_CAPACITY(kBias);
-#undef BELAY_CAPACITY
+#define BELAY_CHIP belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__))
+inline constexpr uint64_t ASC_UB_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kUb) - BELAY_CHIP.reserved_ub;
+inline constexpr uint64_t ASC_L1_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL1);
+inline constexpr uint64_t ASC_L0A_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0A);
+inline constexpr uint64_t ASC_L0B_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0B);
+inline constexpr uint64_t ASC_L0C_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0C);
+inline constexpr uint64_t ASC_BT_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kBias);
+#undef BELAY_CHIP
 #endif

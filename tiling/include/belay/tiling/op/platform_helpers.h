@@ -1,6 +1,7 @@
 // Figures of the chip, asked of a tiling or a tiling-parse context.
 #pragma once
 
+#include "belay/chip/architecture.h"
 #include "belay/tiling/op/log.h"
 #include "belay/tiling/platform.h"
 #include "belay/tiling_data/arithmetic.h"
@@ -29,7 +30,7 @@ inline uint32_t GetUbSize(belay::detail::PlatformOfContext chip) {
 
 /// Whether the chip has vector registers.
 inline bool IsRegbaseSocVersion(belay::detail::PlatformOfContext chip) {
-  return chip.GetCurNpuArch() == NpuArch::DAV_3510;
+  return belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(chip.GetCurNpuArch())).has_vector_registers;
 }
 
 constexpr uint32_t GetSimtMaxThreadNum(const void* /*context*/) { return 2048; }

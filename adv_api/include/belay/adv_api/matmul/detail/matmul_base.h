@@ -24,7 +24,7 @@ template <class Type>
 inline constexpr CubeFormat kScaleFormatOf<Type, decltype(void(Type::scaleFormat))> = Type::scaleFormat;
 
 /// Only dav-3510 has it. As a factor, it is its own transpose in rows.
-inline constexpr CubeFormat kColumnMajor = BELAY_DAV3510 ? CubeFormat::COLUMN_MAJOR : CubeFormat::ND;
+inline constexpr CubeFormat kColumnMajor = kTargetChip.has_grid_copies ? CubeFormat::COLUMN_MAJOR : CubeFormat::ND;
 
 template <class Type, CubeFormat... kFormats>
 inline constexpr bool kFormatIsOneOf = ((Type::format == kFormats) || ...);
@@ -69,8 +69,11 @@ class MatmulBase {
                 "Matmul does not take this CubeFormat on " BELAY_ARCH_NAME);
   static_assert(!kConfig.intraBlockPartSum && kConfig.bmmOutMode == SINGLE_BATCH,
                 "Matmul has no intraBlockPartSum or bmmOutMode on " BELAY_ARCH_NAME);
-  static_assert(BELAY_DAV3510 ? !kKind.sparse : !kConfig.enableRelu && kKind.split == Split::kNone,
-                "Matmul has no sparse B on dav-3510, and neither enableRelu nor a split policy on dav-2201");
+  static_assert(kTargetChip.has_sparse_products || !kKind.sparse, "Matmul has no sparse B on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.has_extended_fixpipe || !kConfig.enableRelu,
+                "Matmul has no enableRelu on " BELAY_ARCH_NAME);
+  static_assert(kTargetChip.couples_cores || kKind.split == Split::kNone,
+                "Matmul has no split policy on " BELAY_ARCH_NAME);
   static_assert(kKind.split == Split::kNone || (A::ibShare && B::ibShare && kKind.c.memory == Memory::kUb),
                 "a split policy needs A and B shared between the vector cores, and C in UB");
 

@@ -80,7 +80,7 @@ void Abs(const LocalTensor<T>& dst, const LocalTensor<U>& src, const int32_t& co
 template <typename T, RoundMode roundMode>
 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace belay::detail;
-  BELAY_REQUIRE_TYPE(Truncate, T, (TypeSupport{{}, kFloatTypes}));
+  BELAY_REQUIRE_TYPE(Truncate, T, OnNewerChip(kFloatTypes));
   static_assert(roundMode >= RoundMode::CAST_RINT && roundMode <= RoundMode::CAST_TRUNC,
                 "Truncate does not take this rounding mode");
   Cast(dst, src, roundMode, count);
