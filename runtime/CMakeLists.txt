@@ -62,7 +62,8 @@ belay_generate_report_page("${CMAKE_CURRENT_BINARY_DIR}/page")
 set_source_files_properties(tools/profile/report.cc PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/page")
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-belay_add_folder(compiler belay_base nlohmann_json::nlohmann_json PkgConfig::xxhash)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+belay_add_folder(compiler belay_base nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::libelf)
 target_include_directories(belay_compiler PRIVATE "${PROJECT_SOURCE_DIR}/tiling/data/include")
 file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
 set_source_files_properties(compiler/driver/installation.cc PROPERTIES

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "runtime/base/error.h"
+#include "runtime/base/interruption.h"
 
 namespace belay {
 namespace {
@@ -42,7 +43,18 @@ int Run(const Command& command, const Redirections& redirections) {
   redirect(STDERR_FILENO, redirections.errors, O_WRONLY | O_CREAT | O_TRUNC);
   const std::vector<char*> argv = MakeArgv(command);
   pid_t child = 0;
-  const int cause = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  CleanupOnInterruption cleanup;
+  const int cause = [&] {
+    const InterruptionLock lock;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &lock.previous_mask());
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int result = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    if (result == 0) cleanup.StopChild(child, lock);
+    return result;
+  }();
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) throw Error("cannot run {}: {}", command[0], std::strerror(cause));
   int status = 0;

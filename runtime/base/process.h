@@ -17,7 +17,8 @@ struct Redirections {
   std::filesystem::path errors;
 };
 
-/// Returns the exit status, or 128 plus the signal. Throws Error if the program cannot start.
+/// Returns the exit status, or 128 plus the signal. Throws Error if the program cannot start. A signal that
+/// ends this process meanwhile is passed on to the program.
 int Run(const Command& command, const Redirections& redirections = {});
 
 /// Throws ToolFailed unless the program succeeds.

@@ -34,6 +34,7 @@ template <typename Context>
 void Call::Invoke(std::string_view role, detail::HostFunction<Context> function) {
   Context context(node_);
   std::string outcome;
+  bool has_thrown = false;
   try {
     const ge::graphStatus status = function(&context);
     if (status == ge::GRAPH_SUCCESS) return;
@@ -42,13 +43,17 @@ void Call::Invoke(std::string_view role, detail::HostFunction<Context> function)
                                                   : fmt::format("returned {}", status);
   } catch (const std::exception& exception) {
     outcome = fmt::format("threw '{}'", exception.what());
+    has_thrown = true;
   }
   std::vector<std::string> inputs;
   for (size_t i = 0; i < signature_.inputs.size(); ++i) {
     for (size_t n = 0; const gert::Tensor* tensor = node_.inputs.Find(i, n); ++n)
       inputs.push_back(NameOf(signature_.inputs[i]) + " " + Describe(*tensor));
   }
-  throw Error("the {} function of {} {} for {}", role, signature_.type, outcome, fmt::join(inputs, ", "));
+  const std::string message =
+      fmt::format("the {} function of {} {} for {}", role, signature_.type, outcome, fmt::join(inputs, ", "));
+  if (has_thrown) throw HostFault("{}", message);
+  throw Error("{}", message);
 }
 
 bool Call::InferTypes() {
@@ -92,13 +97,13 @@ void Call::RunTiling() {
   }
   Invoke("tiling", functions.tiling);
   if (node_.choices.key == INVALID_TILING_KEY)
-    throw Error("the tiling function of {} set no valid key", signature_.type);
+    throw HostFault("the tiling function of {} set no valid key", signature_.type);
   if (node_.choices.blocks == 0 && node_.choices.simt_grid.x == 0)
-    throw Error("the tiling function of {} asked for no blocks; it sets their number with SetBlockDim",
-                signature_.type);
+    throw HostFault("the tiling function of {} asked for no blocks; it sets their number with SetBlockDim",
+                    signature_.type);
   if (node_.tiling_data->GetDataSize() > kMostTilingBytes)
-    throw Error("the tiling function of {} set a size of {} bytes, and there is room for {}", signature_.type,
-                node_.tiling_data->GetDataSize(), kMostTilingBytes);
+    throw HostFault("the tiling function of {} set a size of {} bytes, and there is room for {}", signature_.type,
+                    node_.tiling_data->GetDataSize(), kMostTilingBytes);
 }
 
 uint64_t Call::workspace_bytes() const { return *static_cast<const size_t*>(node_.workspaces->GetData()); }

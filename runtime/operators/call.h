@@ -1,12 +1,19 @@
 // One call of an operator, as its host functions see it.
 #pragma once
 
+#include "runtime/base/error.h"
 #include "runtime/operators/combination.h"
 
 namespace belay::operators {
 
 /// The tensors of each parameter of the definition.
 using Operands = std::vector<std::vector<gert::Tensor>>;
+
+/// A host function threw, or reported success and left what no launch can use. Unlike a refusal, that is always a bug.
+class HostFault : public Error {
+ public:
+  using Error::Error;
+};
 
 class Call {
  public:

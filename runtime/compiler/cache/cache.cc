@@ -16,12 +16,17 @@
 #include <fstream>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <set>
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/base/log.h"
 
 namespace belay::compiler {
 namespace {
+
+constexpr int kMostAttempts = 3;
 
 uintmax_t LimitInBytes() {
   constexpr uintmax_t kUsualMebibytes = 2048;
@@ -32,26 +37,6 @@ uintmax_t LimitInBytes() {
   if (std::from_chars(setting, end, mebibytes) != std::from_chars_result{end, {}})
     throw Error("BELAY_CACHE_MIB is '{}', and must be a whole number", setting);
   return uintmax_t{mebibytes} << 20;
-}
-
-/// Programs are run from the cache, so a folder that another user owns is of no use.
-bool Prepare(const fs::path& folder) {
-  std::error_code error;
-  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
-  struct stat status = {};
-  return stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() && access(folder.c_str(), W_OK | X_OK) == 0;
-}
-
-std::optional<fs::path> ChooseFolder() {
-  constexpr std::pair<const char*, const char*> kPlaces[] = {
-      {"BELAY_CACHE", ""}, {"XDG_CACHE_HOME", "belay"}, {"HOME", ".cache/belay"}};
-  for (const auto& [variable, below] : kPlaces) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0' && Prepare(fs::path(value) / below))
-      return fs::absolute(fs::path(value) / below);
-  }
-  const fs::path temporary = fs::temp_directory_path() / fmt::format("belay-cache-{}", geteuid());
-  return Prepare(temporary) ? std::optional(temporary) : std::nullopt;
 }
 
 /// BELAY_CACHE may name a folder that holds other files too.
@@ -66,23 +51,73 @@ fs::path KeyFile(const Hash& key) { return *CacheFolder() / (key.Hex() + ".key")
 /// Removes the entries that were used longest ago, until the cache is within its limit, and what killed builds have
 /// left.
 void Trim() {
+  static std::once_flag swept;
+  std::call_once(swept, [] {
+    ScratchFolder::RemoveAbandoned(*CacheFolder());
+    ScratchFolder::RemoveAbandoned(fs::temp_directory_path());
+  });
   // A build that is under way may have been promised a recent entry.
-  const fs::file_time_type now = fs::file_time_type::clock::now(), recent = now - std::chrono::minutes(10);
+  const fs::file_time_type recent = fs::file_time_type::clock::now() - std::chrono::minutes(10);
   const uintmax_t limit = LimitInBytes();
   std::error_code error;
   std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  for (const fs::directory_entry& entry : fs::directory_iterator(*CacheFolder(), error)) {
-    const fs::file_time_type used = entry.last_write_time(error);
-    if (error) continue;
-    if (IsEntry(entry.path())) newest_first.emplace(used, entry.path());
-    if (ScratchFolder::IsOne(entry.path()) && used < now - std::chrono::days(1)) fs::remove_all(entry.path(), error);
+  for (fs::directory_iterator entry(*CacheFolder(), error), end; entry != end; entry.increment(error)) {
+    const fs::file_time_type used = entry->last_write_time(error);
+    if (!error && IsEntry(entry->path())) newest_first.emplace(used, entry->path());
   }
   uintmax_t total = 0;
   for (const auto& [used, file] : newest_first) {
     constexpr uintmax_t kDiskBlockBytes = 4096;
     const uintmax_t size = fs::file_size(file, error);
-    if (!error && (total += std::max(size, kDiskBlockBytes)) > limit && used < recent) fs::remove(file, error);
+    if (error) continue;
+    total += std::max(size, kDiskBlockBytes);
+    if (total > limit && used < recent) fs::remove(file, error);
   }
+}
+
+/// The entry appears whole or not at all.
+void MoveIntoCache(const fs::path& file, const fs::path& entry) {
+  for (int attempt = 1;; ++attempt) {
+    try {
+      const fs::path& cache = RequireCacheFolder();
+      std::error_code on_another_disk;
+      fs::rename(file, entry, on_another_disk);
+      if (!on_another_disk) return;
+      const ScratchFolder draft(cache);
+      fs::copy_file(file, draft / "entry");
+      return fs::rename(draft / "entry", entry);
+    } catch (const std::runtime_error&) {
+      // The folder may have been deleted between two of the steps.
+      if (attempt == kMostAttempts) throw;
+    }
+  }
+}
+
+/// The paths that the cache has given out in this process. Builds use them as inputs.
+class EntriesInUse {
+ public:
+  fs::path Add(fs::path entry) {
+    const std::lock_guard lock(mutex_);
+    entries_.insert(entry);
+    return entry;
+  }
+
+  /// Forgets those that have been deleted, and counts all that ever were.
+  size_t CountDeleted() {
+    const std::lock_guard lock(mutex_);
+    deleted_ += std::erase_if(entries_, [](const fs::path& entry) { return !fs::exists(entry); });
+    return deleted_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<fs::path> entries_;
+  size_t deleted_ = 0;
+};
+
+EntriesInUse& InUse() {
+  static EntriesInUse entries;
+  return entries;
 }
 
 }  // namespace
@@ -121,12 +156,8 @@ Hash& Hash::AddIdentity(const fs::path& file) {
 
 std::string Hash::Hex() const { return fmt::format("{:016x}{:016x}", high_, low_); }
 
-const std::optional<fs::path>& CacheFolder() {
-  static const std::optional<fs::path> folder = ChooseFolder();
-  return folder;
-}
-
 std::optional<fs::path> FindInCache(const Hash& key) {
+  if (!CacheFolder()) return std::nullopt;
   std::string name;
   std::ifstream(KeyFile(key)) >> name;
   const fs::path entry = *CacheFolder() / fs::path(name).filename();
@@ -134,15 +165,45 @@ std::optional<fs::path> FindInCache(const Hash& key) {
   std::error_code ignored;
   for (const fs::path& file : {KeyFile(key), entry})
     fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  return Hash().AddContents(entry).Hex() == entry.stem() ? std::optional(entry) : std::nullopt;
+  if (Hash().AddContents(entry).Hex() != entry.stem()) return std::nullopt;
+  return InUse().Add(entry);
 }
 
 fs::path KeepInCache(const Hash& key, const fs::path& file, std::string_view extension) {
-  fs::path entry = *CacheFolder() / Hash().AddContents(file).Hex().append(extension);
-  fs::rename(file, entry);
-  ReplaceFile(KeyFile(key), entry.filename().string());
+  const fs::path entry = RequireCacheFolder() / Hash().AddContents(file).Hex().append(extension);
   Trim();
-  return entry;
+  const ScratchFolder scratch;
+  WriteFile(scratch / "key", entry.filename().string());
+  MoveIntoCache(scratch / "key", KeyFile(key));
+  MoveIntoCache(file, entry);
+  return InUse().Add(entry);
+}
+
+fs::path LinksInCache(const std::map<fs::path, fs::path>& links, const fs::path& empty_folder) {
+  Hash hash;
+  hash.Add(empty_folder.string());
+  for (const auto& [name, target] : links) hash.Add(name.string()).Add(target.string());
+  const fs::path folder = RequireCacheFolder() / (hash.Hex() + ".links");
+  // Each is made if it is missing, which also mends a folder that was partly deleted.
+  fs::create_directories(folder / empty_folder);
+  for (const auto& [name, target] : links) {
+    std::error_code is_there;
+    fs::create_directory_symlink(target, folder / name, is_there);
+  }
+  InUse().Add(folder / empty_folder);
+  return folder;
+}
+
+void RetryIfEntriesVanish(const std::function<void()>& steps) {
+  for (int attempt = 1;; ++attempt) {
+    const size_t deleted_before = InUse().CountDeleted();
+    try {
+      return steps();
+    } catch (...) {
+      if (attempt == kMostAttempts || InUse().CountDeleted() == deleted_before) throw;
+      detail::Log(detail::LogLevel::kWarning, "files were deleted from the cache during the build, which starts again");
+    }
+  }
 }
 
 }  // namespace belay::compiler

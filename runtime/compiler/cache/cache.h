@@ -4,11 +4,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "runtime/base/process.h"
+#include "runtime/compiler/cache/cache_folder.h"
 
 namespace belay::compiler {
 
@@ -29,13 +32,18 @@ class Hash {
   uint64_t high_ = 0;
 };
 
-/// BELAY_CACHE, or a folder of the user's. Empty if none can be written.
-const std::optional<std::filesystem::path>& CacheFolder();
-
 /// The entry that was kept under `key`, unless it is gone or damaged. It counts as just used.
 std::optional<std::filesystem::path> FindInCache(const Hash& key);
 
-/// Moves `file`, which is in a scratch folder within the cache, to an entry. Throws if the cache cannot be written.
+/// Moves `file` to an entry. Build it outside the cache, which may be deleted meanwhile.
+/// Throws if the cache cannot be written.
 std::filesystem::path KeepInCache(const Hash& key, const std::filesystem::path& file, std::string_view extension);
+
+/// A folder in the cache that holds these symbolic links to folders, by name, and `empty_folder`.
+std::filesystem::path LinksInCache(const std::map<std::filesystem::path, std::filesystem::path>& links,
+                                   const std::filesystem::path& empty_folder);
+
+/// Runs `steps`, which use entries as inputs, and runs them again if they fail because one was deleted.
+void RetryIfEntriesVanish(const std::function<void()>& steps);
 
 }  // namespace belay::compiler

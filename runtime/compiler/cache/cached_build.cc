@@ -8,16 +8,12 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/driver.h"
 #include "runtime/compiler/driver/installation.h"
 
 namespace belay::compiler {
 namespace {
-
-const fs::path& RequireCache() {
-  if (!CacheFolder()) throw Error("there is no folder to build in; set BELAY_CACHE to one that you can write");
-  return *CacheFolder();
-}
 
 Hash KeyOf(Hash request, const std::set<std::string>& files) {
   for (const std::string& file : files) request.Add(file).AddContents(file);
@@ -40,7 +36,7 @@ std::set<std::string> ReadList(const fs::path& list) {
 
 bool MayBeRelativePath(std::string_view word) {
   for (const std::string_view option :
-       {"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-Wp,"}) {
+       {"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-Wp,", "--sysroot="}) {
     if (word.starts_with(option) && word != option && word != "-include-pch") return word[option.size()] != '/';
   }
   return !word.starts_with('-') && !word.starts_with('/');
@@ -62,28 +58,29 @@ Hash HashRequest(const Command& arguments) {
   return hash;
 }
 
-CachedFile BuildThroughCache(const Hash& request, const Builder& build, bool may_reuse) {
-  const fs::path& cache = RequireCache();
-  if (const std::optional<fs::path> list = may_reuse ? FindInCache(request) : std::nullopt) {
-    std::set<std::string> sources = ReadList(*list);
-    if (const std::optional<fs::path> result = FindInCache(KeyOf(request, sources)))
-      return {*result, std::move(sources)};
+CachedFile BuildThroughCache(const Hash& request, const Builder& build) {
+  const fs::path& cache = RequireCacheFolder();
+  if (const std::optional<fs::path> list = FindInCache(request)) {
+    std::set<std::string> dependencies = ReadList(*list);
+    if (const std::optional<fs::path> result = FindInCache(KeyOf(request, dependencies)))
+      return {*result, std::move(dependencies)};
   }
 
-  const ScratchFolder scratch(cache);
+  const ScratchFolder scratch;
   const auto started = ChangeTimeOf(scratch.path());
-  CachedFile built = {.sources = build(scratch / "output")};
-  const Hash key = KeyOf(request, built.sources);
-  // A file saved during the build may differ from what was compiled; then no later run may find this result.
-  const bool is_settled = std::ranges::none_of(built.sources, [&](const std::string& file) {
-    return fs::path(file).parent_path() / "" != cache / "" && ChangeTimeOf(file) > started;
+  Dependencies dependencies = build(scratch / "output");
+  Hash key = KeyOf(request, dependencies.paths);
+  // A file saved during the build may differ from what was compiled.
+  const bool has_changed = std::ranges::any_of(dependencies.paths, [&](const std::string& file) {
+    return fs::path(file).parent_path() != cache && ChangeTimeOf(file) > started;
   });
-  built.path = KeepInCache(is_settled ? key : Hash().Add(scratch.path().string()), scratch / "output", ".program");
+  // No later run asks for this key.
+  if (has_changed || !dependencies.is_complete) key.Add("not to be reused");
   std::string names;
-  for (const std::string& file : built.sources) names.append(file).push_back('\0');
+  for (const std::string& file : dependencies.paths) names.append(file).push_back('\0');
   WriteFile(scratch / "sources", names);
   KeepInCache(request, scratch / "sources", ".sources");
-  return built;
+  return {KeepInCache(key, scratch / "output", ".program"), std::move(dependencies.paths)};
 }
 
 fs::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce) {
@@ -91,21 +88,20 @@ fs::path BuildThroughCache(const Command& arguments, const std::function<void()>
   const auto build = [&](const fs::path& output) {
     if (announce) announce();
     options.output = output;
-    std::set<std::string> files = Build(options);
-    for (const Input& input : options.inputs) {
-      if (IsSource(input)) files.insert(input.text);
-    }
-    return files;
+    // Libraries and objects are not tracked, so a program that has any is always built anew.
+    Dependencies dependencies = {.is_complete = std::ranges::all_of(options.inputs, IsSource)};
+    Build(options, [&](const Input& source, const std::set<std::string>& files_read) {
+      dependencies.Merge(FindDependencies(PreprocessCommand(options, source, detail::CoreKind::kVector), files_read));
+    });
+    return dependencies;
   };
-  // Libraries and objects are not tracked, so a program that has any is always linked anew.
-  return BuildThroughCache(HashRequest(arguments), build, std::ranges::all_of(options.inputs, IsSource)).path;
+  return BuildThroughCache(HashRequest(arguments), build).path;
 }
 
 fs::path StoreInCache(std::string_view contents, std::string_view extension) {
-  const fs::path& cache = RequireCache();
   const Hash key = Hash().Add(contents).Add(extension);
   if (const std::optional<fs::path> known = FindInCache(key)) return *known;
-  const ScratchFolder scratch(cache);
+  const ScratchFolder scratch;
   WriteFile(scratch / "contents", contents);
   return KeepInCache(key, scratch / "contents", extension);
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/compiler/cache/cache.h"
+#include "runtime/compiler/cache/include_lookups.h"
 #include "runtime/compiler/driver/options.h"
 
 namespace belay::compiler {
@@ -12,16 +13,17 @@ namespace belay::compiler {
 /// Stands for a build by its arguments, the tools and the environment; and by the current folder, if that may matter.
 Hash HashRequest(const Command& arguments);
 
-/// Writes `output`, and returns the files that it read.
-using Builder = std::function<std::set<std::string>(const std::filesystem::path& output)>;
+/// Writes `output`, and returns what that depends on.
+using Builder = std::function<Dependencies(const std::filesystem::path& output)>;
 
 struct CachedFile {
   std::filesystem::path path;
-  std::set<std::string> sources;
+  std::set<std::string> dependencies;  ///< Not all of them exist.
 };
 
-/// `request` holds all that decides the result, but for the contents of those files. Throws Error if there is no cache.
-CachedFile BuildThroughCache(const Hash& request, const Builder& build, bool may_reuse = true);
+/// `request` holds all that decides the result, but for the contents of its dependencies. Throws Error if there is no
+/// cache.
+CachedFile BuildThroughCache(const Hash& request, const Builder& build);
 
 /// The program or shared library that these arguments of belay-cc give. `announce` is called before any compiling.
 std::filesystem::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce = {});

@@ -84,8 +84,8 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   if (source.is_asc) command.emplace_back("-DBELAY_LANGUAGE_ASC");
   Append(command, {"-include", "belay/language/prelude.h"});
   Append(command, IncludeFlags(options));
-  Append(command, {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x",
-                   source.kind == Input::Kind::kCSource ? "c" : "c++", source.text});
+  Append(command,
+         {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x", source.kind == Input::Kind::kCSource ? "c" : "c++"});
   return command;
 }
 

@@ -5,7 +5,7 @@
 
 namespace belay::compiler {
 
-/// Preprocesses `source` for one pass. The output and the dependency options are still to be added.
+/// Preprocesses `source` for one pass. The input and the output are still to be added.
 Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass);
 
 /// What lets a tool of clang's read a source as it is, but for its launches.

@@ -8,6 +8,7 @@
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/dependency_file.h"
 #include "runtime/compiler/driver/diagnostics.h"
+#include "runtime/compiler/driver/outputs.h"
 #include "runtime/compiler/driver/precompile.h"
 #include "runtime/compiler/objects/core_inference.h"
 #include "runtime/compiler/objects/merge_passes.h"
@@ -38,14 +39,20 @@ class Pass {
  public:
   Pass(const Options& options, const Input& source, CoreKind kind) : options_(options), source_(source), kind_(kind) {
     Command command = PreprocessCommand(options, source, kind);
+    command.push_back(source.text);
     // The first pass has shown the warnings.
     if (kind == CoreKind::kCube) command.emplace_back("-w");
     RunChecked(command, {.output = scratch_ / "preprocessed"});
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
-    rewritten_ = Rewrite(PrepareEntries(ReadFile(scratch_ / "preprocessed")),
-                         {options.arch, kind, unit, options.auto_sync, options.instrumented,
-                          source.kind == Input::Kind::kCSource, options.simt});
+    rewritten_ =
+        Rewrite(PrepareEntries(ReadFile(scratch_ / "preprocessed")), {.arch = options.arch,
+                                                                      .pass = kind,
+                                                                      .unit = unit,
+                                                                      .auto_sync = options.auto_sync,
+                                                                      .instrumented = options.instrumented,
+                                                                      .is_c = source.kind == Input::Kind::kCSource,
+                                                                      .simt = options.simt});
   }
 
   const Rewritten& rewritten() const { return rewritten_; }
@@ -107,7 +114,9 @@ void Report(const CompileResult& result) {
 }  // namespace
 
 std::string RewrittenText(const Options& options, const Input& source) {
-  return Pass(options, source, CoreKind::kVector).rewritten().text;
+  const Pass pass(options, source, CoreKind::kVector);
+  CheckOutputs(options, pass.rewritten().files);
+  return pass.rewritten().text;
 }
 
 std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
@@ -132,16 +141,17 @@ std::set<std::string> CompileSource(const Options& options, const Input& source,
 
   std::set<std::string> files = first.files;
   if (cube) files.insert(cube->rewritten().files.begin(), cube->rewritten().files.end());
+  files.insert(source.text);
   if (options.goal == Goal::kSyntaxCheck) return files;
+  CheckOutputs(options, files);
   // Doing this for all chips but one is enough to keep them apart.
   if (options.arch != detail::kDefaultArch)
     KeepDeviceCodePrivate(vector.object(), options.relocatable ? std::set<std::string>() : first.device_functions);
   if (cube_result) {
     MergePasses(vector.object(), cube->object(),
-                options.relocatable ? cube->rewritten().device_functions : std::set<std::string>(), object);
-  } else {
-    WriteFile(object, ReadFile(vector.object()));
+                options.relocatable ? cube->rewritten().device_functions : std::set<std::string>());
   }
+  ReplaceFile(object, ReadFile(vector.object()));
   WriteDependencyFile(options.dependencies, source.text, object, files);
   return files;
 }

@@ -25,8 +25,8 @@ void WriteDependencyFile(const DependencyRequest& request, const std::string& so
     rule += " \\\n  " + QuoteForMake(file);
     if (request.phony_targets) phony_rules += QuoteForMake(file) + ":\n";
   }
-  WriteFile(request.file.empty() ? fs::path(object).replace_extension(".d") : fs::path(request.file),
-            rule + "\n" + phony_rules);
+  ReplaceFile(request.file.empty() ? fs::path(object).replace_extension(".d") : fs::path(request.file),
+              rule + "\n" + phony_rules);
 }
 
 }  // namespace belay::compiler

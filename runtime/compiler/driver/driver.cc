@@ -7,6 +7,7 @@
 #include "runtime/base/files.h"
 #include "runtime/compiler/driver/compile.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/compiler/driver/outputs.h"
 
 namespace belay::compiler {
 namespace {
@@ -18,13 +19,15 @@ void CheckInputs(const Options& options) {
     ++files;
     if (!fs::exists(input.text)) throw Error("no such file: {}; check the name and the current folder", input.text);
     if (fs::is_directory(input.text)) throw Error("{} is a folder; name the source files in it", input.text);
-    if (fs::exists(options.output) && fs::equivalent(input.text, options.output))
-      throw Error("{} is an input; name another file after -o", options.output);
   }
   if (files == 0) throw Error("no input files; see --help");
-  if (options.goal == Goal::kObject && !options.output.empty() && std::ranges::count_if(options.inputs, IsSource) > 1) {
-    throw Error("-o names one object, and there are several sources; compile each by itself");
-  }
+  if (!CombinesObjects(options.goal) && std::ranges::none_of(options.inputs, IsSource))
+    throw Error("there is no source among the inputs; name a .asc, .cce, .cpp or .c file, or use -x asc");
+}
+
+/// The linker makes a new file, so this gives it the permissions of the one that it replaced. It stays executable.
+void RestorePermissions(const fs::path& program, const fs::file_status& replaced) {
+  if (fs::is_regular_file(replaced)) fs::permissions(program, replaced.permissions() | fs::perms::owner_exec);
 }
 
 void Link(const Options& options, const Command& inputs) {
@@ -44,55 +47,66 @@ void Link(const Options& options, const Command& inputs) {
       throw Error("the layer {} is not built yet; run ./build.sh all", layer.name);
     command.push_back("-lbelay_" + layer.name);
   }
-  Append(command, {"-o", options.output.empty() ? "a.out" : options.output});
+  const fs::path output = OutputOf(options, {});
+  const fs::file_status replaced = fs::status(output);
+  Append(command, {"-o", output});
   RunChecked(command);
+  RestorePermissions(output, replaced);
 }
 
 void Archive(const Options& options, const Command& objects) {
   if (options.output.empty()) throw Error("a static library needs a name; give one with -o");
   const std::string archiver = Installation::Get().FindTool("llvm-ar", "ar");
   if (archiver.empty()) throw Error("cannot find ar; install binutils");
-  Command command = {archiver, "qcs", fs::absolute(options.output)};
+  const ScratchFolder scratch;
+  Command command = {archiver, "qcs", scratch / "library.a"};
   Append(command, objects);
-  fs::remove(options.output);
   RunChecked(command);
+  ReplaceFile(options.output, ReadFile(scratch / "library.a"));
 }
 
-std::set<std::string> CompileAndCombine(const Options& options) {
-  std::set<std::string> headers;
+void CompileAndCombine(const Options& options, const SourceObserver& on_compiled) {
   const ScratchFolder scratch;
   Command inputs;
   for (const Input& input : options.inputs) {
     if (IsSource(input)) {
       inputs.push_back(scratch / fmt::format("{}-{}.o", inputs.size(), fs::path(input.text).stem().string()));
-      headers.merge(CompileSource(options, input, inputs.back()));
+      const std::set<std::string> files_read = CompileSource(options, input, inputs.back());
+      if (on_compiled) on_compiled(input, files_read);
     } else if (input.kind == Input::Kind::kLinkerFile || options.goal != Goal::kStaticLibrary) {
       inputs.push_back(input.text);
     }
   }
-  options.goal == Goal::kStaticLibrary ? Archive(options, inputs) : Link(options, inputs);
-  return headers;
+  if (options.goal == Goal::kStaticLibrary) {
+    Archive(options, inputs);
+  } else {
+    Link(options, inputs);
+  }
 }
 
 }  // namespace
 
-std::set<std::string> Build(const Options& options) {
+std::string Build(const Options& options, const SourceObserver& on_compiled) {
   if (options.verbose) EchoCommands();
   CheckInputs(options);
-  if (options.goal >= Goal::kProgram) return CompileAndCombine(options);
+  CheckOutputs(options);
+  if (CombinesObjects(options.goal)) {
+    CompileAndCombine(options, on_compiled);
+    return {};
+  }
+  std::string standard_output;
   for (const Input& source : options.inputs) {
     if (!IsSource(source)) continue;
     if (options.goal != Goal::kPreprocess) {
-      CompileSource(
-          options, source,
-          options.output.empty() ? fs::path(source.text).filename().replace_extension(".o") : fs::path(options.output));
+      const std::set<std::string> files_read = CompileSource(options, source, OutputOf(options, source));
+      if (on_compiled) on_compiled(source, files_read);
     } else if (options.output.empty()) {
-      fmt::print("{}", RewrittenText(options, source));
+      standard_output += RewrittenText(options, source);
     } else {
-      WriteFile(options.output, RewrittenText(options, source));
+      ReplaceFile(options.output, RewrittenText(options, source));
     }
   }
-  return {};
+  return standard_output;
 }
 
 int RunCommand(const char* name, const std::function<void()>& body) {

@@ -110,14 +110,37 @@ OperatorVariant ParseOperatorVariant(const std::string& value) {
           value.substr(value.rfind(',') + 1)};
 }
 
+/// How many of the driver's steps a goal needs. When options name several goals, the one that stops first wins, as with
+/// clang.
+int StepsOf(Goal goal) {
+  switch (goal) {
+    case Goal::kHelp:
+      return 0;
+    case Goal::kVersion:
+      return 1;
+    case Goal::kPreprocess:
+      return 2;
+    case Goal::kSyntaxCheck:
+      return 3;
+    case Goal::kObject:
+      return 4;
+    case Goal::kProgram:
+    case Goal::kSharedLibrary:
+    case Goal::kStaticLibrary:
+      return 5;
+  }
+  __builtin_unreachable();
+}
+
 class Parser {
  public:
   Options Parse(std::span<const std::string> arguments) {
     for (size_t i = 0; i < arguments.size(); ++i) {
       const std::string& word = arguments[i];
       if (!word.starts_with('-')) {
-        options_.inputs.push_back(
-            {language_ ? *language_ : KindOfFile(word), word, language_ ? names_asc_ : word.ends_with(".asc")});
+        options_.inputs.push_back({.kind = language_ ? *language_ : KindOfFile(word),
+                                   .text = word,
+                                   .is_asc = language_ ? names_asc_ : word.ends_with(".asc")});
       } else if (TakesSeparateValue(word)) {
         if (++i == arguments.size()) throw Error("{} needs a value", word);
         Take(word, arguments[i], {word, arguments[i]});
@@ -154,17 +177,21 @@ class Parser {
                                                             {"--cce-build-static-lib", Goal::kStaticLibrary}};
     const auto* goal = std::ranges::find(kGoals, name, [](const auto& each) { return each.first; });
     if (goal == std::end(kGoals)) return false;
-    // A goal that stops earlier wins, as with clang.
-    if (options_.goal >= Goal::kProgram || goal->second < options_.goal) options_.goal = goal->second;
+    if (StepsOf(goal->second) <= StepsOf(options_.goal)) options_.goal = goal->second;
     options_.relocatable = options_.relocatable || name == "-dc";
     return true;
+  }
+
+  void SetLanguage(const std::string& language) {
+    language_ = ParseLanguage(language);
+    names_asc_ = language == "asc";
   }
 
   bool TakeOwn(const std::string& name, const std::string& value) {
     if (name == "-o")
       options_.output = value;
     else if (name == "-x")
-      language_ = ParseLanguage(value), names_asc_ = value == "asc";
+      SetLanguage(value);
     else if (name == "-v")
       options_.verbose = true;
     else if (name == "--npu-arch" || name == "--cce-aicore-arch")

@@ -23,6 +23,23 @@ enum class Goal : uint8_t {
   kStaticLibrary
 };
 
+/// Whether the objects of the sources are linked or archived into one file.
+constexpr bool CombinesObjects(Goal goal) {
+  switch (goal) {
+    case Goal::kHelp:
+    case Goal::kVersion:
+    case Goal::kPreprocess:
+    case Goal::kSyntaxCheck:
+    case Goal::kObject:
+      return false;
+    case Goal::kProgram:
+    case Goal::kSharedLibrary:
+    case Goal::kStaticLibrary:
+      return true;
+  }
+  __builtin_unreachable();
+}
+
 /// A source, or something for the linker. Their order matters to it.
 struct Input {
   enum class Kind : uint8_t { kSource, kCSource, kLinkerFile, kLinkerOption };

@@ -26,7 +26,7 @@ std::optional<fs::path> FindOrPrecompile(const Command& command, const std::stri
   try {
     std::optional<fs::path> entry = FindInCache(key);
     if (!entry) {
-      const ScratchFolder scratch(*CacheFolder());
+      const ScratchFolder scratch;
       const CompileResult result = RunOn(
           command, {"-fsyntax-only", "-Xclang", "-emit-pch", "-Xclang", "-o", "-Xclang", scratch / "header"}, preamble);
       if (result.status != 0) return std::nullopt;

@@ -19,20 +19,10 @@ size_t FindMark(const ObjectFile& object, CoreKind kind) {
   return mark != object.symbols().end() ? object.SectionOf(*mark) : 0;
 }
 
-/// Calls `visit(from, offset, to)` for each reference from a place in one section to another section.
-template <typename Visit>
-void ForEachReference(const ObjectFile& object, Visit visit) {
-  for (const Elf64_Shdr& section : object.sections()) {
-    if (section.sh_type != SHT_RELA) continue;
-    for (const Elf64_Rela& reference : object.EntriesOf<Elf64_Rela>(section)) {
-      visit(section.sh_info, reference.r_offset, object.SectionOf(object.symbols()[ELF64_R_SYM(reference.r_info)]));
-    }
-  }
-}
-
 std::vector<bool> FindSectionsThatReach(const ObjectFile& object, size_t target) {
-  std::vector<std::vector<size_t>> users(object.sections().size());
-  ForEachReference(object, [&](size_t from, size_t /*offset*/, size_t to) { users[to].push_back(from); });
+  std::vector<std::vector<size_t>> users(object.section_count());
+  for (const ObjectFile::Reference& reference : object.References())
+    users[reference.to_section].push_back(reference.from_section);
   std::vector<bool> reaches(users.size());
   for (std::vector<size_t> pending = {target}; !pending.empty();) {
     const size_t section = pending.back();
@@ -49,12 +39,12 @@ std::vector<bool> FindSectionsThatReach(const ObjectFile& object, size_t target)
 void RecordReachedUnits(ObjectFile& object, CoreKind pass) {
   const std::vector<bool> reaches = FindSectionsThatReach(object, FindMark(object, pass));
   const std::string_view records = pass == CoreKind::kCube ? kCubeKernelsSection : kInferredKernelsSection;
-  ForEachReference(object, [&](size_t from, size_t offset, size_t to) {
-    const Elf64_Shdr& section = object.sections()[from];
-    if (offset % sizeof(KernelRecord) != offsetof(KernelRecord, entry) || object.NameOf(section) != records) return;
-    object.SetByte(section, offset - offsetof(KernelRecord, entry) + offsetof(KernelRecord, reaches_own_unit),
-                   reaches[to] ? 1 : 0);
-  });
+  for (const auto& [section, offset, target] : object.References()) {
+    const bool is_entry = offset % sizeof(KernelRecord) == offsetof(KernelRecord, entry);
+    if (!is_entry || object.NameOfSection(section) != records) continue;
+    const size_t record = offset - offsetof(KernelRecord, entry);
+    object.SetByte(section, record + offsetof(KernelRecord, reaches_own_unit), reaches[target] ? 1 : 0);
+  }
   object.Save();
 }
 

@@ -77,7 +77,7 @@ void KeepDeviceCodePrivate(const fs::path& object, const std::set<std::string>& 
 }
 
 void MergePasses(const fs::path& vector_object, const fs::path& cube_object,
-                 const std::set<std::string>& exported_functions, const fs::path& output) {
+                 const std::set<std::string>& exported_functions) {
   const ScratchFolder scratch;
   Command isolate = {RequireTool("llvm-objcopy", "objcopy")};
   Append(isolate, SymbolOptions(ObjectFile(cube_object), exported_functions, scratch));
@@ -85,7 +85,8 @@ void MergePasses(const fs::path& vector_object, const fs::path& cube_object,
   Append(isolate, {"--wildcard", "-R", ".group", "-R", ".llvm_addrsig", "-R", "*.init_array*", "-R", "*.fini_array*",
                    cube_object, scratch / "isolated.o"});
   RunChecked(isolate);
-  RunChecked({RequireTool("ld.lld", "ld"), "-r", vector_object, scratch / "isolated.o", "-o", fs::absolute(output)});
+  RunChecked({RequireTool("ld.lld", "ld"), "-r", vector_object, scratch / "isolated.o", "-o", scratch / "merged.o"});
+  WriteFile(vector_object, ReadFile(scratch / "merged.o"));
 }
 
 }  // namespace belay::compiler

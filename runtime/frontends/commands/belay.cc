@@ -44,6 +44,7 @@ CLI::App* AddOperatorCommand(CLI::App& app, OperatorRequest& request) {
 DIR holds op_host and op_kernel. A TENSOR is one of
   x.npy                    a file
   bfloat16:x.npy           a file, converted to a type or holding its bits
+  float16:8,1024:x.bin     a raw file, with its type and shape
   float16:8,1024           generated, with that shape
   int32:M,N:0..10          the same, with named extents and from a range of values
   int64:2:0,1              the same, with these values repeated

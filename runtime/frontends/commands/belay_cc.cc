@@ -10,6 +10,6 @@ int main(int argc, char** argv) {
     const Options options = ParseOptions(Command(argv + 1, argv + argc));
     if (options.goal == Goal::kHelp) return fmt::print("{}", kCompilerUsage);
     if (options.goal == Goal::kVersion) return fmt::print("belay-cc {}\n", Installation::Get().version);
-    Build(options);
+    fmt::print("{}", Build(options));
   });
 }

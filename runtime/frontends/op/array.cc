@@ -24,6 +24,15 @@ Array Array::Make(ge::DataType type, std::vector<int64_t> shape) {
 
 size_t Array::count() const { return std::accumulate(shape.begin(), shape.end(), size_t{1}, std::multiplies<>()); }
 
+std::vector<int64_t> Array::IndexOf(size_t element) const {
+  std::vector<int64_t> index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    index[axis] = static_cast<int64_t>(element % shape[axis]);
+    element /= shape[axis];
+  }
+  return index;
+}
+
 Array Convert(const Array& array, ge::DataType type) {
   if (array.type == type) return array;
   const Elements from(array.type), to(type);

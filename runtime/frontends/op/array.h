@@ -13,6 +13,8 @@ struct Array {
   static Array Make(ge::DataType type, std::vector<int64_t> shape);
 
   size_t count() const;
+  /// The position along each axis of the element with that number.
+  std::vector<int64_t> IndexOf(size_t element) const;
 
   ge::DataType type = ge::DT_UNDEFINED;
   std::vector<int64_t> shape;

@@ -6,8 +6,8 @@
 
 namespace belay::operators {
 
-/// An element matches if |actual - expected| <= absolute + relative * |expected|. What is missing is the type's
-/// default.
+/// An element matches if |actual - expected| <= absolute + relative * |expected|. What is missing has a default,
+/// which follows the type and the size of the expected values.
 struct Tolerance {
   std::optional<double> relative, absolute;
 };

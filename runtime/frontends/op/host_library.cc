@@ -50,11 +50,12 @@ Command Joined(Command first, const Command& second) {
 }
 
 /// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown.
-CachedFile Compile(const Command& clang, const Command& options, const std::function<void()>& announce) {
-  return BuildThroughCache(HashRequest(Joined(clang, options)), [&](const fs::path& output) {
+CachedFile Compile(const Command& clang, const Command& options, const fs::path& source,
+                   const std::function<void()>& announce) {
+  return BuildThroughCache(HashRequest(Joined(Joined(clang, options), {source})), [&](const fs::path& output) {
     announce();
     const std::string rule = output.string() + ".d", errors = output.string() + ".errors";
-    const Command rest = Joined(options, {"-MD", "-MF", rule, "-o", output});
+    const Command rest = Joined(options, {"-c", source, "-MD", "-MF", rule, "-o", output});
     if (const int status = Run(Joined(clang, rest), {.errors = errors}); status != 0) {
       const std::string gcc = Installation::Get().FindTool("g++", "g++");
       if (gcc.empty() || Run(Joined({gcc}, rest), {.errors = "/dev/null"}) != 0) {
@@ -62,7 +63,7 @@ CachedFile Compile(const Command& clang, const Command& options, const std::func
         throw ToolFailed{status};
       }
     }
-    return ParseDependencies(ReadFile(rule));
+    return FindDependencies(Joined(clang, options), ParseDependencies(ReadFile(rule)));
   });
 }
 
@@ -85,9 +86,8 @@ class HostBuild {
   explicit HostBuild(const HostCode& code) : code_(code) {
     const fs::path prelude = StoreInCache("#include \"belay/tiling/op/standard_headers.h\"\n", ".h");
     Append(clang_, Installation::Get().shared_flags);
-    const Command precompile = {
-        "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-c", "-xc++-header", prelude};
-    Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), [] {}).path});
+    const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
+    Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), prelude, [] {}).path});
   }
 
   /// Adds the sources of the headers that are read until nothing is undefined.
@@ -97,7 +97,7 @@ class HostBuild {
       if (fs::path library = Link(false); fs::file_size(library) != 0) return library;
       std::set<fs::path> more;
       for (const std::string& header : std::exchange(headers_, {})) {
-        if (header.starts_with("/usr/")) continue;
+        if (header.starts_with("/usr/") || !fs::is_regular_file(header)) continue;
         for (const fs::path& source : SourcesOf(header)) {
           if (!compiled_.contains(source)) more.insert(source);
         }
@@ -117,10 +117,9 @@ class HostBuild {
     const auto work = [&] {
       for (size_t i = next++; i < sources.size(); i = next++) {
         Command command = CommonOptions();
-        for (const Command& more : {options, code_.shared_options, Command{"-c", "-xc++", sources[i]}})
-          Append(command, more);
+        for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
         try {
-          results[i] = Compile(clang_, command, [&] {
+          results[i] = Compile(clang_, command, sources[i], [&] {
             std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
           });
         } catch (const ToolFailed&) {
@@ -138,7 +137,7 @@ class HostBuild {
     for (size_t i = 0; i < sources.size(); ++i) {
       compiled_.insert(fs::canonical(sources[i]));
       if (!results[i].path.empty()) objects.push_back(results[i].path);
-      headers_.merge(results[i].sources);
+      headers_.merge(results[i].dependencies);
     }
   }
 
@@ -160,10 +159,12 @@ class HostBuild {
         if (is_last_try) throw Error("the host code does not link; add the sources that it lacks with --source");
         WriteFile(output, "");
       }
-      return std::set<std::string>();
+      return Dependencies();
     };
-    return BuildThroughCache(HashRequest(command).AddIdentity(belay.library_folder / "libbelay_tiling.so"), link,
-                             !is_last_try)
+    return BuildThroughCache(HashRequest(command)
+                                 .AddIdentity(belay.library_folder / "libbelay_tiling.so")
+                                 .Add(is_last_try ? "last try" : ""),
+                             link)
         .path;
   }
 
@@ -178,8 +179,10 @@ class HostBuild {
 }  // namespace
 
 void LoadHostCode(const HostCode& code) {
-  if (dlopen(HostBuild(code).Run().c_str(), RTLD_NOW) == nullptr)
-    throw Error("cannot load the host code: {}", dlerror());
+  RetryIfEntriesVanish([&] {
+    if (dlopen(HostBuild(code).Run().c_str(), RTLD_NOW) == nullptr)
+      throw Error("cannot load the host code: {}", dlerror());
+  });
 }
 
 }  // namespace belay::operators

@@ -11,6 +11,12 @@ namespace belay::operators {
 namespace {
 
 void Main(const compiler::OperatorRequest& request) {
+  const bool has_tolerance = !request.relative_tolerance.empty() || !request.absolute_tolerance.empty();
+  if (has_tolerance && request.expected.empty())
+    throw Error("--rtol and --atol need --expect; nothing would be compared");
+  const bool wants_results = !request.expected.empty() || !request.outputs.empty() || !request.sweep.empty();
+  if (wants_results && (!request.list.empty() || !request.compile.empty()))
+    throw Error("--list and --compile run no kernel, so they cannot go with --expect, --output or --sweep");
   const Project project(request);
   if (!request.aclnn_folder.empty()) {
     for (const char* type : detail::DefinedOperators()) {

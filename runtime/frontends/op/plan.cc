@@ -104,7 +104,6 @@ class Planner {
     std::vector<Combination> candidates = RequireCombinations(signature_, known_);
     plan_.call = std::make_unique<Call>(signature_, MakeInputs(candidates[0]), MakeOutputs(candidates[0]), attributes);
     ChooseOutputTypes(std::move(candidates));
-    ReadExpected();
     ChooseOutputShapes();
     return std::move(plan_);
   }
@@ -138,9 +137,9 @@ class Planner {
   }
 
   Array Load(std::string_view option, const std::string& name, const std::string& text, size_t instance,
-             std::optional<ge::DataType> likely = std::nullopt) const {
+             const TensorFileHints& likely = {}) const {
     const TensorSource source = Within(option, name, text, [&] { return TensorSource::Parse(text); });
-    if (!source.file.empty()) return source.Read(likely);
+    if (!source.file.empty()) return source.Read(extents_, likely);
     const uint64_t seed = compiler::Hash().Add(fmt::format("{} {} {}", seed_, name, instance)).number();
     return Within(option, name, text, [&] { return source.Generate(extents_, seed, most_filled_); });
   }
@@ -209,16 +208,16 @@ class Planner {
     }
   }
 
-  void ReadExpected() {
-    for (const auto& [parameter, n] : places_) {
-      std::optional<Array>& expected = plan_.expected.emplace_back();
-      if (n < expected_[parameter].size())
-        expected = Load("--expect", NameOf(signature_.outputs[parameter]), expected_[parameter][n], n,
-                        plan_.combination.outputs[parameter].type);
-    }
+  /// A raw file is taken to have the output's type, and its shape if that is known.
+  void ReadExpected(size_t at, const std::optional<std::vector<int64_t>>& shape) {
+    const auto [parameter, n] = places_[at];
+    std::optional<Array>& expected = plan_.expected.emplace_back();
+    if (n >= expected_[parameter].size()) return;
+    expected = Load("--expect", NameOf(signature_.outputs[parameter]), expected_[parameter][n], n,
+                    {.type = plan_.combination.outputs[parameter].type, .shape = shape});
   }
 
-  /// Where inference gives none: that of the input which the output follows or updates, or the expected one.
+  /// Where inference gives none: that of the input which the output follows or updates.
   std::optional<std::vector<int64_t>> FallbackShape(size_t at) const {
     const auto [parameter, n] = places_[at];
     const ParameterDefinition& output = signature_.outputs[parameter];
@@ -227,7 +226,7 @@ class Planner {
         follows ? FindNamed(signature_.inputs, output.leader.GetString()) : signature_.InputUpdatedBy(parameter);
     if (const gert::Tensor* input = leader ? plan_.call->node().inputs.Find(*leader, n) : nullptr)
       return ExtentsOf(input->GetStorageShape());
-    return plan_.expected[at] ? std::optional(plan_.expected[at]->shape) : std::nullopt;
+    return std::nullopt;
   }
 
   void ChooseOutputShapes() {
@@ -244,6 +243,8 @@ class Planner {
       } else if (!has_inferred || std::ranges::any_of(*shape, [](int64_t extent) { return extent < 0; })) {
         shape = FallbackShape(at);
       }
+      ReadExpected(at, shape);
+      if (!shape && plan_.expected[at]) shape = plan_.expected[at]->shape;
       if (!shape)
         throw Error("{} does not infer the shape of {}; add --shape {}=EXTENT,...", signature_.type, name, name);
       SetLayout(tensor, *shape, *plan_.combination.outputs[parameter].format);

@@ -87,6 +87,7 @@ KernelSource Project::KernelOf(const Signature& signature) const {
   KernelSource source = {
       request_.kernel.empty() ? FindKernelFile(signature, folder_ / "op_kernel") : fs::path(request_.kernel.back()),
       {"-I" + (folder_ / "op_kernel").string()}};
+  if (TurnsAutoSyncOff(folder_)) source.options.emplace_back("--cce-auto-sync=off");
   Append(source.options, request_.compiler_options);
   if (repository_) Append(source.options, repository_->KernelIncludes());
   const char* check = std::getenv("BELAY_CHECK");

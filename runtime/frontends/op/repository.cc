@@ -18,11 +18,17 @@ constexpr int kDeepest = 3;
 /// Where repositories of operators keep the headers that those share.
 constexpr const char* kSharedFolders[] = {"common/inc", "common/include", "utils/inc"};
 
-/// The words from each DEPENDENCIES or `NAME_depends` to the end of its call, without folders. A missing file has none.
-std::vector<std::string> NamedDependencies(const fs::path& lists) {
+/// The text without its comments, on one line. A missing file has none.
+std::string ReadCMakeFile(const fs::path& lists) {
   std::string text;
   std::ifstream file(lists);
   for (std::string line; std::getline(file, line);) text += line.substr(0, line.find('#')) + " ";
+  return text;
+}
+
+/// The words from each DEPENDENCIES or `NAME_depends` to the end of its call, without folders.
+std::vector<std::string> NamedDependencies(const fs::path& lists) {
+  const std::string text = ReadCMakeFile(lists);
   std::vector<std::string> names;
   for (const char* keyword : {"DEPENDENCIES", "_depends"}) {
     for (size_t at = 0; (at = text.find(keyword, at)) != std::string::npos; ++at) {
@@ -34,6 +40,16 @@ std::vector<std::string> NamedDependencies(const fs::path& lists) {
 }
 
 }  // namespace
+
+bool TurnsAutoSyncOff(const fs::path& project) {
+  for (const char* lists : {"CMakeLists.txt", "op_host/CMakeLists.txt", "op_kernel/CMakeLists.txt"}) {
+    const std::string text = ReadCMakeFile(project / lists);
+    for (const char* option : {"--cce-auto-sync=off", "--cce-auto-sync=false"}) {
+      if (text.find(option) != std::string::npos) return true;
+    }
+  }
+  return false;
+}
 
 std::optional<Repository> Repository::Around(const fs::path& project) {
   fs::path folder = project;
@@ -74,17 +90,9 @@ Command Repository::HostIncludes(const fs::path& project) const {
 // Installed, each operator's op_kernel is a folder named after it, beside the others; and kernels include each other's
 // headers by that layout.
 Command Repository::KernelIncludes() const {
-  Hash hash;
-  for (const auto& [name, project] : projects_) hash.Add(project.string());
-  const fs::path links = CacheFolder().value() / (hash.Hex() + ".siblings");
-  if (!fs::exists(links)) {
-    const ScratchFolder scratch(*CacheFolder());
-    fs::create_directories(scratch / "links/.self/arch");
-    for (const auto& [name, project] : projects_)
-      fs::create_directory_symlink(project / "op_kernel", scratch / "links" / name);
-    std::error_code made_meanwhile;
-    fs::rename(scratch / "links", links, made_meanwhile);
-  }
+  std::map<fs::path, fs::path> kernel_folders;
+  for (const auto& [name, project] : projects_) kernel_folders[name] = project / "op_kernel";
+  const fs::path links = LinksInCache(kernel_folders, ".self/arch");
   Command options = SharedIncludes();
   Append(options, {"-I" + (links / ".self").string(), "-I" + (links / ".self/arch").string()});
   for (const char* shared : kSharedFolders) options.push_back("-I" + (root_ / shared / "kernel").string());

@@ -10,6 +10,9 @@
 
 namespace belay::operators {
 
+/// Whether the project's CMake files build its kernel without the compiler's automatic synchronisation.
+bool TurnsAutoSyncOff(const std::filesystem::path& project);
+
 class Repository {
  public:
   /// The one that holds a project's folder, if any does.

@@ -5,8 +5,9 @@
 #include <csignal>
 
 #include "runtime/base/files.h"
+#include "runtime/compiler/cache/cache.h"
 #include "runtime/frontends/op/compare.h"
-#include "runtime/frontends/op/npy.h"
+#include "runtime/frontends/op/output_filler.h"
 #include "runtime/frontends/op/plan.h"
 #include "runtime/operators/device_buffer.h"
 #include "runtime/operators/launch.h"
@@ -43,10 +44,14 @@ class HostCrashNotice {
 };
 
 KernelLauncher Build(const Project& project, const Signature& signature, const Combination& combination, uint64_t key) {
-  const KernelSource source = project.KernelOf(signature);
-  return LoadKernel(signature, combination, key, source, [&] {
-    fmt::print(stderr, "belay: compiling {} for tiling key {}\n", source.file.filename().string(), key);
+  KernelLauncher kernel = nullptr;
+  RetryIfEntriesVanish([&] {
+    const KernelSource source = project.KernelOf(signature);
+    kernel = LoadKernel(signature, combination, key, source, [&] {
+      fmt::print(stderr, "belay: compiling {} for tiling key {}\n", source.file.filename().string(), key);
+    });
   });
+  return kernel;
 }
 
 /// The name of each output tensor, and its parameter.
@@ -67,18 +72,29 @@ bool IsWanted(const Plan& plan, size_t output, size_t parameter, const OperatorR
   return plan.expected[output] || !plan.output_files[output].empty();
 }
 
-std::vector<Array> Execute(const Project& project, Plan& plan, const OperatorRequest& request) {
+struct Result {
+  Array array;
+  std::optional<std::string> unwritten;
+};
+
+std::vector<Result> Execute(const Project& project, Plan& plan, const OperatorRequest& request) {
   Call& call = *plan.call;
   const detail::NodeTensors& outputs = call.node().outputs;
   const auto names = NameOutputs(call);
   std::vector<DeviceBuffer> buffers;
   Addresses addresses;
+  std::vector<std::optional<OutputFiller>> fillers(outputs.tensors.size());
   for (const Array& input : plan.inputs)
     addresses.inputs.push_back(buffers.emplace_back(input.bytes.size(), input.bytes.data()).get());
   for (size_t i = 0; i < outputs.tensors.size(); ++i) {
     const std::optional<size_t> input = call.InputUpdatedBy(i);
     addresses.outputs.push_back(input ? addresses.inputs[*input]
                                       : buffers.emplace_back(outputs.tensors[i].GetSize()).get());
+    if (input || !call.signature().outputs[names[i].second].initial_values.empty()) continue;
+    fillers[i].emplace(outputs.tensors[i].GetDataType(), ExtentsOf(outputs.tensors[i].GetStorageShape()),
+                       plan.expected[i] ? &*plan.expected[i] : nullptr);
+    // Not through acl, so that the checker still takes these bytes for undefined.
+    std::ranges::copy(fillers[i]->bytes(), static_cast<uint8_t*>(addresses.outputs[i]));
   }
   if (call.NeedsKernel()) {
     addresses.workspace = buffers.emplace_back(call.workspace_bytes()).get();
@@ -86,12 +102,13 @@ std::vector<Array> Execute(const Project& project, Plan& plan, const OperatorReq
            addresses, nullptr);
     RequireSuccess(aclrtSynchronizeStream(nullptr));
   }
-  std::vector<Array> results;
+  std::vector<Result> results;
   for (size_t i = 0; i < outputs.tensors.size(); ++i) {
-    Array& result = results.emplace_back(
+    Result& result = results.emplace_back(
         Array::Make(outputs.tensors[i].GetDataType(), ExtentsOf(outputs.tensors[i].GetStorageShape())));
-    if (IsWanted(plan, i, names[i].second, request))
-      CopyBytes(result.bytes.data(), addresses.outputs[i], result.bytes.size());
+    if (!IsWanted(plan, i, names[i].second, request)) continue;
+    CopyBytes(result.array.bytes.data(), addresses.outputs[i], result.array.bytes.size());
+    if (fillers[i]) result.unwritten = fillers[i]->FindUnwritten(result.array);
   }
   return results;
 }
@@ -115,7 +132,14 @@ bool RunOnce(const Project& project, const Signature& signature, const OperatorR
   }
   FileReplacement files;
   for (const std::string& file : plan.output_files) {
-    if (!file.empty()) files.Add(file);
+    if (file.empty()) continue;
+    RefuseToReplaceSource(file);
+    for (const std::string& text : request.expected) {
+      std::error_code missing;
+      if (fs::equivalent(file, TensorSource::Parse(ParseSetting("--expect", text).value).file, missing))
+        throw Error("--output would replace {}, which --expect reads; name another file", file);
+    }
+    files.Add(file);
   }
   const gert::ComputeNodeInfo& node = plan.call->node();
   fmt::print("{} on {}: {}\n", signature.type, signature.part->name,
@@ -126,20 +150,27 @@ bool RunOnce(const Project& project, const Signature& signature, const OperatorR
                                plan.call->workspace_bytes(), node.tiling_data->GetDataSize()));
   std::fflush(stdout);
 
-  const std::vector<Array> results = Execute(project, plan, request);
-  for (size_t i = 0; i < results.size(); ++i) {
-    if (!plan.output_files[i].empty()) files.Write(plan.output_files[i], FormatNpy(results[i]));
+  const std::vector<Result> results = Execute(project, plan, request);
+  const bool is_all_written =
+      std::ranges::none_of(results, [](const Result& each) { return each.unwritten.has_value(); });
+  for (size_t i = 0; is_all_written && i < results.size(); ++i) {
+    const std::string& file = plan.output_files[i];
+    if (!file.empty()) files.Write(file, FormatTensorFile(file, results[i].array));
   }
-  files.Commit();
-  bool all_match = true;
+  if (is_all_written) files.Commit();
+  bool all_match = is_all_written;
   const auto names = NameOutputs(*plan.call);
   for (size_t i = 0; i < results.size(); ++i) {
-    const Comparison comparison =
-        plan.expected[i] ? Compare(results[i], *plan.expected[i], tolerance) : Comparison{true};
-    all_match = all_match && comparison.matches;
-    fmt::print("  {} {}{}{}\n", names[i].first, Describe(node.outputs.tensors[i]),
-               plan.output_files[i].empty() ? "" : " in " + plan.output_files[i],
-               plan.expected[i] ? " " + comparison.report : "");
+    std::string line = fmt::format("{} {}", names[i].first, Describe(node.outputs.tensors[i]));
+    if (is_all_written && !plan.output_files[i].empty()) line += " in " + plan.output_files[i];
+    if (results[i].unwritten) {
+      line += " " + *results[i].unwritten;
+    } else if (plan.expected[i]) {
+      const Comparison comparison = Compare(results[i].array, *plan.expected[i], tolerance);
+      all_match = all_match && comparison.matches;
+      line += " " + comparison.report;
+    }
+    fmt::print("  {}\n", line);
   }
   return all_match;
 }

@@ -67,7 +67,8 @@ class Sweeper {
   void FindAxes() {
     for (const std::string& text : request_.inputs) {
       const TensorSource source = TensorSource::Parse(ParseSetting("--input", text).value);
-      for (const std::string& extent : SplitList(source.shape)) {
+      if (!source.file.empty()) continue;
+      for (const std::string& extent : SplitList(*source.shape)) {
         if (isupper(extent[0]) && !fixed_.contains(extent)) axes_[extent];
       }
     }
@@ -87,7 +88,7 @@ class Sweeper {
       const bool is_listed =
           !source.values.empty() && !SplitRange(source.values) && SplitList(source.values).size() > 1;
       if (source.file.empty() && !is_listed)
-        text = fmt::format("{}={}:{}{}{}", setting.name, NameOf(*source.type), name_extents(source.shape, may_add),
+        text = fmt::format("{}={}:{}{}{}", setting.name, NameOf(*source.type), name_extents(*source.shape, may_add),
                            source.values.empty() ? "" : ":", source.values);
     };
     for (std::string& text : request_.inputs) name_tensor(text, true);
@@ -115,7 +116,8 @@ class Sweeper {
     return std::ranges::all_of(request_.inputs, [&](const std::string& text) {
       const TensorSource source = TensorSource::Parse(ParseSetting("--input", text).value);
       if (!source.file.empty()) return true;
-      const int64_t bytes = ge::GetSizeInBytes(ToShape(ParseShape(source.shape, extents)).GetShapeSize(), *source.type);
+      const int64_t bytes =
+          ge::GetSizeInBytes(ToShape(ParseShape(*source.shape, extents)).GetShapeSize(), *source.type);
       return bytes >= 0 && bytes <= kMostBytes;
     });
   }
@@ -136,6 +138,8 @@ class Sweeper {
         const Plan plan = MakePlan(signature_, RequestFor(extents), kMostFilledForTiling);
         plan.call->RunTiling();
         outcome = {TilingOutcome::Kind::kAccepted, plan.call->node().choices.key, plan.call->node().choices.blocks};
+      } catch (const HostFault&) {
+        outcome = {TilingOutcome::Kind::kCrashed};
       } catch (const Error&) {
         // The operator may refuse any shape.
       }

@@ -7,7 +7,6 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
-#include "runtime/frontends/op/npy.h"
 #include "runtime/operators/elements.h"
 
 namespace belay::operators {
@@ -38,6 +37,25 @@ auto ParseEach(std::string_view text, Parse parse) {
 }
 
 std::vector<int64_t> ParseIntegers(std::string_view text) { return ParseEach(text, ParseIntegerOrType); }
+
+std::pair<std::string_view, std::string_view> SplitAtColon(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {text, ""};
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+bool Exists(std::string_view file) {
+  std::error_code too_long;
+  return fs::exists(file, too_long);
+}
+
+/// Shapes and values have no slash, and no dot that is followed by a word, as in `x.dat`. `0..N` and `1.e3` are values.
+bool NamesFile(std::string_view text) {
+  const std::string extension = fs::path(text).extension();
+  const bool has_extension = extension.size() > 2 && text.find("..") == std::string_view::npos &&
+                             std::ranges::all_of(extension.substr(1), isalpha);
+  return has_extension || text.find('/') != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -126,34 +144,40 @@ std::string_view NameOf(AttributeType type) {
 }
 
 TensorSource TensorSource::Parse(std::string_view text) {
-  const size_t colon = text.find(':');
-  if (text.empty()) throw Error("a tensor is FILE, TYPE:FILE or TYPE:SHAPE[:VALUES], and this one is empty");
-  std::error_code too_long;
-  if (colon == std::string_view::npos || std::filesystem::exists(text, too_long)) return {.file = std::string(text)};
-  TensorSource source = {.type = ParseType(text.substr(0, colon))};
-  text.remove_prefix(colon + 1);
-  if (text.ends_with(".npy") || text.find('/') != std::string_view::npos) {
-    source.file = text;
+  if (text.empty())
+    throw Error("a tensor is FILE, TYPE:FILE, TYPE:SHAPE:FILE or TYPE:SHAPE[:VALUES], and this one is empty");
+  if (text.find(':') == std::string_view::npos || Exists(text)) return {.file = std::string(text)};
+  const auto [type, rest] = SplitAtColon(text);
+  TensorSource source = {.type = ParseType(type)};
+  const auto [shape, last] = SplitAtColon(rest);
+  if (NamesFile(rest) && (last.empty() || Exists(rest))) {
+    source.file = rest;
     return source;
   }
-  source.shape = text.substr(0, text.find(':'));
-  if (source.shape.size() < text.size()) source.values = text.substr(source.shape.size() + 1);
+  source.shape = shape;
+  if (NamesFile(last)) {
+    source.file = last;
+  } else {
+    source.values = last;
+  }
   return source;
 }
 
-Array TensorSource::Read(std::optional<ge::DataType> likely) const {
-  if (std::filesystem::is_directory(file)) throw Error("{} is a folder; name a .npy file", file);
-  const std::string contents = ReadFile(file);
+Array TensorSource::Read(const NamedExtents& names, TensorFileHints likely) const {
+  if (type) likely.type = type;
+  if (shape) likely.shape = ParseShape(*shape, names);
+  const Array array = ReadTensorFile(file, likely);
+  if (shape && array.shape != *likely.shape)
+    throw Error("{} is a .npy file of the shape [{}]; leave the shape out", file, fmt::join(array.shape, ", "));
   try {
-    Array array = ParseNpy(contents, type ? type : likely);
-    return type && array.type != *type ? Convert(array, *type) : array;
+    return type ? Convert(array, *type) : array;
   } catch (const Error& error) {
     throw Error("cannot read {}: {}", file, error.what());
   }
 }
 
 Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t most_filled) const {
-  Array array = Array::Make(*type, ParseShape(shape, names));
+  Array array = Array::Make(*type, ParseShape(shape.value(), names));
   const Elements elements(*type);
   const size_t numbers = array.count() <= most_filled ? array.count() * elements.numbers_per_element() : 0;
   const auto range = SplitRange(values);

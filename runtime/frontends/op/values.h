@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "belay/tiling/op/attribute.h"
-#include "runtime/frontends/op/array.h"
+#include "runtime/frontends/op/tensor_file.h"
 
 namespace belay::operators {
 
@@ -30,18 +30,19 @@ ge::Format ParseFormat(std::string_view name);
 detail::Attribute ParseAttribute(detail::AttributeType type, std::string_view text);
 std::string_view NameOf(detail::AttributeType type);
 
-/// FILE, TYPE:FILE or TYPE:SHAPE[:VALUES].
+/// FILE, TYPE:FILE, TYPE:SHAPE:FILE or TYPE:SHAPE[:VALUES].
 struct TensorSource {
   static TensorSource Parse(std::string_view text);
 
-  /// For raw items in a file that names no type, `likely` stands in.
-  Array Read(std::optional<ge::DataType> likely = std::nullopt) const;
+  /// `likely` stands in for a type or a shape that neither the text nor the file gives.
+  Array Read(const NamedExtents& names, TensorFileHints likely = {}) const;
   /// Leaves zeros in a tensor of more than `most_filled` elements.
   Array Generate(const NamedExtents& names, uint64_t seed, size_t most_filled = SIZE_MAX) const;
 
   std::optional<ge::DataType> type;
   std::string file;  ///< Empty if it is generated.
-  std::string shape, values;
+  std::optional<std::string> shape;
+  std::string values;
 };
 
 }  // namespace belay::operators

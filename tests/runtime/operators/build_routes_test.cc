@@ -103,7 +103,7 @@ TEST(OperatorPackage, InstallsAndServesAclnnCalls) {
 project(ops CXX)
 find_package(ASC REQUIRED)
 npu_op_package(mine TYPE RUN)
-file(GLOB hosts ${PROJECTS}/*/op_host/*.cpp)
+file(GLOB hosts ${PROJECTS}/s*/op_host/*.cpp)
 npu_op_code_gen(SRC ${hosts} PACKAGE mine OUT_DIR ${ASCEND_AUTOGEN_PATH})
 file(GLOB generated ${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp)
 npu_op_library(tiling TILING ${hosts})

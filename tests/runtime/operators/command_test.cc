@@ -140,6 +140,88 @@ TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {
               FailsWith("[out-of-bounds]"));
 }
 
+TEST_F(OpCommand, FailsAnOutputThatWasNotWrittenWhateverIsExpected) {
+  project_.Write("y.bin", "precious");
+  const std::string line = "partial_copy --input x=float16:64:0 --attr count=";
+  EXPECT_THAT(Op(line + "64 --expect y=float16:64:0"), Prints(HasSubstr("matches")));
+  const std::pair<const char*, const char*> cases[] = {
+      {"0 --expect y=float16:64:0", "y float16[64] was never written\n"},
+      {"0 --expect y=float16:64:nan", "y float16[64] was never written\n"},
+      {"0 --output y=y.bin", "y float16[64] was never written\n"},
+      {"0", "y float16[64] was never written\n"},
+      {"48 --expect y=int8:64:0 --atol 1e9", "was never written in 16 of 64 values, first at [48]"}};
+  for (const auto& [options, report] : cases) {
+    const CommandResult result = Op(line + options);
+    EXPECT_EQ(result.status, 1) << options;
+    EXPECT_THAT(result.output, HasSubstr(report)) << options;
+  }
+  EXPECT_EQ(Read("y.bin"), "precious");
+}
+
+TEST_F(OpCommand, ReadsAndWritesRawFilesAndKeepsTheirPermissions) {
+  std::string halves;
+  for (int i = 0; i < 16; ++i) halves += std::string("\x00\x3C\x00\xC0", 4);  // 1 and -2.
+  project_.Write("in/x.bin", halves);
+  project_.Write("y.bin", "");
+  const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(project_.folder() / "y.bin", mode);
+  const std::string line = "partial_copy --attr count=32 --input x=";
+  EXPECT_THAT(Op(line + "float16:2,16:in/x.bin --output y=y.bin --expect y=float32:2,16:1,-2"),
+              Prints(HasSubstr("matches")));
+  EXPECT_EQ(Read("y.bin"), halves);
+  EXPECT_EQ(fs::status(project_.folder() / "y.bin").permissions(), mode);
+  EXPECT_THAT(Op(line + "float16:32:1,-2 --expect y=y.bin"), Prints(HasSubstr("matches")));
+
+  project_.Write("notes.cpp", "precious");
+  Save("x.npy", "float16:32");
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"float16:33:y.bin", "cannot read y.bin: it has 64 bytes, and float16[33] takes 66"},
+      {"float16:16:y.bin", "it has 64 bytes, and float16[16] takes 32"},
+      {"y.bin", "a raw file has no type and no shape; give them as in float16:8,1024:y.bin"},
+      {"float16:y.bin", "a raw file has no type and no shape"},
+      {"float16:32:absent.dat", "cannot read absent.dat: No such file"},
+      {"float16:96:x.npy", "x.npy is a .npy file of the shape [32]"},
+      {"float16:64 --expect y=y.bin", "it has 64 bytes, and float16[64] takes 128"},
+      {"float16:32 --expect y=y.bin --output y=./y.bin", "which --expect reads"},
+      {"float16:32 --output y=notes.cpp", "notes.cpp is a source file"},
+      {"float16:32 --atol 1", "need --expect"},
+      {"float16:32 --expect y=y.bin --compile 0", "run no kernel"}};
+  for (const auto& [options, cause] : mistakes) EXPECT_THAT(Op(line + options), FailsWith(cause));
+  EXPECT_EQ(Read("y.bin"), halves);
+  EXPECT_EQ(Read("notes.cpp"), "precious");
+}
+
+TEST_F(OpCommand, SweepFailsWhereTilingSucceedsAndAsksForNoBlocks) {
+  const CommandResult sweep = Op("partial_copy --input x=float16:N --attr count=16 --dim N=15..16 --sweep");
+  EXPECT_EQ(sweep.status, 1);
+  EXPECT_THAT(sweep.output, AllOf(HasSubstr("N=15: FAILED"), HasSubstr("N=16: key 0, blocks 1: ok")));
+}
+
+TEST_F(OpCommand, FollowsNewHeadersAndTheProjectsChoiceOfAutoSyncThoughTheCacheIsDeleted) {
+  fs::copy(SourceFolder() / "tests/runtime/operators/projects/partial_copy", project_.folder() / "mine",
+           fs::copy_options::recursive);
+  const std::string line = "mine --check --input x=float16:16 --attr count=16";
+  project_.Write("mine/op_host/CMakeLists.txt", "# --cce-auto-sync=off");
+  EXPECT_THAT(Op(line), Prints(HasSubstr("1 block")));
+  project_.Write("mine/op_host/CMakeLists.txt", "add_ops_compile_options(OPTIONS --cce-auto-sync=off)");
+  EXPECT_THAT(Op(line), FailsWith("[pipe-race]"));
+  project_.Write("mine/op_kernel/kernel_operator.h", "#error a new header of the kernel");
+  EXPECT_THAT(Op(line), FailsWith("a new header of the kernel"));
+  project_.Write("mine/op_host/register/op_def_registry.h", "#error a new header of the host code");
+  EXPECT_THAT(Op(line), FailsWith("a new header of the host code"));
+
+  // This compiler deletes the cache once, before the first link.
+  project_.Write("wrapper", R"sh(#!/bin/bash
+[[ "$*" == *-shared* ]] && mkdir deleted 2>/dev/null && rm -r cache
+exec "$(BELAY_CLANG= belay info | sed -n 's/^ *compiler *//p')" "$@")sh");
+  fs::permissions(project_.folder() / "wrapper", fs::perms::owner_all);
+  fs::remove_all(project_.folder() / "mine/op_host/register");
+  const CommandResult result =
+      project_.Run({"BELAY_CACHE=cache", "BELAY_CLANG=./wrapper", "belay", "op", "mine", "--list"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.errors, HasSubstr("deleted from the cache"));
+}
+
 TEST_F(OpCommand, NamesEachMistakeAndLeavesOutputsAlone) {
   project_.Write("y.npy", "precious");
   Save("cut.npy", "float32:9");

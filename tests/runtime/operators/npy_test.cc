@@ -136,5 +136,14 @@ TEST(Compare, ShowsTheWorstMismatchesFirst) {
   EXPECT_FALSE(Compare(Make("int64::9007199254740993"), Make("int64::9007199254740992"), {}).matches);
 }
 
+TEST(Compare, ScalesItsDefaultToleranceToSmallExpectedValues) {
+  EXPECT_FALSE(Compare(Make("float16:4096:0"), Make("float16:4096:0.000244"), {}).matches);
+  EXPECT_FALSE(Compare(Make("float16:4:0.9,0,0,0"), Make("float16:4:0.9,1e-4,2e-4,1e-4"), {}).matches);
+  EXPECT_FALSE(Compare(Make("float32:4:-1e9,-1e9,-1e9,2"), Make("float32:4:-1e9,-1e9,-1e9,1"), {}).matches);
+  EXPECT_TRUE(Compare(Make("float16:3:0.5,-0.5,0.0004"), Make("float16:3:0.5,-0.5,0"), {}).matches);
+  // float16 has steps of 6e-8 here.
+  EXPECT_TRUE(Compare(Make("float16:2:1e-6"), Make("float64:2:1e-6"), {}).matches);
+}
+
 }  // namespace
 }  // namespace belay::operators

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct PartialCopyTiling {
+  int64_t count;
+};
