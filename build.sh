@@ -8,7 +8,7 @@ build="$root/build"
 tool_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config)
 library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
   libelf-dev libxxhash-dev libzstd-dev)
-test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+test_library_packages=(libgtest-dev libgmock-dev)
 build_packages=("${tool_packages[@]}" "${library_packages[@]}")
 archive_packages=(dpkg-dev file)
 test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb chromium libclang-rt-19-dev)
