@@ -3,16 +3,23 @@
 #include <cxxabi.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <unistd.h>
+#include <link.h>
 
 #include <cctype>
+#include <cinttypes>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <ranges>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 
 namespace belay::detail {
 namespace {
@@ -126,29 +133,107 @@ std::vector<SourceFrame> FramesAt(Dwfl_Module* module, uintptr_t address) {
   return frames;
 }
 
-bool IsLibraryOfBelay(Dwfl_Module* module) {
-  const char* name = dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
-  return name != nullptr && std::filesystem::path(name).filename().string().starts_with("libbelay_");
-}
-
 bool IsUserCode(const SourceFrame& frame) {
   const auto has = [&](std::string_view part) { return frame.path.find(part) != std::string::npos; };
   return frame.line != 0 && !has("/include/belay/") && !has("/include/c++/");
 }
 
-/// The modules loaded now. Debug information is taken from the files themselves, never from a server.
-Dwfl* LoadedModules() {
-  static constexpr Dwfl_Callbacks kCallbacks = {
-      .find_elf = dwfl_linux_proc_find_elf,
-      .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*, GElf_Word, char**) {
-        return -1;
-      }};
-  static Dwfl* const session = dwfl_begin(&kCallbacks);
-  dwfl_report_begin(session);
-  dwfl_linux_proc_report(session, getpid());
-  dwfl_report_end(session, nullptr, nullptr);
-  return session;
+/// The file that is mapped at `address`. The loader's own name for a library may be relative to a folder that the
+/// process has since left.
+std::string FileMappedAt(uintptr_t address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    uintptr_t begin = 0;
+    uintptr_t end = 0;
+    int path_start = 0;
+    // NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers.
+    const int fields =
+        std::sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR " %*s %*s %*s %*s %n", &begin, &end, &path_start);
+    if (fields == 2 && address >= begin && address < end) return line.substr(path_start);
+  }
+  return {};
 }
+
+/// A program or library that the loader has mapped.
+struct LoadedObject {
+  uintptr_t bias;  ///< What the loader has added to the addresses in its file.
+  bool is_program;
+};
+
+/// Asks the loader, and not the process's map, which also shows the files that the symboliser itself has open.
+std::optional<LoadedObject> ObjectAt(uintptr_t address) {
+  struct Search {
+    uintptr_t address;
+    std::optional<LoadedObject> found;
+  } search = {address, std::nullopt};
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* data) {
+        auto& search = *static_cast<Search*>(data);
+        for (const ElfW(Phdr) & segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          const uintptr_t offset = search.address - object->dlpi_addr - segment.p_vaddr;
+          if (segment.p_type == PT_LOAD && offset < segment.p_memsz)
+            search.found = {.bias = object->dlpi_addr, .is_program = object->dlpi_name[0] == '\0'};
+        }
+        return search.found ? 1 : 0;
+      },
+      &search);
+  return search.found;
+}
+
+/// The debug information of one loaded object. It is taken from the file itself, never from a server.
+class Module {
+ public:
+  Module(const std::string& file, uintptr_t bias)
+      : session_(dwfl_begin(&kCallbacks), &dwfl_end),
+        is_of_belay_(std::filesystem::path(file).filename().string().starts_with("libbelay_")) {
+    module_ = dwfl_report_elf(session_.get(), file.c_str(), file.c_str(), /*fd=*/-1, bias, /*add_p_vaddr=*/true);
+    dwfl_report_end(session_.get(), nullptr, nullptr);
+  }
+
+  bool is_of_belay() const { return is_of_belay_; }
+
+  /// The frames at one address, innermost first. Many call stacks share an address, so each is looked up once.
+  const std::vector<SourceFrame>& Frames(uintptr_t address) {
+    const auto [known, is_new] = frames_.try_emplace(address);
+    if (is_new && module_ != nullptr) known->second = FramesAt(module_, address);
+    return known->second;
+  }
+
+ private:
+  static int FindNoSeparateFile(Dwfl_Module* /*module*/, void** /*data*/, const char* /*name*/, Dwarf_Addr /*base*/,
+                                const char* /*file*/, const char* /*link*/, GElf_Word /*checksum*/, char** /*found*/) {
+    return -1;
+  }
+  static constexpr Dwfl_Callbacks kCallbacks = {.find_debuginfo = FindNoSeparateFile};
+
+  std::unique_ptr<Dwfl, decltype(&dwfl_end)> session_;
+  Dwfl_Module* module_;  ///< Null if the file cannot be read.
+  bool is_of_belay_;
+  std::unordered_map<uintptr_t, std::vector<SourceFrame>> frames_;
+};
+
+/// The modules that addresses have been looked up in.
+class Modules {
+ public:
+  /// A library that is loaded after another has been unloaded may take its addresses, and even its name.
+  void ForgetIfAnyIsUnloaded() {
+    const uint64_t unloaded = CountUnloadedLibraries();
+    if (std::exchange(unloaded_, unloaded) != unloaded) by_bias_.clear();
+  }
+
+  Module* At(uintptr_t address) {
+    const std::optional<LoadedObject> object = ObjectAt(address);
+    if (!object) return nullptr;
+    if (const auto known = by_bias_.find(object->bias); known != by_bias_.end()) return &known->second;
+    // This link leads to the program even if its file has been deleted.
+    const std::string file = object->is_program ? "/proc/self/exe" : FileMappedAt(address);
+    return &by_bias_.try_emplace(object->bias, file, object->bias).first->second;
+  }
+
+ private:
+  std::map<uintptr_t, Module> by_bias_;
+  uint64_t unloaded_ = 0;
+};
 
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
@@ -157,19 +242,32 @@ bool IsInsertedCall(std::string_view function) {
 
 }  // namespace
 
+uint64_t CountUnloadedLibraries() {
+  uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* result) {
+        *static_cast<uint64_t*>(result) = object->dlpi_subs;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
 SourceSite Locate(const CallStack& calls) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  Dwfl* modules = LoadedModules();
+  // Never destroyed, since findings are still reported while the process exits.
+  static auto* const modules = new Modules;
+  modules->ForgetIfAnyIsUnloaded();
   SourceSite site;
   for (const uintptr_t address : calls.addresses()) {
-    Dwfl_Module* module = dwfl_addrmodule(modules, address);
+    Module* module = modules->At(address);
     if (module == nullptr) continue;
-    for (SourceFrame& frame : FramesAt(module, address)) {
-      if (!IsLibraryOfBelay(module) && IsUserCode(frame)) {
-        site.frames.push_back(std::move(frame));
+    for (const SourceFrame& frame : module->Frames(address)) {
+      if (!module->is_of_belay() && IsUserCode(frame)) {
+        site.frames.push_back(frame);
       } else if (site.frames.empty()) {
-        site.api_call = std::move(frame.function);
+        site.api_call = frame.function;
       }
     }
   }

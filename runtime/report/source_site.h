@@ -22,7 +22,10 @@ struct SourceSite {
   std::string api_call;
 };
 
-/// Slow, and safe from any thread.
+/// Slow, and safe from any thread. The code at the addresses must still be loaded.
 SourceSite Locate(const CallStack& calls);
+
+/// How many libraries the process has unloaded so far. When it changes, an address may stand for other code.
+uint64_t CountUnloadedLibraries();
 
 }  // namespace belay::detail
