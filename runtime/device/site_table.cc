@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "runtime/base/assert.h"
+
 namespace belay::detail {
 
 namespace {
@@ -14,6 +16,23 @@ uint64_t Mix(uint64_t hash, uintptr_t address) { return std::rotl((hash ^ addres
 
 SiteTable::SiteTable() : entries_(kPipeCount) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) pipes_.push_back(static_cast<Pipe>(pipe));
+}
+
+void SiteTable::BeginLaunch() {
+  const uint64_t unloaded = CountUnloadedLibraries();
+  const bool may_be_stale = std::exchange(unloaded_libraries_, unloaded) != unloaded;
+  const bool is_crowded = entries_.size() - free_ids_.size() > kCapacity / 16;
+  if (!may_be_stale && !is_crowded) return;
+  // Another library may now lie at the same addresses, so even a kept site must not be found by its stack again.
+  std::erase_if(by_hash_, [&](const auto& known) { return may_be_stale || !entries_[known.second].is_kept; });
+  recent_ = {};
+  free_ids_.clear();
+  // The lowest IDs are taken first, from the back.
+  for (size_t site = entries_.size(); site-- > kPipeCount;) {
+    if (entries_[site].is_kept) continue;
+    entries_[site].source.reset();
+    free_ids_.push_back(site);
+  }
 }
 
 SiteId SiteTable::Find(const Core& core, Pipe pipe) {
@@ -28,10 +47,27 @@ SiteId SiteTable::Find(const Core& core, Pipe pipe) {
 SiteId SiteTable::Intern(const CallStack& calls, Pipe pipe) {
   const uint64_t hash = std::accumulate(calls.addresses().begin(), calls.addresses().end(), uint64_t{Index(pipe)}, Mix);
   if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return known->second;
-  if (entries_.size() == UINT16_MAX) return Index(pipe);
-  entries_.push_back({calls, {}});
-  pipes_.push_back(pipe);
-  return by_hash_[hash] = entries_.size() - 1;
+  if (free_ids_.empty()) {
+    if (entries_.size() == kCapacity) {
+      has_overflowed_ = true;
+      return Index(pipe);
+    }
+    free_ids_.push_back(entries_.size());
+    entries_.emplace_back();
+    pipes_.emplace_back();
+  }
+  const SiteId site = free_ids_.back();
+  free_ids_.pop_back();
+  BELAY_ASSERT(site >= kPipeCount && !entries_[site].is_kept);
+  entries_[site] = {.calls = calls};
+  pipes_[site] = pipe;
+  by_hash_[hash] = site;
+  return site;
+}
+
+void SiteTable::Keep(SiteId site) {
+  Locate(site);
+  entries_[site].is_kept = true;
 }
 
 const SourceSite& SiteTable::Locate(SiteId site) {

@@ -1,12 +1,10 @@
 // The footprints of the two instructions that touch L0C.
+#include "belay/chip/ordering.h"
 #include "belay/isa/fixpipe.h"
 #include "runtime/isa/footprint.h"
 
 namespace belay::detail {
 namespace {
-
-/// The hardware orders dependent Mmads that have at least this many fractals of results.
-constexpr uint32_t kSelfOrderingFractals = 10;
 
 void RequireUnitFlag(UnitFlag flag) {
   if (flag != UnitFlag::kOff && flag != UnitFlag::kKeep && flag != UnitFlag::kFlip) {
@@ -104,7 +102,7 @@ void Describe(const MatrixMultiply& insn, Footprint& footprint) {
   RequireRange("k", insn.k, 0, 4095);
   RequireUnitFlag(insn.unit_flag);
   if (insn.m == 0 || insn.n == 0 || insn.k == 0) return;
-  footprint.needs_cube_barrier = (insn.m / kFractalRows) * (insn.n / kProductColumns) < kSelfOrderingFractals;
+  footprint.needs_cube_barrier = NeedsCubeBarrier(insn.m, insn.n);
 
   const bool is_float = insn.type == DataType::kFloat && insn.hf32 == Hf32::kOff;
   footprint.work = {

@@ -9,8 +9,8 @@ enum class Effort : uint8_t {
   // The operands in the footprint give the amount.
   kStream,        ///< Bytes pass at the full rate of the pipe or path.
   kIterative,     ///< Division, square root, exponential and logarithm.
-  kTwoPass,       ///< Two beats for each repeat.
-  kTreeReduce,    ///< A reduction that takes a beat for each level of its tree.
+  kTwoPass,       ///< Two cycles for each repeat.
+  kTreeReduce,    ///< A reduction that takes a cycle for each level of its tree.
   kSort,          ///< Sorting and merging, record by record.
   kGather,        ///< Elements at arbitrary addresses.
   kGatherBlocks,  ///< 32-byte blocks at arbitrary addresses.

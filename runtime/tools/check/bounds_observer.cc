@@ -13,8 +13,11 @@ class BoundsObserver final : public CheckObserver {
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     for (const Access& access : footprint.accesses()) {
-      access.start.memory == Memory::kGlobal ? CheckGlobal(core, access, footprint.pipe)
-                                             : CheckOnChip(core, access, footprint.pipe);
+      if (access.start.memory == Memory::kGlobal) {
+        CheckGlobal(core, access, footprint.pipe);
+      } else {
+        CheckOnChip(core, access, footprint.pipe);
+      }
     }
   }
 

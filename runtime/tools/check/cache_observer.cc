@@ -12,8 +12,6 @@ namespace {
 
 constexpr uint64_t kLineBytes = 64;
 constexpr uint64_t kCacheLines = 32 * kKiB / kLineBytes;
-/// Stores to further lines are not followed, which bounds the memory used.
-constexpr size_t kMostStores = size_t{1} << 19;
 
 constexpr const char* kFlushCure = "write it back with DataCacheCleanAndInvalid before the other side reads";
 
@@ -23,7 +21,8 @@ uintptr_t LineOf(const void* address) { return reinterpret_cast<uintptr_t>(addre
 uint64_t BytesInLine(uintptr_t line, const std::byte* start, uint64_t bytes) {
   const auto begin = reinterpret_cast<uintptr_t>(start);
   const auto below = [&](uintptr_t end) {
-    return end <= line ? 0 : end - line >= kLineBytes ? ~uint64_t{0} : (uint64_t{1} << (end - line)) - 1;
+    if (end <= line) return uint64_t{0};
+    return end - line >= kLineBytes ? ~uint64_t{0} : (uint64_t{1} << (end - line)) - 1;
   };
   return below(begin + bytes) & ~below(begin);
 }
@@ -35,7 +34,7 @@ class CacheObserver final : public CheckObserver {
   void OnCoreBegin(const Core& core) override {
     Cache& cache = caches_[core];
     cache.dirty.clear();
-    cache.DropAll();
+    cache.lines.DropAll();
   }
 
   ControlSet interests() const override { return kAllButEvents; }
@@ -45,17 +44,26 @@ class CacheObserver final : public CheckObserver {
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory != Memory::kGlobal) continue;
-      if (access.reads() && !stores_.empty())
-        FindUnflushed(core, access, footprint.pipe, scalar != nullptr && !scalar->bypasses_cache);
-      if (scalar == nullptr || scalar->bypasses_cache ||
-          !core.run().allocations().Covers(scalar->at.host, scalar->bytes))
-        continue;
-      scalar->kind == ScalarAccess::Kind::kStore ? Store(core, *scalar) : Load(core, *scalar);
+      const bool is_cached = scalar != nullptr && !scalar->bypasses_cache;
+      if (!stores_.empty()) {
+        const bool is_copy = footprint.pipe != Pipe::kScalar && !core.is_in_thread();
+        if (access.reads()) FindUnflushed(core, access, footprint.pipe, /*sees_own_cache=*/is_cached);
+        if (access.writes() && is_copy) FindUndoneCopy(core, access, footprint.pipe);
+      }
+      if (!is_cached || !core.run().allocations().Covers(scalar->at.host, scalar->bytes)) continue;
+      if (scalar->kind == ScalarAccess::Kind::kStore) {
+        Store(core, *scalar);
+      } else {
+        Load(core, *scalar);
+      }
     }
   }
 
   // The cache is written back when the kernel ends, but nothing in this launch is ordered after that.
-  void OnLaunchEnd(const KernelRun& /*run*/) override { stores_.clear(); }
+  void OnLaunchEnd(const KernelRun& /*run*/) override {
+    if (stores_.size() == kMostStoredLines) reporter_.ReportIncomplete(Limit::kStoredLines);
+    stores_.clear();
+  }
 
  private:
   /// What one core has stored in one line.
@@ -69,20 +77,65 @@ class CacheObserver final : public CheckObserver {
   using Stores = std::map<std::pair<uintptr_t, CoreId>, Stored>;
 
   struct Line {
-    uintptr_t address = 0;
-    uint64_t generation = 0;
     uint64_t own_bytes = 0;  ///< Those that the core may have stored, which are never stale.
     SiteId site = SiteTable::kUnknown;
     std::byte contents[kLineBytes];
   };
 
-  /// Direct-mapped, so it forgets lines at least as soon as the device's would.
-  struct Cache {
-    Line& SlotOf(uintptr_t line) { return lines[line / kLineBytes % kCacheLines]; }
-    void DropAll() { ++generation; }
+  /// The lines that a core's cache may still hold. The device's way of choosing a line to evict is not documented, so
+  /// this keeps lines about as long as any cache of its size could: in large sets, which a hash spreads them over,
+  /// and from which the least recently used goes first.
+  class CachedLines {
+   public:
+    Line* Find(uintptr_t address) {
+      Set& set = SetOf(address);
+      const size_t way = std::ranges::find(set.addresses, address) - set.addresses.begin();
+      if (way == kWays || set.last_uses[way] <= dropped_at_) return nullptr;
+      set.last_uses[way] = ++uses_;
+      return &set.lines[way];
+    }
 
-    std::array<Line, kCacheLines> lines;
-    uint64_t generation = 1;
+    /// Makes room for a line that Find does not find.
+    Line& Insert(uintptr_t address) {
+      Drop(address);
+      Set& set = SetOf(address);
+      const size_t way = std::ranges::min_element(set.last_uses) - set.last_uses.begin();
+      set.addresses[way] = address;
+      set.last_uses[way] = ++uses_;
+      return set.lines[way];
+    }
+
+    void Drop(uintptr_t address) {
+      Set& set = SetOf(address);
+      const size_t way = std::ranges::find(set.addresses, address) - set.addresses.begin();
+      if (way == kWays) return;
+      set.addresses[way] = 0;
+      set.last_uses[way] = 0;
+    }
+
+    void DropAll() { dropped_at_ = uses_; }
+
+   private:
+    static constexpr size_t kWays = 16;
+
+    struct Set {
+      std::array<uintptr_t, kWays> addresses = {};
+      std::array<uint64_t, kWays> last_uses = {};
+      std::array<Line, kWays> lines;
+    };
+
+    /// Neighbouring lines go to different sets, and so do the first lines of different allocations.
+    Set& SetOf(uintptr_t address) {
+      return sets_[(address / kLineBytes + (address >> AllocationIndex::kPageShift)) % sets_.size()];
+    }
+
+    std::array<Set, kCacheLines / kWays> sets_;
+    uint64_t uses_ = 0;
+    uint64_t dropped_at_ = 0;  ///< Lines that were last used by then are gone.
+  };
+
+  struct Cache {
+    CachedLines lines;
     std::vector<uintptr_t> dirty;
   };
 
@@ -92,12 +145,12 @@ class CacheObserver final : public CheckObserver {
   }
 
   Line& Fill(const Core& core, uintptr_t address) {
-    Cache& cache = caches_[core];
-    Line& line = cache.SlotOf(address);
-    if (line.address != address || line.generation != cache.generation) {
-      line = {address, cache.generation, 0, sites_.Current(core, Pipe::kScalar), {}};
-      std::memcpy(line.contents, reinterpret_cast<const void*>(address), kLineBytes);
-    }
+    CachedLines& lines = caches_[core].lines;
+    if (Line* cached = lines.Find(address)) return *cached;
+    Line& line = lines.Insert(address);
+    line.own_bytes = 0;
+    line.site = sites_.Current(core, Pipe::kScalar);
+    std::memcpy(line.contents, reinterpret_cast<const void*>(address), kLineBytes);
     return line;
   }
 
@@ -132,65 +185,94 @@ class CacheObserver final : public CheckObserver {
       const auto& [key, stored] = *other;
       // Stores to the very same bytes are a race, or equal and harmless.
       if (key.second == id || stored.bytes == bytes || IsVisible(core, key.second, stored)) continue;
-      reporter_.Report(core, {Severity::kError, FindingKind::kCacheCoherence, site, stored.site, 1}, [&] {
-        return Explanation{fmt::format("{} stores into a 64-byte line that {} also stores into; each writes the whole "
-                                       "line back, so one undoes the other",
-                                       sites_.CallAt(site), NameCores(PlaceOf(key.second, core.place))),
-                           {{stored.site, "the other store is here"},
-                            {site, "give each core its own 64-byte lines, or write with DataCopyPad"}}};
-      });
+      reporter_.Report(
+          core, {Severity::kError, FindingKind::kCacheCoherence, site, stored.site, Variant::kSharedLine}, [&] {
+            return Explanation{
+                fmt::format("{} stores into a 64-byte line that {} also stores into; each writes the whole "
+                            "line back, so one undoes the other",
+                            sites_.CallAt(site), NameCores(PlaceOf(key.second, core.place))),
+                {{stored.site, "the other store is here"},
+                 {site, "give each core its own 64-byte lines, or write with DataCopyPad"}}};
+          });
       return;
     }
-    if (stores_.size() >= kMostStores) return;
+    if (stores_.size() == kMostStoredLines) return;
     Stored& stored = stores_[{address, id}];
     if (stored.bytes == 0 || stored.flushed != 0) caches_[core].dirty.push_back(address);
-    stored = {stored.flushed != 0 ? bytes : stored.bytes | bytes, site, clocks_[core].Issue(Pipe::kScalar).epoch, 0};
+    stored = {.bytes = stored.flushed != 0 ? bytes : stored.bytes | bytes,
+              .site = site,
+              .stored_at = clocks_[core].Issue(Pipe::kScalar).epoch,
+              .flushed = 0};
   }
 
   void Flush(const Core& core, const CacheFlush& flush) {
     Cache& cache = caches_[core];
-    const Moment now = clocks_[core].Issue(Pipe::kScalar);
+    const Timestamp now = clocks_[core].Issue(Pipe::kScalar);
     const auto write_back = [&](uintptr_t line) {
       const auto stored = stores_.find({line, now.core});
       if (stored != stores_.end() && stored->second.flushed == 0) stored->second.flushed = now.epoch;
     };
     if (flush.whole_cache) {
       std::ranges::for_each(std::exchange(cache.dirty, {}), write_back);
-      cache.DropAll();
+      cache.lines.DropAll();
     } else {
       const uintptr_t line = LineOf(flush.at);
       write_back(line);
       if (!cache.dirty.empty() && cache.dirty.back() == line) cache.dirty.pop_back();
-      if (cache.SlotOf(line).address == line) cache.SlotOf(line).generation = 0;
+      cache.lines.Drop(line);
     }
     // The flush ends before the scalar unit issues anything more.
     clocks_[core].Acquire(Pipe::kScalar, clocks_[core].Release(Pipe::kScalar));
   }
 
-  void FindUnflushed(const Core& core, const Access& read, Pipe pipe, bool sees_own_cache) {
-    const auto in_range = [&](Stores::iterator at, const std::byte* end) {
+  /// Calls `visit(writer, stored, bytes)` for each core's stores to each line that an access touches, with the bytes
+  /// of that line that the access touches.
+  template <typename Visit>
+  void ForEachStoredLine(const Access& access, Visit visit) const {
+    const auto in_range = [&](Stores::const_iterator at, const std::byte* end) {
       return at != stores_.end() && at->first.first < reinterpret_cast<uintptr_t>(end);
     };
-    if (!in_range(stores_.lower_bound({LineOf(read.start.host), 0}), read.start.host + read.extent)) return;
-    read.ForEachRun([&](uint64_t offset, uint64_t bytes) {
-      const std::byte* start = read.start.host + offset;
+    if (!in_range(stores_.lower_bound({LineOf(access.start.host), 0}), access.start.host + access.extent)) return;
+    access.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+      const std::byte* start = access.start.host + offset;
       for (auto at = stores_.lower_bound({LineOf(start), 0}); in_range(at, start + bytes); ++at) {
         const auto& [line, writer] = at->first;
-        const Stored& stored = at->second;
-        const bool is_own = writer == IdOf(core.place);
-        if ((stored.bytes & BytesInLine(line, start, bytes)) == 0 || (is_own && sees_own_cache) ||
-            IsVisible(core, writer, stored))
-          continue;
-        const SiteId site = sites_.Current(core, pipe);
-        // A flushed store that this read is not ordered after is a race or a polled flag, which is not judged here.
-        if (stored.flushed != 0 && !clocks_[core].Orders({writer, Pipe::kScalar, stored.stored_at}, Pipe::kScalar))
-          continue;
-        reporter_.Report(core, {Severity::kError, FindingKind::kCacheCoherence, site, stored.site, 2}, [&] {
-          return Explanation{fmt::format("{} reads global memory whose new value may still be in the data cache of {}",
-                                         sites_.CallAt(site), NameCores(PlaceOf(writer, core.place))),
-                             {{stored.site, fmt::format("stored here; {}", kFlushCure)}}};
-        });
+        visit(writer, at->second, BytesInLine(line, start, bytes));
       }
+    });
+  }
+
+  void FindUnflushed(const Core& core, const Access& read, Pipe pipe, bool sees_own_cache) {
+    ForEachStoredLine(read, [&](CoreId writer, const Stored& stored, uint64_t bytes) {
+      const bool is_own = writer == IdOf(core.place);
+      if ((stored.bytes & bytes) == 0 || (is_own && sees_own_cache) || IsVisible(core, writer, stored)) return;
+      // A flushed store that this read is not ordered after is a race or a polled flag, which is not judged here.
+      if (stored.flushed != 0 && !clocks_[core].Orders({writer, Pipe::kScalar, stored.stored_at}, Pipe::kScalar))
+        return;
+      const SiteId site = sites_.Current(core, pipe);
+      reporter_.Report(
+          core, {Severity::kError, FindingKind::kCacheCoherence, site, stored.site, Variant::kUnflushedStore}, [&] {
+            return Explanation{
+                fmt::format("{} reads global memory whose new value may still be in the data cache of {}",
+                            sites_.CallAt(site), NameCores(PlaceOf(writer, core.place))),
+                {{stored.site, fmt::format("stored here; {}", kFlushCure)}}};
+          });
+    });
+  }
+
+  /// A line is written back whole, at the latest when the kernel ends, over whatever a copy has put there meanwhile.
+  void FindUndoneCopy(const Core& core, const Access& write, Pipe pipe) {
+    ForEachStoredLine(write, [&](CoreId writer, const Stored& stored, uint64_t /*bytes*/) {
+      if (stored.flushed != 0) return;
+      const SiteId site = sites_.Current(core, pipe);
+      reporter_.Report(
+          core, {Severity::kError, FindingKind::kCacheCoherence, site, stored.site, Variant::kCopyUndone}, [&] {
+            return Explanation{
+                fmt::format("{} writes into a 64-byte line that may still be in the data cache of {}; when "
+                            "that line is written back, it undoes the copy",
+                            sites_.CallAt(site), NameCores(PlaceOf(writer, core.place))),
+                {{stored.site, "stored here; write it back with DataCacheCleanAndInvalid before the copy"}}};
+          });
     });
   }
 

@@ -8,9 +8,9 @@ const PipeClock* VectorClock::Find(CoreId core) const {
   return found != clocks_->end() && found->first == core ? &found->second : nullptr;
 }
 
-bool VectorClock::Covers(const Moment& moment) const {
-  const PipeClock* clock = Find(moment.core);
-  return clock != nullptr && moment.epoch <= (*clock)[moment.pipe];
+bool VectorClock::Covers(const Timestamp& timestamp) const {
+  const PipeClock* clock = Find(timestamp.core);
+  return clock != nullptr && timestamp.epoch <= (*clock)[timestamp.pipe];
 }
 
 void VectorClock::Join(const VectorClock& other) {
@@ -25,7 +25,10 @@ void VectorClock::Join(const VectorClock& other) {
   for (const auto& [core, clock] : *other.clocks_) {
     for (; mine != clocks_->end() && mine->first < core; ++mine) joined->push_back(*mine);
     joined->emplace_back(core, clock);
-    if (mine != clocks_->end() && mine->first == core) joined->back().second.Join(mine++->second);
+    if (mine != clocks_->end() && mine->first == core) {
+      joined->back().second.Join(mine->second);
+      ++mine;
+    }
   }
   joined->insert(joined->end(), mine, clocks_->end());
   clocks_ = std::move(joined);
@@ -46,7 +49,8 @@ VectorClock CoreClocks::Publish(Pipe pipe) {
 }
 
 void CoreClocks::Acquire(Pipe pipe, const VectorClock& known) {
-  (pipe == Pipe::kScalar ? remote_ : remote_of_pipe_[Index(pipe)]).Join(known);
+  VectorClock& remote = HoldsBackAllPipes(pipe) ? remote_ : remote_of_pipe_[Index(pipe)];
+  remote.Join(known);
   // The other cores may have waited for this one's own pipes.
   if (const PipeClock* own = known.Find(id_)) Acquire(pipe, *own);
 }

@@ -59,15 +59,14 @@ void ForEachCoveringRun(const Access& access, Visit visit) {
     return blocks_adjoin ? Strided{bytes_of(mask), along}
                          : Strided{kBlockBytes, {bytes_of(mask) / kBlockBytes, access.shape.inner.pitch}, along};
   };
-  const bool has_tail = lanes != nullptr && lanes->last_mask != lanes->mask;
-  const uint64_t whole = lanes != nullptr ? lanes->repeats - (has_tail ? 1 : 0) : 1;
-  for (int part = whole == 0 ? 1 : 0; part <= (has_tail ? 1 : 0); ++part) {
-    const Strided shape = lanes == nullptr ? access.shape
-                          : part == 0      ? repeats(lanes->mask, whole)
-                                           : repeats(lanes->last_mask, 1);
-    if (shape.run_bytes != 0 && shape.inner.count != 0)
-      Compacted(shape).ForEachRun(part * whole * access.shape.middle.pitch, visit);
-  }
+  const auto visit_runs = [&](const Strided& shape, uint64_t offset) {
+    if (shape.run_bytes != 0 && shape.inner.count != 0) Compacted(shape).ForEachRun(offset, visit);
+  };
+  if (lanes == nullptr) return visit_runs(access.shape, 0);
+  const bool has_tail = lanes->last_mask != lanes->mask;
+  const uint64_t whole_repeats = lanes->repeats - (has_tail ? 1 : 0);
+  if (whole_repeats != 0) visit_runs(repeats(lanes->mask, whole_repeats), 0);
+  if (has_tail) visit_runs(repeats(lanes->last_mask, 1), whole_repeats * access.shape.middle.pitch);
 }
 
 }  // namespace belay::detail::check

@@ -3,6 +3,7 @@
 #include <bit>
 #include <functional>
 
+#include "runtime/base/assert.h"
 #include "runtime/tools/check/per_core.h"
 
 namespace belay::detail::check {
@@ -32,6 +33,8 @@ bool LooksFresh(const std::byte* start, uint64_t bytes, OriginId origin) {
 }  // namespace
 
 OriginId Definedness::Intern(const Origin& origin) {
+  // Origins differ only in their sites, so the host runs out of memory long before the IDs run out.
+  BELAY_ASSERT(origins_.size() < std::numeric_limits<OriginId>::max());
   const auto [entry, is_new] = ids_.try_emplace(origin, origins_.size());
   if (is_new) origins_.push_back(origin);
   return entry->second;
@@ -55,7 +58,10 @@ void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_
         Append(found, {position + first - offset, position + first + count - offset, origin});
     };
     const ByteMask undefined = static_cast<ByteMask>(cell) & mask;
-    if (undefined == kWholeBlock) return add(start, blocks * kBlockBytes);
+    // An unseen write to some blocks of on-chip memory says nothing about their neighbours. In global memory it does,
+    // since the zeros that it may have stored there look fresh.
+    const bool is_judged_whole = origin != kFreshOnChip || LooksFresh(base + start, blocks * kBlockBytes, origin);
+    if (undefined == kWholeBlock && is_judged_whole) return add(start, blocks * kBlockBytes);
     for (uint64_t block = 0; undefined != 0 && block < blocks; ++block) {
       ForEachLaneRun(undefined,
                      [&](uint32_t first, uint32_t count) { add(start + block * kBlockBytes + first, count); });

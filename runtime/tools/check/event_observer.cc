@@ -8,7 +8,7 @@ class EventObserver final : public CheckObserver {
   using CheckObserver::CheckObserver;
 
   void OnCoreBegin(const Core& core) override {
-    clocks_[core] = CoreClocks(IdOf(core.place));
+    clocks_[core] = CoreClocks(IdOf(core.place), TimestampFormat(core.place).last_epoch());
     for (Flag& flag : flags_[core]) flag.balance = 0;
   }
 
@@ -19,10 +19,15 @@ class EventObserver final : public CheckObserver {
     if (const auto* wait = std::get_if<WaitEvent>(&footprint.control)) return Wait(core, wait->event);
     const Barrier& barrier = std::get<Barrier>(footprint.control);
     CoreClocks& clocks = clocks_[core];
-    barrier.all_pipes ? clocks.FinishAllPipes() : clocks.Acquire(barrier.pipe, clocks.Release(barrier.pipe));
+    if (barrier.all_pipes) {
+      clocks.FinishAllPipes();
+    } else {
+      clocks.Acquire(barrier.pipe, clocks.Release(barrier.pipe));
+    }
   }
 
   void OnCoreEnd(const Core& core) override {
+    if (clocks_[core].has_overflowed()) reporter_.ReportIncomplete(Limit::kEpochs);
     for (const Flag& flag : flags_[core]) {
       if (flag.balance <= 0) continue;
       reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, flag.site}, [&] {
@@ -39,10 +44,10 @@ class EventObserver final : public CheckObserver {
  private:
   struct Flag {
     /// Sets less waits. Below zero, a wait is ahead of its set in the program.
-    int32_t balance = 0;
+    int64_t balance = 0;
     SiteId site = SiteTable::kUnknown;
     Event event = {};
-    Handover clock;
+    ReleasedClock clock;
   };
 
   void Set(const Core& core, const Event& event) {
@@ -50,7 +55,7 @@ class EventObserver final : public CheckObserver {
     Flag& flag = flags_[core][EventFlags::SlotOf(event)];
     const SiteId site = sites_.Current(core, event.from);
     if (flag.balance > 0) {
-      reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, site, flag.site, 1}, [&] {
+      reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, site, flag.site, Variant::kSetTwice}, [&] {
         return Explanation{
             fmt::format("event {} of {} is set while it is still set; a flag holds one signal, so the device may hang",
                         event.id, NameOf(event)),

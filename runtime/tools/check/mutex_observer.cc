@@ -47,7 +47,7 @@ class MutexObserver final : public CheckObserver {
     bool is_locked = false;
     Pipe pipe = Pipe::kScalar;  ///< Of the last step.
     SiteId site = SiteTable::kUnknown;
-    Handover clock;
+    ReleasedClock clock;
   };
 
   void ReportUnpaired(const Core& core, const MutexStep& step, SiteId site, const Mutex& mutex) {

@@ -96,7 +96,10 @@ class ParameterObserver final : public CheckObserver {
     const State& state = states_[core];
     if (core.copy.atomic.operation != AtomicOperation::kNone) {
       reporter_.Report(
-          core, {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_atomics, SiteTable::kUnknown, 2}, [] {
+          core,
+          {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_atomics, SiteTable::kUnknown,
+           Variant::kAtomicModeLeftSet},
+          [] {
             return Explanation{
                 "the atomic mode is still set when the kernel ends, so the next kernel's stores may be atomic too; "
                 "call SetAtomicNone"};
@@ -104,7 +107,10 @@ class ParameterObserver final : public CheckObserver {
     }
     if (core.place.kind == CoreKind::kVector && core.vector.counter_mode) {
       reporter_.Report(
-          core, {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_counter, SiteTable::kUnknown, 3}, [] {
+          core,
+          {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_counter, SiteTable::kUnknown,
+           Variant::kCounterModeLeftSet},
+          [] {
             return Explanation{
                 "the mask is still in counter mode when the kernel ends, and the next kernel inherits that; call "
                 "SetMaskNorm and ResetMask"};
@@ -143,10 +149,11 @@ class ParameterObserver final : public CheckObserver {
       const char* verdict = src.writes() || src.steers ? nullptr : JudgeOverlap(*dst, src);
       if (verdict == nullptr) continue;
       const SiteId site = sites_.Current(core, footprint.pipe);
-      reporter_.Report(core, {Severity::kError, FindingKind::kBadParameter, site, SiteTable::kUnknown, 1}, [&] {
-        return Explanation{
-            WithCallName(sites_.Locate(site), fmt::format("{} overlaps {}: {}", dst->operand, src.operand, verdict))};
-      });
+      reporter_.Report(
+          core, {Severity::kError, FindingKind::kBadParameter, site, SiteTable::kUnknown, Variant::kOverlap}, [&] {
+            return Explanation{WithCallName(sites_.Locate(site),
+                                            fmt::format("{} overlaps {}: {}", dst->operand, src.operand, verdict))};
+          });
     }
   }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "runtime/tools/check/clocks.h"
@@ -18,19 +19,22 @@ inline constexpr uint64_t kLargestFlagBytes = 64;
 /// What each core knew when it wrote its latest flags.
 class FlagWrites {
  public:
-  void Add(const Moment& write, CoreClocks& clocks);
-  /// Of a write too old to be remembered, what the writer knew somewhat later.
-  VectorClock KnownAt(const Moment& write) const;
+  /// Issues an instruction that writes a flag. If the pipe has learnt anything since its last flag, this one starts a
+  /// new epoch, so that the earlier flag does not pass that on too.
+  Timestamp Issue(CoreId core, Pipe pipe, CoreClocks& clocks);
+  /// Returns nothing for a write that is too old to be remembered.
+  std::optional<VectorClock> KnownAt(const Timestamp& write) const;
   void Clear() { writes_.clear(); }
 
  private:
-  struct Write {
-    Epoch epoch;
+  /// What a pipe knew at each of its flags from `first_epoch` on.
+  struct Snapshot {
+    Epoch first_epoch;
     PipeClock own;
     VectorClock remote;
   };
 
-  std::map<std::pair<CoreId, Pipe>, std::vector<Write>> writes_;
+  std::map<std::pair<CoreId, Pipe>, std::vector<Snapshot>> writes_;
 };
 
 }  // namespace belay::detail::check

@@ -1,16 +1,10 @@
 #include "runtime/tools/check/race.h"
 
+#include "belay/chip/ordering.h"
 #include "runtime/device/kernel_run.h"
 
 namespace belay::detail::check {
 namespace {
-
-/// Whether a flag leads from one pipe straight to the other.
-bool HasEvent(CoreKind kind, Pipe from, Pipe to) {
-  const auto joins = [&](Pipe a, Pipe b) { return (from == a && to == b) || (from == b && to == a); };
-  return kind == CoreKind::kVector ||
-         !(from == Pipe::kScalar || to == Pipe::kScalar || joins(Pipe::kCube, Pipe::kMte3));
-}
 
 std::string PipeCure(const Core& core, Pipe from, Pipe to) {
   if (from == to) return fmt::format("order the two with PipeBarrier<PIPE_{}>()", NameOf(to));

@@ -1,22 +1,20 @@
+// Finds pipe-race and core-race: two accesses to the same bytes, one of them a write, that nothing orders.
 #include <bitset>
 #include <cstring>
 #include <optional>
 
+#include "belay/chip/ordering.h"
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/access_history.h"
 #include "runtime/tools/check/observers.h"
 #include "runtime/tools/check/polling.h"
 #include "runtime/tools/check/race.h"
+#include "runtime/tools/check/tolerated_races.h"
 
 namespace belay::detail::check {
 namespace {
 
 using Side = AccessHistory::Side;
-
-/// The pairs of pipes on a vector core that the device's compiler orders by itself, if both accesses name tensors.
-bool IsAutoSynced(Pipe earlier, Pipe later) {
-  return earlier == Pipe::kScalar || later == Pipe::kScalar || (earlier == Pipe::kVector && later == Pipe::kVector);
-}
 
 class RaceObserver final : public CheckObserver {
  public:
@@ -25,6 +23,8 @@ class RaceObserver final : public CheckObserver {
   void OnFree(const Allocation& allocation) override { history_.Forget(allocation); }
 
   void OnCoreBegin(const Core& core) override {
+    format_ = TimestampFormat(core.place);
+    history_.set_format(format_);
     history_.ForgetOnChip(core);
     states_[core] = {};
   }
@@ -38,7 +38,7 @@ class RaceObserver final : public CheckObserver {
     const bool is_in_function =
         footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
     // Only the end of a function has work.
-    if (!is_in_function || footprint.work.steps + footprint.work.iterative_steps != 0) state.function_moment.reset();
+    if (!is_in_function || footprint.work.steps + footprint.work.iterative_steps != 0) state.function_timestamp.reset();
     // Other observers look within vector and SIMT functions, and a SIMT kernel has nothing else.
     if (footprint.accesses().empty() || core.run().plan().kernel.max_threads != 0) return;
 
@@ -52,10 +52,9 @@ class RaceObserver final : public CheckObserver {
       FindRaces(current, access, Side::kWrites);
       if (access.writes()) FindRaces(current, access, Side::kReads);
     }
-    const Moment moment = state.function_moment ? *state.function_moment : current.clocks.Issue(footprint.pipe);
-    if (is_in_function) state.function_moment = moment;
-    if (moment.epoch >= Record::kLastEpoch) return;
-    for (const Access& access : footprint.accesses()) Remember(current, access, moment);
+    const Timestamp timestamp = state.function_timestamp ? *state.function_timestamp : Issue(current);
+    if (is_in_function) state.function_timestamp = timestamp;
+    for (const Access& access : footprint.accesses()) Remember(current, access, timestamp);
   }
 
   void OnCoreEnd(const Core& core) override {
@@ -66,9 +65,11 @@ class RaceObserver final : public CheckObserver {
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
-    history_.ForgetAll();
+    if (history_.has_overflowed()) reporter_.ReportIncomplete(Limit::kHistoryEntries);
+    history_.EndLaunch();
     flag_writes_.Clear();
     polls_.reset();
+    function_sites_.reset();
   }
 
  private:
@@ -82,19 +83,22 @@ class RaceObserver final : public CheckObserver {
   /// A racing read of what may be a flag. It is a poll if a loop follows.
   struct FlagRead {
     Race race;
-    VectorClock known;
+    std::optional<VectorClock> known;
   };
 
   struct State {
-    /// Whether the core has turned a loop since it last wrote global memory.
+    /// Whether the core has gone round a loop since it last wrote global memory.
     bool is_in_loop = false;
     SiteId last_global_read = SiteTable::kUnknown;
     std::vector<FlagRead> flag_reads;
     std::vector<Overwrite> overwrites;
     /// The accesses of one vector or SIMT function count as one instruction.
-    std::optional<Moment> function_moment;
+    std::optional<Timestamp> function_timestamp;
+    /// For each pipe, the site of its last instruction if that wrote a flag, and otherwise kUnknown.
+    std::array<SiteId, kPipeCount> last_flag_sites = {};
   };
 
+  /// The instruction that is being checked.
   struct Current {
     const Core& core;
     State& state;
@@ -103,13 +107,42 @@ class RaceObserver final : public CheckObserver {
     SiteId site;
   };
 
-  Moment MomentOf(Record record) const {
-    return {static_cast<CoreId>(record.core), sites_.PipeOf(record.site), static_cast<Epoch>(record.epoch)};
+  Timestamp TimestampOf(Record record) const {
+    return {format_.CoreOf(record.timestamp), sites_.PipeOf(record.site), format_.EpochOf(record.timestamp)};
   }
 
-  static bool IsManaged(const Current& current, const Access& access) {
-    if (current.core.place.kind == CoreKind::kCube) return access.unit_flag != UnitFlag::kOff;
-    return access.start.from_tensor && current.core.run().plan().kernel.auto_sync;
+  static AccessTraits TraitsOf(const Current& current, const Access& access) {
+    const Core& core = current.core;
+    return {.pipe = current.footprint.pipe,
+            .writes = access.writes(),
+            .is_seen_by_auto_sync =
+                IsSeenByAutoSync(core.place.kind, core.run().plan().kernel.auto_sync, access.start.from_tensor),
+            .uses_unit_flag = access.unit_flag != UnitFlag::kOff,
+            .needs_cube_barrier = current.footprint.needs_cube_barrier};
+  }
+
+  /// The same for an earlier access of the current core.
+  AccessTraits TraitsOf(const Current& current, Record record, Side side) const {
+    const bool is_on_cube = current.core.place.kind == CoreKind::kCube;
+    return {.pipe = sites_.PipeOf(record.site),
+            .writes = side == Side::kWrites,
+            .is_seen_by_auto_sync = record.is_managed && !is_on_cube,
+            .uses_unit_flag = record.is_managed && is_on_cube};
+  }
+
+  /// Gives the instruction its timestamp. A flag publishes its whole epoch, so what a copy pipe does after a flag must
+  /// not share that epoch. The scalar unit's stores reach others only with a flush, which ends its epoch anyway.
+  Timestamp Issue(const Current& current) {
+    const Pipe pipe = current.footprint.pipe;
+    SiteId& last_flag_site = current.state.last_flag_sites[Index(pipe)];
+    if (last_flag_site != SiteTable::kUnknown && last_flag_site != current.site) {
+      current.clocks.EndEpoch(pipe);
+      last_flag_site = SiteTable::kUnknown;
+    }
+    const auto is_flag = [&](const Access& access) { return MayBeFlag(current, access); };
+    if (std::ranges::none_of(current.footprint.accesses(), is_flag)) return current.clocks.Issue(pipe);
+    if (pipe != Pipe::kScalar) last_flag_site = current.site;
+    return flag_writes_.Issue(IdOf(current.core.place), pipe, current.clocks);
   }
 
   void NoteGlobalAccess(const Current& current, const Access& access) {
@@ -125,7 +158,7 @@ class RaceObserver final : public CheckObserver {
   }
 
   bool IsOrdered(const Current& current, Record record) const {
-    return current.clocks.Orders(MomentOf(record), current.footprint.pipe);
+    return current.clocks.Orders(TimestampOf(record), current.footprint.pipe);
   }
 
   [[gnu::noinline]] void FindRaces(const Current& current, const Access& access, Side side) {
@@ -135,18 +168,18 @@ class RaceObserver final : public CheckObserver {
         current.core, access, side, is_ordered,
         [&](Record record, const std::byte* address, uint64_t bytes) __attribute__((noinline)) {
           if (IsHarmless(current, access, record, side)) return;
-          const Race race = {current.site,
-                             access.writes(),
-                             static_cast<SiteId>(record.site),
-                             side == Side::kWrites,
-                             static_cast<CoreId>(record.core),
-                             access.start.memory,
-                             bytes};
-          const bool is_global = access.start.memory == Memory::kGlobal;
-          if (is_global && !access.writes() && record.is_flag_sized && race.earlier_core != IdOf(current.core.place)) {
-            ReadFlag(current, race, flag_writes_.KnownAt(MomentOf(record)));
-          } else if (MayRepeatBytes(current, race) && access.mode == AccessMode::kWrite && side == Side::kWrites &&
-                     !record.is_atomic) {
+          const Race race = {.site = current.site,
+                             .writes = access.writes(),
+                             .earlier_site = static_cast<SiteId>(record.site),
+                             .earlier_writes = side == Side::kWrites,
+                             .earlier_core = format_.CoreOf(record.timestamp),
+                             .memory = access.start.memory,
+                             .bytes = bytes};
+          const bool are_on_one_core = race.earlier_core == IdOf(current.core.place);
+          const bool are_plain_writes = access.mode == AccessMode::kWrite && race.earlier_writes && !record.is_atomic;
+          if (!race.writes && record.is_flag_sized && !are_on_one_core) {
+            ReadFlag(current, race, TimestampOf(record));
+          } else if (are_plain_writes && MayStoreEqualBytesTwice(current.footprint, race.memory, are_on_one_core)) {
             current.state.overwrites.push_back({race, address, {address, address + bytes}});
           } else {
             Accumulate(race);
@@ -160,37 +193,31 @@ class RaceObserver final : public CheckObserver {
   bool IsHarmless(const Current& current, const Access& access, Record record, Side side) {
     if (record.is_atomic && access.mode == AccessMode::kAtomic) return true;
     if (function_sites_[record.site] && function_sites_[current.site]) return true;
-    const Moment earlier = MomentOf(record);
-    const Pipe pipe = current.footprint.pipe;
-    if (earlier.core != IdOf(current.core.place))
-      return side == Side::kReads && polls_[record.site] && IsFlagSized(access);
-    // The scalar unit has its value before it issues anything more.
-    if (earlier.pipe == Pipe::kScalar && side == Side::kReads) return true;
-    // The documented loops of transposing loads overwrite each other's padding.
-    if (earlier.pipe == Pipe::kMte1 && pipe == Pipe::kMte1 && current.footprint.flow == Flow::kPermute) return true;
-    if (earlier.pipe == Pipe::kCube && pipe == Pipe::kCube) return !current.footprint.needs_cube_barrier;
-    const bool is_scalar_to_global = earlier.pipe == Pipe::kScalar && access.start.memory == Memory::kGlobal;
-    const bool is_in_hardware = earlier.pipe == Pipe::kVector && pipe == Pipe::kVector &&
-                                ArchitectureOf(current.core.arch).orders_vector_instructions;
-    const bool is_added =
-        record.is_managed && IsManaged(current, access) &&
-        (current.core.place.kind == CoreKind::kCube ? earlier.pipe != pipe : IsAutoSynced(earlier.pipe, pipe));
-    // A scalar store to global memory needs a flush, which is the cache observer's concern.
-    if (!is_added && !is_in_hardware) return is_scalar_to_global;
-    current.clocks.Acquire(pipe, current.clocks.Release(earlier.pipe));
-    return true;
+    if (format_.CoreOf(record.timestamp) != IdOf(current.core.place)) {
+      const bool raises_polled_flag = side == Side::kReads && polls_[record.site] && IsSmallGlobalWrite(access);
+      return raises_polled_flag;
+    }
+    const AccessTraits earlier = TraitsOf(current, record, side);
+    const AccessTraits later = TraitsOf(current, access);
+    switch (ImplicitOrderOf(ArchitectureOf(current.core.arch), earlier, later)) {
+      case ImplicitOrder::kWaitsForPipe:
+        current.clocks.Acquire(later.pipe, current.clocks.Release(earlier.pipe));
+        return true;
+      case ImplicitOrder::kPairOnly:
+        return true;
+      case ImplicitOrder::kNone:
+        break;
+    }
+    return OverwritesPaddingOfTransposingLoad(earlier.pipe, current.footprint) ||
+           IsScalarStoreToGlobalMemory(earlier, access.start.memory);
   }
 
-  /// Where kernels store the same bytes twice by design. In UB, equal bytes are mostly the chance of a test's input.
-  static bool MayRepeatBytes(const Current& current, const Race& race) {
-    const bool is_constant = current.footprint.accesses().size() == 1,
-               is_remote = race.earlier_core != IdOf(current.core.place);
-    return race.memory == Memory::kGlobal || current.footprint.pipe == Pipe::kMte1 ||
-           (race.memory == Memory::kL1 && (is_constant || is_remote));
-  }
-
-  static bool IsFlagSized(const Access& access) {
+  static bool IsSmallGlobalWrite(const Access& access) {
     return access.start.memory == Memory::kGlobal && access.writes() && access.extent <= kLargestFlagBytes;
+  }
+
+  bool MayBeFlag(const Current& current, const Access& access) const {
+    return IsSmallGlobalWrite(access) && !function_sites_[current.site];
   }
 
   void Accumulate(const Race& race) {
@@ -199,39 +226,51 @@ class RaceObserver final : public CheckObserver {
     if (same->earlier_core == race.earlier_core) same->bytes += race.bytes;
   }
 
-  void ReadFlag(const Current& current, const Race& race, VectorClock known) {
+  void ReadFlag(const Current& current, const Race& race, const Timestamp& write) {
+    // A core that reads this many racing values without going round a loop is not waiting for them.
     constexpr size_t kMostUndecided = 256;
-    if (polls_[current.site]) return current.clocks.Acquire(known);
+    std::optional<VectorClock> known = flag_writes_.KnownAt(write);
+    if (polls_[current.site]) return AcquireFlag(current.core, known);
     if (current.state.flag_reads.size() == kMostUndecided) ReportUnpolled(current.core, current.state);
     current.state.flag_reads.push_back({race, std::move(known)});
   }
 
-  void Remember(const Current& current, const Access& access, const Moment& moment) {
+  void AcquireFlag(const Core& core, const std::optional<VectorClock>& known) {
+    if (known) {
+      clocks_[core].Acquire(*known);
+    } else {
+      reporter_.ReportIncomplete(Limit::kFlagWrites);
+    }
+  }
+
+  void Remember(const Current& current, const Access& access, const Timestamp& timestamp) {
     // An access that keeps the unit flag does not hand its blocks over.
-    const Record record = {.is_managed = IsManaged(current, access) && access.unit_flag != UnitFlag::kKeep,
+    const bool is_managed = TraitsOf(current, access).is_seen_by_auto_sync || access.unit_flag == UnitFlag::kFlip;
+    const Record record = {.is_managed = is_managed,
                            .is_atomic = access.mode == AccessMode::kAtomic,
-                           .is_flag_sized = IsFlagSized(access) && !function_sites_[current.site],
+                           .is_flag_sized = MayBeFlag(current, access),
                            .site = current.site,
-                           .core = moment.core,
-                           .epoch = moment.epoch};
-    if (record.is_flag_sized) flag_writes_.Add(moment, current.clocks);
-    const bool replaces_all = access.writes() && !record.is_atomic;
-    history_.Add(current.core, access, access.writes() ? Side::kWrites : Side::kReads, record, [&](Record old) {
-      if (replaces_all) return true;
-      const Moment earlier = MomentOf(old);
-      const bool is_same_pipe =
-          earlier.core == moment.core && earlier.pipe == moment.pipe && old.is_atomic == record.is_atomic;
-      return is_same_pipe || current.clocks.Orders(earlier, moment.pipe);
+                           .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
+    history_.Add(current.core, access, record, [&](Record old) {
+      // An atomic cannot stand in for a plain store, since other cores' atomics race with that alone.
+      if (old.is_atomic != record.is_atomic) return false;
+      const Timestamp earlier = TimestampOf(old);
+      const bool is_same_pipe = earlier.core == timestamp.core && earlier.pipe == timestamp.pipe;
+      return is_same_pipe || current.clocks.Orders(earlier, timestamp.pipe);
     });
   }
 
-  /// The core has turned a loop, so what it read just before were polls.
+  /// The core has gone round a loop, so what it read just before were polls.
   void SettlePolls(const Core& core, State& state) {
     core.activity.has_looped = false;
     state.is_in_loop = true;
     if (state.last_global_read != SiteTable::kUnknown) polls_[state.last_global_read] = true;
     for (const FlagRead& read : state.flag_reads) {
-      polls_[read.race.site] ? clocks_[core].Acquire(read.known) : ReportRace(core, read.race, sites_, reporter_);
+      if (polls_[read.race.site]) {
+        AcquireFlag(core, read.known);
+      } else {
+        ReportRace(core, read.race, sites_, reporter_);
+      }
     }
     state.flag_reads.clear();
   }
@@ -250,13 +289,14 @@ class RaceObserver final : public CheckObserver {
     state.overwrites.clear();
   }
 
+  TimestampFormat format_;
   AccessHistory history_;
   FlagWrites flag_writes_;
   PerCore<State> states_;
   /// The sites whose reads are polls.
-  std::bitset<UINT16_MAX + 1> polls_;
+  std::bitset<SiteTable::kCapacity> polls_;
   /// The sites in vector and SIMT functions.
-  std::bitset<UINT16_MAX + 1> function_sites_;
+  std::bitset<SiteTable::kCapacity> function_sites_;
   std::vector<Race> races_;
 };
 

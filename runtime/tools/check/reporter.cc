@@ -5,11 +5,14 @@
 
 namespace belay::detail::check {
 
-void Reporter::BeginLaunch(const KernelRecord& kernel) { blank_ = MakeFinding({}, kernel, {}, {}); }
+void Reporter::BeginLaunch(const KernelRecord& kernel) {
+  blank_ = MakeFinding({}, kernel, {}, {});
+  sites_.BeginLaunch();
+}
 
 Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Explanation()>& explain) {
-  auto known = known_.find(problem);
-  if (known == known_.end()) {
+  auto known = by_problem_.find(problem);
+  if (known == by_problem_.end()) {
     Explanation explanation = explain();
     Finding finding = blank_;
     finding.severity = problem.severity;
@@ -17,7 +20,7 @@ Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Expl
     finding.site = sites_.Locate(problem.site);
     finding.message = std::move(explanation.message);
     for (auto& [site, text] : explanation.notes) finding.notes.push_back({sites_.Locate(site), std::move(text)});
-    known = known_.emplace(problem, Merge(std::move(finding), sites_.Locate(problem.other_site))).first;
+    known = by_problem_.emplace(problem, Merge(std::move(finding), sites_.Locate(problem.other_site))).first;
   }
   return entries_[known->second];
 }
@@ -39,6 +42,14 @@ void Reporter::Report(const CorePlace* core, const Problem& problem, const std::
   if (core != nullptr) entry.cores.emplace(IdOf(*core), *core);
 }
 
+void Reporter::ReportIncomplete(Limit limit) {
+  Finding finding = blank_;
+  finding.severity = Severity::kError;
+  finding.kind = FindingKind::kIncomplete;
+  finding.message = fmt::format("faults may have been missed, because {}", ExplanationOf(limit));
+  entries_[Merge(std::move(finding), {})].count = 1;
+}
+
 void Reporter::Add(const Finding& finding) { ++entries_[Merge(finding, {})].count; }
 
 size_t Reporter::Merge(Finding finding, const SourceSite& other_site) {
@@ -49,14 +60,17 @@ size_t Reporter::Merge(Finding finding, const SourceSite& other_site) {
   const std::set<std::string> lines = {line_of(finding.site), line_of(other_site)};
   std::string identity =
       fmt::format("{} {} {} {}", NameOf(finding.kind), Index(finding.severity), *lines.begin(), *lines.rbegin());
-  const auto same = std::ranges::find(entries_, identity, &Entry::identity);
-  if (same != entries_.end()) return same - entries_.begin();
+  // Every limit is reported at the kernel's own line.
+  if (finding.kind == FindingKind::kIncomplete) identity += " " + finding.message;
+  const auto [same, is_new] = by_identity_.try_emplace(identity, entries_.size());
+  if (!is_new) return same->second;
   sink_.OnDiscovery(finding);
   entries_.push_back({std::move(finding), std::move(identity)});
   return entries_.size() - 1;
 }
 
 void Reporter::Flush() {
+  if (sites_.TakeOverflow()) ReportIncomplete(Limit::kSites);
   for (Entry& entry : entries_) {
     if (!entry.cores.empty()) entry.finding.cores = NameCores(entry.cores.begin()->second, entry.cores.size() - 1);
     if (entry.count > std::max<size_t>(entry.cores.size(), 1))
@@ -64,7 +78,8 @@ void Reporter::Flush() {
     sink_.OnFinding(entry.finding, entry.identity, entry.count);
   }
   entries_.clear();
-  known_.clear();
+  by_problem_.clear();
+  by_identity_.clear();
 }
 
 }  // namespace belay::detail::check

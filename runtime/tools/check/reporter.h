@@ -4,11 +4,12 @@
 #include <map>
 #include <set>
 #include <string>
-#include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/device/site_table.h"
 #include "runtime/report/finding.h"
+#include "runtime/tools/check/limits.h"
 #include "runtime/tools/check/per_core.h"
 
 namespace belay::detail::check {
@@ -23,14 +24,25 @@ class BELAY_EXPORT FindingSink {
   virtual void OnFinding(const Finding& finding, const std::string& identity, uint64_t count) = 0;
 };
 
+/// Tells apart the problems of one kind that observers can find at one site.
+enum class Variant : uint8_t {
+  kUsual,
+  kSetTwice,
+  kAtomicModeLeftSet,
+  kCounterModeLeftSet,
+  kOverlap,
+  kSharedLine,
+  kUnflushedStore,
+  kCopyUndone,
+};
+
 /// What tells one finding from another before any text is made.
 struct Problem {
   Severity severity;
   FindingKind kind;
   SiteId site;
   SiteId other_site = SiteTable::kUnknown;
-  /// Tells apart the problems of one kind that an observer can find at one site.
-  uint32_t variant = 0;
+  Variant variant = Variant::kUsual;
 
   auto operator<=>(const Problem&) const = default;
 };
@@ -50,6 +62,8 @@ class Reporter {
   void Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain);
   /// For a problem that no running core meets. `core` may be null.
   void Report(const CorePlace* core, const Problem& problem, const std::function<Explanation()>& explain);
+  /// Reports that the launch has passed one of the checker's limits, and so cannot be called clean.
+  void ReportIncomplete(Limit limit);
   /// Takes a finding that the machine has made.
   void Add(const Finding& finding);
   /// Hands what has been collected to the sink.
@@ -72,7 +86,9 @@ class Reporter {
   /// Of the latest launch. Its strings are copied, since its library may be unloaded.
   Finding blank_ = {};
   std::vector<Entry> entries_;
-  std::map<Problem, size_t> known_;
+  /// These two give indices into `entries_`.
+  std::map<Problem, size_t> by_problem_;
+  std::unordered_map<std::string, size_t> by_identity_;
 };
 
 }  // namespace belay::detail::check

@@ -38,7 +38,8 @@ class BELAY_EXPORT ShadowCells {
     const uint64_t end = CeilDivide<uint64_t>(offset + bytes, kBlockBytes);
     if (offset + bytes > bytes_) return false;
     for (uint64_t start = StartOf(offset / kBlockBytes); holds(CellAt(start)) && most-- != 0;) {
-      if ((start = EndOf(start)) >= end) return true;
+      start = EndOf(start);
+      if (start >= end) return true;
     }
     return false;
   }
@@ -51,7 +52,8 @@ class BELAY_EXPORT ShadowCells {
       for (Cell cell = CellAt(StartOf(block));; cell = CellAt(block)) {
         const uint64_t next = std::min(EndOf(block), end);
         if (cell != 0) visit(block * kBlockBytes, next - block, cell, mask);
-        if ((block = next) == end) return;
+        if (next == end) return;
+        block = next;
       }
     });
   }
@@ -68,9 +70,13 @@ class BELAY_EXPORT ShadowCells {
     for (uint64_t block = first, start = StartOf(first); block != end; start = block) {
       const uint64_t old_end = EndOf(block);
       Cell& cell = CellAt(start);
-      const Cell old = cell, changed = change(old, mask);
+      const Cell old = cell;
+      const Cell changed = change(old, mask);
       // A buffer that is used again and again keeps its stretch.
-      if (start == first && old_end == end && old != 0 && changed != 0) return void(cell = changed);
+      if (start == first && old_end == end && old != 0 && changed != 0) {
+        cell = changed;
+        return;
+      }
       if (changed != old && end < old_end) Begin(end, old);
       const bool joins = start == block && block % kChunkBlocks != 0 && CellAt(StartOf(block - 1)) == changed;
       if (joins) {
@@ -154,7 +160,8 @@ class BELAY_EXPORT ShadowCells {
 
   void Unmark(uint64_t block) {
     const uint64_t word = block / kWordBits;
-    if ((marks_[word] &= ~Bit(block)) == 0) used_words_[word / kWordBits] &= ~Bit(word);
+    marks_[word] &= ~Bit(block);
+    if (marks_[word] == 0) used_words_[word / kWordBits] &= ~Bit(word);
   }
 
   void NoteWritten(uint64_t chunk);

@@ -1,7 +1,9 @@
 #include <list>
 #include <map>
+#include <optional>
 #include <tuple>
 
+#include "runtime/base/assert.h"
 #include "runtime/core/cross_core_flags.h"
 #include "runtime/tools/check/observers.h"
 
@@ -26,14 +28,16 @@ class SignalObserver final : public CheckObserver {
     if (const auto* receive = std::get_if<ReceiveMessage>(&footprint.control)) {
       std::list<VectorClock>& queue =
           messages_[{core.place.block, *receive->from, core.place.peer(), receive->channel}];
+      BELAY_ASSERT(!queue.empty());
       clocks_[core].Acquire(queue.front());
       queue.pop_front();
     }
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
-    for (const auto& [key, signals] : counters_) {
-      if (signals.size() > kCrossCoreFlagLimit) ReportOverflow(*std::next(signals.begin(), kCrossCoreFlagLimit));
+    for (auto& [key, counter] : counters_) {
+      if (counter.signals.size() > kCrossCoreFlagLimit) ReportOverflow(counter, FirstExcess(counter));
+      if (counter.unguarded && !counter.has_overflowed) WarnOfOverflow(*counter.unguarded);
     }
     pending_.clear();
     messages_.clear();
@@ -44,11 +48,38 @@ class SignalObserver final : public CheckObserver {
   struct Signal {
     VectorClock known;
     /// Of each set that it is made from.
-    std::vector<Moment> moments;
+    std::vector<Timestamp> timestamps;
     CorePlace sender;
     SiteId site;
     uint32_t flag;
   };
+
+  /// One flag of one receiver.
+  struct Counter {
+    /// Those that have been sent and not yet taken.
+    std::list<Signal> signals;
+    /// The waits that have taken the signals before those. Together they are the latest kCrossCoreFlagLimit.
+    std::vector<Timestamp> waits;
+    /// The first signal that may be sent while the counter is full.
+    std::optional<Signal> unguarded;
+    bool has_overflowed = false;
+  };
+
+  static const Signal& FirstExcess(const Counter& counter) {
+    return *std::next(counter.signals.begin(), kCrossCoreFlagLimit);
+  }
+
+  /// A signal is sure to find room if it is ordered after the wait that takes the fifteenth signal before it.
+  static void Deliver(Counter& counter, const Signal& signal) {
+    if (!counter.unguarded && counter.waits.size() + counter.signals.size() == kCrossCoreFlagLimit) {
+      if (!counter.waits.empty() && signal.known.Covers(counter.waits.front())) {
+        counter.waits.erase(counter.waits.begin());
+      } else {
+        counter.unguarded = signal;
+      }
+    }
+    counter.signals.push_back(signal);
+  }
 
   using CoreAndFlag = std::tuple<CoreKind, uint32_t, uint32_t>;
 
@@ -56,22 +87,22 @@ class SignalObserver final : public CheckObserver {
     CoreClocks& clocks = clocks_[core];
     const auto [senders, receivers, flag] = RouteOf(core.place, set.scope, set.flag);
     const auto pending = [&](uint32_t index) -> auto& { return pending_[{{senders.kind, index, flag}, set.scope}]; };
-    const Moment moment = clocks.Issue(set.pipe);
+    const Timestamp timestamp = clocks.Issue(set.pipe);
     pending(core.place.index())
-        .push_back({clocks.Publish(set.pipe), {moment}, core.place, sites_.Current(core, set.pipe), flag});
+        .push_back({clocks.Publish(set.pipe), {timestamp}, core.place, sites_.Current(core, set.pipe), flag});
     for (uint32_t i = senders.count; i-- > 0;) {
       if (pending(senders.first + i).empty()) return;
     }
     Signal joined = pending(core.place.index()).front();
-    joined.moments.clear();
+    joined.timestamps.clear();
     for (uint32_t i = 0; i < senders.count; ++i) {
       std::list<Signal>& queue = pending(senders.first + i);
       joined.known.Join(queue.front().known);
-      joined.moments.push_back(queue.front().moments.front());
+      joined.timestamps.push_back(queue.front().timestamps.front());
       queue.pop_front();
     }
     for (uint32_t i = 0; i < receivers.count; ++i)
-      counters_[{receivers.kind, receivers.first + i, flag}].push_back(joined);
+      Deliver(counters_[{receivers.kind, receivers.first + i, flag}], joined);
   }
 
   // How far a sender runs ahead here says nothing about the device. A counter surely overflows only if the receiver
@@ -79,17 +110,31 @@ class SignalObserver final : public CheckObserver {
   void Wait(const Core& core, const CrossCoreWait& wait) {
     const uint32_t flag = CounterOf(wait.scope, wait.flag, core.place.kind);
     CoreClocks& clocks = clocks_[core];
-    std::list<Signal>& signals = counters_[{core.place.kind, core.place.index(), flag}];
+    Counter& counter = counters_[{core.place.kind, core.place.index(), flag}];
+    std::list<Signal>& signals = counter.signals;
+    BELAY_ASSERT(!signals.empty());
     if (signals.size() > kCrossCoreFlagLimit) {
-      const Signal& excess = *std::next(signals.begin(), kCrossCoreFlagLimit);
-      const auto precedes = [&](const Moment& moment) { return clocks.Orders(moment, Pipe::kScalar); };
-      if (std::ranges::all_of(excess.moments, precedes)) ReportOverflow(excess);
+      const Signal& excess = FirstExcess(counter);
+      const auto precedes = [&](const Timestamp& timestamp) { return clocks.Orders(timestamp, Pipe::kScalar); };
+      if (std::ranges::all_of(excess.timestamps, precedes)) ReportOverflow(counter, excess);
     }
     clocks.Acquire(wait.pipe, signals.front().known);
     signals.pop_front();
+    if (!counter.unguarded) counter.waits.push_back(clocks.Issue(wait.pipe));
   }
 
-  void ReportOverflow(const Signal& signal) {
+  void WarnOfOverflow(const Signal& signal) {
+    reporter_.Report(&signal.sender, {Severity::kWarning, FindingKind::kCapacity, signal.site}, [&] {
+      return Explanation{
+          fmt::format("nothing keeps {} from being set more than {} times before it is waited for, so its "
+                      "counter overflows if this core runs far enough ahead",
+                      NameOfCounter(signal.flag), kCrossCoreFlagLimit),
+          {{signal.site, fmt::format("wait for a reply after every {} signals", kCrossCoreFlagLimit)}}};
+    });
+  }
+
+  void ReportOverflow(Counter& counter, const Signal& signal) {
+    counter.has_overflowed = true;
     reporter_.Report(&signal.sender, {Severity::kError, FindingKind::kCapacity, signal.site}, [&] {
       return Explanation{
           fmt::format("{} is set more than {} times before it is waited for, which overflows its counter",
@@ -100,7 +145,7 @@ class SignalObserver final : public CheckObserver {
   }
 
   std::map<std::pair<CoreAndFlag, FlagScope>, std::list<Signal>> pending_;
-  std::map<CoreAndFlag, std::list<Signal>> counters_;
+  std::map<CoreAndFlag, Counter> counters_;
   /// By block, sender, receiver and channel.
   std::map<std::array<uint32_t, 4>, std::list<VectorClock>> messages_;
 };

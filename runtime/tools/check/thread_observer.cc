@@ -7,34 +7,12 @@
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/observers.h"
 #include "runtime/tools/check/thread_order.h"
+#include "runtime/tools/check/word_history.h"
 
 namespace belay::detail::check {
 namespace {
 
-constexpr uintptr_t kWordBytes = 4, kPageBytes = 4096;
-
-/// The latest write to each word, and one read since.
-class WordHistory {
- public:
-  struct Word {
-    ThreadRecord write, read;
-  };
-
-  Word& operator[](uintptr_t address) {
-    const uintptr_t number = address / kPageBytes;
-    auto& [cached_number, page] = recent_[number % recent_.size()];
-    if (cached_number != number) cached_number = number, page = &pages_[number];
-    return (*page)[address % kPageBytes / kWordBytes];
-  }
-
-  void Clear() { pages_.clear(), recent_ = {}; }
-
- private:
-  using Page = std::array<Word, kPageBytes / kWordBytes>;
-
-  std::unordered_map<uintptr_t, Page> pages_;
-  std::array<std::pair<uintptr_t, Page*>, 251> recent_ = {};
-};
+using Side = WordHistory::Side;
 
 class ThreadObserver final : public CheckObserver {
  public:
@@ -59,20 +37,22 @@ class ThreadObserver final : public CheckObserver {
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
-    history_.Clear();
-    order_.ForgetLaunch();
+    if (order_.has_overflowed()) reporter_.ReportIncomplete(Limit::kThreadEpochs);
+    if (history_ && history_->has_overflowed()) reporter_.ReportIncomplete(Limit::kThreadRecords);
+    history_.reset();
+    order_.EndLaunch();
     polls_.reset();
     last_.reset();
     suspects_.clear();
   }
 
  private:
-  struct Latest {
+  struct LastAccess {
     ThreadAccess access;
     ThreadRecord record;
-    std::array<std::byte, 16> before;
   };
 
+  /// An earlier access that the last one may race with.
   struct Suspect {
     ThreadRecord earlier;
     bool was_write;
@@ -84,72 +64,139 @@ class ThreadObserver final : public CheckObserver {
   };
 
   void NoteAccess(const Core& core, const ThreadAccess& access, bool has_polled) {
+    if (order_.has_overflowed()) return;
+    if (!history_) history_.emplace();
     const bool writes = access.mode != AccessMode::kRead;
     const SiteId site = sites_.Current(core, Pipe::kVector);
     if (has_polled && !writes) polls_[site] = true;
     if (access.mode == AccessMode::kAtomic || polls_[site]) order_.NoteAcquire(core);
     // A store that follows a fence raises a flag or gives up a lock.
     const bool is_atomic = access.mode == AccessMode::kAtomic || (writes && order_.FollowsFence(core, access.thread));
-    ThreadRecord record = {
-        0, is_atomic, access.thread, ThreadOrder::NumberOf(core), order_.EpochOf(core, access.thread), site};
+    ThreadRecord record = {.bytes = 0,
+                           .is_atomic = is_atomic,
+                           .thread = access.thread,
+                           .site = site,
+                           .epoch = order_.EpochOf(core, access.thread)};
 
-    const auto conflicts = [&](ThreadRecord earlier) {
-      if ((earlier.bytes & record.bytes) == 0 || (earlier.is_atomic && is_atomic)) return false;
-      if (access.at.memory == Memory::kUb && earlier.core != record.core) return false;
-      return !order_.Orders(earlier, core, clocks_[core], access.thread);
-    };
-    const auto start = reinterpret_cast<uintptr_t>(access.at.host), end = start + access.bytes;
+    const auto start = reinterpret_cast<uintptr_t>(access.at.host);
+    const uintptr_t end = start + access.bytes;
     for (uintptr_t at = start; at < end; at = (at / kWordBytes + 1) * kWordBytes) {
-      record.bytes = ((1U << std::min(end - at, kWordBytes)) - 1) << at % kWordBytes;
-      WordHistory::Word& word = history_[at];
-      if (conflicts(word.write)) suspects_.push_back({word.write, true});
-      if (writes && conflicts(word.read)) suspects_.push_back({word.read, false});
-      if (record.epoch == ThreadOrder::kLastEpoch) continue;
-      // Of several readers the first is kept, since the thread that writes next is often the last of them.
-      if (writes) {
-        word.write = record;
-      } else if (word.read.bytes == 0 || word.read.core != record.core ||
-                 order_.Orders(word.read, core, clocks_[core], access.thread)) {
-        word.read = record;
-      }
+      const uintptr_t skipped = at % kWordBytes;
+      record.bytes = ((1U << std::min(end - at, kWordBytes - skipped)) - 1) << skipped;
+      FindSuspects(core, access, record, at, Side::kWrites);
+      if (writes) FindSuspects(core, access, record, at, Side::kReads);
+      Remember(core, access, record, at);
     }
     last_ = {access, record};
-    if (!suspects_.empty()) std::memcpy(last_->before.data(), access.at.host, access.bytes);
+    if (!suspects_.empty()) bytes_before_.assign(access.at.host, access.at.host + access.bytes);
+  }
+
+  /// Cores are reused within a launch, so UB may still have the records of a block that has ended.
+  bool IsLeftOver(const Core& core, const ThreadAccess& access, ThreadRecord earlier) const {
+    return access.at.memory == Memory::kUb && order_.CoreOf(earlier) != ThreadOrder::NumberOf(core);
+  }
+
+  void FindSuspects(const Core& core, const ThreadAccess& access, ThreadRecord record, uintptr_t at, Side side) {
+    for (const ThreadRecord earlier : history_->RecordsAt(at, side)) {
+      const bool conflicts = (earlier.bytes & record.bytes) != 0 && !(earlier.is_atomic && record.is_atomic);
+      if (conflicts && !IsLeftOver(core, access, earlier) &&
+          !order_.Orders(earlier, core, clocks_[core], access.thread))
+        suspects_.push_back({.earlier = earlier, .was_write = side == Side::kWrites});
+    }
+  }
+
+  void Remember(const Core& core, const ThreadAccess& access, ThreadRecord record, uintptr_t at) {
+    const Side side = access.mode == AccessMode::kRead ? Side::kReads : Side::kWrites;
+    const std::span<const ThreadRecord> old = history_->RecordsAt(at, side);
+    if (old.empty()) return history_->Replace(at, side, {&record, 1});
+
+    const uint32_t touched = record.bytes;
+    kept_.clear();
+    for (ThreadRecord earlier : old) {
+      if (IsLeftOver(core, access, earlier)) continue;
+      if (earlier.is_atomic == record.is_atomic && earlier.thread == record.thread && earlier.site == record.site &&
+          earlier.epoch == record.epoch) {
+        record.bytes |= earlier.bytes;
+        continue;
+      }
+      // An atomic follows the earlier atomics on its bytes, but cannot stand in for a plain store, since other threads'
+      // atomics race with that alone.
+      const bool is_redundant = side == Side::kReads ? order_.Orders(earlier, core, clocks_[core], access.thread)
+                                                     : !record.is_atomic || earlier.is_atomic;
+      if (is_redundant) earlier.bytes &= ~touched;
+      if (earlier.bytes != 0) kept_.push_back(earlier);
+    }
+    kept_.push_back(record);
+    if (side == Side::kReads && kept_.size() > 2) DropSurplusReaders(core);
+    history_->Replace(at, side, kept_);
+  }
+
+  /// Any number of threads may read a byte with no order among them, and a few can stand for all. Two are kept from
+  /// this block, from different warps if there are such: whichever of its threads writes next then races with one of
+  /// them, unless a barrier has ordered them all. The first and the latest reader from other blocks are kept too.
+  void DropSurplusReaders(const Core& core) {
+    constexpr size_t kNone = WordHistory::kMostRecords + 1;
+    std::array<uint8_t, kNone + 1> kept_bytes = {};
+    const auto warp_of = [&](size_t reader) { return kept_[reader].thread / warpSize; };
+    for (uint32_t byte = 0; byte < kWordBytes; ++byte) {
+      size_t first_here = kNone;
+      size_t second_here = kNone;
+      size_t first_elsewhere = kNone;
+      size_t last_elsewhere = kNone;
+      for (size_t reader = 0; reader < kept_.size(); ++reader) {
+        if ((kept_[reader].bytes >> byte & 1) == 0) continue;
+        if (order_.CoreOf(kept_[reader]) != ThreadOrder::NumberOf(core)) {
+          first_elsewhere = std::min(first_elsewhere, reader);
+          last_elsewhere = reader;
+        } else if (first_here == kNone) {
+          first_here = reader;
+        } else if (second_here == kNone || warp_of(reader) != warp_of(first_here)) {
+          second_here = reader;
+        }
+      }
+      for (const size_t reader : {first_here, second_here, first_elsewhere, last_elsewhere})
+        kept_bytes[reader] |= 1U << byte;
+    }
+    for (size_t reader = 0; reader < kept_.size(); ++reader) kept_[reader].bytes = kept_bytes[reader];
+    std::erase_if(kept_, [](ThreadRecord reader) { return reader.bytes == 0; });
   }
 
   /// Judges the last access by what has followed it. A read that a loop or an atomic on the same word follows watches
   /// a flag, and a write that changes nothing does no harm.
   void Settle(const Core& core, bool has_polled, const ThreadAccess* next) {
     if (!last_) return;
-    const Latest last = *std::exchange(last_, std::nullopt);
+    const LastAccess last = *std::exchange(last_, std::nullopt);
     const bool wrote = last.access.mode != AccessMode::kRead;
     const bool is_retried =
         next != nullptr && next->mode == AccessMode::kAtomic && next->at.host == last.access.at.host;
     if (!wrote && (has_polled || is_retried)) polls_[last.record.site] = true;
     if (suspects_.empty()) return;
-    const bool is_idle = wrote && std::memcmp(last.before.data(), last.access.at.host, last.access.bytes) == 0;
-    for (const auto& [earlier, was_write] : suspects_) {
-      const bool is_flag = wrote ? !was_write && last.record.is_atomic && polls_[earlier.site]
-                                 : earlier.is_atomic && polls_[last.record.site];
-      if (!is_idle && !is_flag) ReportRace(core, last, earlier, was_write);
+    const bool changed_nothing =
+        wrote && std::memcmp(bytes_before_.data(), last.access.at.host, last.access.bytes) == 0;
+    for (const Suspect& suspect : suspects_) {
+      const bool raises_flag = wrote && !suspect.was_write && last.record.is_atomic && polls_[suspect.earlier.site];
+      const bool polls_flag = !wrote && suspect.earlier.is_atomic && polls_[last.record.site];
+      if (!changed_nothing && !raises_flag && !polls_flag) ReportRace(core, last, suspect);
     }
     suspects_.clear();
   }
 
-  void ReportRace(const Core& core, const Latest& later, ThreadRecord earlier, bool was_write) {
-    const SiteId site = later.record.site, earlier_site = earlier.site;
+  void ReportRace(const Core& core, const LastAccess& later, const Suspect& suspect) {
+    const SiteId site = later.record.site;
+    const SiteId earlier_site = suspect.earlier.site;
     reporter_.Report(&core.place, {Severity::kError, FindingKind::kThreadRace, site, earlier_site}, [&] {
-      const bool is_same_block = earlier.core == later.record.core;
-      const ThreadBlock& block = core.threads();
-      return Explanation{fmt::format("{} {} {} bytes of {} that {} may still be {}",
-                                     block.NameThread(later.record.thread, later.record.core),
-                                     later.access.mode == AccessMode::kRead ? "reads" : "writes", later.access.bytes,
-                                     NameOf(later.access.at.memory), block.NameThread(earlier.thread, earlier.core),
-                                     was_write ? "writing" : "reading"),
-                         {{earlier_site, was_write ? "written here" : "read here"},
-                          {site, is_same_block ? "order the two with asc_syncthreads(), or make both atomic"
-                                               : "make both atomic, or follow the first with asc_threadfence() and an "
-                                                 "atomic that the second waits for"}}};
+      const uint32_t block = order_.CoreOf(later.record);
+      const uint32_t earlier_block = order_.CoreOf(suspect.earlier);
+      const char* cure = block == earlier_block ? "order the two with asc_syncthreads(), or make both atomic"
+                                                : "make both atomic, or follow the first with asc_threadfence() and an "
+                                                  "atomic that the second waits for";
+      return Explanation{
+          fmt::format("{} {} {} bytes of {} that {} may still be {}",
+                      core.threads().NameThread(later.record.thread, block),
+                      later.access.mode == AccessMode::kRead ? "reads" : "writes", later.access.bytes,
+                      NameOf(later.access.at.memory), core.threads().NameThread(suspect.earlier.thread, earlier_block),
+                      suspect.was_write ? "writing" : "reading"),
+          {{earlier_site, suspect.was_write ? "written here" : "read here"}, {site, cure}}};
     });
   }
 
@@ -171,14 +218,18 @@ class ThreadObserver final : public CheckObserver {
   }
 
   ThreadOrder order_;
-  WordHistory history_;
+  /// Made at the first access, since most launches have no threads.
+  std::optional<WordHistory> history_;
   PerCore<std::optional<Arrival>> first_arrivals_;
   /// The sites whose reads watch a flag.
-  std::bitset<UINT16_MAX + 1> polls_;
+  std::bitset<SiteTable::kCapacity> polls_;
   int32_t polls_left_ = 0;
-  std::optional<Latest> last_;
-  /// What the last access may race with.
+  std::optional<LastAccess> last_;
   std::vector<Suspect> suspects_;
+  /// What the last access found in memory, if it has suspects.
+  std::vector<std::byte> bytes_before_;
+  /// The records of the word that Remember is working on, oldest first.
+  std::vector<ThreadRecord> kept_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 // reaches the host, a reduction, or the scalar unit.
 #include "runtime/tools/check/definedness.h"
 #include "runtime/tools/check/observers.h"
-#include "runtime/tools/check/trace_permutation.h"
+#include "runtime/tools/check/trace_by_execution.h"
 
 namespace belay::detail::check {
 namespace {
@@ -113,10 +113,10 @@ class UndefinedObserver final : public CheckObserver {
     for (size_t i = 0; i < accesses.size(); ++i) {
       inputs_[i].clear();
       if (accesses[i].reads() && !shadow_.IsAllDefined(core, accesses[i])) shadow_.Find(core, accesses[i], inputs_[i]);
-      if (!inputs_[i].empty())
-        carries_undefined = Consume(core, footprint, accesses[i], inputs_[i]) || carries_undefined;
+      if (!inputs_[i].empty()) Consume(core, footprint, accesses[i], inputs_[i]);
+      if (!inputs_[i].empty()) carries_undefined = true;
     }
-    std::vector<std::vector<Undefined>> outputs;
+    UndefinedByAccess outputs;
     if (carries_undefined) outputs = Propagate(core, footprint);
     for (size_t i = 0; i < accesses.size(); ++i) {
       if (accesses[i].writes())
@@ -143,44 +143,46 @@ class UndefinedObserver final : public CheckObserver {
     }
   }
 
-  /// Reports an input whose values matter here, and clears it. Returns whether undefined bytes remain, to flow on.
-  bool Consume(const Core& core, const Footprint& footprint, const Access& input, std::vector<Undefined>& undefined) {
+  /// Reports an input whose values matter here, and clears it. The undefined bytes of any other input flow on.
+  void Consume(const Core& core, const Footprint& footprint, const Access& input, std::vector<Undefined>& undefined) {
     const SiteId site = sites_.Current(core, footprint.pipe);
     Amend(undefined, [&](Origin& origin) {
       if (origin.first_read == SiteTable::kUnknown) origin.first_read = site;
     });
-    if (!input.steers && footprint.flow != Flow::kReduce) return true;
-    // A mask that was compared from padding lanes only chooses among padding lanes.
+    if (!input.steers && footprint.flow != Flow::kReduce) return;
+    // A mask that was compared from padding lanes usually chooses only among padding lanes.
     const bool is_padding_of_mask = input.element_bits == 1 && BytesOf(undefined) < BytesOf(input);
-    if (!is_padding_of_mask) {
-      const Origin origin = shadow_[undefined.front().origin];
-      reporter_.Report(core, {SeverityOf(origin), FindingKind::kUninitialized, site}, [&] {
-        const char* use = footprint.pipe == Pipe::kScalar ? "are read as a scalar"
-                          : input.steers                  ? "steer the instruction"
-                                                          : "enter the reduction";
-        return Explain(WithCallName(sites_.Locate(site),
-                                    fmt::format("{} undefined bytes of {} {}", BytesOf(undefined), input.operand, use)),
-                       origin);
-      });
-    }
+    if (is_padding_of_mask) return;
+    const Origin origin = shadow_[undefined.front().origin];
+    reporter_.Report(core, {SeverityOf(origin), FindingKind::kUninitialized, site}, [&] {
+      const char* use = input.steers ? "steer the instruction" : "enter the reduction";
+      if (footprint.pipe == Pipe::kScalar) use = "are read as a scalar";
+      return Explain(WithCallName(sites_.Locate(site),
+                                  fmt::format("{} undefined bytes of {} {}", BytesOf(undefined), input.operand, use)),
+                     origin);
+    });
     undefined.clear();
-    return false;
   }
 
-  std::vector<std::vector<Undefined>> Propagate(const Core& core, const Footprint& footprint) const {
+  UndefinedByAccess Propagate(const Core& core, const Footprint& footprint) const {
     const std::span<const Access> accesses = footprint.accesses();
+    bool is_in_mask = false;
+    bool is_in_source = false;  // As opposed to a destination that the instruction adds to.
+    for (size_t i = 0; i < accesses.size(); ++i) {
+      if (inputs_[i].empty()) continue;
+      is_in_mask = is_in_mask || accesses[i].steers;
+      is_in_source = is_in_source || !accesses[i].writes();
+    }
+    if (is_in_mask || (footprint.flow == Flow::kOpaque && is_in_source))
+      return TraceDependence(core, footprint, inputs_);
     if (footprint.flow == Flow::kPermute) return TracePermutation(core, footprint, inputs_);
-    std::vector<std::vector<Undefined>> outputs(accesses.size());
+
+    UndefinedByAccess outputs(accesses.size());
     for (size_t to = 0; to < accesses.size(); ++to) {
-      for (size_t from = 0; accesses[to].writes() && from < accesses.size(); ++from) {
-        const std::vector<Undefined>& undefined = inputs_[from];
-        if (undefined.empty()) continue;
-        if (footprint.flow == Flow::kElementWise || from == to) {
-          FollowElements(accesses[from], undefined, accesses[to], outputs[to]);
-        } else if (BytesOf(undefined) == BytesOf(accesses[from])) {
-          // Which results a partly undefined input spoils is unknown, and usually they are padding.
-          outputs[to].push_back({0, BytesOf(accesses[to]), undefined.front().origin});
-        }
+      if (!accesses[to].writes()) continue;
+      for (size_t from = 0; from < accesses.size(); ++from) {
+        if (!inputs_[from].empty() && (footprint.flow == Flow::kElementWise || from == to))
+          FollowElements(accesses[from], inputs_[from], accesses[to], outputs[to]);
       }
       SortAndSeparate(outputs[to]);
     }
@@ -196,6 +198,8 @@ class UndefinedObserver final : public CheckObserver {
       Amend(undefined, [&](Origin& origin) {
         origin.stored = sites_.Current(core, pipe);
         origin.fills_block = fills_block;
+        // Global memory outlasts the launch, and perhaps the library that its kernel came from.
+        for (const SiteId site : {origin.made, origin.first_read, origin.stored}) sites_.Keep(site);
       });
     }
     shadow_.Write(core, output, undefined);

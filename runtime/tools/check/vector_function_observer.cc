@@ -7,6 +7,8 @@
 namespace belay::detail::check {
 namespace {
 
+/// Vector and scalar stores and loads. A kind is one bit, and its index is the number of that bit.
+constexpr int kKindCount = 4;
 constexpr uint8_t kStores = BELAY_VECTOR_STORES | BELAY_SCALAR_STORES;
 
 /// As MemType spells it.
@@ -42,8 +44,8 @@ class VectorFunctionObserver final : public CheckObserver {
   }
 
  private:
-  /// The latest load or store of some of the bytes of a block.
-  struct Touch {
+  /// A load or store of some of the bytes of a block.
+  struct BlockAccess {
     uint64_t number = 0;  ///< Counts the core's accesses.
     uint64_t computed;
     const void* data_register;
@@ -56,26 +58,28 @@ class VectorFunctionObserver final : public CheckObserver {
     void Clear() {
       for (auto& row : ordered_until) row.fill(accesses);
       open_stores.clear();
+      before_function = accesses;
     }
 
     uint64_t accesses = 0;
+    uint64_t before_function = 0;  ///< The number of the last access of earlier functions.
     /// For an earlier and a later kind of access, the number of the last access that is ordered before those to come.
-    std::array<std::array<uint64_t, 4>, 4> ordered_until = {};
+    std::array<std::array<uint64_t, kKindCount>, kKindCount> ordered_until = {};
     /// What `ordered_until` was for each later kind when the last access of that kind came. A barrier after it passes
     /// that on.
-    std::array<std::array<uint64_t, 4>, 4> awaited = {};
-    /// For each block of UB, its latest load and its latest store.
-    std::vector<std::array<Touch, 2>> blocks;
+    std::array<std::array<uint64_t, kKindCount>, kKindCount> awaited = {};
+    /// For each block of UB, the latest access of each kind to each of its bytes.
+    std::vector<std::vector<BlockAccess>> blocks;
     /// By their end.
     std::map<const std::byte*, SiteId> open_stores;
   };
 
   static void NoteBarrier(State& state, const LocalBarrier& barrier) {
-    for (int earlier = 0; earlier < 4; ++earlier) {
-      for (int later = 0; later < 4; ++later) {
+    for (int earlier = 0; earlier < kKindCount; ++earlier) {
+      for (int later = 0; later < kKindCount; ++later) {
         if ((barrier.earlier >> earlier & barrier.later >> later & 1) == 0) continue;
         state.ordered_until[earlier][later] = state.accesses;
-        for (int first = 0; first < 4; ++first)
+        for (int first = 0; first < kKindCount; ++first)
           state.ordered_until[first][later] =
               std::max(state.ordered_until[first][later], state.awaited[first][earlier]);
       }
@@ -86,14 +90,14 @@ class VectorFunctionObserver final : public CheckObserver {
     const SiteId site = sites_.Current(core, Pipe::kVector);
     const uint64_t number = ++state.accesses, start = access.start.host - core.memories[Index(Memory::kUb)];
     const int kind = std::countr_zero(insn.kind);
-    for (int first = 0; first < 4; ++first) state.awaited[first][kind] = state.ordered_until[first][kind];
+    for (int first = 0; first < kKindCount; ++first) state.awaited[first][kind] = state.ordered_until[first][kind];
     state.blocks.resize(ArchitectureOf(core.arch).CapacityOf(Memory::kUb) / kBlockBytes);
     access.ForEachRun([&](uint64_t offset, uint64_t length) {
       for (uint64_t at = start + offset, end = at + length; at < end; at = (at / kBlockBytes + 1) * kBlockBytes) {
         const uint64_t count = std::min(end - at, kBlockBytes - at % kBlockBytes);
         const auto bytes = static_cast<uint32_t>(((uint64_t{1} << count) - 1) << at % kBlockBytes);
-        Meet(core, state, state.blocks[at / kBlockBytes],
-             {number, insn.computed, insn.data_register, bytes, site, insn.kind});
+        CheckAndRemember(core, state, state.blocks[at / kBlockBytes],
+                         {number, insn.computed, insn.data_register, bytes, site, insn.kind});
       }
     });
     if (!insn.is_left_open) return;
@@ -101,22 +105,25 @@ class VectorFunctionObserver final : public CheckObserver {
     if ((start + access.extent) % kBlockBytes != 0) state.open_stores[access.start.host + access.extent] = site;
   }
 
-  void Meet(const Core& core, const State& state, std::array<Touch, 2>& block, Touch touch) {
-    for (const Touch& earlier : block) {
+  void CheckAndRemember(const Core& core, const State& state, std::vector<BlockAccess>& block, BlockAccess touch) {
+    if (!block.empty() && block.back().number <= state.before_function) block.clear();
+    for (const BlockAccess& earlier : block) {
       if (IsHazard(state, earlier, touch)) ReportHazard(core, earlier, touch);
     }
-    Touch& latest = block[(touch.kind & kStores) != 0 ? 1 : 0];
     // A line that fills a block bit by bit counts as one access, for as long as no barrier comes between.
-    const bool continues =
-        latest.site == touch.site && std::ranges::all_of(state.ordered_until[std::countr_zero(touch.kind)],
-                                                         [&](uint64_t until) { return until < latest.number; });
-    if (continues) touch.bytes |= latest.bytes;
-    latest = touch;
+    const uint64_t last_barrier = std::ranges::max(state.ordered_until[std::countr_zero(touch.kind)]);
+    for (BlockAccess& earlier : block) {
+      if (earlier.kind != touch.kind) continue;
+      if (earlier.site == touch.site && earlier.number > last_barrier) touch.bytes |= earlier.bytes;
+      earlier.bytes &= ~touch.bytes;
+    }
+    std::erase_if(block, [](const BlockAccess& earlier) { return earlier.bytes == 0; });
+    block.push_back(touch);
   }
 
-  static bool IsHazard(const State& state, const Touch& earlier, const Touch& later) {
+  static bool IsHazard(const State& state, const BlockAccess& earlier, const BlockAccess& later) {
     const uint8_t kinds = earlier.kind | later.kind;
-    if (earlier.number == 0 || (earlier.bytes & later.bytes) == 0 || (kinds & kStores) == 0) return false;
+    if ((earlier.bytes & later.bytes) == 0 || (kinds & kStores) == 0) return false;
     if (earlier.number <= state.ordered_until[std::countr_zero(earlier.kind)][std::countr_zero(later.kind)])
       return false;
     if ((kinds & BELAY_VECTOR_ACCESSES) == 0) return false;
@@ -125,7 +132,7 @@ class VectorFunctionObserver final : public CheckObserver {
     return (earlier.kind & kStores) != 0 || (earlier.kind == BELAY_VECTOR_LOADS && earlier.computed == later.computed);
   }
 
-  void ReportHazard(const Core& core, const Touch& earlier, const Touch& later) {
+  void ReportHazard(const Core& core, const BlockAccess& earlier, const BlockAccess& later) {
     reporter_.Report(core, {Severity::kError, FindingKind::kPipeRace, later.site, earlier.site}, [&] {
       const bool was_written = (earlier.kind & kStores) != 0;
       return Explanation{fmt::format("{} {} bytes of UB that {} in the same vector function may still be {}",

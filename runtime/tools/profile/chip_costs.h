@@ -5,20 +5,19 @@
 
 namespace belay::detail::profile {
 
-/// From the vendor's documentation. A beat is one cycle of a pipe at its full rate.
+/// From the vendor's documentation. Each is the most that a pipe can do.
 struct DocumentedRates {
-  double iterative_lanes;    ///< Elements a beat of Exp, Ln, Sqrt and Div.
-  double tree_reduce_beats;  ///< For each repeat.
+  double iterative_lanes;     ///< Elements in a cycle of Exp, Ln, Sqrt and Div.
+  double tree_reduce_cycles;  ///< For each repeat.
   double gather_lanes;
-  double gather_block_beats;                 ///< For each repeat.
-  double float_product_beats;                ///< For each pair of fractals.
-  double l0b_bytes;                          ///< A beat, from L1.
-  double read_port_bytes, write_port_bytes;  ///< A cycle, between one core and L2.
+  double gather_block_cycles;                ///< For each repeat.
+  double float_product_cycles;               ///< For each pair of fractals.
+  double l0b_bytes;                          ///< In a cycle, from L1.
+  double read_port_bytes, write_port_bytes;  ///< In a cycle, between one core and L2.
   uint32_t bank_groups;
   uint32_t reads_per_group;
   /// The banks of a group alternate every so many bytes.
   uint32_t bank_span_bytes, banks_per_group;
-  bool orders_vector_instructions;
 };
 
 /// Fitted to the published timings. In core cycles, unless the name says otherwise.
@@ -51,18 +50,17 @@ struct ChipCosts {
 
 constexpr ChipCosts CostsOf(Arch arch) {
   constexpr ChipCosts kDav2201 = {{.iterative_lanes = 32,
-                                   .tree_reduce_beats = 7,
+                                   .tree_reduce_cycles = 7,
                                    .gather_lanes = 5,
-                                   .gather_block_beats = 3,
-                                   .float_product_beats = 2,
+                                   .gather_block_cycles = 3,
+                                   .float_product_cycles = 2,
                                    .l0b_bytes = 128,
                                    .read_port_bytes = 110,
                                    .write_port_bytes = 86,
                                    .bank_groups = 16,
                                    .reads_per_group = 1,
                                    .bank_span_bytes = 64 * kKiB,
-                                   .banks_per_group = 3,
-                                   .orders_vector_instructions = false},
+                                   .banks_per_group = 3},
                                   {.launch_ns = 1090,
                                    .dispatch_ns = 19.4,
                                    .block_ns = 744,
@@ -89,18 +87,17 @@ constexpr ChipCosts CostsOf(Arch arch) {
                                    .thread_step = 2,
                                    .function_call = 30}};
   constexpr ChipCosts kDav3510 = {{.iterative_lanes = 16,
-                                   .tree_reduce_beats = 1,
+                                   .tree_reduce_cycles = 1,
                                    .gather_lanes = 32,
-                                   .gather_block_beats = 2,
-                                   .float_product_beats = 8,
+                                   .gather_block_cycles = 2,
+                                   .float_product_cycles = 8,
                                    .l0b_bytes = 256,
                                    .read_port_bytes = 100,
                                    .write_port_bytes = 100,
                                    .bank_groups = 8,
                                    .reads_per_group = 2,
                                    .bank_span_bytes = kRepeatBytes,
-                                   .banks_per_group = 2,
-                                   .orders_vector_instructions = true},
+                                   .banks_per_group = 2},
                                   {.launch_ns = 610,
                                    .dispatch_ns = 14.8,
                                    .block_ns = 678,

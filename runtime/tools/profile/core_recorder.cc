@@ -1,22 +1,52 @@
 #include "runtime/tools/profile/core_recorder.h"
 
+#include <system_error>
+
+#include "runtime/base/assert.h"
 #include "runtime/device/kernel_run.h"
-#include "runtime/tools/profile/beats.h"
+#include "runtime/tools/profile/compute_cycles.h"
 
 namespace belay::detail::profile {
 namespace {
 
-constexpr uint64_t kCacheLineBytes = 64, kLargestFlagBytes = 64;
-constexpr size_t kFlagWriteSlots = 4093, kMostPolls = 8, kMostWrittenRanges = 2000, kMostFlaggedRanges = 8;
+constexpr uint64_t kCacheLineBytes = 64;
+constexpr uint64_t kLargestFlagBytes = 64;
+constexpr size_t kFlagWriteSlots = 4093;
+constexpr size_t kMostPolls = 8;
+constexpr size_t kMostWrittenRanges = 2000;
+constexpr size_t kMostFlaggedRanges = 8;
 
-// The keys of channels.
-constexpr uint32_t KeyOf(const Event& event) {
-  return (Index(event.from) * kPipeCount + Index(event.to)) * (kEventIdCount + 1) + event.id;
+// Each sort of signal has a range of the channels' keys.
+constexpr uint32_t kKeysPerPipePair = kEventIdCount + 1;
+constexpr uint32_t kKeysPerScope = 2 * kCrossCoreFlagCount;
+constexpr uint32_t kFirstFlagKey = kPipeCount * kPipeCount * kKeysPerPipePair;
+constexpr uint32_t kFirstMutexKey = kFirstFlagKey + (Index(FlagScope::kCubeAndOneVector) + 1) * kKeysPerScope;
+constexpr uint32_t kFirstMessageKey = kFirstMutexKey + kMutexCount;
+constexpr uint32_t kFirstMarkKey = kFirstMessageKey + kPeerCount * kMessageChannelCount;
+static_assert(kFirstMarkKey + kPipeCount <= kChannelKeyCount);
+
+uint32_t KeyOf(const Event& event) {
+  BELAY_ASSERT(static_cast<uint32_t>(event.id) < kKeysPerPipePair);
+  return (Index(event.from) * kPipeCount + Index(event.to)) * kKeysPerPipePair + event.id;
 }
-constexpr uint32_t KeyOfFlag(FlagScope scope, uint32_t flag) { return 512 + Index(scope) * 32 + flag; }
-constexpr uint32_t KeyOfMessage(uint32_t to, uint32_t channel) { return 768 + to * kMessageChannelCount + channel; }
-constexpr uint32_t KeyOfMutex(uint32_t id) { return 704 + id; }
-constexpr uint32_t KeyOfMark(Pipe pipe) { return 832 + Index(pipe); }
+
+uint32_t KeyOfFlag(FlagScope scope, uint32_t flag) {
+  BELAY_ASSERT(flag < kKeysPerScope);
+  return kFirstFlagKey + Index(scope) * kKeysPerScope + flag;
+}
+
+uint32_t KeyOfMutex(uint32_t id) {
+  BELAY_ASSERT(id < kMutexCount);
+  return kFirstMutexKey + id;
+}
+
+uint32_t KeyOfMessage(uint32_t to, uint32_t channel) {
+  BELAY_ASSERT(to < kPeerCount && channel < kMessageChannelCount);
+  return kFirstMessageKey + to * kMessageChannelCount + channel;
+}
+
+/// For the signals that the kernel does not ask for, by which one pipe is made to wait for another.
+uint32_t KeyOfMark(Pipe pipe) { return kFirstMarkKey + Index(pipe); }
 
 uintptr_t BlockOf(const Access& access) { return reinterpret_cast<uintptr_t>(access.start.host) / kBlockBytes; }
 
@@ -27,8 +57,8 @@ CoreRecorder::CoreRecorder(LaunchNotes& launch, const Core& core)
       place_(core.place),
       number_(launch.recording.NumberOf(place_.kind, place_.index())),
       rates_(CostsOf(core.arch).rates),
-      has_auto_sync_(core.run().plan().kernel.auto_sync && place_.kind == CoreKind::kVector),
-      tape_(launch.recording.store, launch.recording.tapes[number_]) {}
+      tape_(launch.recording.store, launch.recording.tapes[number_]),
+      dependences_(core.arch, place_.kind, core.run().plan().kernel.auto_sync) {}
 
 void CoreRecorder::Add(const Footprint& footprint, SiteId site) {
   site_ = site;
@@ -43,13 +73,14 @@ void CoreRecorder::Finish() {
     peaks[memory] = std::max(peaks[memory], memory_use_.BytesOf(memory));
 }
 
-void CoreRecorder::Append(Pipe pipe, const decltype(Op::action)& action, bool is_implied) {
+void CoreRecorder::Append(Pipe pipe, const decltype(Op::action)& action, Issuer issuer) {
   if (!scalars_.empty()) FlushScalars();
-  tape_.Append({site_, pipe, is_implied, action});
+  tape_.Append({.site = site_, .pipe = pipe, .is_implied = issuer == Issuer::kImplied, .action = action});
 }
 
 [[gnu::noinline]] void CoreRecorder::FlushScalars() {
-  for (const auto& [site, accesses] : scalars_) tape_.Append({site, Pipe::kScalar, true, accesses});
+  for (const auto& [site, accesses] : scalars_)
+    tape_.Append({.site = site, .pipe = Pipe::kScalar, .is_implied = true, .action = accesses});
   scalars_.clear();
 }
 
@@ -59,23 +90,28 @@ Channel CoreRecorder::ChannelOf(uint32_t key) {
   return counted - 1;
 }
 
-Await CoreRecorder::Send(Pipe pipe, uint32_t key, bool is_implied) {
+Await CoreRecorder::Send(Pipe pipe, uint32_t key, Issuer issuer) {
   const Channel channel = ChannelOf(key);
-  Append(pipe, Signal{channel}, is_implied);
+  Append(pipe, Signal{channel}, issuer);
   if (channel >= sent_.size()) sent_.resize(channel + 1);
-  return {number_, ++sent_[channel], channel};
+  if (sent_[channel] == UINT32_MAX) {
+    throw std::system_error(EOVERFLOW, std::generic_category(),
+                            "a core signals more than 4 billion times in one launch; profile a smaller shape");
+  }
+  return {.core = number_, .ordinal = ++sent_[channel], .channel = channel};
 }
 
 void CoreRecorder::NoteAccesses(const Footprint& footprint) {
-  const bool is_function = footprint.work.effort == Effort::kRegisters || footprint.work.effort == Effort::kThreads;
-  const Dependences::Found found =
-      dependences_.Add(footprint, has_auto_sync_, rates_.orders_vector_instructions, is_function);
+  const Dependences::Found found = dependences_.Add(footprint);
   if (found.needs_barrier && last_barrier_) launch_.recording.barriers[*last_barrier_] = true;
-  for (size_t from = 0; found.auto_synced.any() && from < kPipeCount; ++from) {
-    if (!found.auto_synced[from]) continue;
+  for (size_t from = 0; found.awaited_pipes.any() && from < kPipeCount; ++from) {
+    if (!found.awaited_pipes[from]) continue;
     const auto earlier = static_cast<Pipe>(from);
-    Append(footprint.pipe,
-           earlier == footprint.pipe ? decltype(Op::action){Drain{}} : Send(earlier, KeyOfMark(earlier), true), true);
+    if (earlier == footprint.pipe) {
+      Append(footprint.pipe, Drain{}, Issuer::kImplied);
+    } else {
+      Append(footprint.pipe, Send(earlier, KeyOfMark(earlier), Issuer::kImplied), Issuer::kImplied);
+    }
   }
   for (const Access& access : footprint.accesses()) {
     if (access.start.memory == Memory::kGlobal) continue;
@@ -109,7 +145,7 @@ void CoreRecorder::On(std::monostate /*control*/, const Footprint& footprint) {
   };
   if (flagged != accesses.end()) {
     for (const FlaggedRange& range : flagged_) {
-      if (range.pipe != pipe && overlaps(range)) Append(pipe, range.signal, true);
+      if (range.pipe != pipe && overlaps(range)) Append(pipe, range.signal, Issuer::kImplied);
     }
   }
 
@@ -123,13 +159,13 @@ void CoreRecorder::On(std::monostate /*control*/, const Footprint& footprint) {
     if (is_global(access) && access.writes()) PublishFlagWrite(access, pipe);
   }
   if (flagged != accesses.end() && flagged->unit_flag == UnitFlag::kFlip) {
-    // A product may be stored in parts, each of which waits for it.
+    // A product may be stored in pieces, each of which waits for it.
     std::erase_if(flagged_, [&](const FlaggedRange& range) {
       return overlaps(range) && (pipe == Pipe::kCube || range.pipe == pipe);
     });
     if (flagged_.size() == kMostFlaggedRanges) flagged_.erase(flagged_.begin());
-    flagged_.push_back(
-        {flagged->start.host, flagged->start.host + flagged->extent, pipe, Send(pipe, KeyOfMark(pipe), true)});
+    flagged_.push_back({flagged->start.host, flagged->start.host + flagged->extent, pipe,
+                        Send(pipe, KeyOfMark(pipe), Issuer::kImplied)});
     flagged_.back().signal.trails = true;
   }
 }
@@ -137,24 +173,28 @@ void CoreRecorder::On(std::monostate /*control*/, const Footprint& footprint) {
 void CoreRecorder::AppendTransfers(const Access& access, Pipe pipe, bool& continues) {
   Strided shape = access.shape;
   if (shape.inner.count == 1) shape = {shape.run_bytes, shape.middle, shape.outer};
+  if (shape.run_bytes > UINT32_MAX || shape.inner.count > UINT32_MAX) {
+    throw std::system_error(EOVERFLOW, std::generic_category(), "one instruction moves more than 4 GiB; split it");
+  }
   for (uint64_t k = 0; k < shape.outer.count; ++k) {
     for (uint64_t j = 0; j < shape.middle.count; ++j) {
       const uint64_t address =
           reinterpret_cast<uintptr_t>(access.start.host) + k * shape.outer.pitch + j * shape.middle.pitch;
-      const Transfer transfer = {address,
-                                 shape.inner.pitch,
-                                 static_cast<uint32_t>(shape.run_bytes),
-                                 static_cast<uint32_t>(shape.inner.count),
-                                 access.writes(),
-                                 access.start.bypasses_l2,
-                                 continues};
-      Append(pipe, transfer, std::exchange(continues, true));
+      const Transfer transfer = {.address = address,
+                                 .pitch = shape.inner.pitch,
+                                 .run_bytes = static_cast<uint32_t>(shape.run_bytes),
+                                 .runs = static_cast<uint32_t>(shape.inner.count),
+                                 .writes = access.writes(),
+                                 .bypasses_l2 = access.start.bypasses_l2,
+                                 .continues = continues};
+      Append(pipe, transfer, continues ? Issuer::kImplied : Issuer::kKernel);
+      continues = true;
     }
   }
 }
 
-// How often a core polls here says nothing about the device. So once a poll succeeds, the turns before it give way to
-// a wait for the write.
+// How often a core polls here says nothing about the device. So once a poll succeeds, the iterations before it give way
+// to a wait for the write.
 void CoreRecorder::AwaitFlagWrite(const Access& read, Pipe pipe) {
   constexpr uint64_t kLargestPollBytes = 4096;
   if (read.extent > kLargestPollBytes || read.extent != read.shape.run_bytes) return;
@@ -174,7 +214,7 @@ void CoreRecorder::AwaitFlagWrite(const Access& read, Pipe pipe) {
       polls_.erase(poll + 1, polls_.end());
     }
     launch_.recording.signals_cross_blocks = true;
-    Append(pipe, write.signal, true);
+    Append(pipe, write.signal, Issuer::kImplied);
   }
   if (is_known) return;
   if (polls_.size() == kMostPolls) polls_.erase(polls_.begin());
@@ -185,13 +225,14 @@ void CoreRecorder::AwaitFlagWrite(const Access& read, Pipe pipe) {
 void CoreRecorder::PublishFlagWrite(const Access& write, Pipe pipe) {
   polls_.clear();
   if (write.extent > kLargestFlagBytes) return;
-  SpeakToOtherCores();
+  NoteSignalToOtherCores();
   launch_.flag_writes.resize(kFlagWriteSlots);
-  launch_.flag_writes[BlockOf(write) % kFlagWriteSlots] = {BlockOf(write), Send(pipe, KeyOfMark(pipe), true)};
+  launch_.flag_writes[BlockOf(write) % kFlagWriteSlots] = {BlockOf(write),
+                                                           Send(pipe, KeyOfMark(pipe), Issuer::kImplied)};
 }
 
 /// What another core may have seen cannot be taken back, and may depend on a barrier.
-void CoreRecorder::SpeakToOtherCores() {
+void CoreRecorder::NoteSignalToOtherCores() {
   polls_.clear();
   if (std::exchange(barrier_is_fresh_, false)) launch_.recording.barriers[*last_barrier_] = true;
 }
@@ -223,26 +264,27 @@ void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
   if (last_scalar_store_) PublishFlagWrite(*std::exchange(last_scalar_store_, std::nullopt), Pipe::kScalar);
 }
 
-[[gnu::flatten]] void CoreRecorder::AddEvent(const Event& event, bool sets) {
+[[gnu::flatten]] void CoreRecorder::Add(const SetEvent& set) {
   site_ = kEventSite;
-  const Channel channel = ChannelOf(KeyOf(event));
-  if (sets) {
-    dependences_.Release(channel, event.from);
-    Send(event.from, KeyOf(event), false);
-  } else {
-    dependences_.Acquire(channel, event.to);
-    Append(event.to, Await{.channel = channel});
-  }
+  dependences_.Release(ChannelOf(KeyOf(set.event)), set.event.from);
+  Send(set.event.from, KeyOf(set.event), Issuer::kKernel);
+}
+
+[[gnu::flatten]] void CoreRecorder::Add(const WaitEvent& wait) {
+  site_ = kEventSite;
+  const Channel channel = ChannelOf(KeyOf(wait.event));
+  dependences_.Acquire(channel, wait.event.to);
+  Append(wait.event.to, Await{.channel = channel});
 }
 
 void CoreRecorder::On(const MutexStep& step, const Footprint& /*footprint*/) {
   auto& [pipe, unlock] = mutexes_[step.id];
   if (!step.locks) {
-    dependences_.Release(KeyOfMutex(step.id), step.pipe);
+    dependences_.Release(ChannelOf(KeyOfMutex(step.id)), step.pipe);
     pipe = step.pipe;
-    unlock = Send(step.pipe, KeyOfMutex(step.id), false);
+    unlock = Send(step.pipe, KeyOfMutex(step.id), Issuer::kKernel);
   } else if (unlock && pipe != step.pipe) {
-    dependences_.Acquire(KeyOfMutex(step.id), step.pipe);
+    dependences_.Acquire(ChannelOf(KeyOfMutex(step.id)), step.pipe);
     Append(step.pipe, *unlock);
   }
 }
@@ -261,12 +303,12 @@ void CoreRecorder::On(const Barrier& barrier, const Footprint& /*footprint*/) {
 }
 
 void CoreRecorder::On(const CrossCoreSet& set, const Footprint& /*footprint*/) {
-  SpeakToOtherCores();
+  NoteSignalToOtherCores();
   const auto [senders, receivers, flag] = RouteOf(place_, set.scope, set.flag);
   const Await signal = Send(
       HasPipe(place_.kind, set.pipe) ? set.pipe : Pipe::kScalar,
       KeyOfFlag(set.scope, set.scope == FlagScope::kCubeAndOneVector ? set.flag % (2 * kCrossCoreFlagCount) : flag),
-      false);
+      Issuer::kKernel);
   Recording& recording = launch_.recording;
   uint32_t& announced = launch_.announced_rounds[{recording.NumberOf(senders.kind, senders.first), signal.channel}];
   if (signal.ordinal <= announced) return;
@@ -288,13 +330,13 @@ void CoreRecorder::On(const CrossCoreWait& wait, const Footprint& footprint) {
   for (uint32_t i = 0; i < round.senders.count; ++i) {
     Append(footprint.pipe,
            Await{launch_.recording.NumberOf(round.senders.kind, round.senders.first + i), round.ordinal, round.channel},
-           i != 0);
+           i == 0 ? Issuer::kKernel : Issuer::kImplied);
   }
 }
 
 void CoreRecorder::On(const SendMessage& message, const Footprint& /*footprint*/) {
-  SpeakToOtherCores();
-  Send(message.pipe, KeyOfMessage(message.to, message.channel), false);
+  NoteSignalToOtherCores();
+  Send(message.pipe, KeyOfMessage(message.to, message.channel), Issuer::kKernel);
 }
 
 void CoreRecorder::On(const ReceiveMessage& message, const Footprint& /*footprint*/) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <optional>
 #include <set>
 
@@ -13,6 +14,10 @@
 #include "runtime/tools/profile/recording.h"
 
 namespace belay::detail::profile {
+
+/// Each meaning that a signal can have has a key below this.
+inline constexpr uint32_t kChannelKeyCount = 1024;
+static_assert(kChannelKeyCount <= std::numeric_limits<Channel>::max());
 
 /// What the recorders of a launch share: the signals that are on their way between cores.
 struct LaunchNotes {
@@ -30,7 +35,7 @@ struct LaunchNotes {
   };
 
   Recording recording;
-  std::array<Channel, 1024> channels = {};                                  ///< By key, counted from 1.
+  std::array<Channel, kChannelKeyCount> channels = {};                      ///< By key, counted from 1.
   std::map<std::pair<uint32_t, uint32_t>, std::deque<Round>> raised_flags;  ///< By receiver and flag.
   std::map<std::pair<uint32_t, Channel>, uint32_t> announced_rounds;        ///< By the first sender.
   std::map<std::array<uint32_t, 3>, uint32_t> messages_taken;               ///< By sender, receiver and channel.
@@ -43,7 +48,9 @@ class CoreRecorder {
   CoreRecorder(LaunchNotes& launch, const Core& core);
 
   void Add(const Footprint& footprint, SiteId site);
-  void AddEvent(const Event& event, bool sets);
+  /// Events are recorded without their sites.
+  void Add(const SetEvent& set);
+  void Add(const WaitEvent& wait);
   void Finish();
 
  private:
@@ -62,13 +69,16 @@ class CoreRecorder {
     Await signal;
   };
 
+  /// Who asks for an op. One that the hardware or the compiler implies costs the scalar unit nothing.
+  enum class Issuer : uint8_t { kKernel, kImplied };
+
   void On(std::monostate, const Footprint& footprint);
   /// A step of a vector or SIMT function, of which only the end carries work.
   void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
   void On(const ScalarAccess& access, const Footprint& footprint);
   void On(const CacheFlush& flush, const Footprint& footprint);
-  void On(const SetEvent& set, const Footprint& /*footprint*/) { AddEvent(set.event, true); }
-  void On(const WaitEvent& wait, const Footprint& /*footprint*/) { AddEvent(wait.event, false); }
+  void On(const SetEvent& set, const Footprint& /*footprint*/) { Add(set); }
+  void On(const WaitEvent& wait, const Footprint& /*footprint*/) { Add(wait); }
   void On(const MutexStep& step, const Footprint& footprint);
   void On(const Barrier& barrier, const Footprint& footprint);
   void On(const CrossCoreSet& set, const Footprint& footprint);
@@ -76,22 +86,21 @@ class CoreRecorder {
   void On(const SendMessage& message, const Footprint& footprint);
   void On(const ReceiveMessage& message, const Footprint& footprint);
 
-  void Append(Pipe pipe, const decltype(Op::action)& action, bool is_implied = false);
+  void Append(Pipe pipe, const decltype(Op::action)& action, Issuer issuer = Issuer::kKernel);
   void FlushScalars();
   Channel ChannelOf(uint32_t key);
   /// Sends a signal, and returns the wait for it.
-  Await Send(Pipe pipe, uint32_t key, bool is_implied);
+  Await Send(Pipe pipe, uint32_t key, Issuer issuer);
   void NoteAccesses(const Footprint& footprint);
   void AppendTransfers(const Access& access, Pipe pipe, bool& continues);
   void AwaitFlagWrite(const Access& read, Pipe pipe);
   void PublishFlagWrite(const Access& write, Pipe pipe);
-  void SpeakToOtherCores();
+  void NoteSignalToOtherCores();
 
   LaunchNotes& launch_;
   const CorePlace place_;
   const uint32_t number_;
   const DocumentedRates rates_;
-  const bool has_auto_sync_;
   TapeWriter tape_;
   SiteId site_ = 0;
   std::optional<SiteId> last_barrier_;

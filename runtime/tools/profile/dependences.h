@@ -6,6 +6,7 @@
 #include <bitset>
 #include <vector>
 
+#include "belay/chip/ordering.h"
 #include "runtime/isa/footprint.h"
 
 namespace belay::detail::profile {
@@ -13,12 +14,15 @@ namespace belay::detail::profile {
 class Dependences {
  public:
   struct Found {
-    std::bitset<kPipeCount> auto_synced;  ///< The pipes that the instruction must first wait for.
-    bool needs_barrier = false;           ///< The last PIPE_ALL is all that orders one of them.
+    std::bitset<kPipeCount> awaited_pipes;  ///< Auto-sync or the hardware makes the instruction wait for these.
+    bool needs_barrier = false;             ///< The last PIPE_ALL is all that orders one of them.
   };
 
-  /// Notes an instruction's accesses. One that `touches_everything` shows none.
-  Found Add(const Footprint& footprint, bool has_auto_sync, bool orders_vectors, bool touches_everything);
+  Dependences(Arch arch, CoreKind core, bool kernel_has_auto_sync)
+      : chip_(ArchitectureOf(arch)), core_(core), kernel_has_auto_sync_(kernel_has_auto_sync) {}
+
+  /// Notes an instruction's accesses. A vector or SIMT function shows none, and counts as writing everything.
+  Found Add(const Footprint& footprint);
 
   /// `key` is a small number that names the event or mutex.
   void Release(uint32_t key, Pipe pipe);
@@ -33,22 +37,30 @@ class Dependences {
   /// A count of accesses for each pipe.
   using Counts = std::array<uint64_t, kPipeCount>;
 
-  struct Touch {
-    uintptr_t begin = UINTPTR_MAX, end = 0;
-    uint64_t number = 0;
-    bool writes = false, is_managed = false;
+  struct Range {
+    uintptr_t begin = UINTPTR_MAX;
+    uintptr_t end = 0;
+    uint64_t number = 0;  ///< Among the accesses of its pipe, counted from 1.
+    bool writes = false;
+    bool is_seen_by_auto_sync = false;
   };
 
   struct History {
-    std::array<Touch, 16> recent;
-    Touch older;  ///< Spans all that `recent` has dropped while some pipe did not know of it.
+    std::array<Range, 16> recent;
+    Range older;  ///< Spans all that `recent` has dropped while some pipe did not know of it.
   };
 
+  /// The accesses that have finished once the earlier instructions of `pipe` have.
+  Counts ReleasedBy(Pipe pipe) const;
   void Join(Pipe pipe, const Counts& counts);
-  void Find(Pipe pipe, const Touch& touch, bool orders_vectors, Found& found);
-  void Remember(Pipe pipe, Touch touch);
+  void Find(const Footprint& footprint, const Range& range, Found& found);
+  void Remember(Pipe pipe, Range range);
 
-  Counts issued_ = {}, at_barrier_ = {};
+  const Architecture& chip_;
+  const CoreKind core_;
+  const bool kernel_has_auto_sync_;
+  Counts issued_ = {};
+  Counts at_barrier_ = {};  ///< What `issued_` was at the last PIPE_ALL.
   /// For each pipe, the accesses that have finished before its next one starts.
   std::array<Counts, kPipeCount> known_ = {};
   std::array<History, kPipeCount> histories_;

@@ -9,9 +9,9 @@
 
 #include "belay/chip/parts.h"
 
+#include "runtime/base/slabs.h"
 #include "runtime/tools/profile/chip_costs.h"
 #include "runtime/tools/profile/op.h"
-#include "runtime/tools/profile/slabs.h"
 
 namespace belay::detail::profile {
 

@@ -12,8 +12,8 @@ namespace belay::detail::profile {
 
 /// Keeps a pipe busy without touching global memory.
 struct Compute {
-  float beats;          ///< Steps, for Effort::kRegisters and kThreads.
-  float extra_beats;    ///< Lost to bank conflicts; for those two, the beats of iterative operations.
+  float cycles;         ///< Steps, for Effort::kRegisters and kThreads.
+  float extra_cycles;   ///< Lost to bank conflicts; for those two, the cycles of iterative operations.
   uint32_t operations;  ///< Arithmetic on elements.
   Effort effort;
 };

@@ -25,6 +25,7 @@ void Recorder::Guarded(Action action) {
 
 void Recorder::OnLaunchBegin(const KernelRun& run) {
   const LaunchPlan& plan = run.plan();
+  sites_.BeginLaunch();
   launch_ = std::make_unique<LaunchNotes>(
       Recording{plan.kernel.name,
                 &plan.part,
@@ -46,9 +47,9 @@ void Recorder::OnCoreBegin(const Core& core) {
 void Recorder::OnInstruction(const Core& core, const Footprint& footprint) {
   // Events are most of a kernel's instructions and next to none of its time, so their sites are not worth finding.
   if (const auto* set = std::get_if<SetEvent>(&footprint.control))
-    return Guarded([&] { cores_[core.slot()]->AddEvent(set->event, true); });
+    return Guarded([&] { cores_[core.slot()]->Add(*set); });
   if (const auto* wait = std::get_if<WaitEvent>(&footprint.control))
-    return Guarded([&] { cores_[core.slot()]->AddEvent(wait->event, false); });
+    return Guarded([&] { cores_[core.slot()]->Add(*wait); });
   // A vector or SIMT function tells all of its work when it ends.
   const Work& work = footprint.work;
   if ((work.effort == Effort::kRegisters || work.effort == Effort::kThreads) && work.steps + work.iterative_steps == 0)
@@ -63,6 +64,10 @@ void Recorder::OnCoreEnd(const Core& core) {
 void Recorder::OnLaunchEnd(const KernelRun& run) {
   cores_.clear();
   Guarded([&] {
+    if (sites_.TakeOverflow()) {
+      throw std::system_error(EOVERFLOW, std::generic_category(),
+                              "the launch issues instructions from more than 65,535 call stacks; split the kernel");
+    }
     launch_->recording.first_block_writes.assign(launch_->written.begin(), launch_->written.end());
     if (!run.finding()) OnRecorded(launch_->recording, sites_);
   });

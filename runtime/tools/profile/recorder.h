@@ -28,7 +28,7 @@ class BELAY_EXPORT Recorder : public Observer {
  protected:
   /// Not called for a launch that ends in error. May throw std::system_error.
   virtual void OnRecorded(const Recording& recording, SiteTable& sites) = 0;
-  /// The launch is lost, because its file could not be written or read.
+  /// The launch is lost, because its file could not be written or read, or because it passed a limit.
   virtual void OnFailure(const std::string& why) = 0;
 
  private:

@@ -25,10 +25,10 @@ Json RooflineOf(const KernelProfile& profile) {
   Json units = Json::array();
   for (const auto& [name, arithmetic, cores] : {std::tuple("cube", timing.cube, profile.part->cube_cores),
                                                 std::tuple("vector", timing.vector, profile.part->vector_cores)}) {
-    if (arithmetic.beats == 0) continue;
+    if (arithmetic.cycles == 0) continue;
     units.push_back({{"name", name},
                      {"operations", arithmetic.operations},
-                     {"peak", arithmetic.operations / arithmetic.beats * cores * profile.part->clock_mhz}});
+                     {"peak", arithmetic.operations / arithmetic.cycles * cores * profile.part->clock_mhz}});
   }
   return {{"memory", 1000 * costs.memory_bytes_per_ns}, {"l2", 1000 * costs.l2_bytes_per_ns}, {"units", units}};
 }

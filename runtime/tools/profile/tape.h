@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "runtime/base/slabs.h"
 #include "runtime/tools/profile/op.h"
 #include "runtime/tools/profile/scratch_file.h"
-#include "runtime/tools/profile/slabs.h"
 
 namespace belay::detail::profile {
 
@@ -48,6 +48,7 @@ struct OpHeader {
   uint8_t pipe : 7, is_implied : 1;
   uint8_t action;
 };
+static_assert(kPipeCount <= 1U << 7 && std::variant_size_v<decltype(Op::action)> <= UINT8_MAX);
 
 class BELAY_EXPORT TapeWriter {
  public:

@@ -202,24 +202,24 @@ class Timer {
   }
 
   bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const Compute& compute, double time) {
-    double setup = kMoveSetup, latency = costs_.load_latency, beats = compute.beats;
+    double setup = kMoveSetup, latency = costs_.load_latency, cycles = compute.cycles;
     if (op.pipe == Pipe::kCube) std::tie(setup, latency) = std::pair(costs_.cube_setup, costs_.cube_latency);
     if (op.pipe == Pipe::kVector) std::tie(setup, latency) = std::pair(costs_.vector_setup, costs_.vector_latency);
     if (op.pipe == Pipe::kScalar) setup = latency = 0;
     if (compute.effort == Effort::kRegisters || compute.effort == Effort::kThreads) {
       setup = costs_.function_call;
-      beats = beats * (compute.effort == Effort::kRegisters ? costs_.register_step : costs_.thread_step) +
-              compute.extra_beats;
+      cycles = cycles * (compute.effort == Effort::kRegisters ? costs_.register_step : costs_.thread_step) +
+               compute.extra_cycles;
     } else if (!what_if_.no_bank_conflicts) {
-      setup += compute.extra_beats;
-      SiteOf(op).bank_conflicts += compute.extra_beats;
+      setup += compute.extra_cycles;
+      SiteOf(op).bank_conflicts += compute.extra_cycles;
     }
     if (compute.operations != 0) {
       Arithmetic& arithmetic = op.pipe == Pipe::kCube ? timing_.cube : timing_.vector;
       arithmetic.operations += compute.operations;
-      arithmetic.beats += beats;
+      arithmetic.cycles += cycles;
     }
-    Occupy(index, pipe, op, time, {time + setup + beats, time + setup + beats + latency}, 0);
+    Occupy(index, pipe, op, time, {time + setup + cycles, time + setup + cycles + latency}, 0);
     return true;
   }
 

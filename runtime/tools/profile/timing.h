@@ -43,7 +43,7 @@ struct Slice {
 
 struct Arithmetic {
   double operations = 0;
-  double beats = 0;  ///< That they take at the pipe's full rate.
+  double cycles = 0;  ///< That they take at the pipe's full rate.
 };
 
 struct Timing {

@@ -25,10 +25,10 @@ void Flush(GlobalTensor<float> line) {
   DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(line);
 }
 
-TEST(PipeRace, NamesBothSidesAndTheCureOnceForAllCoresAndTurns) {
+TEST(PipeRace, NamesBothSidesAndTheCureOnceForAllCoresAndIterations) {
   const DeviceBuffer<float> out(48 * 64);
   const std::string findings = CheckKernel({.blocks = 48}, [&] {
-    for (int turn = 0; turn < 10; ++turn) {
+    for (int i = 0; i < 10; ++i) {
       Duplicate(UbAt(0), 1.0f, 64);
       DataCopy(out.tensor()[GetBlockIdx() * 64], UbAt(0), 64);
       PipeBarrier<PIPE_ALL>();
@@ -164,6 +164,32 @@ TEST(CacheCoherence, FindsAStaleLoadUnlessTheLineIsDropped) {
   EXPECT_THAT(run(false), Finds("cache-coherence", "old value"));
 }
 
+TEST(CacheCoherence, FindsAStaleLoadAfterLoadsFromOtherTensors) {
+  const DeviceBuffer<float> value(16), other(16);
+  EXPECT_THAT(CheckKernel([&] {
+                const float first = value.tensor().GetValue(0);
+                StoreExactly(value.tensor(), Filled(0, first + 1), 8);
+                EXPECT_EQ(other.tensor().GetValue(0), 0);
+                EXPECT_EQ(value.tensor().GetValue(0), 1);
+              }),
+              Finds("cache-coherence", "old value"));
+}
+
+TEST(CacheCoherence, FindsACopyThatAWriteBackUndoes) {
+  const DeviceBuffer<float> out(64);
+  const auto store_then_copy = [&](uint32_t first_copied, bool flushes) {
+    return CheckKernel([&] {
+      out.tensor().SetValue(0, 1.0f);
+      if (flushes) Flush(out.tensor());
+      StoreExactly(out.tensor()[first_copied], Filled(0, 2), 8);
+    });
+  };
+  EXPECT_EQ(store_then_copy(0, true), "");
+  EXPECT_EQ(store_then_copy(16, false), "");
+  EXPECT_THAT(store_then_copy(0, false), Finds("cache-coherence", "undoes the copy"));
+  EXPECT_THAT(store_then_copy(8, false), Finds("cache-coherence", "undoes the copy"));
+}
+
 TEST(CacheCoherence, FindsTwoCoresInOneLineEvenWithFlushes) {
   const DeviceBuffer<float> out(64);
   const auto run = [&](uint32_t step) {
@@ -236,6 +262,48 @@ TEST(Uninitialized, FollowsOnlyTheLanesThatASelectOrAGatherTakes) {
   EXPECT_THAT(CheckOutput(64, gather(40)), Finds("uninitialized"));
 }
 
+TEST(Uninitialized, FollowsTheUndefinedEndOfAMaskIntoTheLanesThatItSelects) {
+  const auto select = [](const auto& dst, const auto& /*src*/) {
+    const auto mask = PlaceInUb<uint8_t>(512, {1, 2, 3, 4, 5});
+    Select(dst, mask, Filled(2048, 3), 0.5f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+  };
+  EXPECT_EQ(CheckOutput(40, select), "");
+  EXPECT_THAT(CheckOutput(42, select), Finds("uninitialized", "reads 8 bytes"));
+}
+
+TEST(Uninitialized, SpoilsOnlyTheGroupOfASortThatHasAnUndefinedScore) {
+  // The first group of 32 scores is defined, and makes 64 words of records.
+  const auto sort = [](const auto& dst, const auto& src) {
+    Sort32(dst, src, PlaceInUb(512, Counting<uint32_t>(64)), 2);
+  };
+  EXPECT_EQ(CheckOutput(64, sort), "");
+  EXPECT_THAT(CheckOutput(66, sort), Finds("uninitialized"));
+}
+
+TEST(Uninitialized, FollowsRowsThroughMmadAndFixpipe) {
+  const DeviceBuffer<half> ones(256, 1);
+  // Of the 16 rows of the left matrix, only the first 10 are loaded.
+  const auto store_rows = [&](uint16_t rows) {
+    const DeviceBuffer<float> out(rows * 16);
+    RunKernel({.cube = 1, .vector = 0}, [&] {
+      const LocalTensor<half> l1(TPosition::A1, 0, 256), left(TPosition::A2, 0, 256), right(TPosition::B2, 0, 256);
+      const LocalTensor<float> sums(TPosition::CO1, 0, 256);
+      DataCopy(l1, ones.tensor(), 10 * 16);
+      PipeBarrier<PIPE_ALL>();
+      LoadData(left, l1, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+      LoadData(right, ones.tensor(), LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+      PipeBarrier<PIPE_ALL>();
+      Mmad(sums, left, right, MmadParams(16, 16, 16, 0, false, true));
+      PipeBarrier<PIPE_ALL>();
+      Fixpipe(out.tensor(), sums, FixpipeParamsV220(16, rows, 16, 16, false));
+    });
+    EXPECT_EQ(out.Read()[0], 16);
+    return TakeFindings();
+  };
+  EXPECT_EQ(store_rows(10), "");
+  EXPECT_THAT(store_rows(11), Finds("uninitialized", "reads 64 bytes of it back"));
+}
+
 TEST(Uninitialized, IsCarriedThroughAWorkspaceIntoTheNextKernel) {
   const DeviceBuffer<float> workspace(64);
   EXPECT_EQ(CheckKernel([&] { StoreExactly(workspace.tensor(), Filled(0, 1, 40), 64); }), "");
@@ -290,14 +358,23 @@ TEST(UnpairedEvent, FindsASecondSetAndModesLeftOn) {
   EXPECT_THAT(CheckKernel([] { SetMaskCount(); }), Finds("unpaired-event", "counter mode"));
 }
 
-TEST(Capacity, AllowsManySignalsWhenTheReceiverIsFreeToTakeThem) {
-  EXPECT_EQ(CheckKernel({.cube = 1, .vector = 2},
-                        [] {
-                          const bool is_cube = detail::CurrentCore().place.kind == detail::CoreKind::kCube;
-                          for (int i = 0; i < 100; ++i)
-                            is_cube ? CrossCoreSetFlag<2, PIPE_FIX>(1) : CrossCoreWaitFlag(1);
-                        }),
-            "");
+TEST(Capacity, WarnsOfManySignalsUnlessRepliesHoldTheSenderBack) {
+  const auto signal_with_reply_after = [](int period) {
+    return CheckKernel({.cube = 1, .vector = 2}, [=] {
+      const bool is_cube = detail::CurrentCore().place.kind == detail::CoreKind::kCube;
+      for (int i = 1; i <= 100; ++i) {
+        if (is_cube) {
+          CrossCoreSetFlag<2, PIPE_FIX>(1);
+          if (i % period == 0) CrossCoreWaitFlag(2);
+        } else {
+          CrossCoreWaitFlag(1);
+          if (i % period == 0) CrossCoreSetFlag<2, PIPE_MTE3>(2);
+        }
+      }
+    });
+  };
+  EXPECT_EQ(signal_with_reply_after(15), "");
+  EXPECT_THAT(signal_with_reply_after(16), testing::AllOf(HasSubstr("warning: [capacity]"), Not(HasSubstr("error"))));
 }
 
 }  // namespace

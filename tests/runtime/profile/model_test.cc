@@ -151,8 +151,8 @@ TEST(Timing, TheCubeRunsAtItsDocumentedRateAndUnitFlagsOverlapItsStores) {
   EXPECT_LT(flagged.timing.cycles, halves.timing.cycles - 100 * 512);
 }
 
-TEST(Timing, BankConflictsCostTheDocumentedBeats) {
-  const auto beats = [](uint32_t lhs, uint32_t rhs, uint8_t dst_block_stride) {
+TEST(Timing, BankConflictsCostTheDocumentedCycles) {
+  const auto cycles = [](uint32_t lhs, uint32_t rhs, uint8_t dst_block_stride) {
     double cycles = 0;
     WithoutChecker([&] {
       const auto at = [](uint32_t offset) { return LocalTensor<float>(TPosition::VECCALC, offset, 16384); };
@@ -161,10 +161,10 @@ TEST(Timing, BankConflictsCostTheDocumentedBeats) {
     });
     return std::floor(cycles / 200);
   };
-  EXPECT_EQ(beats(0, 0x10100, 1), 1);
-  EXPECT_EQ(beats(0, 0x10000, 1), 2);
-  EXPECT_EQ(beats(0, 0x10100, 8), 4);
-  EXPECT_EQ(beats(0, 0x10100, 16), 8);
+  EXPECT_EQ(cycles(0, 0x10100, 1), 1);
+  EXPECT_EQ(cycles(0, 0x10000, 1), 2);
+  EXPECT_EQ(cycles(0, 0x10100, 8), 4);
+  EXPECT_EQ(cycles(0, 0x10100, 16), 8);
 }
 
 TEST(Timing, ASecondReadComesFromL2UnlessTheTensorAvoidsIt) {

@@ -295,6 +295,10 @@ TEST(LocalMemBar, IsNeededWhereNoRegisterLinksTwoAccesses) {
   EXPECT_EQ(CheckKernel([] { KERNEL(StoreAlign(Ub(0), a, all))(), KERNEL(LoadAlign(b, Ub(0)))(); }), "");
 }
 
+TEST(LocalMemBar, IsNeededAfterAStoreThatAnotherToTheSameBlockFollows) {
+  EXPECT_THAT(CheckKernel(KERNEL(Store(Ub(0), a, 1); Store(Ub(1), a, 1); Store(Ub(0), b, 1))), Finds("pipe-race"));
+}
+
 TEST(LocalMemBar, OrdersTwoStoresThroughALoadBetweenThem) {
   using enum MemType;
   EXPECT_EQ(CheckKernel(KERNEL(StoreAlign(Ub(0), a, all); LocalMemBar<VEC_STORE, VEC_LOAD>(); LoadAlign(b, Ub(0));

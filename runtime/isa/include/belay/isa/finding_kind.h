@@ -20,13 +20,14 @@ enum class FindingKind : uint8_t {
   kAssertion,
   kUnsupported,
   kCrash,
+  kIncomplete,
 };
 
 /// As findings print them, in the order of the enumerators.
 inline constexpr const char* kFindingKindNames[] = {
-    "pipe-race",      "core-race",  "thread-race", "cache-coherence", "out-of-bounds",
-    "uninitialized",  "misaligned", "capacity",    "bad-parameter",   "queue-misuse",
-    "unpaired-event", "deadlock",   "assertion",   "unsupported",     "crash"};
+    "pipe-race",  "core-race",   "thread-race",   "cache-coherence", "out-of-bounds",  "uninitialized",
+    "misaligned", "capacity",    "bad-parameter", "queue-misuse",    "unpaired-event", "deadlock",
+    "assertion",  "unsupported", "crash",         "incomplete"};
 
 constexpr const char* NameOf(FindingKind kind) { return kFindingKindNames[static_cast<int>(kind)]; }
 

@@ -1,4 +1,4 @@
-#include "runtime/tools/profile/beats.h"
+#include "runtime/tools/profile/compute_cycles.h"
 
 #include <cmath>
 #include <utility>
@@ -6,7 +6,7 @@
 namespace belay::detail::profile {
 namespace {
 
-constexpr double kSortedRecordsPerBeat = 2;
+constexpr double kSortedRecordsPerCycle = 2;
 constexpr uint32_t kFractalProducts = 16 * 16;
 
 uint64_t BytesOf(const Access& access) {
@@ -45,17 +45,17 @@ class Banks {
       Group& group = groups_[offset / kBlockBytes & (rates_.bank_groups - 1)];
       if (reads) {
         most_reads_ = std::max<uint32_t>(most_reads_, ++group.reads);
-        beats_ = std::max<uint32_t>(beats_, ++group.bank_reads[bank]);
+        cycles_ = std::max<uint32_t>(cycles_, ++group.bank_reads[bank]);
       }
       if (access.writes()) {
-        beats_ = std::max<uint32_t>(beats_, ++group.writes);
+        cycles_ = std::max<uint32_t>(cycles_, ++group.writes);
         group.is_written[bank] = true;
       }
-      if (group.is_written[bank] && group.bank_reads[bank] != 0) beats_ = std::max(beats_, 2U);
+      if (group.is_written[bank] && group.bank_reads[bank] != 0) cycles_ = std::max(cycles_, 2U);
     }
   }
 
-  uint32_t beats() const { return std::max(beats_, CeilDivide<uint32_t>(most_reads_, rates_.reads_per_group)); }
+  uint32_t cycles() const { return std::max(cycles_, CeilDivide<uint32_t>(most_reads_, rates_.reads_per_group)); }
 
  private:
   struct Group {
@@ -66,18 +66,28 @@ class Banks {
   const DocumentedRates& rates_;
   Group groups_[16] = {};
   std::pair<uint32_t, uint64_t> last_read_ = {UINT32_MAX, 0};
-  uint32_t beats_ = 1, most_reads_ = 0;
+  uint32_t cycles_ = 1, most_reads_ = 0;
 };
+
+/// The source of a gather or of a routine that only moves data is as large as what it might read, which says nothing
+/// about its time.
+bool IsGatheredFrom(const Footprint& footprint, const Access& access) {
+  const Effort effort = footprint.work.effort;
+  const bool gathers = effort == Effort::kGather || effort == Effort::kGatherBlocks || effort == Effort::kRoutine;
+  return gathers && footprint.flow == Flow::kPermute && !access.writes();
+}
 
 Compute OnVectorPipe(const Footprint& footprint, const DocumentedRates& rates) {
   double read_bytes = 0, written_bytes = 0, repeats = 0, lanes = 0;
   Banks banks(rates);
   for (const Access& access : footprint.accesses()) {
-    if (access.mode == AccessMode::kClobber ||
-        (footprint.work.effort >= Effort::kGather && footprint.flow == Flow::kPermute && !access.writes()))
-      continue;
+    if (access.mode == AccessMode::kClobber || IsGatheredFrom(footprint, access)) continue;
     const auto bytes = static_cast<double>(BytesOf(access));
-    (access.writes() ? written_bytes : read_bytes) += bytes;
+    if (access.writes()) {
+      written_bytes += bytes;
+    } else {
+      read_bytes += bytes;
+    }
     repeats = std::max(repeats, access.lanes != nullptr ? access.lanes->repeats : std::ceil(bytes / kRepeatBytes));
     if (access.element_bits >= 8) lanes = std::max(lanes, bytes * 8 / access.element_bits);
     if (footprint.flow != Flow::kOpaque && footprint.accesses().size() <= 4 && !access.steers) banks.Add(access);
@@ -86,43 +96,48 @@ Compute OnVectorPipe(const Footprint& footprint, const DocumentedRates& rates) {
   if (footprint.flow == Flow::kPermute) repeats = std::max(repeats, std::ceil(written_bytes / kRepeatBytes));
 
   const Work& work = footprint.work;
-  const double iterative_beats = std::max(repeats, lanes / rates.iterative_lanes);
-  double beats = repeats, passes = 1;
+  const double iterative_cycles = std::max(repeats, lanes / rates.iterative_lanes);
+  double cycles = repeats, passes = 1;
   switch (work.effort) {
     case Effort::kIterative:
-      beats = iterative_beats;
+      cycles = iterative_cycles;
       break;
     case Effort::kTwoPass:
-      beats = 2 * repeats;
+      cycles = 2 * repeats;
       break;
     case Effort::kTreeReduce:
-      beats = rates.tree_reduce_beats * repeats;
+      cycles = rates.tree_reduce_cycles * repeats;
       break;
     case Effort::kSort:
-      beats = written_bytes / sizeof(uint64_t) / kSortedRecordsPerBeat;
+      cycles = written_bytes / sizeof(uint64_t) / kSortedRecordsPerCycle;
       break;
     case Effort::kGather:
-      beats = lanes / rates.gather_lanes;
+      cycles = lanes / rates.gather_lanes;
       break;
     case Effort::kGatherBlocks:
-      beats = rates.gather_block_beats * repeats;
+      cycles = rates.gather_block_cycles * repeats;
       break;
     case Effort::kRoutine:
-      beats = static_cast<double>(work.steps) * repeats + static_cast<double>(work.iterative_steps) * iterative_beats;
+      cycles = static_cast<double>(work.steps) * repeats + static_cast<double>(work.iterative_steps) * iterative_cycles;
       passes = static_cast<double>(work.steps + work.iterative_steps);
       break;
-    default:
+    case Effort::kStream:
+    case Effort::kProduct:
+    case Effort::kFloatProduct:
+    case Effort::kRegisters:
+    case Effort::kThreads:
       break;
   }
   const bool is_arithmetic = footprint.flow != Flow::kPermute && read_bytes != 0;
-  return {static_cast<float>(beats), static_cast<float>(std::max(0.0, banks.beats() * repeats - beats)),
+  return {static_cast<float>(cycles), static_cast<float>(std::max(0.0, banks.cycles() * repeats - cycles)),
           is_arithmetic ? Saturated(lanes * passes) : 0, work.effort};
 }
 
-double BytesPerBeat(Pipe pipe, Memory to, const DocumentedRates& rates) {
+double BytesPerCycle(Pipe pipe, Memory to, const DocumentedRates& rates) {
   if (to == Memory::kL0B) return rates.l0b_bytes;
   if (to == Memory::kL0A) return kRepeatBytes;
-  return to == Memory::kL1 || to == Memory::kUb ? (pipe == Pipe::kMte2 ? kRepeatBytes : 128) : kBlockBytes;
+  if (to != Memory::kL1 && to != Memory::kUb) return kBlockBytes;
+  return pipe == Pipe::kMte2 ? kRepeatBytes : kRepeatBytes / 2;
 }
 
 }  // namespace
@@ -140,17 +155,17 @@ Compute ComputeOf(const Footprint& footprint, const DocumentedRates& rates) {
   if (footprint.pipe == Pipe::kCube) {
     const uint32_t depth =
         footprint.accesses().empty() ? 0 : 8 * kBlockBytes / footprint.accesses().front().element_bits;
-    return {static_cast<float>(steps * (work.effort == Effort::kFloatProduct ? rates.float_product_beats : 1)), 0,
+    return {static_cast<float>(steps * (work.effort == Effort::kFloatProduct ? rates.float_product_cycles : 1)), 0,
             Saturated(2 * steps * kFractalProducts * depth), work.effort};
   }
   // A move between on-chip memories.
-  double beats = 0, product_bytes = 0;
+  double cycles = 0, product_bytes = 0;
   for (const Access& access : footprint.accesses()) {
     const auto bytes = static_cast<double>(BytesOf(access));
     if (access.start.memory == Memory::kL0C) product_bytes += bytes;
-    if (access.writes()) beats += bytes / BytesPerBeat(footprint.pipe, access.start.memory, rates);
+    if (access.writes()) cycles += bytes / BytesPerCycle(footprint.pipe, access.start.memory, rates);
   }
-  return {static_cast<float>(std::max(beats, product_bytes / kRepeatBytes)), 0, 0, Effort::kStream};
+  return {static_cast<float>(std::max(cycles, product_bytes / kRepeatBytes)), 0, 0, Effort::kStream};
 }
 
 }  // namespace belay::detail::profile

@@ -7,10 +7,10 @@
 
 #include "runtime/base/mapping.h"
 
-namespace belay::detail::profile {
+namespace belay::detail {
 
-/// Zeroed memory that lasts as long as this object. Faulting small pages in took a tenth of a profile's time, so all
-/// but the first piece come from huge ones.
+/// Zeroed memory that lasts as long as this object. Faulting small pages in is slow, so all but the first slab are
+/// made of huge ones.
 class Slabs {
  public:
   /// Throws std::system_error.
@@ -31,4 +31,4 @@ class Slabs {
   size_t used_ = 0;
 };
 
-}  // namespace belay::detail::profile
+}  // namespace belay::detail
