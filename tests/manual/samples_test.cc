@@ -4,6 +4,7 @@
 
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "tests/support/project.h"
 
@@ -76,16 +77,24 @@ class Page : public testing::TestWithParam<fs::path> {
     EXPECT_EQ(result.status, 0) << script << result;
   }
 
-  /// A command after `$ `, and then lines that it prints, or `...`.
+  /// A command after `$ `, and then lines that it prints, or `...`. The command must succeed, unless the next one is
+  /// `echo $?`, under which stands its exit status.
   void RunTranscript(const Block& block) const {
-    std::string printed;
-    for (const std::string& line : block.lines) {
-      if (line.starts_with("$ ")) {
-        printed = project_.Run({"bash", "-c", "exec 2>&1\n" + line.substr(2)}).output;
-      } else if (!line.ends_with("...")) {
-        EXPECT_THAT(printed, testing::HasSubstr(line));
+    constexpr std::string_view kShowStatus = "$ echo $?";
+    CommandResult result = {};
+    const auto expect_success = [&] { EXPECT_EQ(result.status, 0) << result; };
+    for (auto line = block.lines.begin(); line != block.lines.end(); ++line) {
+      if (*line == kShowStatus) {
+        ASSERT_NE(++line, block.lines.end()) << "the block does not show the status";
+        EXPECT_EQ(std::to_string(std::exchange(result.status, 0)), *line) << result.output;
+      } else if (line->starts_with("$ ")) {
+        expect_success();
+        result = project_.Run({"bash", "-c", "exec 2>&1\n" + line->substr(2)});
+      } else if (!line->ends_with("...")) {
+        EXPECT_THAT(result.output, testing::HasSubstr(*line));
       }
     }
+    expect_success();
   }
 
   Project project_;
