@@ -18,11 +18,35 @@ function(belay_generate_version_header layer version folder)
   belay_write_header("${folder}/belay/${layer}/version.h" "${body}")
 endfunction()
 
+# Writes a header for each table in the layer's folder tables/, and sets `result` to their include paths. It does so while
+# configuring, as for the other generated headers, so that an editor finds them before anything is built.
+function(belay_generate_from_tables result layer folder)
+  set(tables "${CMAKE_CURRENT_SOURCE_DIR}/tables")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ExpandTables.cmake")
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/tables.stamp")
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${tables}/*.table" "${tables}/*.forms")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}" ${inputs})
+  file(GLOB_RECURSE headers RELATIVE "${tables}" "${tables}/*.table")
+  list(TRANSFORM headers REPLACE "(.+)\\.table$" "belay/${layer}/\\1.h")
+  set(${result} ${headers} PARENT_SCOPE)
+  foreach(input IN LISTS script inputs)
+    if(headers AND "${input}" IS_NEWER_THAN "${stamp}")
+      execute_process(COMMAND "${CMAKE_COMMAND}" "-DTABLES=${tables}" "-DHEADERS=${folder}/belay/${layer}" -P "${script}"
+                      COMMAND_ERROR_IS_FATAL ANY)
+      file(TOUCH "${stamp}")
+      break()
+    endif()
+  endforeach()
+endfunction()
+
 # belay/LAYER/all.h includes the layer's headers, except those in a folder named detail or optional, or in one of ARGN.
 # Those in a folder named dav3510 come last, and only for a chip that target_features.h gives them to.
 function(belay_generate_umbrella layer folder)
   set(root "${CMAKE_CURRENT_SOURCE_DIR}/include")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/belay/${layer}/*.h")
+  belay_generate_from_tables(generated ${layer} "${folder}")
+  list(APPEND headers ${generated})
+  list(SORT headers)
   string(JOIN "|" left_out detail optional ${ARGN})
   list(FILTER headers EXCLUDE REGEX "/(${left_out})/")
   list(PREPEND headers "belay/${layer}/version.h")

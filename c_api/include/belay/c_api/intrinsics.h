@@ -4,6 +4,7 @@
 #include "belay/chip/target_features.h"
 
 #ifdef __cplusplus
+#include "belay/c_api/optional/conversion_intrinsics.h"
 #include "belay/c_api/optional/transfer_intrinsics.h"
 #include "belay/c_api/optional/vector_intrinsics.h"
 #include "belay/language/core_intrinsics.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "belay/c_api/detail/compiler_types.h"
-#include "belay/c_api/detail/vector_forms.h"
+#include "belay/c_api/detail/intrinsic_strides.h"
 
 namespace belay::detail {
 

@@ -65,28 +65,5 @@ typedef enum {
 BELAY_C_EXPORT void belay_barrier(pipe_t pipe);
 BELAY_C_EXPORT void belay_data_barrier(enum mem_dsb_t scope);
 
-/// Defines a call of the vector or the cube unit.
-#define BELAY_C_CALL(Kind, name, parameters, ...) \
-  BELAY_C_INLINE void name parameters {           \
-    BELAY_C_REACHES(Kind);                        \
-    __VA_ARGS__;                                  \
-  }
-
-/// Also defines NAME_sync, which then waits for every pipe.
-#define BELAY_C_CALL_AND_SYNC(Kind, name, parameters, ...) \
-  BELAY_C_CALL(Kind, name, parameters, __VA_ARGS__)        \
-  BELAY_C_CALL(Kind, name##_sync, parameters, __VA_ARGS__; belay_barrier(PIPE_ALL))
-
 #define BELAY_C_REFUSE(name, reason) \
   void name(int, ...) __attribute__((unavailable("Belay does not support " #name ": " reason)));
-
-// Each applies X to a list of types, which comes last in its arguments.
-#define BELAY_C_FLOATS(X, ...) X(__VA_ARGS__, half) X(__VA_ARGS__, float)
-#define BELAY_C_ARITHMETIC(X, ...) BELAY_C_FLOATS(X, __VA_ARGS__) X(__VA_ARGS__, int16_t) X(__VA_ARGS__, int32_t)
-#define BELAY_C_8_BITS(X, ...) X(__VA_ARGS__, int8_t) X(__VA_ARGS__, uint8_t)
-#define BELAY_C_16_BITS(X, ...) X(__VA_ARGS__, int16_t) X(__VA_ARGS__, uint16_t)
-#define BELAY_C_32_BITS(X, ...) X(__VA_ARGS__, int32_t) X(__VA_ARGS__, uint32_t)
-#define BELAY_C_WORDS(X, ...) X(__VA_ARGS__, uint16_t) X(__VA_ARGS__, uint32_t)
-#define BELAY_C_INTEGERS(X, ...) BELAY_C_16_BITS(X, __VA_ARGS__) BELAY_C_32_BITS(X, __VA_ARGS__)
-#define BELAY_C_LANES(X, ...) BELAY_C_INTEGERS(X, __VA_ARGS__) BELAY_C_FLOATS(X, __VA_ARGS__) X(__VA_ARGS__, bfloat16_t)
-#define BELAY_C_ELEMENTS(X, ...) BELAY_C_8_BITS(X, __VA_ARGS__) BELAY_C_LANES(X, __VA_ARGS__)

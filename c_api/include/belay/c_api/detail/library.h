@@ -178,13 +178,3 @@ static inline uint32_t belay_bits_of(const void* value, size_t bytes) {
   __builtin_memcpy(&bits, value, bytes);
   return bits;
 }
-
-/// The statement for a vector instruction, whose belay_vector_call is given as a list in parentheses.
-#define BELAY_C_UNPARENTHESISE(...) __VA_ARGS__
-#define BELAY_C_COUNTED(operands, count)                            \
-  const belay_vector_call call = {BELAY_C_UNPARENTHESISE operands}; \
-  belay_vector_count(&call, count)
-#define BELAY_C_REPEATED(operands, repeats, dst_block, src0_block, src1_block, dst_repeat, src0_repeat, src1_repeat) \
-  const belay_vector_call call = {BELAY_C_UNPARENTHESISE operands};                                                  \
-  const belay_strides strides = {{dst_block, src0_block, src1_block}, {dst_repeat, src0_repeat, src1_repeat}};       \
-  belay_vector_repeat(&call, repeats, &strides)

@@ -1,7 +1,6 @@
 // The compiler's own spellings of the vector instructions and their registers, for C++.
 #pragma once
 
-#include "belay/c_api/detail/conversions.h"
 #include "belay/c_api/detail/intrinsic_support.h"
 
 #define BELAY_VECTOR_INTRINSIC(name, parameters, ...) \
@@ -33,7 +32,6 @@
   BELAY_VECTOR_INTRINSIC(                                                                       \
       vcmp_##relation, (const S* src0, const S* src1, BELAY_C_THREE_STRIDES), D* dst = nullptr; \
       BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(belay_##relation##_register, BELAY_AT(src0), BELAY_AT(src1), 0)))
-#define BELAY_CONVERT_INTRINSIC(name, intrinsic, op, To, From) BELAY_UNARY_INTRINSIC(vconv_##intrinsic, op)
 
 BELAY_BINARY_INTRINSIC(vadd, belay_add)
 BELAY_BINARY_INTRINSIC(vsub, belay_sub)
@@ -64,7 +62,6 @@ BELAY_UNARY_INTRINSIC(vsqrt, belay_sqrt)
 BELAY_UNARY_INTRINSIC(vrsqrt, belay_rsqrt)
 BELAY_UNARY_INTRINSIC(vrec, belay_rcp)
 BELAY_UNARY_INTRINSIC(vcopy, belay_copy)
-BELAY_C_CONVERSIONS(BELAY_CONVERT_INTRINSIC)
 BELAY_COMPARE_INTRINSICS(lt)
 BELAY_COMPARE_INTRINSICS(gt)
 BELAY_COMPARE_INTRINSICS(eq)
@@ -152,4 +149,3 @@ void set_deqscale(T scale) {
 #undef BELAY_SCALAR_INTRINSIC
 #undef BELAY_REDUCE_INTRINSIC
 #undef BELAY_COMPARE_INTRINSICS
-#undef BELAY_CONVERT_INTRINSIC

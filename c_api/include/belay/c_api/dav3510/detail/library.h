@@ -3,12 +3,6 @@
 
 #include "belay/c_api/detail/library.h"
 
-#define BELAY_C_BOTH_FP8(X, ...) X(__VA_ARGS__, fp8_e4m3fn_t) X(__VA_ARGS__, fp8_e5m2_t)
-#define BELAY_C_BOTH_FP4(X, ...) X(__VA_ARGS__, fp4x2_e2m1_t) X(__VA_ARGS__, fp4x2_e1m2_t)
-#define BELAY_C_BYTE_FLOATS(X, ...) BELAY_C_BOTH_FP8(X, __VA_ARGS__) X(__VA_ARGS__, hifloat8_t)
-#define BELAY_C_COPIED_ELEMENTS(X, ...) \
-  BELAY_C_ELEMENTS(X, __VA_ARGS__) BELAY_C_BYTE_FLOATS(X, __VA_ARGS__) X(__VA_ARGS__, fp8_e8m0_t)
-
 /// All in bytes, and strides from start to start.
 typedef struct {
   uint32_t count, length;

@@ -1,0 +1,157 @@
+# Writes a layer's headers from its tables: cmake -DTABLES=folder -DHEADERS=folder -P ExpandTables.cmake
+#
+# Each NAME.table becomes NAME.h. The files named *.forms are read first, and only define things for all tables.
+# Both are made of paragraphs, with a blank line between two. A paragraph is copied, unless it is one of these:
+#
+#   %% Words            A remark for the reader of the table.
+#   %let NAME text      From here on, @NAME@ stands for the text. Each line of the paragraph defines one name.
+#   %form name A B      The paragraphs up to the one that says %end are a form, in which @A@ and @B@ are arguments.
+#   /// A comment.
+#   % name x y          A row, which writes the form with these arguments. Every function that it writes gets the comment
+#                       above the row, and then its own. A form may have rows too.
+#
+# An argument such as `half,float` repeats the row for each choice, unless it is a quoted text with a space in it.
+# `=` is the argument before it, and `-` is empty. A function in a form that ends with the line %sync also gets a twin,
+# NAME_sync, which waits for every pipe. Write the tables' names in capitals, since this script's are in lower case.
+cmake_minimum_required(VERSION 3.25)
+
+# CMake's lists give a meaning to these three characters, so others stand in for them until a header is written.
+string(ASCII 1 semicolon)
+string(ASCII 2 left_bracket)
+string(ASCII 3 right_bracket)
+
+function(write_paragraph text)
+  set_property(GLOBAL APPEND_STRING PROPERTY header "\n${text}\n")
+endfunction()
+
+function(write_function text)
+  if(comment STREQUAL "" AND NOT text MATCHES "^///")
+    message(FATAL_ERROR "${file}: this function needs a comment, above its row or in its form:\n${text}")
+  endif()
+  if(NOT text MATCHES "^(.*)}\n%sync$")
+    write_paragraph("${comment}${text}")
+    return()
+  endif()
+  set(unfinished "${CMAKE_MATCH_1}")
+  write_paragraph("${comment}${unfinished}}")
+  string(REGEX REPLACE "BELAY_C_INLINE void ([a-z0-9_]+)"
+         "/// It returns once every pipe has finished.\nBELAY_C_INLINE void \\1_sync" twin "${unfinished}")
+  write_paragraph("${comment}${twin}  belay_barrier(PIPE_ALL)${semicolon}\n}")
+endfunction()
+
+# Gives `parameters` their `arguments` one by one, and writes the form once all have one. `previous` is the last given.
+function(write_form form parameters arguments previous)
+  while(NOT parameters STREQUAL "")
+    list(POP_FRONT parameters parameter)
+    list(POP_FRONT arguments argument)
+    if(argument MATCHES "," AND NOT argument MATCHES " ")
+      string(REPLACE "," ";" choices "${argument}")
+      foreach(choice IN LISTS choices)
+        set(${parameter} "${choice}")
+        write_form(${form} "${parameters}" "${arguments}" "${choice}")
+      endforeach()
+      return()
+    elseif(argument STREQUAL "-")
+      set(previous "")
+    elseif(NOT argument STREQUAL "=")
+      set(previous "${argument}")
+    endif()
+    set(${parameter} "${previous}")
+  endwhile()
+  foreach(paragraph IN LISTS paragraphs_of_${form})
+    string(CONFIGURE "${paragraph}" paragraph @ONLY)
+    if(paragraph MATCHES "(^|\n)% ")
+      write_rows("${paragraph}")
+    else()
+      write_function("${paragraph}")
+    endif()
+  endforeach()
+endfunction()
+
+# A comment holds for the rows below it, up to the next comment, and follows that of the row that led here.
+function(write_rows paragraph)
+  set(inherited "${comment}")
+  set(follows_row FALSE)
+  string(REPLACE "\n" ";" lines "${paragraph}")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^///")
+      if(follows_row)
+        set(comment "${inherited}")
+      endif()
+      string(APPEND comment "${line}\n")
+      set(follows_row FALSE)
+      continue()
+    endif()
+    separate_arguments(arguments UNIX_COMMAND "${line}")
+    list(POP_FRONT arguments mark form)
+    list(LENGTH arguments given)
+    list(LENGTH parameters_of_${form} expected)
+    if(NOT mark STREQUAL "%" OR NOT DEFINED paragraphs_of_${form} OR NOT given EQUAL expected)
+      message(FATAL_ERROR "${file}: no form takes this row:\n${line}")
+    endif()
+    write_form(${form} "${parameters_of_${form}}" "${arguments}" "")
+    set(follows_row TRUE)
+  endforeach()
+endfunction()
+
+# A macro, so that the names and forms that the file defines outlast it.
+macro(read_file)
+  file(READ "${TABLES}/${file}" text)
+  string(STRIP "${text}" text)
+  string(REPLACE ";" "${semicolon}" text "${text}")
+  string(REPLACE "[" "${left_bracket}" text "${text}")
+  string(REPLACE "]" "${right_bracket}" text "${text}")
+  string(REGEX REPLACE "\n\n+" ";" paragraphs "${text}")
+  set(open_form "")
+  foreach(paragraph IN LISTS paragraphs)
+    if(paragraph MATCHES "^%%")
+      continue()
+    elseif(paragraph MATCHES "^%form ([a-z0-9_]+) ?(.*)$")
+      set(open_form "${CMAKE_MATCH_1}")
+      string(REPLACE " " ";" parameters_of_${open_form} "${CMAKE_MATCH_2}")
+      set(paragraphs_of_${open_form} "")
+    elseif(paragraph STREQUAL "%end")
+      set(open_form "")
+    elseif(NOT open_form STREQUAL "")
+      list(APPEND paragraphs_of_${open_form} "${paragraph}")
+    elseif(paragraph MATCHES "^%let ")
+      # A line that does not start with %let continues the text of the one before.
+      string(REPLACE "\n%let " ";%let " definitions "${paragraph}")
+      foreach(definition IN LISTS definitions)
+        string(REGEX MATCH "^%let ([A-Z0-9_]+) +(.*)$" definition "${definition}")
+        string(CONFIGURE "${CMAKE_MATCH_2}" ${CMAKE_MATCH_1} @ONLY)
+      endforeach()
+    else()
+      string(CONFIGURE "${paragraph}" paragraph @ONLY)
+      if(paragraph MATCHES "(^|\n)% ")
+        write_rows("${paragraph}")
+      elseif(paragraph MATCHES "\n%sync$")
+        write_function("${paragraph}")
+      else()
+        write_paragraph("${paragraph}")
+      endif()
+    endif()
+  endforeach()
+endmacro()
+
+function(write_header file)
+  set_property(GLOBAL PROPERTY header "// Generated by Belay's build from tables/${file}. Edit that file.\n")
+  read_file()
+  get_property(text GLOBAL PROPERTY header)
+  string(REPLACE "${semicolon}" ";" text "${text}")
+  string(REPLACE "${left_bracket}" "[" text "${text}")
+  string(REPLACE "${right_bracket}" "]" text "${text}")
+  cmake_path(REPLACE_EXTENSION file .h)
+  # A header that has not changed keeps its time, so that nothing is compiled again.
+  file(CONFIGURE OUTPUT "${HEADERS}/${file}" CONTENT "@text@" @ONLY)
+endfunction()
+
+set(comment "")
+file(GLOB_RECURSE form_files RELATIVE "${TABLES}" "${TABLES}/*.forms")
+foreach(file IN LISTS form_files)
+  read_file()
+endforeach()
+file(GLOB_RECURSE table_files RELATIVE "${TABLES}" "${TABLES}/*.table")
+foreach(file IN LISTS table_files)
+  write_header("${file}")
+endforeach()
