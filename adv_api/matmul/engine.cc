@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "adv_api/matmul/factor_feed.h"
+#include "adv_api/matmul/operand_feed.h"
 #include "adv_api/matmul/scale_feed.h"
 #include "adv_api/matmul/store.h"
 #include "belay/core/cube.h"
@@ -12,27 +12,28 @@ namespace {
 
 using AscendC::HardEvent;
 
-Address InSharedPart(Memory memory) {
-  const Region& part = CurrentPipe().matmul.parts[Index(memory)];
-  return {OnChipAddress(memory, part.start).host, 0, memory, true};
+Address InSharedRegion(Memory memory) {
+  const Region& region = SharedBuffers::OfThisCore().RegionIn(memory);
+  return {.host = OnChipAddress(memory, region.start).host, .memory = memory, .from_tensor = true};
 }
 
-void GrowSharedPart(AscendC::TPosition position, int64_t bytes) {
+void GrowSharedRegion(AscendC::TPosition position, int64_t bytes) {
   PipeState& pipe = CurrentPipe();
-  Region& part = pipe.matmul.parts[Index(MemoryOf(position))];
-  if (bytes <= part.end - part.start) return;
-  SettleMatmul(pipe);
+  SharedBuffers& shared = SharedBuffers::OfThisCore();
+  Region& region = shared.RegionIn(MemoryOf(position));
+  if (bytes <= region.end - region.start) return;
+  SharedBuffers::Settle(pipe);
   const BufferSource source = SourceOf(pipe, position);
   // It grows in place unless the kernel has taken buffers since.
-  if (source.region.next == part.end) source.region.next = part.start;
-  part = TakeRegion(source, position, bytes);
-  pipe.matmul.last_user = nullptr;
+  if (source.region.next == region.end) source.region.next = region.start;
+  region = TakeRegion(source, position, bytes);
+  shared.last_user = nullptr;
 }
 
 /// A step on its way into an accumulator.
 struct Target {
   Step step;
-  int64_t turn;  ///< Which of the plan's accumulators it has.
+  int64_t half;  ///< Which of the plan's accumulators it has.
   Address accumulator;
 };
 
@@ -42,9 +43,9 @@ class Multiplier {
       : kind_(kind),
         product_(product),
         plan_(plan),
-        shared_(CurrentPipe().matmul),
-        feeds_{{FactorFeed::kLeft, kind, product, plan, InSharedPart(Memory::kL1), residency},
-               {FactorFeed::kRight, kind, product, plan, InSharedPart(Memory::kL1) + plan.a.l1_bytes(), residency}} {
+        shared_(SharedBuffers::OfThisCore()),
+        feeds_{{OperandFeed::kLeft, kind, product, plan, InSharedRegion(Memory::kL1), residency},
+               {OperandFeed::kRight, kind, product, plan, InSharedRegion(Memory::kL1) + plan.a.l1_bytes(), residency}} {
     ReleaseL0();
   }
   ~Multiplier() {
@@ -53,9 +54,9 @@ class Multiplier {
     bias_table_.BeforeWriting();
   }
 
-  /// Two targets go through K together, and so share the blocks of one factor.
+  /// Two targets go through K together, and so share the blocks of one operand.
   void Multiply(std::span<const Target> targets, bool accumulates, bool raises_unit_flags) {
-    // Cores that share a factor start at different places in it.
+    // Cores that share an operand start at different places in it.
     const int64_t rotation =
         kind_.config.enableKdimReorderLoad ? CurrentCore().place.block * std::max(plan_.a.k_step, plan_.b.k_step) : 0;
     const int64_t k_count = targets[0].step.k_count;
@@ -68,8 +69,8 @@ class Multiplier {
         if (addend == Addend::kBias) LoadBias(step.column);
         MultiplyBlocks(step, step.first_k + (i + rotation) % k_count, target.accumulator, addend, flag);
         if (addend == Addend::kBias) bias_table_.AfterReading();
-        if (i == 0 && kind_.config.doMTE2Preload == 1) feeds_[FactorFeed::kLeft].Preload(step.row);
-        if (i == 0 && kind_.config.doMTE2Preload == 2) feeds_[FactorFeed::kRight].Preload(step.column);
+        if (i == 0 && kind_.config.doMTE2Preload == 1) feeds_[OperandFeed::kLeft].Preload(step.row);
+        if (i == 0 && kind_.config.doMTE2Preload == 2) feeds_[OperandFeed::kRight].Preload(step.column);
       }
     }
   }
@@ -84,29 +85,30 @@ class Multiplier {
   }
 
   /// A block that L0 lacks goes to the half that the last Mmad did not read.
-  Address InL0(FactorFeed::Side side, BlockPlace block) {
+  Address InL0(OperandFeed::Side side, BlockPlace block) {
     uint8_t& half = shared_.l0_half[side];
     half %= plan_.l0_halves;
     if (held_[side][half] != block) half = (half + 1) % plan_.l0_halves;
-    const Memory memory = side == FactorFeed::kLeft ? Memory::kL0A : Memory::kL0B;
+    const Memory memory = side == OperandFeed::kLeft ? Memory::kL0A : Memory::kL0B;
     const Address at = OnChipAddress(memory, half * CurrentCore().chip().CapacityOf(memory) / 2);
     if (std::exchange(held_[side][half], block) == block) return at;
     feeds_[side].Feed(feeds_[side].Stage(block.first, block.second), at);
     if (kind_.is_scaled)
       FeedScales(side, kind_, product_, plan_, block.first, block.second,
-                 AfterFactors() + side * ProductTraits::kScaleBytes, at);
+                 AfterOperands() + side * ProductTraits::kScaleBytes, at);
     return at;
   }
 
-  Address AfterFactors() const { return InSharedPart(Memory::kL1) + plan_.a.l1_bytes() + plan_.b.l1_bytes(); }
+  Address AfterOperands() const { return InSharedRegion(Memory::kL1) + plan_.a.l1_bytes() + plan_.b.l1_bytes(); }
 
   void LoadBias(int64_t column) {
     const int64_t element_bytes = BitsOf(kind_.bias.type) / 8, bytes = plan_.b.outer.LengthOf(column) * element_bytes;
     Address row = OnCubeCore(product_.bias) + column * plan_.b.outer.base * element_bytes;
     if (row.memory == Memory::kGlobal) {
-      const Address staged = AfterFactors() + (kind_.is_scaled ? 2 * ProductTraits::kScaleBytes : 0);
+      const Address staged = AfterOperands() + (kind_.is_scaled ? 2 * ProductTraits::kScaleBytes : 0);
       staged_bias_.BeforeWriting();
-      LoadRow(staged, std::exchange(row, staged), bytes);
+      LoadRow(staged, row, bytes);
+      row = staged;
       OrderPipes(HardEvent::MTE2_MTE1);
     }
     bias_table_.BeforeWriting();
@@ -122,9 +124,9 @@ class Multiplier {
   }
 
   void MultiplyBlocks(const Step& step, int64_t k, Address accumulator, Addend addend, UnitFlag flag) {
-    const Fence fence(Fence::kL0 + shared_.l0_turn++ % plan_.l0_halves, HardEvent::M_MTE1);
+    const Fence fence(Fence::kL0 + shared_.l0_uses++ % plan_.l0_halves, HardEvent::M_MTE1);
     fence.BeforeWriting();
-    const Address left = InL0(FactorFeed::kLeft, {step.row, k}), right = InL0(FactorFeed::kRight, {step.column, k});
+    const Address left = InL0(OperandFeed::kLeft, {step.row, k}), right = InL0(OperandFeed::kRight, {step.column, k});
     OrderPipes(HardEvent::MTE1_M);
 
     const bool is_row = kind_.a.format == CubeFormat::VECTOR;
@@ -143,7 +145,10 @@ class Multiplier {
     insn.aligns_k = !plan_.a.traits.k_is_inner;
     insn.takes_row = is_row;
     insn.rhs_type = kind_.b.type;
-    if (kind_.is_scaled) std::tie(insn.lhs_scales, insn.rhs_scales) = std::pair(ScalesOf(left), ScalesOf(right));
+    if (kind_.is_scaled) {
+      insn.lhs_scales = ScalesOf(left);
+      insn.rhs_scales = ScalesOf(right);
+    }
     if (kind_.sparse) insn.positions = SparsePositionsOf(right);
     IssueWithRegisters(insn);
     // The hardware orders only Mmads that are at least this large.
@@ -154,8 +159,8 @@ class Multiplier {
   const ProductKind& kind_;
   const Product& product_;
   const Plan& plan_;
-  MatmulBuffers& shared_;
-  FactorFeed feeds_[2];
+  SharedBuffers& shared_;
+  OperandFeed feeds_[2];
   BlockPlace held_[2][2] = {{{-1, -1}, {-1, -1}}, {{-1, -1}, {-1, -1}}};  ///< By the halves of L0A and of L0B.
   const Fence staged_bias_ = {Fence::kStagedBias, HardEvent::MTE1_MTE2},
               bias_table_ = {Fence::kBiasTable, HardEvent::M_MTE1};
@@ -167,53 +172,56 @@ void TakeOver(const Plan& plan, Residency& residency) {
                             plan.a.outer_step, plan.b.outer_step, plan.a.k_step,
                             plan.b.k_step,     plan.a.l1_bytes(), plan.b.l1_bytes()};
   PipeState& pipe = CurrentPipe();
-  const bool is_last_user = std::exchange(pipe.matmul.last_user, &residency) == &residency;
+  SharedBuffers& shared = SharedBuffers::OfThisCore();
+  const bool is_last_user = std::exchange(shared.last_user, &residency) == &residency;
   if (!is_last_user || !std::ranges::equal(layout, residency.layout)) {
     for (int place = 0; place < Fence::kCount; ++place) {
-      if (place != Fence::kL0 && place != Fence::kL0 + 1) LowerFlag(pipe, pipe.matmul.flags[place]);
+      if (place != Fence::kL0 && place != Fence::kL0 + 1) shared.flags[place].Lower(pipe);
     }
-    if (pipe.matmul.is_busy) OrderPipes(HardEvent::MTE1_MTE2);
+    if (shared.is_busy) OrderPipes(HardEvent::MTE1_MTE2);
     residency = {};
     std::ranges::copy(layout, residency.layout);
   }
-  pipe.matmul.is_busy = true;
+  shared.is_busy = true;
 }
 
 }  // namespace
 
+void Apply(Hf32Setting setting) {
+  CubeRegisters& registers = CurrentCore().cube;
+  registers.hf32 = setting.enabled;
+  registers.hf32_ties_to_zero = setting.ties_to_zero;
+}
+
 void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes) {
   const bool has_room =
       spare_bytes != 0 && plan.l1_bytes() + spare_bytes <= UnusedMemory(AscendC::TPosition::A1).dataLen;
-  GrowSharedPart(AscendC::TPosition::A1, plan.l1_bytes() + (has_room ? spare_bytes : 0));
-  if (kind.c.memory != Memory::kL0C) GrowSharedPart(AscendC::TPosition::CO1, plan.l0c_bytes());
+  GrowSharedRegion(AscendC::TPosition::A1, plan.l1_bytes() + (has_room ? spare_bytes : 0));
+  if (kind.c.memory != Memory::kL0C) GrowSharedRegion(AscendC::TPosition::CO1, plan.l0c_bytes());
 }
 
 void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency) {
   const Plan plan(kind, product);
   ReserveBuffers(kind, plan);
   TakeOver(plan, residency);
-  if (product.sets_hf32) {
-    CurrentCore().cube.hf32 = product.hf32;
-    CurrentCore().cube.hf32_ties_to_zero = product.hf32_ties_to_zero;
-  }
 
   // A block that waits in L0C for another request may yet be added to, which a raised unit flag would forbid.
-  MatmulBuffers& shared = CurrentPipe().matmul;
+  SharedBuffers& shared = SharedBuffers::OfThisCore();
   const bool uses_unit_flags =
       kind.config.enUnitFlag && work.multiplies && work.stores && kind.store_c == nullptr && plan.k.length != 0;
   if (std::exchange(shared.follows_unit_flags, uses_unit_flags) && !uses_unit_flags) OrderPipes(HardEvent::FIX_M);
 
   Multiplier multiplier(kind, product, plan, residency);
   const Address staged_scales =
-      InSharedPart(Memory::kL1) +
+      InSharedRegion(Memory::kL1) +
       (plan.l1_bytes() - RoundUpTo(plan.b.outer.base, kFractalEdge) * int64_t{sizeof(uint64_t)});
   const auto target_of = [&](const Step& step) {
     // A block that is stored or added to later is in the accumulator that was taken last.
-    if (work.multiplies && !work.accumulates) ++shared.l0c_turn;
-    const int64_t turn = shared.l0c_turn % plan.accumulators;
-    if (work.multiplies) Fence(Fence::kL0C + turn, HardEvent::FIX_M).BeforeWriting();
+    if (work.multiplies && !work.accumulates) ++shared.l0c_uses;
+    const int64_t half = shared.l0c_uses % plan.accumulators;
+    if (work.multiplies) Fence(Fence::kL0C + half, HardEvent::FIX_M).BeforeWriting();
     const bool is_own = work.accumulator.memory == Memory::kL0C;
-    return Target{step, turn, is_own ? work.accumulator : InSharedPart(Memory::kL0C) + turn * plan.accumulator_bytes};
+    return Target{step, half, is_own ? work.accumulator : InSharedRegion(Memory::kL0C) + half * plan.accumulator_bytes};
   };
   for (int64_t index = work.first_step, done = 0; index < work.end_step; ++index) {
     const Step step = plan.StepAt(index);
@@ -232,7 +240,7 @@ void Perform(const ProductKind& kind, const Product& product, const Work& work, 
     for (const Target& target : targets) {
       StoreBlock(kind, product, {plan, target.step, done++, target.accumulator, staged_scales, uses_unit_flags},
                  work.to);
-      if (!uses_unit_flags) Fence(Fence::kL0C + target.turn, HardEvent::FIX_M).AfterReading();
+      if (!uses_unit_flags) Fence(Fence::kL0C + target.half, HardEvent::FIX_M).AfterReading();
     }
   }
 }

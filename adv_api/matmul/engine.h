@@ -7,6 +7,25 @@ namespace belay::detail::gemm {
 
 /// Steps to multiply, to store, or both. A step that is only multiplied waits in L0C for the request that stores it.
 struct Work {
+  static Work Multiply(int64_t step, bool adds_to_l0c, Address own_accumulator) {
+    return {.first_step = step,
+            .end_step = step + 1,
+            .multiplies = true,
+            .accumulates = adds_to_l0c,
+            .accumulator = own_accumulator};
+  }
+  static Work Store(int64_t step, const Destination& place) {
+    return {.first_step = step, .end_step = step + 1, .stores = true, .to = place};
+  }
+  static Work MultiplyAndStore(int64_t first, int64_t end, const Destination& place, bool adds_to_l0c = false) {
+    return {.first_step = first,
+            .end_step = end,
+            .multiplies = true,
+            .stores = true,
+            .accumulates = adds_to_l0c,
+            .to = place};
+  }
+
   int64_t first_step = 0, end_step = 0;
   bool multiplies = false, stores = false;
   bool accumulates = false;
@@ -15,11 +34,18 @@ struct Work {
   Address accumulator = {};
 };
 
-/// Takes the part of L1 and L0C that a plan needs from the core's TPipe. All Matmuls of a core share one such part.
+struct Hf32Setting {
+  bool enabled, ties_to_zero;
+};
+
+/// Writes the cube core's control register.
+void Apply(Hf32Setting setting);
+
+/// Grows the regions of L1 and L0C that all Matmuls of this core share, until they have room for the plan.
 /// It includes `spare_bytes` more of L1 if there is room.
 void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes = 0);
 
-/// Its last moves overlap the first of the next request, until SettleMatmul.
+/// Its last moves overlap the first of the next request, until SharedBuffers::Settle.
 void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency);
 
 }  // namespace belay::detail::gemm

@@ -1,6 +1,6 @@
 #include "adv_api/matmul/plan.h"
 
-#include "belay/basic_api/pipe/detail/pipe_state.h"
+#include "adv_api/matmul/shared_buffers.h"
 #include "belay/isa/cube_load.h"
 
 namespace belay::detail::gemm {
@@ -36,8 +36,9 @@ void RequireSense(const CubeTiling& tiling, int64_t k_unit) {
   }
 }
 
-FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const FactorTraits& traits,
-                      const Cutting& outer, const Cutting& k, Steps steps, int64_t original_outer, int64_t original_k) {
+OperandPlan PlanOperand(const ProductKind& kind, const MatrixKind& matrix, const OperandTraits& traits,
+                        const Cutting& outer, const Cutting& k, Steps steps, int64_t original_outer,
+                        int64_t original_k) {
   // Hand-made tilings often leave out the steps, or change one of these three and not the others.
   steps.depth = std::max<int64_t>(steps.depth, 1);
   steps.k = std::clamp<int64_t>(steps.k, 1, steps.depth);
@@ -46,13 +47,13 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
   const bool is_mdl = kind.config.doMultiDataLoad || kind.config.doSpecialMDL;
   const bool loads_slots = is_mdl && blocks_start_on_fractals && !kind.sparse;
   const bool is_nz = matrix.format == CubeFormat::NZ;
-  // On dav-3510 the rows of a factor in UB start on block boundaries.
+  // On dav-3510 the rows of an operand in UB start on block boundaries.
   const bool pads_rows = matrix.memory == Memory::kUb && CurrentCore().chip().couples_cores;
   const int64_t pitch_unit = is_nz ? kFractalEdge : pads_rows ? traits.c0() : 1;
   const int64_t pitch = traits.k_is_inner != is_nz ? original_k : original_outer;
 
   if ((traits.in_l1 || is_nz) && !traits.k_is_inner && outer.count() > 1 && outer.base % traits.c0() != 0) {
-    Fail(FindingKind::kBadParameter, "blocks of %ld cut through the fractals of an NZ factor, which are %ld wide",
+    Fail(FindingKind::kBadParameter, "blocks of %ld cut through the fractals of an NZ operand, which are %ld wide",
          outer.base, traits.c0());
   }
   return {traits,
@@ -70,23 +71,22 @@ FactorPlan PlanFactor(const ProductKind& kind, const MatrixKind& matrix, const F
 
 Plan::Plan(const ProductKind& kind, const Product& product) {
   const CubeTiling& tiling = product.tiling;
-  const auto traits_of = [](const MatrixKind& matrix, const Factor& factor, bool k_is_inner) {
-    return FactorTraits{BitsOf(matrix.type), k_is_inner,
-                        (factor.is_set ? factor.at.memory : matrix.memory) == Memory::kL1};
+  const auto traits_of = [](const MatrixKind& matrix, const InputMatrix& operand, bool k_is_inner) {
+    return OperandTraits{BitsOf(matrix.type), k_is_inner,
+                         (operand.is_set ? operand.at.memory : matrix.memory) == Memory::kL1};
   };
   const ProductTraits traits = {
-      traits_of(kind.a, product.a, !product.a.transposed || kind.a.format == CubeFormat::VECTOR),
-      traits_of(kind.b, product.b, product.b.transposed),
-      product.has_bias,
-      product.scaling == Scaling::kEachColumn,
-      false,
-      kind.is_scaled};
+      .a = traits_of(kind.a, product.a, !product.a.transposed || kind.a.format == CubeFormat::VECTOR),
+      .b = traits_of(kind.b, product.b, product.b.transposed),
+      .has_bias = product.has_bias,
+      .has_quant_vector = product.scaling == Scaling::kEachColumn,
+      .is_scaled = kind.is_scaled};
   RequireSense(tiling, kind.is_scaled ? 2 * kElementsPerScale : traits.a.c0() * (kind.sparse ? 2 : 1));
   k = {tiling.singleCoreK, tiling.baseK};
-  a = PlanFactor(kind, kind.a, traits.a, {tiling.singleCoreM, tiling.baseM}, k,
-                 {tiling.stepM, tiling.stepKa, tiling.depthA1}, tiling.M, tiling.Ka);
-  b = PlanFactor(kind, kind.b, traits.b, {tiling.singleCoreN, tiling.baseN}, k,
-                 {tiling.stepN, tiling.stepKb, tiling.depthB1}, tiling.N, tiling.Kb);
+  a = PlanOperand(kind, kind.a, traits.a, {tiling.singleCoreM, tiling.baseM}, k,
+                  {tiling.stepM, tiling.stepKa, tiling.depthA1}, tiling.M, tiling.Ka);
+  b = PlanOperand(kind, kind.b, traits.b, {tiling.singleCoreN, tiling.baseN}, k,
+                  {tiling.stepN, tiling.stepKb, tiling.depthB1}, tiling.N, tiling.Kb);
   if (kind.loads_a_by_rows) a.piece_outer = 1;
   side_bytes = traits.SideBytes(tiling.baseN);
   if (product.a.batch.count * product.b.batch.count > 1) HoldBatches(kind, product);
@@ -114,21 +114,21 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
 /// Changes the plan to load all the matrices of a batch at once, if L1 has room for them.
 void Plan::HoldBatches(const ProductKind& kind, const Product& product) {
   if (kind.sparse || kind.load_a != nullptr || kind.load_b != nullptr) return;
-  const auto holding = [&](FactorPlan plan, const Factor& factor) -> std::optional<FactorPlan> {
+  const auto holding = [&](OperandPlan plan, const InputMatrix& operand) -> std::optional<OperandPlan> {
     if (plan.traits.in_l1) return plan;
     if (plan.outer.base % plan.traits.outer_unit() != 0 || k.base % plan.traits.k_unit() != 0) return std::nullopt;
     plan.outer_step = plan.piece_outer = plan.outer.count();
     plan.k_step = plan.piece_k = k.count();
     plan.slots = 1;
-    plan.matrices = factor.batch.count;
+    plan.matrices = operand.batch.count;
     plan.matrix_bytes = plan.traits.BytesOf(plan.outer.length, k.length);
     if (plan.matrices > kMaxBursts || plan.matrix_bytes == 0 || plan.matrix_bytes > INT32_MAX) return std::nullopt;
     return plan;
   };
-  const std::optional<FactorPlan> held_a = holding(a, product.a), held_b = holding(b, product.b);
-  const Region& reserved = CurrentPipe().matmul.parts[Index(Memory::kL1)];
+  const std::optional<OperandPlan> held_a = holding(a, product.a), held_b = holding(b, product.b);
+  const Region& reserved = SharedBuffers::OfThisCore().l1;
   const Region& l1 = CurrentPipe().regions[Index(Memory::kL1)];
-  // The part can grow only in place, or be taken afresh.
+  // The region can grow only in place, or be taken afresh.
   const int64_t room =
       std::max<int64_t>(reserved.end - reserved.start, l1.end - (l1.next == reserved.end ? reserved.start : l1.next));
   if (!held_a || !held_b || held_a->l1_bytes() + held_b->l1_bytes() + side_bytes > room) return;

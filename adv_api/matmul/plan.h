@@ -23,9 +23,9 @@ struct Step {
   int64_t first_k, k_count;
 };
 
-/// How one factor passes through L1.
-struct FactorPlan {
-  FactorTraits traits;
+/// How one operand passes through L1.
+struct OperandPlan {
+  OperandTraits traits;
   Cutting outer;
   int64_t outer_step, k_step;  ///< The blocks of a slot.
   int64_t slots;
@@ -55,8 +55,8 @@ class Plan {
   int64_t l0c_bytes() const { return accumulators * accumulator_bytes; }
 
   Cutting k;
-  FactorPlan a, b;
-  int64_t side_bytes;  ///< For the scales of the factors, the bias, and the quantisation words.
+  OperandPlan a, b;
+  int64_t side_bytes;  ///< For the scales of the operands, the bias, and the quantisation words.
   int64_t l0_halves;
   int64_t accumulator_bytes, accumulators;
 

@@ -1,7 +1,6 @@
 #include "adv_api/matmul/request.h"
 
 #include "belay/basic_api/pipe/tpipe.h"
-#include "belay/basic_api/system/workspace.h"
 
 namespace belay::detail::gemm {
 
@@ -12,32 +11,9 @@ void Post(Request request) {
   Issue(SendMessage{kCubePeer, kRequestChannel, Pipe::kMte3, &request, sizeof(request)});
 }
 
-Address MirrorOf(const LocalOperand& in_ub) {
-  const CoreState& core = CurrentCore();
-  const uint64_t capacity = ArchitectureOf(core.arch).CapacityOf(Memory::kUb);
-  const uint64_t offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(in_ub.at.host));
-  if (core.place.kind != CoreKind::kVector)
-    Fail(FindingKind::kBadParameter, "a cube core cannot reach UB; use a mixed kernel, without ASCENDC_CUBE_ONLY");
-  if (offset + in_ub.bytes > capacity)
-    Fail(FindingKind::kOutOfBounds, "a tensor of %u bytes at offset %lu passes the end of UB", in_ub.bytes, offset);
-  if (GetSysWorkSpacePtr() == nullptr)
-    Fail(FindingKind::kBadParameter, "a Matmul operand in UB needs the system workspace, and none is set");
-  if ((core.place.index() + 1) * capacity > AscendC::RESERVED_WORKSPACE) {
-    Fail(FindingKind::kCapacity, "the system workspace has room for the UB operands of %lu vector cores",
-         AscendC::RESERVED_WORKSPACE / capacity);
-  }
-  return AddressOfPointer(Memory::kGlobal, GetSysWorkSpacePtr()) +
-         static_cast<int64_t>(core.place.index() * capacity + offset);
-}
-
-Address CopyToMirror(const LocalOperand& in_ub) {
-  using AscendC::HardEvent;
-  const Address mirror = MirrorOf(in_ub);
-  for (const HardEvent event : {HardEvent::V_MTE3, HardEvent::MTE2_MTE3, HardEvent::S_MTE3}) OrderPipes(event);
-  AscendC::PipeBarrier<PIPE_MTE3>();
-  Issue(BurstCopy{mirror, in_ub.at, 1, in_ub.bytes, 0, 0, 8});
-  for (const HardEvent event : {HardEvent::MTE3_V, HardEvent::MTE3_MTE2}) OrderPipes(event);
-  return mirror;
+void WaitForReply(uint32_t peer, uint32_t object) {
+  uint32_t sender = 0;
+  Issue(ReceiveMessage{1U << peer, ReplyChannelOf(object), &sender});
 }
 
 }  // namespace belay::detail::gemm

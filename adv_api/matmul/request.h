@@ -1,10 +1,10 @@
-// What vector cores ask of their cube core, and how their data reaches it.
+// What vector cores ask of their cube core.
 #pragma once
 
 #include <variant>
 
 #include "adv_api/matmul/engine.h"
-#include "belay/adv_api/matmul/detail/matmul_core.h"
+#include "belay/adv_api/matmul/detail/connection.h"
 #include "belay/isa/copy.h"
 
 namespace belay::detail::gemm {
@@ -14,11 +14,15 @@ struct ProductRequest {
   Work work;
 };
 
+/// It only asks for a reply, or lets go of the cube core.
+struct NoWork {};
+
 struct Quit {};
 
 struct Request {
-  /// With none of these it only asks for a reply, or lets go of the cube core.
-  std::variant<std::monostate, ProductRequest, BurstCopy, NdToNzCopy, Quit> body;
+  using Body = std::variant<NoWork, ProductRequest, Hf32Setting, BurstCopy, NdToNzCopy, Quit>;
+
+  Body body;
   uint8_t object = 0;
   uint8_t reply_to = 0;  ///< A bit for each peer.
   /// The cube core must serve this client next.
@@ -30,14 +34,13 @@ struct Request {
 inline constexpr uint32_t kRequestChannel = 0;
 constexpr uint32_t ReplyChannelOf(uint32_t object) { return 1 + object; }
 
+/// A bit for the peer number of each vector core in the block.
+constexpr uint32_t VectorPeersOf(const CorePlace& place) { return ((1U << place.ratio.vector) - 1) << 1; }
+
 /// It is ordered after the core's stores to global memory.
 void Post(Request request);
 
-/// A cube core cannot reach UB. Each vector core has a copy of its UB in the system workspace, and this is the place of
-/// `in_ub` there.
-Address MirrorOf(const LocalOperand& in_ub);
-
-/// Copies an operand to its mirror, once the vector unit has written it.
-Address CopyToMirror(const LocalOperand& in_ub);
+/// Waits for a message from one peer on the channel of an object's replies.
+void WaitForReply(uint32_t peer, uint32_t object);
 
 }  // namespace belay::detail::gemm

@@ -37,10 +37,10 @@ void Stage(Address staging, Address matrix, CubeFormat format, bool k_is_inner, 
 
 }  // namespace
 
-void FeedScales(FactorFeed::Side side, const ProductKind& kind, const Product& product, const Plan& plan, int64_t outer,
-                int64_t k, Address staging, Address l0) {
-  const bool is_left = side == FactorFeed::kLeft;
-  const Factor& scales = is_left ? product.a_scales : product.b_scales;
+void FeedScales(OperandFeed::Side side, const ProductKind& kind, const Product& product, const Plan& plan,
+                int64_t outer, int64_t k, Address staging, Address l0) {
+  const bool is_left = side == OperandFeed::kLeft;
+  const InputMatrix& scales = is_left ? product.a_scales : product.b_scales;
   const Cutting& lines = (is_left ? plan.a : plan.b).outer;
   const CubeTiling& tiling = product.tiling;
   const CubeFormat format = kind.scale_formats[side];

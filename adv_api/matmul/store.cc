@@ -1,6 +1,6 @@
 #include "adv_api/matmul/store.h"
 
-#include "adv_api/matmul/factor_feed.h"
+#include "adv_api/matmul/operand_feed.h"
 #include "belay/basic_api/cube/fixpipe.h"
 
 namespace belay::detail::gemm {
@@ -21,16 +21,16 @@ int64_t StoredColumns(const ProductKind& kind, const FinishedBlock& block) {
 Placement PlacementOf(const ProductKind& kind, const Product& product, const FinishedBlock& block,
                       const Destination& to, bool row_major) {
   const Cutting &m = block.plan.a.outer, &n = block.plan.b.outer;
-  const int64_t row_parts = kind.split == Split::kRows ? 2 : 1, column_parts = kind.split == Split::kColumns ? 2 : 1;
-  const int64_t first_row = block.step.row * m.base / row_parts,
-                first_column = block.step.column * n.base / column_parts;
-  const int64_t next_in_sequence = block.ordinal * m.base * n.base / (row_parts * column_parts);
+  const int64_t row_halves = kind.split == Split::kRows ? 2 : 1, column_halves = kind.split == Split::kColumns ? 2 : 1;
+  const int64_t first_row = block.step.row * m.base / row_halves,
+                first_column = block.step.column * n.base / column_halves;
+  const int64_t next_in_sequence = block.ordinal * m.base * n.base / (row_halves * column_halves);
   if (kind.c.format == CubeFormat::COLUMN_MAJOR) {
     if (to.sequential) return {next_in_sequence, m.LengthOf(block.step.row)};
     return {first_column * product.tiling.M + first_row, product.tiling.M};
   }
   if (row_major) {
-    const int64_t columns = StoredColumns(kind, block) / column_parts;
+    const int64_t columns = StoredColumns(kind, block) / column_halves;
     if (to.sequential)
       return {next_in_sequence, to.at.memory == Memory::kUb ? PaddedColumns(kind.c, columns) : columns};
     const int64_t pitch = PaddedColumns(kind.c, product.c_columns != 0 ? product.c_columns : product.tiling.N);
@@ -44,6 +44,18 @@ Placement PlacementOf(const ProductKind& kind, const Product& product, const Fin
                                                           : product.tiling.M;
   return {to.sequential ? next_in_sequence : first_column * rows + first_row * width,
           rows * width * bytes / kBlockBytes};
+}
+
+UbTarget UbTargetOf(Split split, uint8_t sub_block) {
+  switch (split) {
+    case Split::kNone:
+      return sub_block == 0 ? UbTarget::kFirst : UbTarget::kSecond;
+    case Split::kRows:
+      return UbTarget::kHalfOfRowsEach;
+    case Split::kColumns:
+      return UbTarget::kHalfOfColumnsEach;
+  }
+  __builtin_unreachable();
 }
 
 /// The words of the block's columns, in L1.
@@ -86,9 +98,9 @@ QuantMode_t ConversionOf(const ProductKind& kind, const Product& product) {
     if (chosen == nullptr || (!chosen->scales && product.scaling != Scaling::kNone)) chosen = &each;
   }
   if (chosen == nullptr)
-    Fail(FindingKind::kBadParameter, "factors of %s give no C of %s", NameOf(kind.a.type), NameOf(kind.c.type));
+    Fail(FindingKind::kBadParameter, "operands of %s give no C of %s", NameOf(kind.a.type), NameOf(kind.c.type));
   if (chosen->scales && product.scaling == Scaling::kNone) {
-    Fail(FindingKind::kBadParameter, "a C of %s from factors of %s needs SetQuantScalar or SetQuantVector",
+    Fail(FindingKind::kBadParameter, "a C of %s from operands of %s needs SetQuantScalar or SetQuantVector",
          NameOf(kind.c.type), NameOf(kind.a.type));
   }
   return static_cast<QuantMode_t>(chosen->mode - (chosen->scales && product.scaling == Scaling::kEachColumn ? 1 : 0));
@@ -128,8 +140,7 @@ void StoreBlock(const ProductKind& kind, const Product& product, const FinishedB
     StoreProduct(
         {dst, block.accumulator, kind.c.type, ProductTypeOf(kind.a.type), params.mSize, params.nSize, params.srcStride,
          params.dstStride, layout, params.quantPre, params.reluEn, static_cast<UnitFlag>(params.unitFlag)},
-        has_scales ? &scales : nullptr,
-        static_cast<UbTarget>(kind.split == Split::kNone ? to.sub_block : Index(kind.split) + 1));
+        has_scales ? &scales : nullptr, UbTargetOf(kind.split, to.sub_block));
   }
   mode = kernels_mode;
   if (has_scales) OrderPipes(HardEvent::FIX_MTE2);

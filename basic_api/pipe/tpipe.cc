@@ -26,7 +26,11 @@ void TakeEverythingBack(PipeState& pipe) {
   std::ranges::fill(pipe.ids_in_use, 0);
   if (OnCubeCore()) pipe.ids_in_use[Index(HardEvent::M_MTE1)] = (1 << kPresetFlags) - 1;
   pipe.buffer_count = 0;
-  pipe.matmul = {};
+  pipe.extension.settle = nullptr;
+}
+
+void SettleExtension(PipeState& pipe) {
+  if (pipe.extension.settle != nullptr) pipe.extension.settle(pipe);
 }
 
 void RemarkOnLeaks(const PipeState& pipe) {
@@ -72,7 +76,7 @@ void OpenPipe(PipeState& pipe) noexcept {
 }
 
 void ResetPipe(PipeState& pipe) noexcept {
-  SettleMatmul(pipe);
+  SettleExtension(pipe);
   DrainReleases(pipe.buffers, pipe.buffer_count);
   TakeEverythingBack(pipe);
 }
@@ -80,7 +84,7 @@ void ResetPipe(PipeState& pipe) noexcept {
 void ClosePipe(PipeState& pipe) noexcept {
   if (!std::exchange(pipe.open, false)) return;
   RemarkOnLeaks(pipe);
-  SettleMatmul(pipe);
+  SettleExtension(pipe);
   DrainReleases(pipe.buffers, pipe.buffer_count);
   for (int32_t id = 0; OnCubeCore() && id < kPresetFlags; ++id) AscendC::WaitFlag<HardEvent::M_MTE1>(id);
   pipe.ids_in_use[Index(HardEvent::M_MTE1)] = 0;
@@ -107,19 +111,6 @@ TEventID TakeEventId(PipeState& pipe, HardEvent event) noexcept {
 void ReturnEventId(PipeState& pipe, HardEvent event, TEventID id) noexcept {
   CheckRange("id", id, 0, kEventIdCount - 1);
   pipe.ids_in_use[Index(event)] &= ~(1U << id);
-}
-
-void LowerFlag(PipeState& pipe, RaisedFlag& flag) noexcept {
-  if (flag.id == AscendC::INVALID_TEVENTID) return;
-  Issue(WaitEvent{EventOf(flag.event, flag.id)});
-  ReturnEventId(pipe, flag.event, std::exchange(flag.id, AscendC::INVALID_TEVENTID));
-}
-
-void SettleMatmul(PipeState& pipe) noexcept {
-  if (!std::exchange(pipe.matmul.is_busy, false)) return;
-  for (RaisedFlag& flag : pipe.matmul.flags) LowerFlag(pipe, flag);
-  OrderPipes(HardEvent::MTE1_MTE2);
-  if (std::exchange(pipe.matmul.follows_unit_flags, false)) OrderPipes(HardEvent::FIX_M);
 }
 
 void OrderPipes(HardEvent event) noexcept {

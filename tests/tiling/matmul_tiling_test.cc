@@ -100,7 +100,7 @@ TEST(MatmulTiling, CutsASmallProductEvenlyAndRowsFirst) {
   EXPECT_EQ(256 % TilingOf(small).singleCoreM + 512 % TilingOf(small).singleCoreN, 0);
 }
 
-TEST(MatmulTiling, LeavesAFactorInTscmWhole) {
+TEST(MatmulTiling, LeavesAOperandInTscmWhole) {
   MultiCoreMatmulTiling tiler = HalfProduct(64, 64, 64, 24);
   tiler.SetAType(TPosition::TSCM, CubeFormat::NZ, DataType::DT_FLOAT16);
   EXPECT_EQ(TilingOf(tiler).singleCoreM, 64);
@@ -178,7 +178,7 @@ TEST(Platform, DescribesAPartByName) {
   EXPECT_EQ(size, 176 * 1024 - 256);
 }
 
-TEST(MatmulTiling, LeavesHalfOfL1ToEachOfTwoStreamedFactors) {
+TEST(MatmulTiling, LeavesHalfOfL1ToEachOfTwoStreamedOperands) {
   matmul_tiling::MatmulApiTiling tiler;
   tiler.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_FLOAT16);
   tiler.SetBType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_FLOAT16);

@@ -46,7 +46,7 @@ int64_t BitsOf(HostType type) {
 bool IsInL1(TPosition at) { return at == TPosition::TSCM || at == TPosition::A1 || at == TPosition::B1; }
 bool IsInUb(TPosition at) { return at >= TPosition::VECIN && at <= TPosition::VECCALC; }
 
-FactorTraits TraitsOf(char name, const MatrixRequest& matrix, bool k_is_inner) {
+OperandTraits TraitsOf(char name, const MatrixRequest& matrix, bool k_is_inner) {
   if (BitsOf(matrix.type) == 0 || matrix.type == HostType::DT_INT32 || matrix.type == HostType::DT_UINT8) {
     throw NoTiling("the type of {} must be int4, int8 or a float", name);
   }
@@ -93,7 +93,7 @@ Problem ProblemOf(const MatmulRequest& request) {
   const bool has_small_floats = request.a.type >= HostType::DT_HIFLOAT8;
   if ((has_small_floats || request.is_scaled) && !ArchitectureOf(request.chip.socVersion).has_small_floats)
     throw NoTiling("only dav-3510 multiplies floats of 8 or 4 bits");
-  if (request.is_scaled && !has_small_floats) throw NoTiling("MXMODE takes factors of fp8 or fp4");
+  if (request.is_scaled && !has_small_floats) throw NoTiling("MXMODE takes operands of fp8 or fp4");
   const int64_t c_bits = BitsOf(request.c.type);
   if (traits.a.bits != traits.b.bits) throw NoTiling("A and B must have the same type");
   if (c_bits < 8) throw NoTiling("the type of C must be int8, int32 or a float of at least 8 bits");
@@ -111,7 +111,7 @@ Problem ProblemOf(const MatmulRequest& request) {
   const int64_t k_unit = request.a.format == CubeFormat::VECTOR ? std::max(least_k, traits.a.c0()) : least_k;
   int64_t longest_n = kLongestBase;
   if (traits.has_bias) longest_n = std::min<int64_t>(longest_n, request.bias_table_bytes / 4);
-  // The fixpipe buffer holds 2 KiB of 8-byte factors.
+  // The fixpipe buffer holds 2 KiB of 8-byte operands.
   if (traits.has_quant_vector) longest_n = std::min<int64_t>(longest_n, 256);
 
   const matmul_tiling::PlatformInfo& allowed = request.allowed;
@@ -132,7 +132,7 @@ Problem ProblemOf(const MatmulRequest& request) {
     if (!axis.single_is_fixed) axis.single = {1, axis.length, axis.length};
   };
   if (!request.splits_k) keep_whole(problem.k);
-  // The kernel has laid out all of a factor that it keeps in L1.
+  // The kernel has laid out all of an operand that it keeps in L1.
   if (traits.a.in_l1) keep_whole(problem.m);
   if (traits.b.in_l1) keep_whole(problem.n);
   return problem;

@@ -51,7 +51,7 @@ int64_t EvenBase(int64_t single, const Choices& base, int64_t limit) {
   return std::max(base.least, RoundUpTo(CeilDivide(single, CeilDivide(single, limit)), base.unit));
 }
 
-/// The longest base K with which `copies` blocks of each factor fit in L0, and one of each in L1. 0 if there is none.
+/// The longest base K with which `copies` blocks of each operand fit in L0, and one of each in L1. 0 if there is none.
 int64_t BaseK(const Problem& problem, const Extents& single, int64_t m, int64_t n, int64_t copies) {
   const Choices& base = problem.k.base;
   const int64_t a = problem.traits.a.BytesOf(m, base.unit), b = problem.traits.b.BytesOf(n, base.unit);
@@ -162,12 +162,12 @@ Candidate BestGrid(const Problem& problem, bool splits_k) {
   return *best;
 }
 
-/// A factor that the kernel keeps in L1 takes room from the other.
+/// An operand that the kernel keeps in L1 takes room from the other.
 int64_t L1Left(const Problem& problem, const Extents& single) {
   const ProductTraits& traits = problem.traits;
-  const auto held = [&](const FactorTraits& factor, int64_t outer) {
-    return factor.in_l1 ? factor.BytesOf(std::min(outer, problem.l1_bytes), std::min(single.k, 2 * problem.l1_bytes))
-                        : 0;
+  const auto held = [&](const OperandTraits& operand, int64_t outer) {
+    return operand.in_l1 ? operand.BytesOf(std::min(outer, problem.l1_bytes), std::min(single.k, 2 * problem.l1_bytes))
+                         : 0;
   };
   return problem.l1_bytes - held(traits.a, single.m) - held(traits.b, single.n);
 }

@@ -13,7 +13,7 @@ using Of = MatmulType<kPosition, CubeFormat::ND, T>;
 
 class MatmulOnDav3510 : public testing::Test {
  protected:
-  /// `left` gives the left factor, inside the kernel.
+  /// `left` gives the left operand, inside the kernel.
   template <class Left, class Right, typename Source>
   std::vector<float> Product(Cores cores, Source left) {
     TCubeTiling tiling;

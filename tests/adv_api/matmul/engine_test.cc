@@ -12,7 +12,7 @@ struct Case {
   int32_t m, n, k, cores;
   DataType type;
   host::DataType host_type;
-  bool a_turned, b_turned, a_nz, b_nz, has_bias, mdl, served, by_block;
+  bool a_transposed, b_transposed, a_nz, b_nz, has_bias, mdl, served, by_block;
   int32_t l1_bytes, base_m, base_n;
   MatmulConfig config = CFG_NORM;
 };
@@ -62,8 +62,10 @@ Case RandomCase(std::mt19937& random) {
 
 TCubeTiling TilingOf(const Case& c) {
   host::MultiCoreMatmulTiling tiler;
-  tiler.SetAType(host::TPosition::GM, c.a_nz ? host::CubeFormat::NZ : host::CubeFormat::ND, c.host_type, c.a_turned);
-  tiler.SetBType(host::TPosition::GM, c.b_nz ? host::CubeFormat::NZ : host::CubeFormat::ND, c.host_type, c.b_turned);
+  tiler.SetAType(host::TPosition::GM, c.a_nz ? host::CubeFormat::NZ : host::CubeFormat::ND, c.host_type,
+                 c.a_transposed);
+  tiler.SetBType(host::TPosition::GM, c.b_nz ? host::CubeFormat::NZ : host::CubeFormat::ND, c.host_type,
+                 c.b_transposed);
   tiler.SetOrgShape(c.m, c.n, c.k);
   tiler.SetDim(c.cores);
   tiler.EnableBias(c.has_bias);
@@ -74,10 +76,10 @@ TCubeTiling TilingOf(const Case& c) {
   return tiling;
 }
 
-/// A factor in global memory, whose outer axis runs down the rows of `outer_by_k`.
-class StoredFactor {
+/// An operand in global memory, whose outer axis runs down the rows of `outer_by_k`.
+class StoredOperand {
  public:
-  StoredFactor(const Matrix& outer_by_k, DataType type, bool k_is_inner, bool nz)
+  StoredOperand(const Matrix& outer_by_k, DataType type, bool k_is_inner, bool nz)
       : bits_(BitsOf(type)), buffer_(Stored(outer_by_k, k_is_inner, nz).Packed(type)) {
     const int64_t k = outer_by_k.columns;
     outer_pitch_ = nz ? (k_is_inner ? 256 / bits_ : (k + 15) / 16 * 16) : (k_is_inner ? k : 1);
@@ -99,7 +101,7 @@ void ExpectExactProduct(const Case& c, std::mt19937& random) {
   const Matrix a = Matrix::Random(c.m, c.k, random), b = Matrix::Random(c.k, c.n, random),
                bias = Matrix::Random(1, c.n, random);
   const DataType result = ProductTypeOf(c.type);
-  const StoredFactor left(a, c.type, !c.a_turned, c.a_nz), right(b.Transposed(), c.type, c.b_turned, c.b_nz);
+  const StoredOperand left(a, c.type, !c.a_transposed, c.a_nz), right(b.Transposed(), c.type, c.b_transposed, c.b_nz);
   const DeviceBuffer<uint8_t> row(bias.Packed(result)), output(size_t{4} * c.m * c.n, 0xEE);
   const TCubeTiling tiling = TilingOf(c);
   const auto kind_of = [](DataType type, bool nz) {
@@ -112,7 +114,7 @@ void ExpectExactProduct(const Case& c, std::mt19937& random) {
   cores.blocks = c.served ? (tiling.usedCoreNum + 1) / 2 : tiling.usedCoreNum;
   RunKernel(cores, [&] {
     AscendC::TPipe pipe;
-    MatmulCore matmul(kind, MatmulCore::Role::kUnregistered);
+    MatmulObject matmul(kind, UnregisteredLink());
     MatmulSession session(nullptr, false);
     session.Add(matmul);
     matmul.Init(tiling);
@@ -123,19 +125,19 @@ void ExpectExactProduct(const Case& c, std::mt19937& random) {
                   first_column = core / rows_of_cores * tiling.singleCoreN;
     matmul.SetShape(std::min(tiling.singleCoreM, c.m - first_row), std::min(tiling.singleCoreN, c.n - first_column),
                     -1);
-    matmul.SetFactor(&Product::a, left.From(first_row), c.a_turned);
-    matmul.SetFactor(&Product::b, right.From(first_column), c.b_turned);
+    matmul.SetInput(&Product::a, left.From(first_row), c.a_transposed);
+    matmul.SetInput(&Product::b, right.From(first_column), c.b_transposed);
     if (c.has_bias) matmul.SetBias(AddressOf(row.tensor<float>()[first_column]));
     const Destination to = {AddressOf(output.tensor<float>()[int64_t{first_row} * c.n + first_column])};
-    while (c.by_block && matmul.Iterate(true, false, nullptr)) matmul.GetBlock(to, true);
-    if (!c.by_block) matmul.IterateAll(to, MatmulCore::Waiting::kNow);
+    while (c.by_block && matmul.Iterate({})) matmul.GetBlock(to, Waiting::kNow);
+    if (!c.by_block) matmul.IterateAll(to, Waiting::kNow);
     matmul.End();
   });
   // Sums of small integers are exact, and adding zero leaves no negative zero to tell apart.
   EXPECT_TRUE(output.Read() == Multiply(a, b, c.has_bias ? &bias : nullptr).Packed(result))
       << NameOf(c.type)
-      << testing::PrintToString(std::tuple(c.m, c.n, c.k, c.a_turned, c.b_turned, c.a_nz, c.b_nz, c.mdl, tiling.baseM,
-                                           tiling.baseN, tiling.baseK));
+      << testing::PrintToString(std::tuple(c.m, c.n, c.k, c.a_transposed, c.b_transposed, c.a_nz, c.b_nz, c.mdl,
+                                           tiling.baseM, tiling.baseN, tiling.baseK));
 }
 
 TEST(MatmulEngine, MatchesTheExactProductOnRandomShapesAndLayouts) {

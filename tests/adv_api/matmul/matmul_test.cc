@@ -28,7 +28,7 @@ class MatmulForms : public testing::Test {
     tiling.depthA1 = tiling.depthB1 = tiling.dbL0A = tiling.dbL0B = tiling.dbL0C = 2;
   }
 
-  /// Runs `body` with a registered object whose factors are set: on the cube core, or on the first vector core.
+  /// Runs `body` with a registered object whose operands are set: on the cube core, or on the first vector core.
   template <class Object, typename Body>
   std::string Try(Cores cores, Body body) {
     return TryKernel(cores, [&] {
@@ -277,7 +277,7 @@ TEST_F(MatmulForms, HandsOverBatchesAsTheyFinish) {
 constexpr MatmulConfig kDualMaster = GetNormalConfig(false, false, false, BatchMode::NONE, true, IterateOrder::UNDEF,
                                                      ScheduleType::INNER_PRODUCT, true, true);
 
-TEST_F(MatmulForms, ComputesOnceForBothVectorCoresWhenTheyShareTheFactors) {
+TEST_F(MatmulForms, ComputesOnceForBothVectorCoresWhenTheyShareTheOperands) {
   using Shared = Of<half, TPosition::GM, CubeFormat::ND, LayoutMode::NONE, true>;
   const auto expect_one_product = [&]<class Object>() {
     const DeviceBuffer<float> sum(size_t{kM} * kN);

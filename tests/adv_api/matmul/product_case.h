@@ -23,9 +23,9 @@ struct Matrix {
   double at(int64_t row, int64_t column) const { return values[row * columns + column]; }
 
   Matrix Transposed() const {
-    Matrix turned(columns, rows);
-    for (int64_t i = 0; i < rows * columns; ++i) turned.at(i % columns, i / columns) = values[i];
-    return turned;
+    Matrix transposed(columns, rows);
+    for (int64_t i = 0; i < rows * columns; ++i) transposed.at(i % columns, i / columns) = values[i];
+    return transposed;
   }
 
   /// Strips of `width` columns, one after another, padded with zeros to multiples of 16 rows.

@@ -47,22 +47,25 @@ TCubeTiling Blocks(int32_t m, int32_t n, int32_t k) {
 }
 
 std::string MovesOf(const MatmulConfig& config, const TCubeTiling& tiling, uint32_t batch = 1, bool by_rows = false) {
-  const MatrixKind factor = {DataType::kHalf, CubeFormat::ND, LayoutMode::NORMAL, Memory::kGlobal};
+  const MatrixKind operand = {DataType::kHalf, CubeFormat::ND, LayoutMode::NORMAL, Memory::kGlobal};
   const MatrixKind result = {DataType::kFloat, CubeFormat::ND, LayoutMode::NORMAL, Memory::kGlobal};
   const ProductKind kind = {
-      .a = factor, .b = factor, .c = result, .bias = result, .config = config, .loads_a_by_rows = by_rows};
+      .a = operand, .b = operand, .c = result, .bias = result, .config = config, .loads_a_by_rows = by_rows};
   const DeviceBuffer<half> ones(size_t{1} << 14, half{1});
   const DeviceBuffer<float> c(size_t{batch} * tiling.M * tiling.N);
   Moves moves;
   RunKernel(kCubeCore, [&] {
     const AscendC::TPipe pipe;
-    MatmulCore matmul(kind, MatmulCore::Role::kDirect);
+    MatmulObject matmul(kind, DirectLink());
     matmul.Init(tiling);
-    matmul.SetFactor(&Product::a, AddressOf(ones.tensor()), false);
-    matmul.SetFactor(&Product::b, AddressOf(ones.tensor()), true);
+    matmul.SetInput(&Product::a, AddressOf(ones.tensor()), false);
+    matmul.SetInput(&Product::b, AddressOf(ones.tensor()), true);
     const Destination to = {AddressOf(c.tensor())};
-    constexpr auto kNow = MatmulCore::Waiting::kNow;
-    batch == 1 ? matmul.IterateAll(to, kNow) : matmul.IterateBatch(to, {batch, batch}, kNow);
+    if (batch == 1) {
+      matmul.IterateAll(to, Waiting::kNow);
+    } else {
+      matmul.IterateBatch(to, {batch, batch}, Waiting::kNow);
+    }
   });
   EXPECT_THAT(c.Read(), testing::Each(static_cast<float>(tiling.Ka)));
   return moves.text;

@@ -18,21 +18,23 @@ namespace AscendC {
 template <BELAY_MATMUL_PARAMETERS>
 class MatmulImpl : public BELAY_MATMUL_BASE {
   using Base = BELAY_MATMUL_BASE;
-  using Base::core_;
+  using Base::object_;
 
  public:
-  MatmulImpl() : Base(belay::detail::gemm::MatmulCore::Role::kDirect) {
-    belay::detail::MarkReaches<belay::detail::Unit::kCube>();
-  }
+  MatmulImpl() : Base(belay::detail::gemm::DirectLink()) { belay::detail::MarkReaches<belay::detail::Unit::kCube>(); }
 
-  void SetBatchNum(int32_t batchA, int32_t batchB) { batch_a_ = batchA, batch_b_ = batchB; }
+  void SetBatchNum(int32_t batchA, int32_t batchB) {
+    batch_a_ = batchA;
+    batch_b_ = batchB;
+  }
 
   /// Computes a product for each matrix of the batch. A shorter batch repeats each of its matrices.
   void IterateBatch(const GlobalTensor<typename C_TYPE::T>& gm, bool enPartialSum, uint8_t enAtomic,
                     bool enSequentialWrite, uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
                     uint32_t /*matrixStrideC*/ = 0) {
-    core_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
-                       {batch_a_, batch_b_, matrixStrideA, matrixStrideB, enPartialSum}, Base::Waiting::kNow);
+    object_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
+                         {batch_a_, batch_b_, matrixStrideA, matrixStrideB, enPartialSum},
+                         belay::detail::gemm::Waiting::kNow);
   }
 
  private:
@@ -43,19 +45,19 @@ class MatmulImpl : public BELAY_MATMUL_BASE {
 template <BELAY_MATMUL_PARAMETERS>
 class MatmulClient : public BELAY_MATMUL_BASE {
   using Base = BELAY_MATMUL_BASE;
-  using Base::core_;
+  using Base::object_;
   using GlobalC = GlobalTensor<typename C_TYPE::T>;
   using LocalC = LocalTensor<typename C_TYPE::T>;
 
  public:
-  MatmulClient() : Base(belay::detail::gemm::MatmulCore::Role::kUnregistered) {}
+  MatmulClient() : Base(belay::detail::gemm::UnregisteredLink()) {}
 
   using Base::GetTensorC;
 
   /// After asynchronous Iterate: waits for the next block, and returns its place in the workspace.
   template <bool sync = true>
   GlobalC GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false) {
-    return NextInWorkspace(int64_t{core_.product.tiling.baseM} * core_.product.tiling.baseN);
+    return NextInWorkspace(int64_t{object_.product.tiling.baseM} * object_.product.tiling.baseN);
   }
 
   void AsyncGetTensorC(const LocalC& c) { Base::template GetTensorC<false>(c); }
@@ -67,17 +69,17 @@ class MatmulClient : public BELAY_MATMUL_BASE {
   void IterateBatch(const GlobalC& gm, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
                     bool enPartialSum = false, uint8_t enAtomic = 0) {
-    core_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
-                       {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum},
-                       Base::WaitingOf(sync, waitIterateBatch));
+    object_.IterateBatch({belay::detail::AddressOf(gm), enAtomic, enSequentialWrite},
+                         {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum},
+                         Base::WaitingOf(sync, waitIterateBatch));
   }
 
   template <bool sync = true>
   void IterateBatch(const LocalC& ubCmatrix, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
                     bool enPartialSum = false, uint8_t enAtomic = 0) {
-    core_.IterateBatch(belay::detail::gemm::OperandOf(ubCmatrix), enAtomic, enSequentialWrite,
-                       {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
+    object_.IterateBatch({belay::detail::gemm::OperandOf(ubCmatrix), enAtomic, enSequentialWrite},
+                         {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
   }
 
   /// `batchLoop` batches, one after another, into the workspace.
@@ -85,25 +87,25 @@ class MatmulClient : public BELAY_MATMUL_BASE {
   void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                      uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
     static_assert(Base::kConfig.isNBatch, "IterateNBatch needs isNBatch in the MatmulConfig");
-    core_.IterateBatches(batchLoop, enSequentialWrite, {batchA, batchB, matrixStrideA, matrixStrideB},
-                         Base::WaitingOf(sync, waitIterateBatch));
+    object_.IterateBatches(batchLoop, enSequentialWrite, {batchA, batchB, matrixStrideA, matrixStrideB},
+                           Base::WaitingOf(sync, waitIterateBatch));
   }
 
-  void WaitIterateBatch() { core_.WaitForOne(); }
+  void WaitIterateBatch() { object_.WaitForOne(); }
 
   /// After asynchronous IterateNBatch: waits for the next batch.
   template <bool sync = true>
   GlobalC GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false) {
-    const TCubeTiling& tiling = core_.product.tiling;
+    const TCubeTiling& tiling = object_.product.tiling;
     return NextInWorkspace(int64_t{batchA > batchB ? batchA : batchB} * tiling.singleCoreM * tiling.singleCoreN);
   }
 
   template <bool sync = true>
   void GetBatchTensorC(const LocalC& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite = false) {
     const GlobalC batch = GetBatchTensorC(batchA, batchB, enSequentialWrite);
-    LocalC part = c;
-    if (batch.GetSize() < c.GetSize()) part.SetSize(batch.GetSize());
-    core_.Fetch(belay::detail::gemm::OperandOf(part), belay::detail::AddressOf(batch), sync);
+    LocalC filled = c;
+    if (batch.GetSize() < c.GetSize()) filled.SetSize(batch.GetSize());
+    object_.Fetch(belay::detail::gemm::OperandOf(filled), belay::detail::AddressOf(batch), Base::WaitingOf(sync));
   }
 
   /// The older name of GetBatchTensorC.
@@ -114,7 +116,7 @@ class MatmulClient : public BELAY_MATMUL_BASE {
 
  private:
   GlobalC NextInWorkspace(int64_t elements) {
-    return belay::detail::GlobalTensorAt<typename C_TYPE::T>(core_.NextInWorkspace(elements).host, elements);
+    return belay::detail::GlobalTensorAt<typename C_TYPE::T>(object_.NextInWorkspace(elements).host, elements);
   }
 };
 

@@ -2,6 +2,7 @@
 // calls.
 #pragma once
 
+#include "belay/adv_api/matmul/detail/session.h"
 #include "belay/adv_api/matmul/matmul.h"
 
 #ifdef ASCENDC_CUBE_ONLY
@@ -25,7 +26,7 @@ inline void Register(MatmulSession& /*session*/) {}
 
 template <class Object>
 void Register(MatmulSession& session, Object& object) {
-  session.Add(CoreOf(object));
+  session.Add(ObjectOf(object));
 }
 
 template <class Object, class... More>

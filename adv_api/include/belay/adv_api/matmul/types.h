@@ -25,7 +25,7 @@ struct SparseMatmulType : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LAYOUT, IB
   static constexpr TPosition indexPosition = INDEX_POSITION;
 };
 
-/// A factor of small floats, of which each 32 along K share a scale. SetTensorScaleA or SetTensorScaleB gives those.
+/// An operand of small floats, of which each 32 along K share a scale. SetTensorScaleA or SetTensorScaleB gives those.
 template <TPosition POSITION, TPosition SCALE_POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
           TPosition SRCPOS = TPosition::GM, CubeFormat SCALE_FORMAT = FORMAT, bool SCALE_ISTRANS = ISTRANS,
           TPosition SCALE_SRCPOS = SRCPOS>
@@ -35,7 +35,7 @@ struct MatmulTypeWithScale : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LayoutM
   static constexpr bool isScaleTrans = SCALE_ISTRANS;
 };
 
-/// The element type of L0C for factors of T.
+/// The element type of L0C for operands of T.
 template <typename T>
 struct GetMmDstType {
   using Type = Std::conditional_t<belay::detail::IsInteger(belay::detail::kDataTypeOf<T>), int32_t, float>;
@@ -71,10 +71,10 @@ enum class Triangle : uint8_t { kWhole, kUpper, kLower };
 /// How each block of C is shared between the UBs of two vector cores.
 enum class Split : uint8_t { kNone, kRows, kColumns };
 
-template <Triangle kPart, bool kByRows = false, Split kHalves = Split::kNone>
+template <Triangle kBlocks, bool kByRows = false, Split kHalves = Split::kNone>
 struct PolicyOf {
   static constexpr Split kSplit = kHalves;
-  static constexpr Triangle kTriangle = kPart;
+  static constexpr Triangle kTriangle = kBlocks;
   static constexpr bool kLoadsAByRows = kByRows;
 };
 

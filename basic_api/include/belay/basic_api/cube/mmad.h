@@ -84,11 +84,11 @@ void IssueProduct(const AscendC::MmadParams& params, const Tensors&... operands)
 
 template <bool kIsScaled, typename T, typename V, typename... Tensors>
 void IssueProductWithBias(const AscendC::MmadParams& params, const AscendC::LocalTensor<V>& bias,
-                          const AscendC::LocalTensor<T>& dst, const Tensors&... factors) {
+                          const AscendC::LocalTensor<T>& dst, const Tensors&... operands) {
   static_assert(sizeof(AscendC::PrimT<V>) == sizeof(AscendC::PrimT<T>),
                 "the bias of Mmad must be as wide as its result");
   const Address row = AddressOf(bias);
-  MatrixMultiply insn = ProductOf<kIsScaled>(dst, factors..., params,
+  MatrixMultiply insn = ProductOf<kIsScaled>(dst, operands..., params,
                                              AddendOf(params.cmatrixInitVal, row.host != AddressOfProduct(dst).host));
   insn.bias = row;
   IssueWithRegisters(insn);

@@ -13,7 +13,7 @@ using CubeTiling = AscendC::tiling::TCubeTiling;
 inline constexpr int64_t kFractalEdge = 16;
 
 /// One of the two matrices multiplied. Its outer axis is M for A, and N for B.
-struct FactorTraits {
+struct OperandTraits {
   int64_t bits = 16;
   /// Whether K runs along its rows in memory: A as it is, or B transposed. Otherwise it is transposed on its way to L0.
   bool k_is_inner = true;
@@ -33,17 +33,17 @@ struct FactorTraits {
 };
 
 struct ProductTraits {
-  FactorTraits a, b;
+  OperandTraits a, b;
   bool has_bias = false;
   bool has_quant_vector = false;
   bool sparse = false;  ///< B has half its rows, and an index of a quarter of their size.
 
   bool is_scaled = false;
 
-  /// For the scales of one block of a factor. They fit in L0A_MX or L0B_MX, which hold this much.
+  /// For the scales of one block of an operand. They fit in L0A_MX or L0B_MX, which hold this much.
   static constexpr int64_t kScaleBytes = 4 * kKiB;
 
-  /// L1 for one block's scales, bias and quantisation factors.
+  /// L1 for one block's scales, bias and quantisation words.
   constexpr int64_t SideBytes(int64_t base_n) const {
     return RoundUpTo<int64_t>(base_n, kFractalEdge) * ((has_bias ? 4 : 0) + (has_quant_vector ? 8 : 0)) +
            (is_scaled ? 2 * kScaleBytes : 0);
@@ -60,7 +60,7 @@ constexpr int64_t L1BytesOf(const CubeTiling& tiling, const ProductTraits& trait
          traits.SideBytes(tiling.baseN);
 }
 
-/// How much of one factor L1 holds, in base blocks.
+/// How much of one operand L1 holds, in base blocks.
 struct L1Share {
   int64_t outer, k, copies;
 
@@ -68,7 +68,7 @@ struct L1Share {
 };
 
 struct L1Plan {
-  L1Share held;      ///< Of the factor whose strip stays while the other's strips go by.
+  L1Share held;      ///< Of the operand whose strip stays while the other's strips go by.
   L1Share streamed;  ///< Of the other.
   int64_t traffic;   ///< The bytes loaded; negative if nothing fits.
 };
@@ -90,7 +90,7 @@ constexpr L1Plan PlanOneOrder(int64_t held, int64_t held_strips, int64_t streame
             held_once + streamed_once * held_strips};
   }
   const int64_t copies = 2 * (held + streamed) <= room ? 2 : 1;
-  // Programs raise the depth of one factor by hand, and count on the other taking at most half of L1.
+  // Programs raise the depth of one operand by hand, and count on the other taking at most half of L1.
   const int64_t within_half =
       fitting(RoundUpTo<int64_t>(room, 16 * kKiB) / 2, copies * (held < streamed ? streamed : held));
   const int64_t step =
@@ -100,7 +100,7 @@ constexpr L1Plan PlanOneOrder(int64_t held, int64_t held_strips, int64_t streame
 }
 
 /// Given the single-core and base shapes, sets the steps, the depths and the order that load least into `l1_bytes`.
-/// An `order` of 0 (along M first) or 1 is kept. Returns false if not even one block of each factor fits.
+/// An `order` of 0 (along M first) or 1 is kept. Returns false if not even one block of each operand fits.
 constexpr bool PlanL1(CubeTiling& tiling, const ProductTraits& traits, int64_t l1_bytes, int32_t order = -1) {
   const int64_t a = traits.a.in_l1 ? 0 : traits.a.BytesOf(tiling.baseM, tiling.baseK);
   const int64_t b = traits.b.in_l1 ? 0 : traits.b.BytesOf(tiling.baseN, tiling.baseK);

@@ -3,7 +3,7 @@
 
 #include "belay/adv_api/cube_tiling.h"
 #include "belay/adv_api/matmul/constant_tiling.h"
-#include "belay/adv_api/matmul/detail/matmul_core.h"
+#include "belay/adv_api/matmul/detail/matmul_object.h"
 #include "belay/basic_api/pipe/tpipe.h"
 #include "belay/isa/matrix_multiply.h"
 
@@ -23,7 +23,7 @@ inline constexpr CubeFormat kScaleFormatOf = CubeFormat::SCALAR;  ///< Stands fo
 template <class Type>
 inline constexpr CubeFormat kScaleFormatOf<Type, decltype(void(Type::scaleFormat))> = Type::scaleFormat;
 
-/// Only dav-3510 has it. As a factor, it is its own transpose in rows.
+/// Only dav-3510 has it. As an operand, it is its own transpose in rows.
 inline constexpr CubeFormat kColumnMajor = kTargetChip.has_grid_copies ? CubeFormat::COLUMN_MAJOR : CubeFormat::ND;
 
 template <class Type, CubeFormat... kFormats>
@@ -37,7 +37,6 @@ LocalOperand OperandOf(const AscendC::LocalTensor<T>& tensor) {
 template <class A, class B, class C, class Bias, const auto& kSettings, class Callbacks, class Policy>
 class MatmulBase {
  protected:
-  using Waiting = MatmulCore::Waiting;
   template <class Type>
   using Global = AscendC::GlobalTensor<typename Type::T>;
   template <class Type>
@@ -77,13 +76,13 @@ class MatmulBase {
   static_assert(kKind.split == Split::kNone || (A::ibShare && B::ibShare && kKind.c.memory == Memory::kUb),
                 "a split policy needs A and B shared between the vector cores, and C in UB");
 
-  explicit MatmulBase(MatmulCore::Role role) : core_(kKind, role) {}
+  explicit MatmulBase(const CubeLink& link) : object_(kKind, link) {}
 
-  static constexpr Waiting WaitingOf(bool sync, bool waits_later) {
+  static constexpr Waiting WaitingOf(bool sync, bool waits_later = false) {
     return sync ? Waiting::kNow : waits_later ? Waiting::kLater : Waiting::kNever;
   }
 
-  MatmulCore core_;
+  MatmulObject object_;
 
  public:
   using AType = A;
@@ -94,33 +93,36 @@ class MatmulBase {
 
   /// The tiling is copied. It may be null if the configuration fixes all of it.
   void Init(const TCubeTiling* cubeTiling, AscendC::TPipe* /*tpipe*/ = nullptr) {
-    core_.Init(Merged(kSettings, cubeTiling));
+    object_.Init(Merged(kSettings, cubeTiling));
   }
 
   /// The matrices as they lie in memory. `orgKc` is the length of C's rows, if that is not `orgN`.
   void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
-    CubeTiling& tiling = core_.product.tiling;
-    tiling.M = orgM, tiling.N = orgN, tiling.Ka = orgKa, tiling.Kb = orgKb;
-    core_.product.c_columns = orgKc;
+    CubeTiling& tiling = object_.product.tiling;
+    tiling.M = orgM;
+    tiling.N = orgN;
+    tiling.Ka = orgKa;
+    tiling.Kb = orgKb;
+    object_.product.c_columns = orgKc;
   }
   void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
 
   /// The product that this core computes. -1 keeps a length.
-  void SetTail(int tailM = -1, int tailN = -1, int tailK = -1) { core_.SetShape(tailM, tailN, tailK); }
+  void SetTail(int tailM = -1, int tailN = -1, int tailK = -1) { object_.SetShape(tailM, tailN, tailK); }
   void SetSingleShape(int singleM, int singleN, int singleK) { SetTail(singleM, singleN, singleK); }
 
-  /// Setting a factor starts the iteration again. One in UB is read at once.
+  /// Setting an operand starts the iteration again. One in UB is read at once.
   void SetTensorA(const Global<A>& gm, bool isTransposeA = false) {
-    core_.SetFactor(&Product::a, AddressOf(gm), isTransposeA != (A::format == CubeFormat::COLUMN_MAJOR));
+    object_.SetInput(&Product::a, AddressOf(gm), isTransposeA != (A::format == CubeFormat::COLUMN_MAJOR));
   }
   void SetTensorB(const Global<B>& gm, bool isTransposeB = false) {
-    core_.SetFactor(&Product::b, AddressOf(gm), isTransposeB != (B::format == CubeFormat::COLUMN_MAJOR));
+    object_.SetInput(&Product::b, AddressOf(gm), isTransposeB != (B::format == CubeFormat::COLUMN_MAJOR));
   }
   void SetTensorA(const Local<A>& leftMatrix, bool isTransposeA = false) {
-    core_.SetFactor(&Product::a, core_.Share(OperandOf(leftMatrix)), isTransposeA);
+    object_.SetInput(&Product::a, object_.Share(OperandOf(leftMatrix)), isTransposeA);
   }
   void SetTensorB(const Local<B>& rightMatrix, bool isTransposeB = false) {
-    core_.SetFactor(&Product::b, core_.Share(OperandOf(rightMatrix)), isTransposeB);
+    object_.SetInput(&Product::b, object_.Share(OperandOf(rightMatrix)), isTransposeB);
   }
   /// In rows, scales lie in pairs along K: [M, K / 64, 2] for A, and [K / 64, N, 2] for B, unless they are transposed.
   template <template <typename> class Tensor>
@@ -132,41 +134,40 @@ class MatmulBase {
     SetScalesOf(&Product::b_scales, scales, isTransposeScaleB);
   }
   void SetSparseIndex(const AscendC::GlobalTensor<uint8_t>& indexGlobal) {
-    core_.product.positions = AddressOf(indexGlobal);
+    object_.product.positions = AddressOf(indexGlobal);
   }
 
-  void SetBias(const Global<Bias>& biasGlobal) { core_.SetBias(AddressOf(biasGlobal)); }
-  void SetBias(const Local<Bias>& inputBias) { core_.SetBias(core_.Share(OperandOf(inputBias))); }
-  void DisableBias() { core_.product.has_bias = false; }
+  void SetBias(const Global<Bias>& biasGlobal) { object_.SetBias(AddressOf(biasGlobal)); }
+  void SetBias(const Local<Bias>& inputBias) { object_.SetBias(object_.Share(OperandOf(inputBias))); }
+  void DisableBias() { object_.product.has_bias = false; }
   void ClearBias() { DisableBias(); }
 
   /// Quantisation words, as Fixpipe takes them: one for all of C, or one for each column.
   void SetQuantScalar(uint64_t quantScalar) {
-    core_.product.scaling = Scaling::kAllColumns;
-    core_.product.scale = quantScalar;
+    object_.product.scaling = Scaling::kAllColumns;
+    object_.product.scale = quantScalar;
   }
   void SetQuantVector(const AscendC::GlobalTensor<uint64_t>& quantTensor) { SetScales(AddressOf(quantTensor)); }
   void SetQuantVector(const AscendC::LocalTensor<uint64_t>& quantTensor) {
-    SetScales(core_.Share(OperandOf(quantTensor)));
+    SetScales(object_.Share(OperandOf(quantTensor)));
   }
 
-  void SetHF32(bool enableHF32 = false, int32_t transMode = 0) {
-    Product& product = core_.product;
-    product.sets_hf32 = true, product.hf32 = enableHF32, product.hf32_ties_to_zero = transMode == 1;
-  }
+  /// Sets the mode of the cube core at once, so it holds for the products of other objects too. `transMode` 0 rounds
+  /// ties to even, and 1 as HF32TransMode::NEAREST_ZERO does.
+  void SetHF32(bool enableHF32 = false, int32_t transMode = 0) { object_.SetHf32(enableHF32, transMode); }
 
   // The last two arguments of the callbacks.
-  void SetUserDefInfo(uint64_t tilingPtr) { core_.product.user_info = tilingPtr; }
-  void SetSelfDefineData(uint64_t dataPtr) { core_.product.user_data = dataPtr; }
+  void SetUserDefInfo(uint64_t tilingPtr) { object_.product.user_info = tilingPtr; }
+  void SetSelfDefineData(uint64_t dataPtr) { object_.product.user_data = dataPtr; }
 
   /// Where asynchronous Iterate and IterateNBatch leave their results.
   template <class T>
   void SetWorkspace(const AscendC::GlobalTensor<T>& addr) {
-    core_.SetWorkspace(addr.GetPhyAddr());
+    object_.SetWorkspace(addr.GetPhyAddr());
   }
   template <class T>
   void SetWorkspace(const T* addr, int /*size*/) {
-    core_.SetWorkspace(addr);
+    object_.SetWorkspace(addr);
   }
   /// Only older chips need UB for a product.
   void SetLocalWorkspace(const AscendC::LocalTensor<uint8_t>& /*tmpBuffer*/) {}
@@ -180,32 +181,31 @@ class MatmulBase {
   bool Iterate(bool enPartialSum = false) {
     static_assert(kConfig.scheduleType != ScheduleType::OUTER_PRODUCT && !kConfig.enableMixDualMaster,
                   "Belay supports OUTER_PRODUCT and enableMixDualMaster only with IterateAll");
-    return core_.Iterate(sync, enPartialSum, nullptr);
+    return object_.Iterate({.is_asynchronous = !sync, .accumulates = enPartialSum});
   }
 
-  /// Computes it in the kernel's own part of L0C.
+  /// Computes it in the kernel's own tensor in L0C.
   template <bool sync = true, typename T>
   bool Iterate(bool enPartialSum, const AscendC::LocalTensor<T>& localCmatrix) {
-    const Address accumulator = AddressOf(localCmatrix);
-    return core_.Iterate(true, enPartialSum, &accumulator);
+    return object_.Iterate({.accumulates = enPartialSum, .accumulator = AddressOf(localCmatrix)});
   }
 
   /// Stores the block: at its place in C, or with `enSequentialWrite` as a matrix of its own.
   /// `enAtomic` is 1 to add, 2 for the maximum and 3 for the minimum.
   template <bool sync = true>
   void GetTensorC(const Global<C>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
-    core_.GetBlock(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, sync);
+    object_.GetBlock(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, WaitingOf(sync));
   }
 
   template <bool sync = true>
   void GetTensorC(const Local<C>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
-    core_.GetBlock(OperandOf(co2Local), enAtomic, enSequentialWrite, sync);
+    object_.GetBlock(LocalDestination{OperandOf(co2Local), enAtomic, enSequentialWrite}, WaitingOf(sync));
   }
 
   template <bool sync = true>
   void GetTensorC(const Global<C>& gm, const Local<C>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
     GetTensorC(gm, enAtomic, enSequentialWrite);
-    core_.Fetch(OperandOf(co2Local), AddressOf(gm), sync);
+    object_.Fetch(OperandOf(co2Local), AddressOf(gm), WaitingOf(sync));
   }
 
   /// Computes and stores every block. `fakeMsg` computes nothing, for a vector core that has no share.
@@ -213,18 +213,18 @@ class MatmulBase {
   void IterateAll(const Global<C>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false,
                   bool waitIterateAll = false, bool fakeMsg = false) {
     if (!fakeMsg)
-      core_.IterateAll(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, WaitingOf(sync, waitIterateAll));
+      object_.IterateAll(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, WaitingOf(sync, waitIterateAll));
   }
 
   template <bool sync = true>
   void IterateAll(const Local<C>& ubCmatrix, uint8_t enAtomic = 0) {
-    core_.IterateAll(OperandOf(ubCmatrix), enAtomic);
+    object_.IterateAll(LocalDestination{OperandOf(ubCmatrix), enAtomic});
   }
 
-  void WaitIterateAll() { core_.WaitForOne(); }
+  void WaitIterateAll() { object_.WaitForOne(); }
 
   /// Lets go of what L1 and L0C hold.
-  void End() { core_.End(); }
+  void End() { object_.End(); }
 
   template <typename... Arguments>
   void SetAntiQuantScalar(const Arguments&...) {
@@ -236,22 +236,22 @@ class MatmulBase {
   }
 
   /// For REGIST_MATMUL_OBJ.
-  friend MatmulCore& CoreOf(MatmulBase& object) { return object.core_; }
+  friend MatmulObject& ObjectOf(MatmulBase& object) { return object.object_; }
 
  private:
   template <class Tensor>
-  void SetScalesOf(Factor Product::* which, const Tensor& scales, bool transposed) {
-    static_assert(kIsScaled || kRefused<Tensor>, "only a factor of MatmulTypeWithScale has scales");
+  void SetScalesOf(InputMatrix Product::* which, const Tensor& scales, bool transposed) {
+    static_assert(kIsScaled || kRefused<Tensor>, "only an operand of MatmulTypeWithScale has scales");
     if constexpr (std::is_same_v<Tensor, AscendC::GlobalTensor<fp8_e8m0_t>>) {
-      core_.SetFactor(which, AddressOf(scales), transposed);
+      object_.SetInput(which, AddressOf(scales), transposed);
     } else {
-      core_.SetFactor(which, core_.Share(OperandOf(scales)), transposed);
+      object_.SetInput(which, object_.Share(OperandOf(scales)), transposed);
     }
   }
 
   void SetScales(Address at) {
-    core_.product.scaling = Scaling::kEachColumn;
-    core_.product.scales = at;
+    object_.product.scaling = Scaling::kEachColumn;
+    object_.product.scales = at;
   }
 
   int16_t sub_block_ = -1;

@@ -28,7 +28,7 @@ struct ProductKind {
   CubeFormat scale_formats[2] = {};  ///< Of A and of B.
 };
 
-struct Factor {
+struct InputMatrix {
   Address at;
   bool transposed = false;
   bool is_set = false;
@@ -47,26 +47,27 @@ struct Product {
   /// With the shapes of SetOrgShape and SetTail.
   CubeTiling tiling;
   int32_t c_columns = 0;  ///< Between the rows of C, unless 0.
-  Factor a, b;
-  Factor a_scales, b_scales;
+  InputMatrix a, b;
+  InputMatrix a_scales, b_scales;
   Address bias, scales, positions;
   bool has_bias = false;
   Scaling scaling = Scaling::kNone;
   uint64_t scale = 0;
   uint64_t user_info = 0, user_data = 0;  ///< For the callbacks.
-  bool sets_hf32 = false, hf32 = false, hf32_ties_to_zero = false;
 };
 
 /// Where results go.
 struct Destination {
+  static constexpr uint8_t kAtomicAdd = 1;
+
   Address at;
-  uint8_t atomic = 0;
+  uint8_t atomic = 0;  ///< As `enAtomic` numbers the operations.
   /// Each base block is stored as a matrix of its own, baseM * baseN elements after the last.
   bool sequential = false;
   uint8_t sub_block = 0;  ///< Whose UB it is.
 };
 
-/// What one slot of L1 holds: a step of base blocks of one factor.
+/// What one slot of L1 holds: a step of base blocks of one operand.
 struct L1Slot {
   struct Key {
     const std::byte* source;

@@ -1,6 +1,9 @@
 // What a TPipe or a TBufPool has handed out: memory, buffer records and event IDs.
 #pragma once
 
+#include <new>
+#include <type_traits>
+
 #include "belay/basic_api/pipe/detail/queue_state.h"
 
 namespace belay::detail {
@@ -12,23 +15,13 @@ struct Region {
   uint32_t end = 0;
 };
 
-/// An event that the library has set, and not yet waited for.
-struct RaisedFlag {
-  AscendC::HardEvent event = AscendC::HardEvent::MAX;
-  AscendC::TEventID id = AscendC::INVALID_TEVENTID;
-};
+struct PipeState;
 
-/// The part of each memory that all the Matmul objects of a core share, and the work under way in it.
-struct MatmulBuffers {
-  static constexpr size_t kFlagCount = 10;
-
-  Region parts[kOnChipMemoryCount];
-  const void* last_user = nullptr;
-  RaisedFlag flags[kFlagCount];
-  bool is_busy = false;
-  bool follows_unit_flags = false;  ///< No event tells when the fixpipe has left L0C.
-  /// Which half is next, or last in use, where a buffer has two.
-  uint8_t l0_turn = 0, l0_half[2] = {}, l0c_turn = 0;
+/// Room for the state that a higher layer keeps for as long as a pipe's buffers last. See ExtensionOf.
+struct PipeExtension {
+  /// Is called before the pipe is reset or destroyed. It is null until the room is in use.
+  void (*settle)(PipeState& pipe) = nullptr;
+  alignas(void*) std::byte state[128];
 };
 
 struct PipeState {
@@ -39,7 +32,7 @@ struct PipeState {
   BufferRecord buffers[kMaxBuffers];
   uint32_t buffer_count = 0;
   bool open = false;
-  MatmulBuffers matmul;
+  PipeExtension extension;
   /// The global memory that WriteSpmBuffer spills to.
   std::byte* spill = nullptr;
   uint32_t spill_bytes = 0;
@@ -73,10 +66,20 @@ BELAY_API AscendC::TEventID FreeEventId(const PipeState& pipe, AscendC::HardEven
 BELAY_API AscendC::TEventID TakeEventId(PipeState& pipe, AscendC::HardEvent event) noexcept;
 BELAY_API void ReturnEventId(PipeState& pipe, AscendC::HardEvent event, AscendC::TEventID id) noexcept;
 
-/// Waits for the flag if it is raised, and gives back its ID.
-BELAY_API void LowerFlag(PipeState& pipe, RaisedFlag& flag) noexcept;
-/// Lowers Matmul's flags, and orders whatever next writes its buffers after what it has issued.
-BELAY_API void SettleMatmul(PipeState& pipe) noexcept;
+/// The pipe's one extension, which is made on first use and dropped when the pipe is reset. `State::Settle(pipe)` must
+/// finish whatever is under way in the pipe's buffers, and give back its event IDs.
+template <typename State>
+State& ExtensionOf(PipeState& pipe) {
+  PipeExtension& room = pipe.extension;
+  static_assert(sizeof(State) <= sizeof(room.state) && alignof(State) <= alignof(void*));
+  static_assert(std::is_trivially_copyable_v<State>, "a TPipe is copied as bytes, and never destroys its extension");
+  if (room.settle == nullptr) {
+    room.settle = &State::Settle;
+    return *new (room.state) State();
+  }
+  if (room.settle != &State::Settle) Fail(FindingKind::kUnsupported, "two libraries cannot keep state in one TPipe");
+  return *std::launder(reinterpret_cast<State*>(room.state));
+}
 
 /// All of a memory beyond the buffers of the core's TPipe and the kernel's arrays. It reserves nothing.
 BELAY_API AscendC::TBuffAddr UnusedMemory(AscendC::TPosition position) noexcept;

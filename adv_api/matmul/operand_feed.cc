@@ -1,4 +1,4 @@
-#include "adv_api/matmul/factor_feed.h"
+#include "adv_api/matmul/operand_feed.h"
 
 #include <cstring>
 
@@ -44,11 +44,11 @@ struct TileAxis {
 
 void LoadRow(Address dst, Address src, int64_t bytes) { LoadRows(dst, src, 1, bytes, 0, 1, 8); }
 
-FactorFeed::FactorFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
-                       Residency& residency)
+OperandFeed::OperandFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
+                         Residency& residency)
     : side_(side),
       product_(product),
-      factor_(side == kLeft ? product.a : product.b),
+      input_(side == kLeft ? product.a : product.b),
       plan_(side == kLeft ? plan.a : plan.b),
       k_(plan.k),
       format_((side == kLeft ? kind.a : kind.b).format),
@@ -59,31 +59,36 @@ FactorFeed::FactorFeed(Side side, const ProductKind& kind, const Product& produc
       current_(residency.current[side]),
       current_was_read_(residency.current_was_read[side]) {}
 
-int64_t FactorFeed::StripRows(int64_t outer, int64_t k) const {
+int64_t OperandFeed::StripRows(int64_t outer, int64_t k) const {
   if (format_ == CubeFormat::VECTOR) return 1;
   return plan_.traits.k_is_inner ? RoundUpTo(outer, kFractalEdge) : RoundUpTo(k, plan_.traits.square());
 }
 
-bool FactorFeed::Holds(int64_t slot, int64_t outer, int64_t k, bool claims) {
-  const L1Slot::Key key = {factor_.at.host + (plan_.matrices != 0 ? 0 : batch_offset()),
-                           factor_.version,
-                           factor_.transposed,
-                           plan_.pitch,
-                           plan_.outer.length,
-                           k_.length,
-                           outer / plan_.outer_step,
-                           k / plan_.k_step};
-  if (std::memcmp(&slots_[slot].key, &key, sizeof(key)) == 0) return true;
-  if (claims) {
-    FenceOf(slot).BeforeWriting();
-    // A preloaded slot that was never read may still be arriving.
-    if (slots_[slot].is_arriving) AscendC::PipeBarrier<PIPE_MTE2>();
-    slots_[slot] = {key};
-  }
-  return false;
+L1Slot::Key OperandFeed::KeyOf(int64_t outer, int64_t k) const {
+  return {input_.at.host + (plan_.matrices != 0 ? 0 : batch_offset()),
+          input_.version,
+          input_.transposed,
+          plan_.pitch,
+          plan_.outer.length,
+          k_.length,
+          outer / plan_.outer_step,
+          k / plan_.k_step};
 }
 
-BlockInL1 FactorFeed::Fetch(int64_t slot, int64_t outer, int64_t k) {
+bool OperandFeed::Holds(int64_t slot, int64_t outer, int64_t k) const {
+  const L1Slot::Key key = KeyOf(outer, k);
+  return std::memcmp(&slots_[slot].key, &key, sizeof(key)) == 0;
+}
+
+void OperandFeed::Claim(int64_t slot, int64_t outer, int64_t k) {
+  if (Holds(slot, outer, k)) return;
+  FenceOf(slot).BeforeWriting();
+  // A preloaded slot that was never read may still be arriving.
+  if (slots_[slot].is_arriving) AscendC::PipeBarrier<PIPE_MTE2>();
+  slots_[slot] = {KeyOf(outer, k)};
+}
+
+BlockInL1 OperandFeed::Fetch(int64_t slot, int64_t outer, int64_t k) {
   const int64_t outer_blocks = plan_.piece_outer, k_blocks = plan_.piece_k;
   const int64_t first_outer = outer - outer % outer_blocks, first_k = k - k % k_blocks;
   const int64_t index = first_outer % plan_.outer_step * plan_.k_step + first_k % plan_.k_step;
@@ -108,26 +113,30 @@ BlockInL1 FactorFeed::Fetch(int64_t slot, int64_t outer, int64_t k) {
   const AscendC::LocalTensor<int8_t> tensor(side_ == kLeft ? AscendC::TPosition::A1 : AscendC::TPosition::B1, offset,
                                             outer_blocks * k_blocks * plan_.block_bytes);
   const auto call = [&](int row, int column, int rows, int columns) {
-    callback_(tensor, factor_.at.host + batch_offset(), row, column, rows, columns, product_.user_info,
+    callback_(tensor, input_.at.host + batch_offset(), row, column, rows, columns, product_.user_info,
               product_.user_data);
   };
   const auto along_outer = static_cast<int>(outer / outer_blocks), along_k = static_cast<int>(k / k_blocks);
   const auto piece_outer = static_cast<int>(piece.outer), piece_k = static_cast<int>(piece.k);
-  side_ == kLeft ? call(along_outer, along_k, piece_outer, piece_k) : call(along_k, along_outer, piece_k, piece_outer);
+  if (side_ == kLeft) {
+    call(along_outer, along_k, piece_outer, piece_k);
+  } else {
+    call(along_k, along_outer, piece_k, piece_outer);
+  }
   return piece;
 }
 
-BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
-  BlockInL1 piece = {OnCubeCore(factor_.at + batch_offset()), StripRows(plan_.outer.length, k_.length)};
+BlockInL1 OperandFeed::Stage(int64_t outer, int64_t k) {
+  BlockInL1 piece = {OnCubeCore(input_.at + batch_offset()), StripRows(plan_.outer.length, k_.length)};
   if (!plan_.traits.in_l1) {
-    if (!Holds(current_, outer, k, false)) {
+    if (!Holds(current_, outer, k)) {
       if (current_was_read_) FenceOf(current_).AfterReading();
       current_ = (current_ + 1) % plan_.slots;
-      Holds(current_, outer, k, true);
+      Claim(current_, outer, k);
     }
     current_was_read_ = true;
     piece = Fetch(current_, outer, k);
-    piece.matrix = piece.matrix + (plan_.matrices != 0 ? factor_.batch.index * plan_.matrix_bytes : 0);
+    piece.matrix = piece.matrix + (plan_.matrices != 0 ? input_.batch.index * plan_.matrix_bytes : 0);
     if (std::exchange(slots_[current_].is_arriving, false)) OrderPipes(AscendC::HardEvent::MTE2_MTE1);
   }
   return {piece.matrix,
@@ -138,16 +147,16 @@ BlockInL1 FactorFeed::Stage(int64_t outer, int64_t k) {
           k_.LengthOf(k)};
 }
 
-void FactorFeed::Preload(int64_t outer) {
+void OperandFeed::Preload(int64_t outer) {
   const int64_t next = (outer / plan_.outer_step + 1) * plan_.outer_step, other = 1 - current_;
   if (plan_.traits.in_l1 || plan_.slots != 2 || plan_.piece_k < k_.count() || next >= plan_.outer.count()) return;
-  Holds(other, next, 0, true);
+  Claim(other, next, 0);
   Fetch(other, next, 0);
 }
 
-/// Here `piece.first_*` are places in the whole factor.
-void FactorFeed::Load(const BlockInL1& piece) const {
-  const FactorTraits& traits = plan_.traits;
+/// Here `piece.first_*` are places in the whole operand.
+void OperandFeed::Load(const BlockInL1& piece) const {
+  const OperandTraits& traits = plan_.traits;
   const bool sparse = sparse_product_ && side_ == kRight;
   const int64_t first_k = sparse ? piece.first_k / 2 : piece.first_k, k = sparse ? KeptOf(piece.k) : piece.k;
   const auto [first_row, rows, first_column, columns] = traits.k_is_inner
@@ -156,13 +165,13 @@ void FactorFeed::Load(const BlockInL1& piece) const {
   const int64_t row_bytes = CeilDivide<int64_t>(columns * traits.bits, 8);
   if (sparse) LoadPositions(piece);
 
-  const Address start = factor_.at + (plan_.matrices != 0 ? 0 : batch_offset());
+  const Address start = input_.at + (plan_.matrices != 0 ? 0 : batch_offset());
   const Matrices matrices = {static_cast<uint32_t>(std::max<int64_t>(plan_.matrices, 1)),
-                             static_cast<uint64_t>(factor_.batch.pitch), static_cast<uint64_t>(plan_.matrix_bytes)};
+                             static_cast<uint64_t>(input_.batch.pitch), static_cast<uint64_t>(plan_.matrix_bytes)};
   if (format_ == CubeFormat::NZ) {
     const Address src = start + (first_column / traits.c0() * plan_.pitch + first_row) * kBlockBytes;
     for (int64_t i = 0; i < matrices.count; ++i) {
-      LoadStrips(piece.matrix + i * plan_.matrix_bytes, src + i * factor_.batch.pitch,
+      LoadStrips(piece.matrix + i * plan_.matrix_bytes, src + i * input_.batch.pitch,
                  CeilDivide<int64_t>(row_bytes, kBlockBytes), RoundUpTo(rows, kFractalEdge) * kBlockBytes,
                  piece.strip_rows * kBlockBytes, plan_.pitch * kBlockBytes);
     }
@@ -180,7 +189,7 @@ void FactorFeed::Load(const BlockInL1& piece) const {
 }
 
 /// They are NZ, with a fractal of 16 by 8 bytes for each of B's, and follow the block in its slot.
-void FactorFeed::LoadPositions(const BlockInL1& piece) const {
+void OperandFeed::LoadPositions(const BlockInL1& piece) const {
   const int64_t strips = CeilDivide<int64_t>(KeptOf(piece.k), kBlockBytes),
                 bands = CeilDivide(piece.outer, kFractalEdge);
   const int64_t all_bands = CeilDivide<int64_t>(product_.tiling.N, kFractalEdge);
@@ -190,7 +199,7 @@ void FactorFeed::LoadPositions(const BlockInL1& piece) const {
              all_bands * kPositionBytesPerFractal);
 }
 
-void FactorFeed::Feed(const BlockInL1& block, Address l0) const {
+void OperandFeed::Feed(const BlockInL1& block, Address l0) const {
   const auto bits = static_cast<uint32_t>(plan_.traits.bits);
   if (sparse_product_ && side_ == kRight) {
     const auto fractals = static_cast<uint32_t>(FractalsOf(block.outer, KeptOf(block.k)));
@@ -206,8 +215,8 @@ void FactorFeed::Feed(const BlockInL1& block, Address l0) const {
   }
 }
 
-void FactorFeed::FeedFractals(const BlockInL1& block, Address l0) const {
-  const FactorTraits& traits = plan_.traits;
+void OperandFeed::FeedFractals(const BlockInL1& block, Address l0) const {
+  const OperandTraits& traits = plan_.traits;
   const bool transposes = !traits.k_is_inner;
   const int64_t tile_rows = transposes ? traits.square() : kFractalEdge, fractals_per_tile = tile_rows / kFractalEdge;
   const int64_t bands = CeilDivide(block.outer, kFractalEdge), depth = CeilDivide(block.k, traits.c0());
@@ -240,7 +249,7 @@ void FactorFeed::FeedFractals(const BlockInL1& block, Address l0) const {
 }
 
 /// No fractal load transposes floats that lie as NZ. Taken for an image one pixel high, they can be unfolded instead.
-void FactorFeed::FeedTransposedFloats(const BlockInL1& block, Address l0) const {
+void OperandFeed::FeedTransposedFloats(const BlockInL1& block, Address l0) const {
   const auto narrow = [](int64_t value) { return static_cast<uint16_t>(value); };
   const uint16_t channels = narrow(RoundUpTo(block.outer, plan_.traits.c0()));
   const Address image = block.matrix + block.first_outer / plan_.traits.c0() * block.strip_rows * kBlockBytes;

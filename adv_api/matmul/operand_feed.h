@@ -1,4 +1,4 @@
-// Brings the blocks of one factor from global memory, through L1, to L0A or L0B.
+// Brings the blocks of one operand from global memory, through L1, to L0A or L0B.
 #pragma once
 
 #include "adv_api/matmul/fence.h"
@@ -27,12 +27,12 @@ inline bool TakesOneRowForVector() { return !CurrentCore().chip().can_disable_ge
 /// Copies a row from global memory to L1, and pads it to whole blocks.
 void LoadRow(Address dst, Address src, int64_t bytes);
 
-class FactorFeed {
+class OperandFeed {
  public:
   enum Side : uint8_t { kLeft, kRight };
 
-  FactorFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
-             Residency& residency);
+  OperandFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
+              Residency& residency);
 
   /// Loads the block unless L1 holds it. MTE1 is ordered after that.
   BlockInL1 Stage(int64_t outer, int64_t k);
@@ -41,11 +41,14 @@ class FactorFeed {
   void Feed(const BlockInL1& block, Address l0) const;
 
  private:
-  int64_t batch_offset() const { return factor_.batch.index * factor_.batch.pitch; }
+  int64_t batch_offset() const { return input_.batch.index * input_.batch.pitch; }
   Fence FenceOf(int64_t slot) const { return {Fence::kSlots + 2 * side_ + slot, AscendC::HardEvent::MTE1_MTE2}; }
-  /// Whether `slot` is for the step of this block. If not and `claims`, it is from now on, and empty.
-  bool Holds(int64_t slot, int64_t outer, int64_t k, bool claims);
-  /// The piece of `slot` that holds the block, with its place in the whole factor. Starts its copy if that is due.
+  L1Slot::Key KeyOf(int64_t outer, int64_t k) const;
+  /// Whether `slot` is for the step of this block.
+  bool Holds(int64_t slot, int64_t outer, int64_t k) const;
+  /// Gives `slot` to the step of this block. It is then empty, unless it was already for that step.
+  void Claim(int64_t slot, int64_t outer, int64_t k);
+  /// The piece of `slot` that holds the block, with its place in the whole operand. Starts its copy if that is due.
   BlockInL1 Fetch(int64_t slot, int64_t outer, int64_t k);
   int64_t StripRows(int64_t outer, int64_t k) const;
   void Load(const BlockInL1& piece) const;
@@ -55,8 +58,8 @@ class FactorFeed {
 
   const Side side_;
   const Product& product_;
-  const Factor& factor_;
-  const FactorPlan& plan_;
+  const InputMatrix& input_;
+  const OperandPlan& plan_;
   const Cutting k_;
   const CubeFormat format_;
   const bool sparse_product_;
