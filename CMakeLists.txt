@@ -6,6 +6,7 @@ project(Belay VERSION 0.1.0 DESCRIPTION "Runs Ascend C kernels on the CPU" LANGU
 option(BELAY_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BELAY_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(BELAY_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(BELAY_COVERAGE "Count which of Belay's own lines run, into the folder profiles/ of the build" OFF)
 set(BELAY_SANITIZERS "" CACHE STRING "Sanitizers for Belay and the programs that it builds, as for -fsanitize=")
 
 include(GNUInstallDirs)

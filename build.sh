@@ -26,9 +26,10 @@ usage: ./build.sh COMMAND
   archives   make a .deb and a .tar.gz in build/
   packages   only install the packages for all of these and for the linters
 
-  test-asan  run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
-  test-tsan  run the scheduler's tests under ThreadSanitizer
-  test-arm   run the numeric and instruction tests for aarch64, under qemu
+  test-asan      run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+  test-tsan      run the scheduler's tests under ThreadSanitizer
+  test-arm       run the numeric and instruction tests for aarch64, under qemu
+  test-coverage  run the tests, and print which share of Belay's lines they reach in each folder
 TEXT
 }
 
@@ -94,6 +95,41 @@ test_arm() {
       --gtest_filter='-*.RefuseTypesThatTheChipLacksByName' # It runs belay-cc.
 }
 
+# Writes coverage.info, in lcov's format, from the counters in profiles/, and prints its totals by folder.
+report_coverage() {
+  local file objects=()
+  while IFS= read -r -d '' file; do
+    if grep -q __llvm_covmap "$file"; then objects+=(-object "$file"); fi
+  done < <(find "$build" -name CMakeFiles -prune -o -name test_cache -prune -o -type f -executable -print0)
+  llvm-profdata-19 merge -sparse "$build"/profiles/*.profraw -o "$build/coverage.profdata"
+  llvm-cov-19 export -format=lcov -skip-functions -skip-branches -instr-profile="$build/coverage.profdata" "${objects[@]}" \
+    -sources "$root"/{runtime,basic_api,adv_api,c_api,tiling} >"$build/coverage.info"
+  awk -F: -v prefix="SF:$root/" '
+    function print_row(name, reached, all) { printf "%-22s %7d %7d %6.1f%%\n", name, reached, all, 100 * reached / all }
+    $1 == "SF" {
+      split(substr($0, length(prefix) + 1), path, "/")
+      folder = path[1] == "runtime" ? path[1] "/" path[2] : path[1]
+    }
+    $1 == "LF" { lines[folder] += $2; all_lines += $2 }
+    $1 == "LH" { hits[folder] += $2; all_hits += $2 }
+    END {
+      for (folder in lines) if (lines[folder] > 0) print_row(folder, hits[folder], lines[folder])
+      print_row("total", all_hits, all_lines)
+    }' "$build/coverage.info" | LC_ALL=C sort | cat <(printf '%-22s %7s %7s %7s\n' folder reached lines share) -
+}
+
+test_coverage() {
+  local status=0
+  build="$root/build-coverage"
+  configure -DBELAY_BUILD_TESTS=ON -DBELAY_COVERAGE=ON
+  compile
+  # The build itself runs belay-cc, and that must not count.
+  rm -rf "$build/profiles"
+  run_tests || status=$?
+  report_coverage
+  return "$status"
+}
+
 case "${1:-}" in
   run)
     install_packages "${build_packages[@]}"
@@ -153,6 +189,10 @@ case "${1:-}" in
   test-arm)
     install_packages "${build_packages[@]}" "${test_packages[@]}" mmdebstrap qemu-user
     test_arm
+    ;;
+  test-coverage)
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    test_coverage
     ;;
   -h | --help) usage ;;
   *)

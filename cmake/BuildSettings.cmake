@@ -39,6 +39,16 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initial
 set(BELAY_COMMON_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <span>
                          <unordered_map> <variant> <vector> <fmt/format.h>)
 
+# The counters live in mapped files, one for each program or library, so they survive exec, _exit and a signal. Threads
+# and processes share them, so updates are atomic. Other people's headers have none, which keeps the SIMD loops quick.
+if(BELAY_COVERAGE)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/coverage.list" CONTENT "[clang]\nsource:/usr/*=skip\ndefault:allow\n")
+  set(instrument "-fprofile-instr-generate=${PROJECT_BINARY_DIR}/profiles/%c%m.profraw")
+  add_compile_options("${instrument}" -fcoverage-mapping -fprofile-update=atomic "SHELL:-mllvm -runtime-counter-relocation"
+                      "-fprofile-list=${PROJECT_BINARY_DIR}/coverage.list")
+  add_link_options("${instrument}")
+endif()
+
 # The sanitizers' library is shared, so that Belay's libraries, and hosts that g++ links, can name it.
 set(BELAY_SHARED_FLAGS "")
 if(BELAY_SANITIZERS)
