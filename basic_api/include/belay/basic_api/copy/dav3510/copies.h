@@ -119,9 +119,16 @@ inline void SetLoopModePara(const LoopModeParams& loopParams, DataCopyMVType typ
   const LoopModeParams& p = loopParams;
   CheckRange("loop1Size", p.loop1Size, 0, (1 << 21) - 1);
   CheckRange("loop2Size", p.loop2Size, 0, (1 << 21) - 1);
-  CopyRegisters& registers = CurrentCore().copy;
-  (type == DataCopyMVType::OUT_TO_UB ? registers.load_loops : registers.store_loops) = {
-      {p.loop1Size, p.loop1SrcStride, p.loop1DstStride}, {p.loop2Size, p.loop2SrcStride, p.loop2DstStride}};
+  const bool loads = type == DataCopyMVType::OUT_TO_UB;
+  constexpr int64_t kLongestInUb = (int64_t{1} << 21) - 1, kLongestInGlobalMemory = (int64_t{1} << 40) - 1;
+  const int64_t longest_src = loads ? kLongestInGlobalMemory : kLongestInUb;
+  const int64_t longest_dst = loads ? kLongestInUb : kLongestInGlobalMemory;
+  CheckRange("loop1SrcStride", p.loop1SrcStride, 0, longest_src);
+  CheckRange("loop2SrcStride", p.loop2SrcStride, 0, longest_src);
+  CheckRange("loop1DstStride", p.loop1DstStride, 0, longest_dst);
+  CheckRange("loop2DstStride", p.loop2DstStride, 0, longest_dst);
+  CopyLoops& loops = loads ? CurrentCore().copy.load_loops : CurrentCore().copy.store_loops;
+  loops = {{p.loop1Size, p.loop1SrcStride, p.loop1DstStride}, {p.loop2Size, p.loop2SrcStride, p.loop2DstStride}};
 }
 
 inline void ResetLoopModePara(DataCopyMVType type) { SetLoopModePara({1, 1, 0, 0, 0, 0}, type); }
