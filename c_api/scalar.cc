@@ -21,5 +21,13 @@ void belay_store_past_cache(void* element, const void* value, uint32_t bytes) {
   const auto store = [&]<typename T>(T) {
     std::memcpy(&ScalarElement<T>(ScalarAccess::Kind::kStore, at, true), value, bytes);
   };
-  bytes == 1 ? store(uint8_t{}) : bytes == 2 ? store(uint16_t{}) : bytes == 4 ? store(uint32_t{}) : store(uint64_t{});
+  if (bytes == 1) {
+    store(uint8_t{});
+  } else if (bytes == 2) {
+    store(uint16_t{});
+  } else if (bytes == 4) {
+    store(uint32_t{});
+  } else {
+    store(uint64_t{});
+  }
 }

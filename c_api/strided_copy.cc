@@ -15,7 +15,7 @@ uint64_t& Setting(int which) { return CurrentCore().written.settings[which]; }
 
 uint64_t BitField(uint64_t word, int first, int bits) { return word >> first & ((uint64_t{1} << bits) - 1); }
 
-/// Each count is kept with its last bit flipped, so that a register which nobody has set means one turn.
+/// Each count is kept with its last bit flipped, so that a register which nobody has set means one iteration.
 CopyLoops LoopsToL1() {
   const auto loop = [](int index) {
     const uint64_t strides = Setting(BELAY_L1_LOOP_STRIDES + index);
@@ -61,7 +61,8 @@ void belay_set_loop_strides(belay_loops which, bool is_outer, uint64_t src, uint
     return belay_set_for_copies(BELAY_L1_LOOP_STRIDES + (is_outer ? 1 : 0), src << kDstStrideBits | dst);
   }
   CopyLoops::Loop& loop = is_outer ? LoopsOfUb(which).outer : LoopsOfUb(which).inner;
-  loop.src_pitch = src, loop.dst_pitch = dst;
+  loop.src_pitch = src;
+  loop.dst_pitch = dst;
 }
 
 void belay_load_bursts(belay_memory to, uint32_t element_bytes, void* dst, const void* src, belay_bursts shape,
@@ -87,22 +88,23 @@ void belay_load_bursts(belay_memory to, uint32_t element_bytes, void* dst, const
       copy.shape.dst_gap = static_cast<int64_t>((shape.dst_stride - copy.padded_bytes()) / kBlockBytes);
   }
   const auto issue = [&](Address into, Address from) {
-    copy.dst = into, copy.src = from;
+    copy.dst = into;
+    copy.src = from;
     Issue(copy);
   };
-  ForEachTurn(is_to_ub ? LoopsOfUb(BELAY_LOOPS_TO_UB) : LoopsToL1(), Locate("dst", dst, to),
-              LocateGlobal("src", src, cache_mode),
-              [&](Address into, Address from) { ForEachTurn(bursts, into, from, issue); });
+  ForEachIteration(is_to_ub ? LoopsOfUb(BELAY_LOOPS_TO_UB) : LoopsToL1(), Locate("dst", dst, to),
+                   LocateGlobal("src", src, cache_mode),
+                   [&](Address into, Address from) { ForEachIteration(bursts, into, from, issue); });
 }
 
 void belay_store_bursts(uint32_t element_bytes, void* dst, const void* src, belay_bursts shape, uint8_t cache_mode) {
   if (!RunsHere(Unit::kVector)) return;
   RequireOnChipStride("src_stride", shape, shape.src_stride);
-  ForEachTurn(LoopsOfUb(BELAY_LOOPS_FROM_UB), LocateGlobal("dst", dst, cache_mode), Locate("src", src),
-              [&](Address into, Address from) {
-                Issue(BurstCopy{into, from, shape.count, shape.length, shape.dst_stride, shape.src_stride,
-                                8 * element_bytes, CurrentAtomicMode()});
-              });
+  ForEachIteration(LoopsOfUb(BELAY_LOOPS_FROM_UB), LocateGlobal("dst", dst, cache_mode), Locate("src", src),
+                   [&](Address into, Address from) {
+                     Issue(BurstCopy{into, from, shape.count, shape.length, shape.dst_stride, shape.src_stride,
+                                     8 * element_bytes, CurrentAtomicMode()});
+                   });
 }
 
 void belay_copy_in_block(belay_memory to, void* dst, const void* src, bool sub_block, uint16_t count, uint16_t length,

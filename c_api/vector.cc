@@ -44,10 +44,11 @@ class VectorLowering {
   Operand src1() const { return OperandAt(2, "src1", call_.src1, src_type_); }
   Scalar scalar() const { return ScalarOf(call_.scalar, src_type_); }
 
-  /// The place of this call's operation in a run of them that starts at `first`.
-  template <typename Enum>
-  Enum From(belay_vector_op first) const {
-    return static_cast<Enum>(call_.op - first);
+  void Unary(UnaryOp op) const { Issue(VectorUnary{op, src_type_, dst(), src0(), lanes_, registers_.saturation}); }
+
+  void Convert(CastMode mode) const {
+    Issue(
+        VectorConvert{dst_type_, src_type_, mode, dst(), src0(), lanes_, registers_.saturation, registers_.deq_scale});
   }
 
   void Binary(BinaryOp op) const {
@@ -84,6 +85,11 @@ class VectorLowering {
     Issue(VectorCompare{relation, src_type_, dst().at, src0(), rhs, all});
   }
 
+  void CompareToRegister(Relation relation) const {
+    CheckRange("repeat", lanes_.repeats, 0, 1);
+    Issue(VectorCompare{relation, src_type_, {}, src0(), src1(), lanes_, &registers_.compare_mask});
+  }
+
   void Select() const {
     const auto low_word = static_cast<uint64_t>(registers_.compare_mask);
     if (call_.op == belay_select_scalar) {
@@ -96,7 +102,9 @@ class VectorLowering {
     Issue(VectorSelect{src_type_, dst(), selector, src0(), src1(), lanes_});
   }
 
-  void Dequantize(bool per_lane, bool to_upper_half) const {
+  void Dequantize() const {
+    const bool per_lane = IsAmong(call_.op, belay_vdeq_l, belay_vdeq_h);
+    const bool to_upper_half = IsAmong(call_.op, belay_deq_h, belay_vdeq_h);
     constexpr uint64_t kBlockNumberBits = 0x3FFF;
     const uint64_t word = registers_.deq_scale;
     Issue(VectorDequantize{strides_ != nullptr ? dst() : Operand{dst().at}, src0(), lanes_, to_upper_half, per_lane,
@@ -116,58 +124,161 @@ class VectorLowering {
   Lanes lanes_;
 };
 
-// The runs of belay_vector_op follow the descriptors' own enumerations.
-static_assert(belay_sub_relu - belay_add == Index(BinaryOp::kSubRelu) &&
-              belay_rcp - belay_abs == Index(UnaryOp::kReciprocal));
-static_assert(belay_shiftright_round - belay_add_scalar == Index(ScalarOp::kShiftRightRounding));
-static_assert(belay_mul_add_relu - belay_fma == Index(MultiplyAddOp::kScaleDstRelu) &&
-              belay_ne - belay_lt == Index(Relation::kNotEqual));
-static_assert(belay_cast_ro - belay_cast == Index(CastMode::kOdd) &&
-              belay_block_min - belay_block_sum == Index(ReduceOp::kMin));
-
 void VectorLowering::Lower() const {
   switch (call_.op) {
-    case belay_add ... belay_sub_relu:
-      return Binary(From<BinaryOp>(belay_add));
-    case belay_add_scalar ... belay_shiftright_round:
-      return WithScalar(From<ScalarOp>(belay_add_scalar), scalar());
+    case belay_add:
+      return Binary(BinaryOp::kAdd);
+    case belay_sub:
+      return Binary(BinaryOp::kSub);
+    case belay_mul:
+      return Binary(BinaryOp::kMul);
+    case belay_div:
+      return Binary(BinaryOp::kDiv);
+    case belay_max:
+      return Binary(BinaryOp::kMax);
+    case belay_min:
+      return Binary(BinaryOp::kMin);
+    case belay_and:
+      return Binary(BinaryOp::kAnd);
+    case belay_or:
+      return Binary(BinaryOp::kOr);
+    case belay_add_relu:
+      return Binary(BinaryOp::kAddRelu);
+    case belay_sub_relu:
+      return Binary(BinaryOp::kSubRelu);
+    case belay_add_scalar:
+      return WithScalar(ScalarOp::kAdd, scalar());
+    case belay_mul_scalar:
+      return WithScalar(ScalarOp::kMul, scalar());
+    case belay_max_scalar:
+      return WithScalar(ScalarOp::kMax, scalar());
+    case belay_min_scalar:
+      return WithScalar(ScalarOp::kMin, scalar());
+    case belay_leakyrelu:
+      return WithScalar(ScalarOp::kLeakyRelu, scalar());
+    case belay_shiftleft:
+      return WithScalar(ScalarOp::kShiftLeft, scalar());
+    case belay_shiftright:
+      return WithScalar(ScalarOp::kShiftRight, scalar());
+    case belay_shiftright_round:
+      return WithScalar(ScalarOp::kShiftRightRounding, scalar());
     case belay_sub_scalar:
       return WithScalar(ScalarOp::kAdd, ScalarOf(-call_.scalar, src_type_));
-    case belay_abs ... belay_rcp:
-      return Issue(VectorUnary{From<UnaryOp>(belay_abs), src_type_, dst(), src0(), lanes_, registers_.saturation});
-    case belay_fma ... belay_mul_add_relu:
-      return MultiplyAdd(From<MultiplyAddOp>(belay_fma));
+    case belay_abs:
+      return Unary(UnaryOp::kAbs);
+    case belay_relu:
+      return Unary(UnaryOp::kRelu);
+    case belay_not:
+      return Unary(UnaryOp::kNot);
+    case belay_exp:
+      return Unary(UnaryOp::kExp);
+    case belay_log:
+      return Unary(UnaryOp::kLn);
+    case belay_sqrt:
+      return Unary(UnaryOp::kSqrt);
+    case belay_rsqrt:
+      return Unary(UnaryOp::kRsqrt);
+    case belay_rcp:
+      return Unary(UnaryOp::kReciprocal);
+    case belay_fma:
+      return MultiplyAdd(MultiplyAddOp::kAddProduct);
+    case belay_axpy:
+      return MultiplyAdd(MultiplyAddOp::kAddScaled);
+    case belay_mul_add:
+      return MultiplyAdd(MultiplyAddOp::kScaleDst);
+    case belay_mul_add_relu:
+      return MultiplyAdd(MultiplyAddOp::kScaleDstRelu);
     case belay_duplicate:
       return Issue(VectorFill{FillPattern::kConstant, dst_type_, dst(), scalar(), lanes_});
     case belay_copy:
       return Copy();
-    case belay_lt ... belay_ne:
-      return CompareToMemory(From<Relation>(belay_lt), src1());
-    case belay_lt_scalar ... belay_ne_scalar:
-      return CompareToMemory(From<Relation>(belay_lt_scalar), scalar());
-    case belay_lt_register ... belay_ne_register:
-      CheckRange("repeat", lanes_.repeats, 0, 1);
-      return Issue(VectorCompare{
-          From<Relation>(belay_lt_register), src_type_, {}, src0(), src1(), lanes_, &registers_.compare_mask});
-    case belay_select ... belay_select_advancing:
+    case belay_lt:
+      return CompareToMemory(Relation::kLess, src1());
+    case belay_gt:
+      return CompareToMemory(Relation::kGreater, src1());
+    case belay_eq:
+      return CompareToMemory(Relation::kEqual, src1());
+    case belay_le:
+      return CompareToMemory(Relation::kLessOrEqual, src1());
+    case belay_ge:
+      return CompareToMemory(Relation::kGreaterOrEqual, src1());
+    case belay_ne:
+      return CompareToMemory(Relation::kNotEqual, src1());
+    case belay_lt_scalar:
+      return CompareToMemory(Relation::kLess, scalar());
+    case belay_gt_scalar:
+      return CompareToMemory(Relation::kGreater, scalar());
+    case belay_eq_scalar:
+      return CompareToMemory(Relation::kEqual, scalar());
+    case belay_le_scalar:
+      return CompareToMemory(Relation::kLessOrEqual, scalar());
+    case belay_ge_scalar:
+      return CompareToMemory(Relation::kGreaterOrEqual, scalar());
+    case belay_ne_scalar:
+      return CompareToMemory(Relation::kNotEqual, scalar());
+    case belay_lt_register:
+      return CompareToRegister(Relation::kLess);
+    case belay_gt_register:
+      return CompareToRegister(Relation::kGreater);
+    case belay_eq_register:
+      return CompareToRegister(Relation::kEqual);
+    case belay_le_register:
+      return CompareToRegister(Relation::kLessOrEqual);
+    case belay_ge_register:
+      return CompareToRegister(Relation::kGreaterOrEqual);
+    case belay_ne_register:
+      return CompareToRegister(Relation::kNotEqual);
+    case belay_select:
+    case belay_select_scalar:
+    case belay_select_advancing:
       return Select();
-    case belay_cast ... belay_cast_ro:
-      return Issue(VectorConvert{dst_type_, src_type_, From<CastMode>(belay_cast), dst(), src0(), lanes_,
-                                 registers_.saturation, registers_.deq_scale});
-    case belay_deq_l ... belay_vdeq_h:
-      return Dequantize(call_.op >= belay_vdeq_l, call_.op == belay_deq_h || call_.op == belay_vdeq_h);
+    case belay_cast:
+      return Convert(CastMode::kNone);
+    case belay_cast_rn:
+      return Convert(CastMode::kRint);
+    case belay_cast_rd:
+      return Convert(CastMode::kFloor);
+    case belay_cast_ru:
+      return Convert(CastMode::kCeil);
+    case belay_cast_rna:
+      return Convert(CastMode::kRound);
+    case belay_cast_rz:
+      return Convert(CastMode::kTrunc);
+    case belay_cast_ro:
+      return Convert(CastMode::kOdd);
+    case belay_deq_l:
+    case belay_deq_h:
+    case belay_vdeq_l:
+    case belay_vdeq_h:
+      return Dequantize();
     case belay_pair_sum:
       return Reduce(ReduceOp::kSum, ReduceScope::kPair);
-    case belay_block_sum ... belay_block_min:
-      return Reduce(From<ReduceOp>(belay_block_sum), ReduceScope::kBlock);
+    case belay_block_sum:
+      return Reduce(ReduceOp::kSum, ReduceScope::kBlock);
+    case belay_block_max:
+      return Reduce(ReduceOp::kMax, ReduceScope::kBlock);
+    case belay_block_min:
+      return Reduce(ReduceOp::kMin, ReduceScope::kBlock);
     case belay_repeat_sum:
       return Reduce(ReduceOp::kSum, ReduceScope::kRepeat);
     case belay_total_sum:
       return Reduce(ReduceOp::kSum, ReduceScope::kTotal);
-    case belay_max_value_index ... belay_max_only_index:
-      return Reduce(ReduceOp::kMax, ReduceScope::kRepeat, From<ExtremeLayout>(belay_max_value_index));
-    case belay_min_value_index ... belay_min_only_index:
-      return Reduce(ReduceOp::kMin, ReduceScope::kRepeat, From<ExtremeLayout>(belay_min_value_index));
+    case belay_max_value_index:
+      return Reduce(ReduceOp::kMax, ReduceScope::kRepeat, ExtremeLayout::kValueIndex);
+    case belay_max_index_value:
+      return Reduce(ReduceOp::kMax, ReduceScope::kRepeat, ExtremeLayout::kIndexValue);
+    case belay_max_only_value:
+      return Reduce(ReduceOp::kMax, ReduceScope::kRepeat, ExtremeLayout::kValue);
+    case belay_max_only_index:
+      return Reduce(ReduceOp::kMax, ReduceScope::kRepeat, ExtremeLayout::kIndex);
+    case belay_min_value_index:
+      return Reduce(ReduceOp::kMin, ReduceScope::kRepeat, ExtremeLayout::kValueIndex);
+    case belay_min_index_value:
+      return Reduce(ReduceOp::kMin, ReduceScope::kRepeat, ExtremeLayout::kIndexValue);
+    case belay_min_only_value:
+      return Reduce(ReduceOp::kMin, ReduceScope::kRepeat, ExtremeLayout::kValue);
+    case belay_min_only_index:
+      return Reduce(ReduceOp::kMin, ReduceScope::kRepeat, ExtremeLayout::kIndex);
     case belay_gather:
       return Issue(
           VectorGather{BitsOf(dst_type_), dst(), src0().at, Locate("src_offset", call_.src1), lanes_, WholeUb()});

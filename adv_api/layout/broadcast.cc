@@ -22,7 +22,11 @@ void Run(const BroadcastCall& call) noexcept {
   }
   const Matrix dst = MatrixOf("dstLocal", call.dst, rows, columns, columns);
   const Matrix src = MatrixOf("srcLocal", call.src, src_rows, src_columns, repeats_rows ? 0 : src_columns);
-  repeats_columns ? Spread(dst, src) : Copy(dst, src);
+  if (repeats_columns) {
+    Spread(dst, src);
+  } else {
+    Copy(dst, src);
+  }
 }
 
 void Run(const RankedBroadcastCall& call) noexcept {

@@ -74,7 +74,11 @@ void Run(const WelfordFinalizeCall& call) noexcept {
   };
 
   sum_up(mean, is_even ? para.abRec : para.rRec, [&](const Matrix& terms, Tile& tile) {
-    is_even ? Copy(terms, tile.Of(means)) : Apply(kMul, terms, tile.Of(means), take_counts(tile));
+    if (is_even) {
+      Copy(terms, tile.Of(means));
+    } else {
+      Apply(kMul, terms, tile.Of(means), take_counts(tile));
+    }
   });
   sum_up(variance, corrects ? para.rRecWithCorrection : para.rRec, [&](const Matrix& terms, Tile& tile) {
     Apply(kSub, terms, tile.Of(means), mean.AlongRows());

@@ -9,22 +9,22 @@ namespace belay::detail {
 namespace {
 
 /// A scale or an offset for the columns of a matrix: a row of them, or else one value.
-struct ColumnFactor {
+struct ColumnParameter {
   Matrix row{};
   float value = 0;
 };
 
-ColumnFactor ColumnFactorOf(const char* name, const Factor& factor, uint32_t columns) {
-  if (!factor.tensor.is_present) return {{}, factor.value};
-  return {RowOf(name, factor.tensor, columns)};
+ColumnParameter ColumnParameterOf(const char* name, const QuantParameter& parameter, uint32_t columns) {
+  if (!parameter.tensor.is_present) return {{}, parameter.value};
+  return {RowOf(name, parameter.tensor, columns)};
 }
 
 /// Scales or offsets a tile of `src` into `work`. `spare` has room for a row of the tile in work's type.
-void ApplyFactor(BinaryOp op, const Matrix& work, const Matrix& src, const ColumnFactor& factor, const Tile& tile,
-                 const Matrix& spare) {
-  if (factor.row.rows == 0)
-    return Apply(op == BinaryOp::kMul ? ScalarOp::kMul : ScalarOp::kAdd, work, src, factor.value);
-  Matrix row = factor.row.Columns(tile.first_column, tile.columns);
+void ApplyParameter(BinaryOp op, const Matrix& work, const Matrix& src, const ColumnParameter& parameter,
+                    const Tile& tile, const Matrix& spare) {
+  if (parameter.row.rows == 0)
+    return Apply(op == BinaryOp::kMul ? ScalarOp::kMul : ScalarOp::kAdd, work, src, parameter.value);
+  Matrix row = parameter.row.Columns(tile.first_column, tile.columns);
   if (row.type != work.type) {
     const Matrix staged = spare.Reshaped(1, tile.columns, work.type);
     if (row.type == DataType::kUint64) {
@@ -37,16 +37,16 @@ void ApplyFactor(BinaryOp op, const Matrix& work, const Matrix& src, const Colum
   Apply(op, work, src, row.DownColumns());
 }
 
-void AntiQuantize(const Scratch& scratch, const Matrix& dst, const Matrix& src, const ColumnFactor& offset,
-                  const ColumnFactor& scale) {
+void AntiQuantize(const Scratch& scratch, const Matrix& dst, const Matrix& src, const ColumnParameter& offset,
+                  const ColumnParameter& scale) {
   scratch.ForEachTile(dst.rows, dst.columns, [&](Tile& tile) {
     const bool stages = dst.type != DataType::kHalf;
     const Matrix work = stages ? tile.TakeTile() : tile.Of(dst), spare = stages ? tile.TakeTile() : work;
     const Matrix halves = stages ? spare.Reshaped(tile.rows, tile.columns, DataType::kHalf) : work;
     Convert(halves, tile.Of(src));
     Convert(work, halves);
-    ApplyFactor(BinaryOp::kAdd, work, work, offset, tile, spare);
-    ApplyFactor(BinaryOp::kMul, work, work, scale, tile, spare);
+    ApplyParameter(BinaryOp::kAdd, work, work, offset, tile, spare);
+    ApplyParameter(BinaryOp::kMul, work, work, scale, tile, spare);
     Convert(tile.Of(dst), work);
   });
 }
@@ -74,16 +74,16 @@ void Run(const QuantCall& call) noexcept {
 
   const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, columns),
                dst = AlignedMatrixOf("dstTensor", call.dst, rows, columns, columns);
-  const ColumnFactor scale = ColumnFactorOf("scaleTensor", call.scale, columns),
-                     offset = ColumnFactorOf("offsetTensor", call.offset, columns);
+  const ColumnParameter scale = ColumnParameterOf("scaleTensor", call.scale, columns),
+                        offset = ColumnParameterOf("offsetTensor", call.offset, columns);
   AnyTensor space = call.scratch;
   space.size = std::min(space.size, configured(call.config.workLocalSize, space.size));
   const Scratch scratch(space, row_scratch::kQuant, PiecesOf(rows, columns), {src, dst, scale.row, offset.row});
   scratch.ForEachTile(rows, columns, [&](Tile& tile) {
     const Matrix work = tile.TakeTile(DataType::kHalf), spare = tile.TakeTile(DataType::kHalf);
     if (src.type != work.type) Convert(work, tile.Of(src));
-    ApplyFactor(BinaryOp::kMul, work, src.type != work.type ? work : tile.Of(src), scale, tile, spare);
-    ApplyFactor(BinaryOp::kAdd, work, work, offset, tile, spare);
+    ApplyParameter(BinaryOp::kMul, work, src.type != work.type ? work : tile.Of(src), scale, tile, spare);
+    ApplyParameter(BinaryOp::kAdd, work, work, offset, tile, spare);
     Convert(tile.Of(dst), work);
   });
 }
@@ -98,12 +98,12 @@ void Run(const DequantCall& call) noexcept {
   }
   const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, pitch);
   const Matrix dst = MatrixOf("dstTensor", call.dst, rows, columns, RoundUpTo(pitch, per_block));
-  const ColumnFactor scale = ColumnFactorOf("deqScale", call.scale, columns);
+  const ColumnParameter scale = ColumnParameterOf("deqScale", call.scale, columns);
   const Scratch scratch(call.scratch, row_scratch::kDequant, PiecesOf(rows, columns), {src, dst, scale.row});
   scratch.ForEachTile(rows, columns, [&](Tile& tile) {
     const Matrix work = dst.type == DataType::kFloat ? tile.Of(dst) : tile.TakeTile();
     Convert(work, tile.Of(src));
-    ApplyFactor(BinaryOp::kMul, work, work, scale, tile, tile.TakeTile());
+    ApplyParameter(BinaryOp::kMul, work, work, scale, tile, tile.TakeTile());
     Convert(tile.Of(dst), work);
   });
 }
@@ -124,10 +124,10 @@ void Run(const AntiQuantCall& call) noexcept {
 
   const Matrix src = AlignedMatrixOf("src", call.src, rows, columns, columns),
                dst = AlignedMatrixOf("dst", call.dst, rows, columns, columns);
-  const auto table_of = [&](const char* name, const Factor& factor) {
-    if (!factor.tensor.is_present) return Matrix{};
-    return call.is_transposed ? MatrixOf(name, factor.tensor, rows, groups, groups)
-                              : MatrixOf(name, factor.tensor, groups, columns, columns);
+  const auto table_of = [&](const char* name, const QuantParameter& parameter) {
+    if (!parameter.tensor.is_present) return Matrix{};
+    return call.is_transposed ? MatrixOf(name, parameter.tensor, rows, groups, groups)
+                              : MatrixOf(name, parameter.tensor, groups, columns, columns);
   };
   const Matrix offsets = table_of("offset", call.offset), scales = table_of("scale", call.scale);
   const Scratch scratch(call.scratch, row_scratch::AntiQuant(dst.type != DataType::kHalf), PiecesOf(rows, columns),
@@ -140,7 +140,7 @@ void Run(const AntiQuantCall& call) noexcept {
     const uint32_t size = std::min(group_size, k - first);
     if (!call.is_transposed) {
       const auto row_of = [&](const Matrix& table) {
-        return table.rows == 0 ? ColumnFactor{} : ColumnFactor{table.Rows(group, 1)};
+        return table.rows == 0 ? ColumnParameter{} : ColumnParameter{table.Rows(group, 1)};
       };
       AntiQuantize(scratch, dst.Rows(first, size), src.Rows(first, size), row_of(offsets), row_of(scales));
       continue;
@@ -148,7 +148,7 @@ void Run(const AntiQuantCall& call) noexcept {
     for (uint32_t row = 0; row < rows; ++row) {
       const auto value_of = [&](const Matrix& table) {
         const Scalar bits = table.rows == 0 ? Scalar{} : ReadScalar(table, row, group);
-        return ColumnFactor{{}, dst.type == DataType::kHalf ? float{bits.As<Half>()} : float{bits.As<BFloat16>()}};
+        return ColumnParameter{{}, dst.type == DataType::kHalf ? float{bits.As<Half>()} : float{bits.As<BFloat16>()}};
       };
       AntiQuantize(scratch, dst.Rows(row, 1).Columns(first, size), src.Rows(row, 1).Columns(first, size),
                    value_of(offsets), value_of(scales));

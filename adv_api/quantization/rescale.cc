@@ -33,7 +33,7 @@ void Store(const AnyTensor& tensor, uint64_t index, uint64_t word) {
 Rounding RoundingFor(DataType type, Rounding asked) {
   if (type == DataType::kHiFloat8) return asked == Rounding::kHybrid ? asked : Rounding::kNearestAway;
   const bool takes_any = type == DataType::kInt8 || kFp4Types.Contains(type);
-  return takes_any && asked <= Rounding::kTruncate ? asked : Rounding::kNearestEven;
+  return takes_any && !IsAmong(asked, Rounding::kOdd, Rounding::kHybrid) ? asked : Rounding::kNearestEven;
 }
 
 }  // namespace
@@ -44,24 +44,25 @@ void Run(const RescaleCall& call) noexcept {
   AlignedMatrixOf("srcTensor", call.src, call.rows, call.columns, call.columns);
   AlignedMatrixOf("dstTensor", call.dst, call.rows, call.columns, call.columns);
   const uint64_t count = uint64_t{call.rows} * call.columns;
-  const uint64_t factor_columns = CeilDivide<uint64_t>(call.columns, sharing.columns);
-  const uint64_t factors = CeilDivide<uint64_t>(call.rows, sharing.rows) * factor_columns;
-  const Factor offset = call.offset_step == OffsetStep::kNone ? Factor(0.0F) : call.offset;
-  const auto values_of = [factors](const Factor& factor) {
-    std::vector<float> values(factors, factor.value);
-    for (uint64_t i = 0; factor.tensor.is_present && i < factors; ++i) values[i] = Load(factor.tensor, i);
+  const uint64_t parameter_columns = CeilDivide<uint64_t>(call.columns, sharing.columns);
+  const uint64_t parameters = CeilDivide<uint64_t>(call.rows, sharing.rows) * parameter_columns;
+  const QuantParameter offset = call.offset_step == OffsetStep::kNone ? QuantParameter(0.0F) : call.offset;
+  const auto values_of = [parameters](const QuantParameter& parameter) {
+    std::vector<float> values(parameters, parameter.value);
+    for (uint64_t i = 0; parameter.tensor.is_present && i < parameters; ++i) values[i] = Load(parameter.tensor, i);
     return values;
   };
   const Rounding rounding = RoundingFor(call.dst.type, call.rounding);
   const Overflow overflow = BitsOf(call.dst.type) <= 8 ? Overflow::kClampKeepingNan : Overflow::kPass;
 
-  const DirectOperands operands = {
-      {{"dstTensor", call.dst, count}},
-      {{"srcTensor", call.src, count}, {"scale", call.scale.tensor, factors}, {"offset", offset.tensor, factors}}};
+  const DirectOperands operands = {{{"dstTensor", call.dst, count}},
+                                   {{"srcTensor", call.src, count},
+                                    {"scale", call.scale.tensor, parameters},
+                                    {"offset", offset.tensor, parameters}}};
   RunDirectly(operands, [&] {
     const std::vector<float> scales = values_of(call.scale), offsets = values_of(offset);
     for (uint64_t i = 0; i < count; ++i) {
-      const uint64_t shared = i / call.columns / sharing.rows * factor_columns + i % call.columns / sharing.columns;
+      const uint64_t shared = i / call.columns / sharing.rows * parameter_columns + i % call.columns / sharing.columns;
       float value = Load(call.src, i);
       if (call.offset_step == OffsetStep::kBeforeScale) value += offsets[shared];
       value *= scales[shared];

@@ -85,7 +85,7 @@ void Run(const ReduceCall& call) noexcept {
   const Matrix dst =
       call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
   const BinaryOp step = StepOf(call.reduction);
-  if (src.type == DataType::kUint8 && call.reduction >= Reduction::kAny) {
+  if (src.type == DataType::kUint8 && IsAmong(call.reduction, Reduction::kAny, Reduction::kAll)) {
     ReduceBytes(call, dst, src);
   } else if (!call.along_rows) {
     ReduceColumns(step, dst, src);

@@ -152,9 +152,9 @@ void RecentreSplits(const Steps& steps, const Matrix& row_mean, float gain) {
   Apply(kSub, split_means, row_mean, split_means);
   Apply(ScalarOp::kMul, split_means, split_means, gain);
   for (uint32_t split = 0; split < kSplits; ++split) {
-    const Matrix part = x.Columns(split * width, width);
+    const Matrix piece = x.Columns(split * width, width);
     Spread(steps.spare, split_means.Columns(split, 1));
-    Apply(kSub, part, part, steps.spare.AlongRows());
+    Apply(kSub, piece, piece, steps.spare.AlongRows());
   }
 }
 

@@ -26,7 +26,7 @@ SoftmaxRows::SoftmaxRows(const char* name, const AnyTensor& tensor, const Softma
 }
 
 template <typename Visit>
-void SoftmaxRows::ForEachPart(uint32_t first, uint32_t count, Visit visit) const {
+void SoftmaxRows::ForEachPiece(uint32_t first, uint32_t count, Visit visit) const {
   if (!is_fractal_) return visit(stored_.Rows(first, count), 0);
   const Matrix strips = {stored_.at, stored_.type, 0, kFractalColumns, kFractalColumns};
   for (uint32_t strip = 0; strip < stored_.columns / kFractalColumns; ++strip) {
@@ -36,18 +36,18 @@ void SoftmaxRows::ForEachPart(uint32_t first, uint32_t count, Visit visit) const
 
 Matrix SoftmaxRows::Load(const Pass& pass, const Matrix& staging) const {
   if (!needs_staging()) return pass.Of(stored_);
-  ForEachPart(pass.first, pass.rows,
-              [&](const Matrix& part, uint32_t column) { Convert(staging.Columns(column, part.columns), part); });
+  ForEachPiece(pass.first, pass.rows,
+               [&](const Matrix& piece, uint32_t column) { Convert(staging.Columns(column, piece.columns), piece); });
   return staging;
 }
 
 void SoftmaxRows::Store(const Pass& pass, const Matrix& rows) const {
-  ForEachPart(pass.first, pass.rows,
-              [&](const Matrix& part, uint32_t column) { Convert(part, rows.Columns(column, part.columns)); });
+  ForEachPiece(pass.first, pass.rows,
+               [&](const Matrix& piece, uint32_t column) { Convert(piece, rows.Columns(column, piece.columns)); });
 }
 
 void SoftmaxRows::FillRow(uint32_t row, Scalar value) const {
-  ForEachPart(row, 1, [&](const Matrix& part, uint32_t /*column*/) { Fill(part, value); });
+  ForEachPiece(row, 1, [&](const Matrix& piece, uint32_t /*column*/) { Fill(piece, value); });
 }
 
 Matrix StatisticOf(const char* name, const AnyTensor& tensor, const SoftmaxShape& shape) {

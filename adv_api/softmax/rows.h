@@ -25,9 +25,9 @@ class SoftmaxRows {
   void FillRow(uint32_t row, Scalar value) const;
 
  private:
-  /// Calls `visit(part, first_column)` for each part of some rows that is a matrix.
+  /// Calls `visit(piece, first_column)` for each piece of some rows that is a matrix.
   template <typename Visit>
-  void ForEachPart(uint32_t first, uint32_t count, Visit visit) const;
+  void ForEachPiece(uint32_t first, uint32_t count, Visit visit) const;
 
   Matrix stored_;
   bool is_fractal_;

@@ -26,14 +26,14 @@ template <typename Copy>
   if constexpr (std::is_same_v<Copy, BurstCopy>) {
     if (!loads && !stores) return IssueOrDelegate(copy);
   }
-  ForEachTurn(loads    ? registers.load_loops
-              : stores ? registers.store_loops
-                       : CopyLoops(),
-              copy.dst, copy.src, [&](Address dst, Address src) {
-                copy.dst = dst;
-                copy.src = src;
-                Issue(copy);
-              });
+  ForEachIteration(loads    ? registers.load_loops
+                   : stores ? registers.store_loops
+                            : CopyLoops(),
+                   copy.dst, copy.src, [&](Address dst, Address src) {
+                     copy.dst = dst;
+                     copy.src = src;
+                     Issue(copy);
+                   });
 }
 
 /// The bytes in which DataCopy counts. A chip's smaller unit for the fixpipe buffer shows only in the C API.

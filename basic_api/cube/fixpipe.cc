@@ -14,18 +14,18 @@ void StoreWithScalesFromL1(const ProductStore& whole, Address scales, UbTarget t
   const uint32_t unit = CurrentCore().chip().fixpipe_copy_unit;
   CurrentCore().cube.scales_offset = 0;
   for (uint32_t first = 0; first < whole.columns; first += kScalesAtOnce) {
-    ProductStore part = whole;
-    part.columns = static_cast<uint16_t>(std::min(kScalesAtOnce, whole.columns - first));
-    part.src = whole.src + first / kProductColumns * whole.src_pitch();
-    part.dst = whole.dst + (whole.layout == ProductLayout::kRows
-                                ? first * whole.dst_bytes()
-                                : first / (whole.is_in_strips() ? whole.strip_columns() : 1) * whole.dst_pitch());
-    const Bursts words = {1, CeilDivide<uint64_t>(part.columns * sizeof(uint64_t), unit)};
+    ProductStore piece = whole;
+    piece.columns = static_cast<uint16_t>(std::min(kScalesAtOnce, whole.columns - first));
+    piece.src = whole.src + first / kProductColumns * whole.src_pitch();
+    piece.dst = whole.dst + (whole.layout == ProductLayout::kRows
+                                 ? first * whole.dst_bytes()
+                                 : first / (whole.is_in_strips() ? whole.strip_columns() : 1) * whole.dst_pitch());
+    const Bursts words = {1, CeilDivide<uint64_t>(piece.columns * sizeof(uint64_t), unit)};
     AscendC::PipeBarrier<PIPE_FIX>();
     Issue(BurstCopy::OfBlocks(OnChipAddress(Memory::kFixpipe, 0), scales + first * sizeof(uint64_t), words, 64, {},
                               unit));
     AscendC::PipeBarrier<PIPE_FIX>();
-    IssueWithRegisters(part, target);
+    IssueWithRegisters(piece, target);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "belay/core/report.h"
+#include "belay/isa/register_op_kinds.h"
 #include "belay/numeric/data_type.h"
 
 namespace belay::detail {
@@ -87,7 +88,7 @@ void ForEachIndexedHalf(IndexedPairs pairs, const void* indices, const belay_mas
 }  // namespace
 
 void ComputeOnPairs(belay_reg_form form, void* dst, const void* a, const void* b, const belay_mask* mask) noexcept {
-  if (form.op <= BELAY_REG_XOR || form.op == BELAY_REG_SELECT) return ComputeOnEachRegister(form, dst, a, b, mask);
+  if (IsBitwise(form.op) || form.op == BELAY_REG_SELECT) return ComputeOnEachRegister(form, dst, a, b, mask);
   const uint32_t width = WidthOf(form.type);
   const bool reads_dst =
       (form.flags & BELAY_REG_MERGES) != 0 || form.op == BELAY_REG_MUL_ADD_DST || form.op == BELAY_REG_MUL_DST_ADD;
@@ -103,7 +104,7 @@ void ComputeOnPairs(belay_reg_form form, void* dst, const void* a, const void* b
                       mask != nullptr ? &active : nullptr);
   }
 
-  if (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE)
+  if (IsComparison(form.op))
     return belay_reg_compute({BELAY_MASK_DEINTERLEAVE, Code(DataType::kUint8)}, dst, results.halves, results.halves + 1,
                              nullptr);
   if (form.op == BELAY_REG_MODULUS) {
@@ -111,7 +112,7 @@ void ComputeOnPairs(belay_reg_form form, void* dst, const void* a, const void* b
       std::memcpy(Registers(dst)->words + half * 16, &results.halves[half], BELAY_REG_BYTES / 2);
     return;
   }
-  if (form.op >= BELAY_REG_REDUCE_SUM && form.op <= BELAY_REG_REDUCE_MIN) CombineReductions(form, results, *mask);
+  if (ReducesWholeRegister(form.op)) CombineReductions(form, results, *mask);
   if (form.op == BELAY_REG_ARANGE) {
     for (uint64_t& word : results.halves[1 - form.option].words) word += BELAY_REG_BYTES / 8;
   }

@@ -37,7 +37,11 @@ Grid GridOf(const char* name, Matrices matrices, bool k_is_along_rows) {
   }
   int64_t bits = BitsOf(matrices.type);
   if (matrices.type == DataType::kFloat8E8M0 && (HoldsScales(matrices.pattern) || matrices.pattern == Pattern::kZz)) {
-    k_is_along_rows ? PairScales(matrices.columns, matrices.rows) : PairScales(matrices.rows, matrices.columns);
+    if (k_is_along_rows) {
+      PairScales(matrices.columns, matrices.rows);
+    } else {
+      PairScales(matrices.rows, matrices.columns);
+    }
     matrices.pitch /= 2;
     bits = 16;
   }

@@ -101,7 +101,11 @@ void ReduceAll(const ReduceOperands& operands, Address scratch, const Lanes& lan
   if (ReducesAtOnce(step, with_index)) return;
   if (with_index && lanes.repeats == 1) return Issue(step);
   step.dst = scratch;
-  operands.op == ReduceOp::kSum ? SumAsTree(operands, step) : FindExtreme(operands, step, with_index);
+  if (operands.op == ReduceOp::kSum) {
+    SumAsTree(operands, step);
+  } else {
+    FindExtreme(operands, step, with_index);
+  }
 }
 
 void SumInOrder(const ReduceOperands& operands, const Lanes& lanes) noexcept {

@@ -102,7 +102,11 @@ void StoreProductInStages(const ProductStore& insn) {
   for (size_t matrix = 0; matrix < insn.matrices(); ++matrix) {
     one.dst = insn.dst + matrix * insn.batch.dst_stride * insn.dst_bytes();
     one.src = insn.src + matrix * insn.src_matrix_pitch();
-    insn.layout == ProductLayout::kColumns ? StoreColumns(one) : ScaleThenStore(one);
+    if (insn.layout == ProductLayout::kColumns) {
+      StoreColumns(one);
+    } else {
+      ScaleThenStore(one);
+    }
   }
 }
 

@@ -59,7 +59,7 @@ void BinaryOfIntegers(const VectorBinary& insn) {
   using W = Wrapping<T>;
   const auto map = [&](auto op) { MapElements<T, T>(insn.lanes, op, insn.dst, insn.lhs, insn.rhs); };
   const bool rectifies = insn.op == kAddRelu || insn.op == kSubRelu;
-  if (insn.saturation.integers && (insn.op <= kMul || rectifies)) {
+  if (insn.saturation.integers && (IsAmong(insn.op, kAdd, kSub, kMul) || rectifies)) {
     const T least = rectifies ? T{0} : std::numeric_limits<T>::min();
     return map([op = insn.op, least](T a, T b) { return std::max(Clamped(op, a, b), least); });
   }
@@ -86,9 +86,12 @@ void BinaryOfIntegers(const VectorBinary& insn) {
     case kSubRelu:
       return map(
           [adds = insn.op == kAddRelu](W a, W b) { return std::max(static_cast<T>(adds ? a + b : a - b), T{0}); });
-
-    default:
+    case kShiftLeft:
+    case kShiftRight:
       return map([left = insn.op == kShiftLeft](T a, T b) { return Shifted(a, b, left); });
+    case kAbsSub:
+    case kPrelu:
+      return;  // Describe admits only floats to these.
   }
 }
 
@@ -145,8 +148,14 @@ void ExecutePlainly(const VectorUnary& insn) {
         return map([](T x) { return std::max(x, T{0}); });
       case UnaryOp::kReciprocal:
         return map([](T x) { return Quotient(T{1}, x); });
-      default:
+      case UnaryOp::kAbs:
+      case UnaryOp::kNeg:
         return map([negated, always = insn.op == UnaryOp::kNeg](T x) { return always || x < 0 ? negated(x) : x; });
+      case UnaryOp::kExp:
+      case UnaryOp::kLn:
+      case UnaryOp::kSqrt:
+      case UnaryOp::kRsqrt:
+        return;  // Describe admits only floats to these.
     }
   });
 }

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "belay/isa/register_op_kinds.h"
 #include "belay/isa/vector_convert.h"
 #include "belay/numeric/conversion.h"
 #include "runtime/execute/register_masks.h"
@@ -28,7 +29,7 @@ void ComputeLanes(const RegisterKernels& kernels, belay_reg_form form, void* dst
   Register result;
   if (form.op == BELAY_REG_MUL_ADD_DST || form.op == BELAY_REG_MUL_DST_ADD) std::memcpy(&result, dst, sizeof(result));
   kernels.Find(form)(form, &result, a, b, nullptr);
-  if (saturation.floats && form.op >= BELAY_REG_ADD) SaturateFloats(result, type);
+  if (saturation.floats && IsArithmetic(form.op)) SaturateFloats(result, type);
   Commit(kernels, dst, &result, BytesOfLanes(mask, WidthOf(type)), form.flags);
 }
 
@@ -39,17 +40,17 @@ struct Geometry {
         src_type(ElementOf(conversion.src_type)),
         widens(BitsOf(dst_type) > BitsOf(src_type)),
         narrow_width(WidthOf(widens ? src_type : dst_type)),
-        parts(widens ? BitsOf(dst_type) / BitsOf(src_type) : BitsOf(src_type) / BitsOf(dst_type)),
-        part(conversion.part % parts) {}
+        positions(widens ? BitsOf(dst_type) / BitsOf(src_type) : BitsOf(src_type) / BitsOf(dst_type)),
+        position(conversion.part % positions) {}
 
   static DataType ElementOf(uint8_t code) {
     return static_cast<DataType>(code) == DataType::kInt4Pair ? DataType::kInt4 : static_cast<DataType>(code);
   }
-  uint32_t lane_width() const { return narrow_width * parts; }
+  uint32_t lane_width() const { return narrow_width * positions; }
 
   DataType dst_type, src_type;
   bool widens;
-  uint32_t narrow_width, parts, part;
+  uint32_t narrow_width, positions, position;
 };
 
 /// Returns false for a conversion that has no kernel of its own. dst may be src.
@@ -62,11 +63,11 @@ bool ConvertDirectly(const RegisterKernels& kernels, const Geometry& lanes, Roun
   };
   const bool is_nearest = rounding == Rounding::kNearestEven;
   if (lanes.dst_type == DataType::kFloat)
-    return run(kWidenToFloat, lanes.src_type, lanes.part) || (is_nearest && run(kInt32ToFloat, lanes.src_type, 0));
+    return run(kWidenToFloat, lanes.src_type, lanes.position) || (is_nearest && run(kInt32ToFloat, lanes.src_type, 0));
   if (lanes.src_type != DataType::kFloat) return false;
   if (lanes.dst_type == DataType::kInt32)
     return saturation.casts && run(kFloatToInt32, DataType::kFloat, static_cast<uint8_t>(rounding));
-  return is_nearest && !saturation.floats && run(kNarrowFromFloat, lanes.dst_type, lanes.part);
+  return is_nearest && !saturation.floats && run(kNarrowFromFloat, lanes.dst_type, lanes.position);
 }
 
 /// By way of the instruction that converts dense elements in memory.
@@ -74,9 +75,9 @@ void ConvertDensely(const RegisterKernels& kernels, const Geometry& lanes, Round
                     Register& result, const void* src) {
   const DataType narrow = WordOf(lanes.narrow_width);
   Register dense, copy;
-  const bool narrows = lanes.parts > 1 && !lanes.widens;
+  const bool narrows = lanes.positions > 1 && !lanes.widens;
   if (lanes.widens) {
-    kernels.Run(lanes.parts == 2 ? kTakeHalves : kTakeQuarters, narrow, &copy, src, nullptr, lanes.part);
+    kernels.Run(lanes.positions == 2 ? kTakeHalves : kTakeQuarters, narrow, &copy, src, nullptr, lanes.position);
   } else {
     std::memcpy(&copy, src, sizeof(copy));
   }
@@ -90,7 +91,7 @@ void ConvertDensely(const RegisterKernels& kernels, const Geometry& lanes, Round
                         .lanes = Lanes::Counted(count, count),
                         .saturation = saturation});
   if (narrows)
-    kernels.Run(lanes.parts == 2 ? kPlaceHalves : kPlaceQuarters, narrow, &result, &dense, nullptr, lanes.part);
+    kernels.Run(lanes.positions == 2 ? kPlaceHalves : kPlaceQuarters, narrow, &result, &dense, nullptr, lanes.position);
 }
 
 }  // namespace
@@ -108,9 +109,9 @@ void Commit(const RegisterKernels& kernels, void* dst, const void* result, const
 void Compute(const RegisterKernels& kernels, belay_reg_form form, void* dst, const void* a, const void* b,
              const belay_mask* mask, Saturation saturation) {
   if (mask == nullptr) mask = &kAllBits;
-  if (form.op < BELAY_REG_LT) return ComputeLanes(kernels, form, dst, a, b, *mask, saturation);
+  if (IsLaneWise(form.op)) return ComputeLanes(kernels, form, dst, a, b, *mask, saturation);
   Register former;
-  if (form.op < BELAY_MASK_MOVE && form.op != BELAY_REG_SELECT && (dst == a || dst == b)) {
+  if (!IsOnMasks(form.op) && form.op != BELAY_REG_SELECT && (dst == a || dst == b)) {
     std::memcpy(&former, dst, sizeof(former));
     if (a == dst) a = &former;
     if (b == dst) b = &former;
@@ -122,8 +123,8 @@ void Convert(const RegisterKernels& kernels, belay_reg_conversion conversion, vo
              const belay_mask& mask, Saturation saturation) {
   const Geometry lanes(conversion);
   const auto rounding = static_cast<Rounding>(conversion.rounding);
-  const uint32_t part_offset = lanes.part * lanes.narrow_width;
-  const belay_mask active = MapWords([&](uint64_t word) { return word >> (lanes.widens ? part_offset : 0); }, mask);
+  const uint32_t position_offset = lanes.position * lanes.narrow_width;
+  const belay_mask active = MapWords([&](uint64_t word) { return word >> (lanes.widens ? position_offset : 0); }, mask);
   const bool is_whole = HasEveryLane(active, lanes.lane_width()) && (conversion.flags & BELAY_REG_MERGES) == 0;
   Register result;
   if (!ConvertDirectly(kernels, lanes, rounding, saturation, is_whole ? dst : &result, src)) {
@@ -132,7 +133,7 @@ void Convert(const RegisterKernels& kernels, belay_reg_conversion conversion, vo
     return;
   }
   const uint64_t written =
-      lanes.widens ? (1U << lanes.lane_width()) - 1 : ((1U << lanes.narrow_width) - 1) << part_offset;
+      lanes.widens ? (1U << lanes.lane_width()) - 1 : ((1U << lanes.narrow_width) - 1) << position_offset;
   Commit(kernels, dst, &result,
          MapWords([&](uint64_t word) { return (word & LaneBits(lanes.lane_width())) * written; }, active),
          conversion.flags);

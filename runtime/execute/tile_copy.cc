@@ -33,7 +33,11 @@ void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape& rows) {
       HWY_UNROLL(16)
       for (size_t at = 0; at < kStep; at += hn::Lanes(d)) {
         const auto bytes = hn::LoadU(d, src + done + at);
-        kBypassesCaches ? hn::Stream(bytes, d, dst + done + at) : hn::StoreU(bytes, d, dst + done + at);
+        if constexpr (kBypassesCaches) {
+          hn::Stream(bytes, d, dst + done + at);
+        } else {
+          hn::StoreU(bytes, d, dst + done + at);
+        }
       }
     }
     if (done == row_bytes) continue;
@@ -43,7 +47,8 @@ void CopyRowsInSteps(uint8_t* dst, const uint8_t* src, const TileShape& rows) {
 }
 
 void CopyRows(Address dst, Address src, const TileShape& shape, bool bypasses_caches) {
-  (bypasses_caches ? CopyRowsInSteps<true> : CopyRowsInSteps<false>)(dst.As<uint8_t>(), src.As<uint8_t>(), shape);
+  const auto copy_rows = bypasses_caches ? CopyRowsInSteps<true> : CopyRowsInSteps<false>;
+  copy_rows(dst.As<uint8_t>(), src.As<uint8_t>(), shape);
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

@@ -35,6 +35,12 @@ struct Clamped {
   }
 };
 
+/// Whether VisitBinaryOp has the operation, which then has a SIMD loop for integers as well as floats.
+constexpr bool IsCommon(BinaryOp op) {
+  return IsAmong(op, BinaryOp::kAdd, BinaryOp::kSub, BinaryOp::kMul, BinaryOp::kMax, BinaryOp::kMin, BinaryOp::kAddRelu,
+                 BinaryOp::kSubRelu);
+}
+
 /// Calls `map` with the function of two vectors that `op` stands for.
 template <typename T, class MapWith>
 void VisitBinaryOp(BinaryOp op, Saturation saturation, MapWith map) {
@@ -61,8 +67,15 @@ void VisitBinaryOp(BinaryOp op, Saturation saturation, MapWith map) {
     case BinaryOp::kSubRelu:
       return map_arithmetic([](auto a, auto b) { return Rectify(hn::Sub(a, b)); },
                             [](auto a, auto b) { return Rectify(Clamped<std::minus<>>()(a, b)); });
-    default:
-      return;
+    case BinaryOp::kDiv:
+    case BinaryOp::kAnd:
+    case BinaryOp::kOr:
+    case BinaryOp::kXor:
+    case BinaryOp::kAbsSub:
+    case BinaryOp::kPrelu:
+    case BinaryOp::kShiftLeft:
+    case BinaryOp::kShiftRight:
+      return;  // IsCommon keeps these away.
   }
 }
 
@@ -77,9 +90,7 @@ void BinaryOfFloats(const VectorBinary& insn) {
 }
 
 void Binary(const VectorBinary& insn) {
-  const bool is_common = insn.op != BinaryOp::kDiv && insn.op != BinaryOp::kAnd && insn.op != BinaryOp::kOr &&
-                         insn.op <= BinaryOp::kSubRelu;
-  if (is_common && (kArithmeticTypes | kFloatTypes).Contains(insn.type)) {
+  if (IsCommon(insn.op) && (kArithmeticTypes | kFloatTypes).Contains(insn.type)) {
     VisitType<float, Half, int32_t, int16_t, BFloat16>(insn.type, [&]<typename T>(T) {
       VisitBinaryOp<T>(insn.op, insn.saturation,
                        [&](auto op) { Map<T>(insn.lanes, insn.saturation, op, insn.dst, insn.lhs, insn.rhs); });

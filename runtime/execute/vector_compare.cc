@@ -114,7 +114,13 @@ void SelectOf(const VectorSelect& insn) {
 
 void Select(const VectorSelect& insn) {
   const uint32_t bits = BitsOf(insn.type);
-  bits == 16 ? SelectOf<uint16_t>(insn) : bits == 32 ? SelectOf<uint32_t>(insn) : ExecutePlainly(insn);
+  if (bits == 16) {
+    SelectOf<uint16_t>(insn);
+  } else if (bits == 32) {
+    SelectOf<uint32_t>(insn);
+  } else {
+    ExecutePlainly(insn);
+  }
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

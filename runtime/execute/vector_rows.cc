@@ -26,7 +26,11 @@ void VisitFlags(Visit visit, bool first, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
     first ? visit.template operator()<kFlags..., true>() : visit.template operator()<kFlags..., false>();
   } else {
-    first ? VisitFlags<kFlags..., true>(visit, rest...) : VisitFlags<kFlags..., false>(visit, rest...);
+    if (first) {
+      VisitFlags<kFlags..., true>(visit, rest...);
+    } else {
+      VisitFlags<kFlags..., false>(visit, rest...);
+    }
   }
 }
 

@@ -64,7 +64,11 @@ void MergeLists(const ListMerge& insn, size_t offset) {
 }  // namespace
 
 void Execute(const GroupSort& insn) {
-  insn.type == DataType::kHalf ? SortGroups<uint16_t>(insn) : SortGroups<uint32_t>(insn);
+  if (insn.type == DataType::kHalf) {
+    SortGroups<uint16_t>(insn);
+  } else {
+    SortGroups<uint32_t>(insn);
+  }
 }
 
 void Execute(const ListMerge& insn) {

@@ -134,7 +134,10 @@ void SpecialLanes(std::byte* dst, const Sources& sources, size_t count, const vo
   for (size_t done = 0; done < count; done += kChunkLanes) {
     const size_t chunk = std::min(count - done, kChunkLanes);
     const auto load = [&](Computed<T>* to, const OperandOrScalar& source, const std::byte* from) {
-      if (source.is_scalar) return void(std::fill_n(to, chunk, source.scalar.As<T>()));
+      if (source.is_scalar) {
+        std::fill_n(to, chunk, source.scalar.As<T>());
+        return;
+      }
       for (size_t i = 0; i < chunk; i += hn::Lanes(d)) hn::StoreU(LoadElements<T>(d, from, done + i), d, to + i);
     };
     load(xs, insn.x, sources[0]);

@@ -100,7 +100,11 @@ void Describe(const FractalLoad& insn, Footprint& footprint) {
 void Describe(const RectangleLoad& insn, Footprint& footprint) {
   footprint.RequireFeature(&Architecture::has_rectangle_loads, "LoadData2DParamsV2");
   const bool from_global = insn.src.memory == Memory::kGlobal;
-  from_global ? RequireMemory("dst", insn.dst, Memory::kL1) : RequireOperandMemory(insn.dst);
+  if (from_global) {
+    RequireMemory("dst", insn.dst, Memory::kL1);
+  } else {
+    RequireOperandMemory(insn.dst);
+  }
   if (!from_global) RequireMemory("src", insn.src, Memory::kL1);
   footprint.pipe = from_global ? Pipe::kMte2 : Pipe::kMte1;
   const Rectangle& shape = insn.shape;

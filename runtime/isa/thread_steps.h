@@ -32,7 +32,7 @@ struct ThreadEvent {
   Kind kind;
   uint32_t thread = 0;
   uint32_t count = 0;
-  /// At the end: the threads, their loop turns and their waits.
+  /// At the end: the threads, their loop iterations and their waits.
   uint64_t work = 0;
 };
 

@@ -21,9 +21,10 @@ Work WorkOf(SpecialOp op) {
     case kFasterGeluV2: case kExp: return routine(12, 1);
     case kSin: case kCos: case kErf: case kAsin: case kAcos: case kAsinh: case kPower: return routine(24, 1);
     case kTan: case kAtan: case kErfc: return routine(40, 3);
-    default: return routine(60, 6);
+    case kLgamma: case kDigamma: return routine(60, 6);
   }
   // clang-format on
+  __builtin_unreachable();
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ enum class Effort : uint8_t {
   kProduct,       ///< Products of two fractals.
   kFloatProduct,  ///< The same in float, without HF32.
   kRegisters,     ///< The register operations of one vector function, loads and stores included.
-  kThreads,       ///< The thread starts and loop turns of one SIMT function.
+  kThreads,       ///< The thread starts and loop iterations of one SIMT function.
 };
 
 struct Work {

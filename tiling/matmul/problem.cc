@@ -43,8 +43,14 @@ int64_t BitsOf(HostType type) {
   }
 }
 
+bool IsSmallFloat(HostType type) {
+  using enum HostType;
+  return type == DT_HIFLOAT8 || type == DT_FLOAT8_E4M3FN || type == DT_FLOAT8_E5M2 || type == DT_FLOAT4_E2M1 ||
+         type == DT_FLOAT4_E1M2;
+}
+
 bool IsInL1(TPosition at) { return at == TPosition::TSCM || at == TPosition::A1 || at == TPosition::B1; }
-bool IsInUb(TPosition at) { return at >= TPosition::VECIN && at <= TPosition::VECCALC; }
+bool IsInUb(TPosition at) { return at == TPosition::VECIN || at == TPosition::VECOUT || at == TPosition::VECCALC; }
 
 OperandTraits TraitsOf(char name, const MatrixRequest& matrix, bool k_is_inner) {
   if (BitsOf(matrix.type) == 0 || matrix.type == HostType::DT_INT32 || matrix.type == HostType::DT_UINT8) {
@@ -90,7 +96,7 @@ Problem ProblemOf(const MatmulRequest& request) {
                                 request.quant_vector,
                                 request.sparse,
                                 request.is_scaled};
-  const bool has_small_floats = request.a.type >= HostType::DT_HIFLOAT8;
+  const bool has_small_floats = IsSmallFloat(request.a.type);
   if ((has_small_floats || request.is_scaled) && !ArchitectureOf(request.chip.socVersion).has_small_floats)
     throw NoTiling("only dav-3510 multiplies floats of 8 or 4 bits");
   if (request.is_scaled && !has_small_floats) throw NoTiling("MXMODE takes operands of fp8 or fp4");

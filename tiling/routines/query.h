@@ -16,7 +16,8 @@ struct Extents {
 struct ScratchSizes {
   /// Returns whether the query was accepted.
   bool Store(uint32_t& max_bytes, uint32_t& min_bytes) const {
-    max_bytes = max, min_bytes = min;
+    max_bytes = max;
+    min_bytes = min;
     return is_valid;
   }
 

@@ -68,9 +68,12 @@ constexpr Memory MemoryOf(AscendC::TPosition position) {
     case TPosition::C2PIPE2GM:
     case TPosition::C2PIPE2LOCAL:
       return Memory::kFixpipe;
-    default:
-      return Memory::kGlobal;
+    case TPosition::GM:
+    case TPosition::CO2:
+    case TPosition::MAX:
+      break;
   }
+  return Memory::kGlobal;
 }
 
 template <typename T, typename = void>

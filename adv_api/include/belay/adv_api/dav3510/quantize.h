@@ -1,6 +1,6 @@
 // Quantisation by tensor, channel, token or group. The source is `m` rows of `n` elements, which fill whole blocks.
-// Its factors are one, one for each column, one for each row, or one for each group of `groupSize` along axis `kDim`.
-// None of these uses scratch space.
+// Its parameters are one, one for each column, one for each row, or one for each group of `groupSize` along axis
+// `kDim`. None of these uses scratch space.
 #pragma once
 
 #include "belay/adv_api/detail/rescale.h"
@@ -74,11 +74,11 @@ inline constexpr TypeSupport kQuantizedTypes =
     OnBothChips(kFp8Types | kFp4Types | TypeSet{DataType::kInt8, DataType::kHiFloat8});
 
 template <typename T>
-Factor FactorOf(const T& factor) {
+QuantParameter ParameterOf(const T& parameter) {
   if constexpr (std::is_convertible_v<T, AnyTensor>) {
-    return factor;
+    return parameter;
   } else {
-    return static_cast<float>(factor);
+    return static_cast<float>(parameter);
   }
 }
 
@@ -111,7 +111,7 @@ void RunQuantize(const AscendC::QuantizeConfig& config, const AscendC::LocalTens
   BELAY_REQUIRE_TYPE(Quantize, Dst, kQuantizedTypes);
   BELAY_REQUIRE_TYPE(Quantize, Src, OnBothChips(kFloatTypes));
   const bool has_offset = config.hasOffset && !kFp4Types.Contains(kDataTypeOf<Dst>);
-  RunRoutine(RescaleCall{dst, src, FactorOf(scale), FactorOf(offset),
+  RunRoutine(RescaleCall{dst, src, ParameterOf(scale), ParameterOf(offset),
                          has_offset ? OffsetStep::kAfterScale : OffsetStep::kNone, params.m, params.n,
                          SharingOf(config.policy, config.kDim, params.groupSize),
                          RoundingOf(static_cast<CastMode>(config.roundMode))});
@@ -122,7 +122,7 @@ void RunDequantize(Policy policy, int32_t axis, const AscendC::LocalTensor<Dst>&
                    const AscendC::LocalTensor<Src>& src, const Scale& scale, const AscendC::QuantizeParams& params) {
   BELAY_REQUIRE_TYPE(Dequantize, Dst, OnBothChips(kFloatTypes));
   BELAY_REQUIRE_TYPE(Dequantize, Src, (OnBothChips({DataType::kInt32, DataType::kFloat})));
-  RunRoutine(RescaleCall{dst, src, FactorOf(scale), 0.0F, OffsetStep::kNone, params.m, params.n,
+  RunRoutine(RescaleCall{dst, src, ParameterOf(scale), 0.0F, OffsetStep::kNone, params.m, params.n,
                          SharingOf(policy, axis, params.groupSize)});
 }
 
@@ -133,7 +133,7 @@ void RunAntiQuantize(Policy policy, int32_t axis, bool has_offset, const AscendC
   BELAY_REQUIRE_TYPE(AntiQuantize, Dst, OnBothChips(kFloatTypes));
   BELAY_REQUIRE_TYPE(AntiQuantize, Src, kQuantizedTypes);
   RunRoutine(
-      RescaleCall{dst, src, FactorOf(scale), FactorOf(offset),
+      RescaleCall{dst, src, ParameterOf(scale), ParameterOf(offset),
                   has_offset && !kFp4Types.Contains(kDataTypeOf<Src>) ? OffsetStep::kBeforeScale : OffsetStep::kNone,
                   params.m, params.n, SharingOf(policy, axis, params.groupSize)});
 }

@@ -2,12 +2,12 @@
 // It is computed in float, and rounded once more to the result's type, which saturates if it has 8 bits or fewer.
 #pragma once
 
-#include "belay/adv_api/detail/factor.h"
+#include "belay/adv_api/detail/quant_parameter.h"
 #include "belay/numeric/rounding.h"
 
 namespace belay::detail {
 
-/// The rectangle of elements that share a factor. The factors are a packed matrix of those rectangles.
+/// The rectangle of elements that share a parameter. The parameters are a packed matrix of those rectangles.
 struct Sharing {
   static constexpr uint32_t kAll = UINT32_MAX;
   static constexpr Sharing OfGroups(uint32_t size, bool along_row) {
@@ -21,7 +21,7 @@ enum class OffsetStep : uint8_t { kNone, kBeforeScale, kAfterScale };
 
 struct RescaleCall {
   AnyTensor dst, src;
-  Factor scale, offset;
+  QuantParameter scale, offset;
   OffsetStep offset_step;
   uint32_t rows, columns;
   Sharing sharing;

@@ -71,7 +71,11 @@ void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Trans
                              ExtentOfAxis<1>(plain), ExtentOfAxis<2>(plain),
                              ExtentOfAxis<3>(plain) * ExtentOfAxis<4>(plain)});
   };
-  kToBlocked ? run(params.srcLayout) : run(params.dstLayout);
+  if constexpr (kToBlocked) {
+    run(params.srcLayout);
+  } else {
+    run(params.dstLayout);
+  }
 }
 
 template <const TransDataConfig& config, typename T, typename U, typename S>

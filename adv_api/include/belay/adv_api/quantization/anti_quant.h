@@ -2,7 +2,7 @@
 // float. src is [k, N], or [N, k] with `isTranspose`; along k, each group of elements shares its scale and offset.
 #pragma once
 
-#include "belay/adv_api/detail/factor.h"
+#include "belay/adv_api/detail/quant_parameter.h"
 
 namespace AscendC {
 
@@ -18,7 +18,7 @@ namespace belay::detail {
 
 struct AntiQuantCall {
   AnyTensor dst, src, scratch;
-  Factor offset, scale;
+  QuantParameter offset, scale;
   uint32_t k, groups;
   bool is_transposed;
 };

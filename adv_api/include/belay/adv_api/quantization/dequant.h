@@ -1,7 +1,7 @@
 // dst = src * deqScale from int32_t, computed in float. Each row of dst is padded to whole blocks.
 #pragma once
 
-#include "belay/adv_api/detail/factor.h"
+#include "belay/adv_api/detail/quant_parameter.h"
 
 namespace AscendC {
 
@@ -19,7 +19,7 @@ namespace belay::detail {
 
 struct DequantCall {
   AnyTensor dst, src, scratch;
-  Factor scale;
+  QuantParameter scale;
   AscendC::DequantParams params;
   AscendC::DeQuantMode mode;
 };

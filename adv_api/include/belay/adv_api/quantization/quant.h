@@ -2,7 +2,7 @@
 // The 8-bit floats and bfloat16_t, which dav-3510 adds, are computed in float.
 #pragma once
 
-#include "belay/adv_api/detail/factor.h"
+#include "belay/adv_api/detail/quant_parameter.h"
 #include "belay/basic_api/vector/cast.h"
 
 namespace AscendC {
@@ -46,7 +46,7 @@ struct QuantResult : AnyTensor {
 struct QuantCall {
   AscendC::AscendQuantConfig config;
   AnyTensor dst, src, scratch;
-  Factor scale, offset;
+  QuantParameter scale, offset;
   uint32_t count, scale_count = 0, offset_count = 0;
 };
 

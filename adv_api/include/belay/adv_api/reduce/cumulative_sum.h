@@ -13,7 +13,7 @@ struct CumSumConfig {
   CumSumAlgorithm algorithm = CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE;
 };
 
-inline constexpr CumSumConfig defaultCumSumConfig = {true, false, true};
+inline constexpr CumSumConfig defaultCumSumConfig = {.isLastAxis = true, .isReuseSource = false, .outputLastRow = true};
 
 /// `outter` rows of `inner` elements, which fill whole blocks.
 struct CumSumInfo {

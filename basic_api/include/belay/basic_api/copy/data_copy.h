@@ -14,31 +14,76 @@ BELAY_API void CopyBursts(Address dst, Address src, const AscendC::DataCopyParam
 
 }  // namespace belay::detail
 
-#define BELAY_DATA_COPY(Destination, Source)                                                           \
-  template <typename T>                                                                                \
-  void DataCopy(const Destination<T>& dst, const Source<T>& src, uint32_t count) {                     \
-    using namespace belay::detail;                                                                     \
-    CopyWholeBlocks(AddressOf(dst), AddressOf(src), count, kBitsOf<PrimT<T>>);                         \
-  }                                                                                                    \
-  template <typename T>                                                                                \
-  void DataCopy(const Destination<T>& dst, const Source<T>& src, const DataCopyParams& repeatParams) { \
-    using namespace belay::detail;                                                                     \
-    CopyBursts(AddressOf(dst), AddressOf(src), repeatParams, kBitsOf<PrimT<T>>);                       \
-  }                                                                                                    \
-  template <typename T>                                                                                \
-  void DataCopy(const Destination<T>& dst, const Source<T>& src, const DataCopyParams& intriParams,    \
-                const DataCopyEnhancedParams& /*enhancedParams*/) {                                    \
-    DataCopy(dst, src, intriParams);                                                                   \
-  }
-
 namespace AscendC {
 
-// DataCopy(dst, src, count) rounds the length down to whole 32-byte blocks; use DataCopyPad for an exact length.
-// DataCopy(dst, src, params) counts the length and the gaps in blocks. The length and the destination gap are in units
-// of 64 bytes for the bias table, and of 128 for the fixpipe buffer.
-BELAY_DATA_COPY(LocalTensor, GlobalTensor)
-BELAY_DATA_COPY(GlobalTensor, LocalTensor)
-BELAY_DATA_COPY(LocalTensor, LocalTensor)
+/// Copies `count` elements from global memory to UB or L1. The length is rounded down to whole 32-byte blocks; use
+/// DataCopyPad for an exact length.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
+  using namespace belay::detail;
+  CopyWholeBlocks(AddressOf(dst), AddressOf(src), count, kBitsOf<PrimT<T>>);
+}
+
+/// Copies up to 4095 bursts from global memory to UB or L1. The length and the gaps count 32-byte blocks, and a gap
+/// runs from the end of one burst to the start of the next.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& repeatParams) {
+  using namespace belay::detail;
+  CopyBursts(AddressOf(dst), AddressOf(src), repeatParams, kBitsOf<PrimT<T>>);
+}
+
+/// Is the call above. This path is defined to ignore `enhancedParams`.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& intriParams,
+              const DataCopyEnhancedParams& /*enhancedParams*/) {
+  DataCopy(dst, src, intriParams);
+}
+
+/// Copies `count` elements from UB or L1 to global memory. The length is rounded down to whole 32-byte blocks; use
+/// DataCopyPad for an exact length.
+template <typename T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  using namespace belay::detail;
+  CopyWholeBlocks(AddressOf(dst), AddressOf(src), count, kBitsOf<PrimT<T>>);
+}
+
+/// Copies up to 4095 bursts from UB or L1 to global memory. The length and the gaps count 32-byte blocks, and a gap
+/// runs from the end of one burst to the start of the next.
+template <typename T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& repeatParams) {
+  using namespace belay::detail;
+  CopyBursts(AddressOf(dst), AddressOf(src), repeatParams, kBitsOf<PrimT<T>>);
+}
+
+/// Is the call above. This path is defined to ignore `enhancedParams`.
+template <typename T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& intriParams,
+              const DataCopyEnhancedParams& /*enhancedParams*/) {
+  DataCopy(dst, src, intriParams);
+}
+
+/// Copies `count` elements from one on-chip tensor to another. The length is rounded down to whole 32-byte blocks.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  using namespace belay::detail;
+  CopyWholeBlocks(AddressOf(dst), AddressOf(src), count, kBitsOf<PrimT<T>>);
+}
+
+/// Copies up to 4095 bursts from one on-chip tensor to another. The length and the gaps count 32-byte blocks, and a gap
+/// runs from the end of one burst to the start of the next. The length and the destination gap count 64 bytes in the
+/// bias table (32 on dav-3510), and 128 in the fixpipe buffer.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& repeatParams) {
+  using namespace belay::detail;
+  CopyBursts(AddressOf(dst), AddressOf(src), repeatParams, kBitsOf<PrimT<T>>);
+}
+
+/// Is the call above. This path is defined to ignore `enhancedParams`.
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& intriParams,
+              const DataCopyEnhancedParams& /*enhancedParams*/) {
+  DataCopy(dst, src, intriParams);
+}
 
 template <typename T, typename U>
 void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams&, const DataCopyEnhancedParams&) {
@@ -47,5 +92,3 @@ void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams
 }
 
 }  // namespace AscendC
-
-#undef BELAY_DATA_COPY

@@ -172,30 +172,57 @@ constexpr AscendC::FixpipeParamsV220 Modernised(const AscendC::FixpipeParams<U>&
 
 }  // namespace belay::detail
 
-#define BELAY_FIXPIPE(Destination)                                                                                \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                  \
-  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& intriParams) {      \
-    using namespace belay::detail;                                                                                \
-    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), nullptr);                          \
-  }                                                                                                               \
-  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>           \
-  void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,         \
-               const FixpipeParamsV220& intriParams) {                                                            \
-    using namespace belay::detail;                                                                                \
-    static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe are uint64_t");                      \
-    const Address scales = AddressOf(cbufWorkspace);                                                              \
-    RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), &scales);                          \
-  }                                                                                                               \
-  template <typename T, typename U>                                                                               \
-  void DataCopy(const Destination<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& intriParams) { \
-    belay::detail::CopyProduct(belay::detail::OperandsOfFixpipe(dst, src), intriParams);                          \
-  }
-
 namespace AscendC {
 
-// `cbufWorkspace`, in L1, has a quantisation word for each column. On dav-2201, L1 as a destination is always NZ.
-BELAY_FIXPIPE(GlobalTensor)
-BELAY_FIXPIPE(LocalTensor)
+/// Stores a product from L0C to global memory. `srcStride` counts rows of L0C. `dstStride` counts elements for a row-
+/// major result, and 32-byte blocks for NZ.
+template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>
+void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& intriParams) {
+  using namespace belay::detail;
+  RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), nullptr);
+}
+
+/// Is the call above, with a quantisation word for each column in `cbufWorkspace`, which is in L1.
+template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>
+void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,
+             const FixpipeParamsV220& intriParams) {
+  using namespace belay::detail;
+  static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe are uint64_t");
+  const Address scales = AddressOf(cbufWorkspace);
+  RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), &scales);
+}
+
+/// Is the bare instruction under Fixpipe. It takes its scales and its batch from the registers that the SetFixpipe
+/// calls write.
+template <typename T, typename U>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& intriParams) {
+  belay::detail::CopyProduct(belay::detail::OperandsOfFixpipe(dst, src), intriParams);
+}
+
+/// Stores a product from L0C to L1. On dav-2201 the result there is always NZ. `srcStride` counts rows of L0C.
+/// `dstStride` counts elements for a row-major result, and 32-byte blocks for NZ.
+template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>
+void Fixpipe(const LocalTensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& intriParams) {
+  using namespace belay::detail;
+  RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), nullptr);
+}
+
+/// Is the call above, with a quantisation word for each column in `cbufWorkspace`, which is in L1.
+template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>
+void Fixpipe(const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,
+             const FixpipeParamsV220& intriParams) {
+  using namespace belay::detail;
+  static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe are uint64_t");
+  const Address scales = AddressOf(cbufWorkspace);
+  RunFixpipe(OperandsOfFixpipe(dst, src), intriParams, IsRowMajor<config>(), &scales);
+}
+
+/// Is the bare instruction under Fixpipe. It takes its scales and its batch from the registers that the SetFixpipe
+/// calls write.
+template <typename T, typename U>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& intriParams) {
+  belay::detail::CopyProduct(belay::detail::OperandsOfFixpipe(dst, src), intriParams);
+}
 
 #if !BELAY_HAS_EXTENDED_FIXPIPE
 template <typename T, typename U, template <typename> class Destination>
@@ -250,5 +277,3 @@ void SetFixPipeAddr(const LocalTensor<T>&, uint16_t) {
 }
 
 }  // namespace AscendC
-
-#undef BELAY_FIXPIPE

@@ -30,8 +30,10 @@ struct PatternTag {
   static constexpr Pattern kPattern = kValue;
 };
 
-constexpr bool IsImage(Pattern pattern) { return pattern >= Pattern::kNchw; }
-constexpr bool HoldsScales(Pattern pattern) { return pattern >= Pattern::kNn && !IsImage(pattern); }
+constexpr bool IsImage(Pattern pattern) { return IsAmong(pattern, Pattern::kNchw, Pattern::kNhwc, Pattern::kNc1hwc0); }
+constexpr bool HoldsScales(Pattern pattern) {
+  return IsAmong(pattern, Pattern::kNn, Pattern::kScaleAnd, Pattern::kScaleAdn, Pattern::kScaleBnd, Pattern::kScaleBdn);
+}
 
 /// The elements in a row of a fractal. Scales come in pairs.
 template <typename T>

@@ -1,4 +1,8 @@
-// dst = op(src0, src1), element by element. Each call takes a count, or a mask with repeats and strides.
+// The element-wise calls on two tensors.
+//
+// Every tensor is in UB, and starts at a multiple of 32 bytes. Each call has two forms. One takes a count of elements,
+// and leaves the mask register full. The other takes a mask, repeats and strides, for elements of 16 or 32 bits: `mask`
+// is a number of lanes or an array with a bit for each, and with `isSetMask = false` the mask register takes its place.
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
@@ -28,53 +32,202 @@ constexpr DataType UnsignedOfWidth(uint32_t bits) {
 
 }  // namespace belay::detail
 
-// The variable arguments are the last of the template's parameters, after an empty one.
-#define BELAY_BINARY_MASKED_CALL(Name, flushes, ...)                                                        \
-  template <typename T, bool isSetMask = true __VA_ARGS__>                                                  \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,              \
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) { \
-    using namespace belay::detail;                                                                          \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(BinaryOp::k##Name));                                                \
-    IssueBinary(BinaryOp::k##Name, kElementTypeOf<T>, dst, src0, src1,                                      \
-                LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams, flushes);         \
-  }
-
-#define BELAY_BINARY_CALL(Name, flushes, ...)                                                                          \
-  template <typename T __VA_ARGS__>                                                                                    \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) { \
-    using namespace belay::detail;                                                                                     \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(BinaryOp::k##Name));                                                           \
-    IssueBinary(BinaryOp::k##Name, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()),           \
-                kDenseBinary<T, T>, flushes);                                                                          \
-  }                                                                                                                    \
-  BELAY_BINARY_MASKED_CALL(Name, flushes, __VA_ARGS__)
-
-/// The form with a count takes any element type.
-#define BELAY_BITWISE_CALL(Name)                                                                                       \
-  template <typename T>                                                                                                \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) { \
-    using namespace belay::detail;                                                                                     \
-    using Counted = BitwiseUnit<T>;                                                                                    \
-    IssueBinary(BinaryOp::k##Name, UnsignedOfWidth(kBitsOf<Counted>), dst, src0, src1,                                 \
-                LowerCount(count, LanesOfTypes<Counted>()), kDenseBinary<Counted, Counted>);                           \
-  }                                                                                                                    \
-  BELAY_BINARY_MASKED_CALL(Name, false, )
-
 namespace AscendC {
 
-BELAY_BINARY_CALL(Add, false, )
-BELAY_BINARY_CALL(Sub, false, )
-BELAY_BINARY_CALL(Mul, false, )
-BELAY_BINARY_CALL(Div, Flushes(config.algo), , const DivConfig& config = DEFAULT_DIV_CONFIG)
-BELAY_BINARY_CALL(Max, false, )
-BELAY_BINARY_CALL(Min, false, )
-BELAY_BINARY_CALL(AddRelu, false, )
-BELAY_BINARY_CALL(SubRelu, false, )
-BELAY_BITWISE_CALL(And)
-BELAY_BITWISE_CALL(Or)
+/// Computes dst = src0 + src1 on the first `count` elements.
+template <typename T>
+void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Add, T, TypesOf(BinaryOp::kAdd));
+  IssueBinary(BinaryOp::kAdd, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src0 + src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Add, T, TypesOf(BinaryOp::kAdd));
+  IssueBinary(BinaryOp::kAdd, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src0 - src1 on the first `count` elements.
+template <typename T>
+void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Sub, T, TypesOf(BinaryOp::kSub));
+  IssueBinary(BinaryOp::kSub, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src0 - src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Sub, T, TypesOf(BinaryOp::kSub));
+  IssueBinary(BinaryOp::kSub, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src0 * src1 on the first `count` elements.
+template <typename T>
+void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mul, T, TypesOf(BinaryOp::kMul));
+  IssueBinary(BinaryOp::kMul, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src0 * src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mul, T, TypesOf(BinaryOp::kMul));
+  IssueBinary(BinaryOp::kMul, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src0 / src1 on the first `count` elements. On dav-3510 the default `config` takes subnormal numbers
+/// as zero.
+template <typename T, const DivConfig& config = DEFAULT_DIV_CONFIG>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Div, T, TypesOf(BinaryOp::kDiv));
+  IssueBinary(BinaryOp::kDiv, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()),
+              kDenseBinary<T, T>, Flushes(config.algo));
+}
+
+/// Computes dst = src0 / src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Div, T, TypesOf(BinaryOp::kDiv));
+  IssueBinary(BinaryOp::kDiv, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams, Flushes(config.algo));
+}
+
+/// Computes dst = max(src0, src1) on the first `count` elements.
+template <typename T>
+void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Max, T, TypesOf(BinaryOp::kMax));
+  IssueBinary(BinaryOp::kMax, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src0, src1) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Max, T, TypesOf(BinaryOp::kMax));
+  IssueBinary(BinaryOp::kMax, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = min(src0, src1) on the first `count` elements.
+template <typename T>
+void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Min, T, TypesOf(BinaryOp::kMin));
+  IssueBinary(BinaryOp::kMin, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = min(src0, src1) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Min, T, TypesOf(BinaryOp::kMin));
+  IssueBinary(BinaryOp::kMin, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = max(src0 + src1, 0) on the first `count` elements.
+template <typename T>
+void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(AddRelu, T, TypesOf(BinaryOp::kAddRelu));
+  IssueBinary(BinaryOp::kAddRelu, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src0 + src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(AddRelu, T, TypesOf(BinaryOp::kAddRelu));
+  IssueBinary(BinaryOp::kAddRelu, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = max(src0 - src1, 0) on the first `count` elements.
+template <typename T>
+void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(SubRelu, T, TypesOf(BinaryOp::kSubRelu));
+  IssueBinary(BinaryOp::kSubRelu, kElementTypeOf<T>, dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src0 - src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(SubRelu, T, TypesOf(BinaryOp::kSubRelu));
+  IssueBinary(BinaryOp::kSubRelu, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src0 & src1, for any element type. On dav-2201 `count` is in units of 16 bits, whatever the type; on
+/// dav-3510 it counts elements.
+template <typename T>
+void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  using Counted = BitwiseUnit<T>;
+  IssueBinary(BinaryOp::kAnd, UnsignedOfWidth(kBitsOf<Counted>), dst, src0, src1,
+              LowerCount(count, LanesOfTypes<Counted>()), kDenseBinary<Counted, Counted>);
+}
+
+/// Computes dst = src0 & src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(And, T, TypesOf(BinaryOp::kAnd));
+  IssueBinary(BinaryOp::kAnd, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src0 | src1, for any element type. On dav-2201 `count` is in units of 16 bits, whatever the type; on
+/// dav-3510 it counts elements.
+template <typename T>
+void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) {
+  using namespace belay::detail;
+  using Counted = BitwiseUnit<T>;
+  IssueBinary(BinaryOp::kOr, UnsignedOfWidth(kBitsOf<Counted>), dst, src0, src1,
+              LowerCount(count, LanesOfTypes<Counted>()), kDenseBinary<Counted, Counted>);
+}
+
+/// Computes dst = src0 | src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+        belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Or, T, TypesOf(BinaryOp::kOr));
+  IssueBinary(BinaryOp::kOr, kElementTypeOf<T>, dst, src0, src1,
+              LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
 
 }  // namespace AscendC
-
-#undef BELAY_BINARY_CALL
-#undef BELAY_BITWISE_CALL
-#undef BELAY_BINARY_MASKED_CALL

@@ -1,11 +1,19 @@
-// dst = op(src, scalarValue), element by element. Each call takes a count, or a mask with repeats and strides.
-// With `isSetMask = false` dav-2201 ignores the count too, and the mask register decides.
+// The element-wise calls on a tensor and a scalar.
+//
+// Every tensor is in UB, and starts at a multiple of 32 bytes. Each call has two forms. One takes a count of elements,
+// and leaves the mask register full. The other takes a mask, repeats and strides, for elements of 16 or 32 bits: `mask`
+// is a number of lanes or an array with a bit for each, and with `isSetMask = false` the mask register takes its place.
+// On dav-2201 it then takes the place of a count too.
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
 #include "belay/isa/vector_binary.h"
 
 namespace belay::detail {
+
+/// Whether a call with a count uses it, and not the mask register.
+template <bool kSetsMask>
+inline constexpr bool kHeedsCount = kSetsMask || kTargetChip.count_overrides_mask;
 
 template <typename T>
 void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
@@ -17,64 +25,275 @@ void IssueWithScalar(ScalarOp op, const AscendC::LocalTensor<T>& dst, const Asce
 
 }  // namespace belay::detail
 
-// In both forms, the variable arguments are the template's parameters, among which is Value.
-#define BELAY_SCALAR_COUNTED_FORM(Name, op, Value, ...)                                                             \
-  template <__VA_ARGS__>                                                                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue, const int32_t& count) { \
-    using namespace belay::detail;                                                                                  \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                             \
-    IssueWithScalar(ScalarOp::op, dst, src, scalarValue,                                                            \
-                    LowerCount<isSetMask || kTargetChip.count_overrides_mask>(count, LanesOfTypes<T>()));           \
-  }
-
-#define BELAY_SCALAR_MASKED_FORM(Name, op, Value, ...)                                                               \
-  template <__VA_ARGS__>                                                                                             \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue,                          \
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {           \
-    using namespace belay::detail;                                                                                   \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                              \
-    IssueWithScalar(ScalarOp::op, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), \
-                    repeatParams);                                                                                   \
-  }
-
-/// With `roundEn`, a signed element gains the last bit that is shifted out.
-#define BELAY_SCALAR_ROUNDING_FORM(Name, op, Value, ...)                                                 \
-  template <__VA_ARGS__>                                                                                 \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Value& scalarValue,              \
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams, \
-            bool roundEn = false) {                                                                      \
-    using namespace belay::detail;                                                                       \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(ScalarOp::op));                                                  \
-    IssueWithScalar(roundEn ? ScalarOp::op##Rounding : ScalarOp::op, dst, src, scalarValue,              \
-                    LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);           \
-  }
-
-/// A form exists for plain tensors, and again for tensors whose T is a TensorTrait.
-#define BELAY_SCALAR_OVERLOADS(Form, Name, op)         \
-  Form(Name, op, T, typename T, bool isSetMask = true) \
-      Form(Name, op, U, typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true)
-
-#define BELAY_SCALAR_CALL(Name, op)                           \
-  BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_COUNTED_FORM, Name, op) \
-  BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_MASKED_FORM, Name, op)
-
 namespace AscendC {
 
-BELAY_SCALAR_CALL(Adds, kAdd)
-BELAY_SCALAR_CALL(Muls, kMul)
-BELAY_SCALAR_CALL(Maxs, kMax)
-BELAY_SCALAR_CALL(Mins, kMin)
-BELAY_SCALAR_CALL(LeakyRelu, kLeakyRelu)
+/// Computes dst = src + scalarValue on the first `count` elements.
+template <typename T, bool isSetMask = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
+  IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
 
-// A shift is by 0 to the element's width in bits. A signed element keeps its sign only to the right.
-BELAY_SCALAR_CALL(ShiftLeft, kShiftLeft)
-BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_COUNTED_FORM, ShiftRight, kShiftRight)
-BELAY_SCALAR_OVERLOADS(BELAY_SCALAR_ROUNDING_FORM, ShiftRight, kShiftRight)
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
+  IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src + scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
+  IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
+  IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Computes dst = src * scalarValue on the first `count` elements.
+template <typename T, bool isSetMask = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
+  IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
+  IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src * scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
+  IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
+  IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Computes dst = max(src, scalarValue) on the first `count` elements.
+template <typename T, bool isSetMask = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
+  IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
+  IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src, scalarValue) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
+  IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
+  IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Computes dst = min(src, scalarValue) on the first `count` elements.
+template <typename T, bool isSetMask = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
+  IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
+  IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = min(src, scalarValue) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
+  IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
+  IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
+                  repeatParams);
+}
+
+/// Computes dst = src < 0 ? src * scalarValue : src on the first `count` elements.
+template <typename T, bool isSetMask = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
+  IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
+  IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src < 0 ? src * scalarValue : src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes
+/// that `mask` selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
+  IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
+               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
+  IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src << scalarValue on the first `count` elements. The shift is from 0 to the width of an element.
+/// Bits move into the sign too.
+template <typename T, bool isSetMask = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
+  IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
+  IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src << scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
+  IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
+               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
+  IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = src >> scalarValue on the first `count` elements. The shift is from 0 to the width of an element. A
+/// signed element keeps its sign.
+template <typename T, bool isSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
+  IssueWithScalar(ScalarOp::kShiftRight, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
+  IssueWithScalar(ScalarOp::kShiftRight, dst, src, scalarValue,
+                  LowerCount<kHeedsCount<isSetMask>>(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = src >> scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks. With `roundEn`, a signed element gains the last bit that is shifted out.
+template <typename T, bool isSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
+                belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
+                bool roundEn = false) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
+  IssueWithScalar(roundEn ? ScalarOp::kShiftRightRounding : ScalarOp::kShiftRight, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Is the call above, for tensors whose T may be a TensorTrait of the type U.
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
+                belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
+                bool roundEn = false) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
+  IssueWithScalar(roundEn ? ScalarOp::kShiftRightRounding : ScalarOp::kShiftRight, dst, src, scalarValue,
+                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
 
 }  // namespace AscendC
-
-#undef BELAY_SCALAR_CALL
-#undef BELAY_SCALAR_OVERLOADS
-#undef BELAY_SCALAR_COUNTED_FORM
-#undef BELAY_SCALAR_MASKED_FORM
-#undef BELAY_SCALAR_ROUNDING_FORM

@@ -37,13 +37,16 @@ void IssueCast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>
 
 namespace AscendC {
 
-/// float to float rounds to an integral value. int32_t to half multiplies by the scale given to SetDeqScale.
+/// Converts the first `count` elements to the type of dst. Each pair of types takes only some rounding modes. From
+/// float to float it rounds to an integral value, and from int32_t to half it multiplies by the scale given to
+/// SetDeqScale.
 template <typename T, typename U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, uint32_t count) {
   using namespace belay::detail;
   IssueCast(dst, src, roundMode, LowerCount(count, LanesOfTypes<T, U>()));
 }
 
+/// Converts `repeatTime` repeats (at most 255), in the lanes that `mask` selects. Strides count 32-byte blocks.
 /// The wider type decides the lanes of a repeat, so the narrower operand is contiguous at a repeat stride of 4 or 2.
 template <typename T, typename U, bool isSetMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode,
@@ -57,8 +60,8 @@ template <typename T, typename U, RoundMode roundMode>
 U Cast(T valueIn) {
   using namespace belay::detail;
   constexpr bool kToHalf = std::is_same_v<U, half> && roundMode == RoundMode::CAST_ODD;
-  constexpr bool kToInt =
-      std::is_same_v<U, int32_t> && roundMode >= RoundMode::CAST_RINT && roundMode <= RoundMode::CAST_ROUND;
+  constexpr bool kToInt = std::is_same_v<U, int32_t> && IsAmong(roundMode, RoundMode::CAST_RINT, RoundMode::CAST_ROUND,
+                                                                RoundMode::CAST_FLOOR, RoundMode::CAST_CEIL);
   static_assert(std::is_same_v<T, float> && (kToHalf || kToInt),
                 "the scalar Cast does not take these types with this rounding mode on " BELAY_ARCH_NAME);
   return RoundTo<U>(valueIn, RoundingOf(static_cast<CastMode>(roundMode)));

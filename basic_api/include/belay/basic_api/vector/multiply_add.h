@@ -40,41 +40,90 @@ void IssueAxpy(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>
 
 }  // namespace belay::detail
 
-/// The variable arguments are the template's type parameters, among which is Src.
-#define BELAY_MULTIPLY_ADD_CALL(Name, op, Src, ...)                                                                 \
-  template <__VA_ARGS__>                                                                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Src>& src0, const LocalTensor<Src>& src1,                  \
-            const int32_t& count) {                                                                                 \
-    using namespace belay::detail;                                                                                  \
-    IssueMultiplyAdd<MultiplyAddOp::op>(dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));                     \
-  }                                                                                                                 \
-  template <__VA_ARGS__, bool isSetMask = true>                                                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Src>& src0, const LocalTensor<Src>& src1,                  \
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {         \
-    using namespace belay::detail;                                                                                  \
-    IssueMultiplyAdd<MultiplyAddOp::op>(dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), \
-                                        repeatParams);                                                              \
-  }
-
 namespace AscendC {
 
-/// dst += src0 * src1. With half sources and a float dst, a repeat has 64 lanes, and so 4 blocks of each source.
-BELAY_MULTIPLY_ADD_CALL(MulAddDst, kAddProduct, U, typename T, typename U)
+/// Computes dst += src0 * src1 on the first `count` elements.
+template <typename T, typename U>
+void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
+               const int32_t& count) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kAddProduct>(dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
 
-/// dst = src0 * dst + src1
-BELAY_MULTIPLY_ADD_CALL(FusedMulAdd, kScaleDst, T, typename T)
+/// Computes dst += src0 * src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks. With half sources and a float dst, a repeat has 64 lanes, and so 4 blocks of each
+/// source.
+template <typename T, typename U, bool isSetMask = true>
+void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
+               belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kAddProduct>(dst, src0, src1,
+                                               LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
+}
 
-/// dst = max(src0 * dst + src1, 0)
-BELAY_MULTIPLY_ADD_CALL(MulAddRelu, kScaleDstRelu, T, typename T)
-BELAY_MULTIPLY_ADD_CALL(FusedMulAddRelu, kScaleDstRelu, T, typename T)
+/// Computes dst = src0 * dst + src1 on the first `count` elements.
+template <typename T>
+void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                 const int32_t& count) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDst>(dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
 
-/// dst += src * scalarValue
+/// Computes dst = src0 * dst + src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                 belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDst>(dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()),
+                                             repeatParams);
+}
+
+/// Computes dst = max(src0 * dst + src1, 0) on the first `count` elements.
+template <typename T>
+void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                const int32_t& count) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src0 * dst + src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that
+/// `mask` selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(
+      dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
+}
+
+/// Is another name for MulAddRelu, on the first `count` elements.
+template <typename T>
+void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                     const int32_t& count) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(dst, src0, src1, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Is another name for MulAddRelu, on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                     belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(
+      dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
+}
+
+/// Computes dst += src * scalarValue on the first `count` elements.
 template <typename T, typename U>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, const int32_t& count) {
   using namespace belay::detail;
   IssueAxpy(dst, src, scalarValue, LowerCount(count, LanesOfTypes<T>()));
 }
 
+/// Computes dst += src * scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
 template <typename T, typename U, bool isSetMask = true>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, belay::detail::MaskArgument mask,
           uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
@@ -83,5 +132,3 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarV
 }
 
 }  // namespace AscendC
-
-#undef BELAY_MULTIPLY_ADD_CALL

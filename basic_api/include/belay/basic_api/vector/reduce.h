@@ -60,41 +60,6 @@ void IssueReduce(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<
 
 }  // namespace belay::detail
 
-/// The older spellings, whose names give the operation. Those for blocks and pairs take `repeatTime` before `mask`.
-#define BELAY_GROUP_REDUCE(Name, Current, type)                                                                       \
-  template <typename T, bool isSetMask = true>                                                                        \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,                                 \
-            belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {     \
-    Current<ReduceType::type, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride); \
-  }
-
-#define BELAY_WHOLE_REDUCE(Name, type)                                                                      \
-  template <typename T, bool isSetMask = true>                                                              \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,         \
-            int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,           \
-            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                           \
-    ReduceRepeat<ReduceType::type, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, \
-                                                    srcRepStride, order);                                   \
-  }
-
-/// dst[0] is the extreme, and with `calIndex` dst[1] holds the bits of its first index. The scratch buffer needs two
-/// elements for each repeat, and may be `src`.
-#define BELAY_EXTREME_OF_ALL(Name, type)                                                                         \
-  template <typename T>                                                                                          \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,         \
-            int32_t count, bool calIndex = false) {                                                              \
-    using namespace belay::detail;                                                                               \
-    ReduceAll(OperandsOfReduction<ReduceType::type>(dst, src), AddressOf(sharedTmpBuffer),                       \
-              LowerCount(count, LanesOfTypes<T>()), kBlocksPerRepeat, calIndex);                                 \
-  }                                                                                                              \
-  template <typename T>                                                                                          \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,         \
-            belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) { \
-    using namespace belay::detail;                                                                               \
-    ReduceAll(OperandsOfReduction<ReduceType::type>(dst, src), AddressOf(sharedTmpBuffer),                       \
-              LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);                     \
-  }
-
 namespace AscendC {
 
 /// One result for each repeat. `dstRepStride` counts results, and the source strides count blocks.
@@ -126,13 +91,74 @@ void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay:
                                                          {dstRepStride, srcBlkStride, srcRepStride});
 }
 
-BELAY_WHOLE_REDUCE(WholeReduceSum, SUM)
-BELAY_WHOLE_REDUCE(WholeReduceMax, MAX)
-BELAY_WHOLE_REDUCE(WholeReduceMin, MIN)
-BELAY_GROUP_REDUCE(BlockReduceSum, ReduceDataBlock, SUM)
-BELAY_GROUP_REDUCE(BlockReduceMax, ReduceDataBlock, MAX)
-BELAY_GROUP_REDUCE(BlockReduceMin, ReduceDataBlock, MIN)
-BELAY_GROUP_REDUCE(PairReduceSum, ReducePairElem, SUM)
+/// Stores the sum of the active lanes of each repeat. `dstRepStride` counts results, and the source's strides count
+/// 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+  ReduceRepeat<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
+                                                 order);
+}
+
+/// Stores the maximum of the active lanes of each repeat, with its index as `order` says. `dstRepStride` counts
+/// results, and the source's strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+  ReduceRepeat<ReduceType::MAX, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
+                                                 order);
+}
+
+/// Stores the minimum of the active lanes of each repeat, with its index as `order` says. `dstRepStride` counts
+/// results, and the source's strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+  ReduceRepeat<ReduceType::MIN, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
+                                                 order);
+}
+
+/// Stores the sum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it takes
+/// `repeatTime` before `mask`.
+template <typename T, bool isSetMask = true>
+void BlockReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
+                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
+                    int32_t srcRepStride) {
+  ReduceDataBlock<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
+                                                    srcRepStride);
+}
+
+/// Stores the maximum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it
+/// takes `repeatTime` before `mask`.
+template <typename T, bool isSetMask = true>
+void BlockReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
+                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
+                    int32_t srcRepStride) {
+  ReduceDataBlock<ReduceType::MAX, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
+                                                    srcRepStride);
+}
+
+/// Stores the minimum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it
+/// takes `repeatTime` before `mask`.
+template <typename T, bool isSetMask = true>
+void BlockReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
+                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
+                    int32_t srcRepStride) {
+  ReduceDataBlock<ReduceType::MIN, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
+                                                    srcRepStride);
+}
+
+/// Stores the sum of each pair of lanes. `dstRepStride` is in units of 128 bytes. Unlike ReducePairElem, it takes
+/// `repeatTime` before `mask`.
+template <typename T, bool isSetMask = true>
+void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
+                   belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+  ReducePairElem<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
+                                                   srcRepStride);
+}
 
 /// A repeat has one result, so the block stride of dst has no effect.
 template <typename T, bool isSetMask = true>
@@ -141,8 +167,43 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32
   WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride);
 }
 
-BELAY_EXTREME_OF_ALL(ReduceMax, MAX)
-BELAY_EXTREME_OF_ALL(ReduceMin, MIN)
+/// Stores the maximum of the first `count` elements in dst[0], and with `calIndex` the bits of its first index in
+/// dst[1]. The scratch buffer needs two elements for each repeat of 256 bytes, and may be `src`.
+template <typename T>
+void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               int32_t count, bool calIndex = false) {
+  using namespace belay::detail;
+  ReduceAll(OperandsOfReduction<ReduceType::MAX>(dst, src), AddressOf(sharedTmpBuffer),
+            LowerCount(count, LanesOfTypes<T>()), kBlocksPerRepeat, calIndex);
+}
+
+/// Is the call above, for the active lanes of repeats that start `srcRepStride` blocks apart.
+template <typename T>
+void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
+  using namespace belay::detail;
+  ReduceAll(OperandsOfReduction<ReduceType::MAX>(dst, src), AddressOf(sharedTmpBuffer),
+            LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);
+}
+
+/// Stores the minimum of the first `count` elements in dst[0], and with `calIndex` the bits of its first index in
+/// dst[1]. The scratch buffer needs two elements for each repeat of 256 bytes, and may be `src`.
+template <typename T>
+void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               int32_t count, bool calIndex = false) {
+  using namespace belay::detail;
+  ReduceAll(OperandsOfReduction<ReduceType::MIN>(dst, src), AddressOf(sharedTmpBuffer),
+            LowerCount(count, LanesOfTypes<T>()), kBlocksPerRepeat, calIndex);
+}
+
+/// Is the call above, for the active lanes of repeats that start `srcRepStride` blocks apart.
+template <typename T>
+void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
+  using namespace belay::detail;
+  ReduceAll(OperandsOfReduction<ReduceType::MIN>(dst, src), AddressOf(sharedTmpBuffer),
+            LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);
+}
 
 /// Adds the sums of the repeats in order, and needs no scratch. GetReduceRepeatSumSpr gives the result too.
 template <typename T, bool isSetMask = true>
@@ -198,7 +259,3 @@ void GetReduceMaxMinCount(T& maxMinValue, Index&... maxMinIndex) {
 }
 
 }  // namespace AscendC
-
-#undef BELAY_GROUP_REDUCE
-#undef BELAY_WHOLE_REDUCE
-#undef BELAY_EXTREME_OF_ALL

@@ -1,4 +1,8 @@
-// dst = op(src), element by element. Each call takes a count, or a mask with repeats and strides.
+// The element-wise calls on one tensor.
+//
+// Every tensor is in UB, and starts at a multiple of 32 bytes. Each call has two forms. One takes a count of elements,
+// and leaves the mask register full. The other takes a mask, repeats and strides, for elements of 16 or 32 bits: `mask`
+// is a number of lanes or an array with a bit for each, and with `isSetMask = false` the mask register takes its place.
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
@@ -8,8 +12,8 @@
 namespace belay::detail {
 
 template <typename T>
-void IssueUnary(UnaryOp op, bool flushes, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
-                const Lanes& lanes, const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, T>) {
+void IssueUnary(UnaryOp op, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, const Lanes& lanes,
+                const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, T>, bool flushes = false) {
   static_assert(!IsComplex(kElementTypeOf<T>), "the absolute value of a complex number has the type of its parts");
   Issue(VectorUnary{op, kElementTypeOf<T>, DstOperand(dst, strides), SrcOperand(src, strides), lanes,
                     CurrentCore().vector.saturation, flushes});
@@ -17,40 +21,161 @@ void IssueUnary(UnaryOp op, bool flushes, const AscendC::LocalTensor<T>& dst, co
 
 }  // namespace belay::detail
 
-/// The variable arguments are the last of the template's parameters, after an empty one.
-#define BELAY_UNARY_CALL(Name, flushes, ...)                                                                    \
-  template <typename T __VA_ARGS__>                                                                             \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                       \
-    using namespace belay::detail;                                                                              \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(UnaryOp::k##Name));                                                     \
-    IssueUnary(UnaryOp::k##Name, flushes, dst, src, LowerCount(count, LanesOfTypes<T>()));                      \
-  }                                                                                                             \
-  template <typename T, bool isSetMask = true __VA_ARGS__>                                                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,             \
-            uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {                                        \
-    using namespace belay::detail;                                                                              \
-    BELAY_REQUIRE_TYPE(Name, T, TypesOf(UnaryOp::k##Name));                                                     \
-    IssueUnary(UnaryOp::k##Name, flushes, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), \
-               repeatParams);                                                                                   \
-  }
-
-#define BELAY_CONFIGURED_CALL(Name, kDefault) \
-  BELAY_UNARY_CALL(Name, Flushes(config.algo), , const Name##Config& config = kDefault)
-
 namespace AscendC {
 
-BELAY_UNARY_CALL(Abs, false, )
-BELAY_UNARY_CALL(Relu, false, )
-BELAY_UNARY_CALL(Not, false, )
-BELAY_CONFIGURED_CALL(Exp, DEFAULT_EXP_CONFIG)
-BELAY_CONFIGURED_CALL(Ln, DEFAULT_LN_CONFIG)
-BELAY_CONFIGURED_CALL(Sqrt, DEFAULT_SQRT_CONFIG)
+/// Computes dst = |src| on the first `count` elements.
+template <typename T>
+void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Abs, T, TypesOf(UnaryOp::kAbs));
+  IssueUnary(UnaryOp::kAbs, dst, src, LowerCount(count, LanesOfTypes<T>()));
+}
 
-// These two are as accurate as a division here. The device only approximates them.
-BELAY_CONFIGURED_CALL(Rsqrt, DEFAULT_RSQRT_CONFIG)
-BELAY_CONFIGURED_CALL(Reciprocal, DEFAULT_RECIPROCAL_CONFIG)
+/// Computes dst = |src| on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
+/// count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+         const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Abs, T, TypesOf(UnaryOp::kAbs));
+  IssueUnary(UnaryOp::kAbs, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = max(src, 0) on the first `count` elements.
+template <typename T>
+void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Relu, T, TypesOf(UnaryOp::kRelu));
+  IssueUnary(UnaryOp::kRelu, dst, src, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = max(src, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Relu, T, TypesOf(UnaryOp::kRelu));
+  IssueUnary(UnaryOp::kRelu, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = ~src on the first `count` elements.
+template <typename T>
+void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Not, T, TypesOf(UnaryOp::kNot));
+  IssueUnary(UnaryOp::kNot, dst, src, LowerCount(count, LanesOfTypes<T>()));
+}
+
+/// Computes dst = ~src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
+/// count 32-byte blocks.
+template <typename T, bool isSetMask = true>
+void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+         const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Not, T, TypesOf(UnaryOp::kNot));
+  IssueUnary(UnaryOp::kNot, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams);
+}
+
+/// Computes dst = exp(src) on the first `count` elements. On dav-3510 the default `config` takes subnormal numbers as
+/// zero.
+template <typename T, const ExpConfig& config = DEFAULT_EXP_CONFIG>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Exp, T, TypesOf(UnaryOp::kExp));
+  IssueUnary(UnaryOp::kExp, dst, src, LowerCount(count, LanesOfTypes<T>()), kDenseUnary<T, T>, Flushes(config.algo));
+}
+
+/// Computes dst = exp(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true, const ExpConfig& config = DEFAULT_EXP_CONFIG>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+         const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Exp, T, TypesOf(UnaryOp::kExp));
+  IssueUnary(UnaryOp::kExp, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,
+             Flushes(config.algo));
+}
+
+/// Computes the natural logarithm of src on the first `count` elements. On dav-3510 the default `config` takes
+/// subnormal numbers as zero.
+template <typename T, const LnConfig& config = DEFAULT_LN_CONFIG>
+void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Ln, T, TypesOf(UnaryOp::kLn));
+  IssueUnary(UnaryOp::kLn, dst, src, LowerCount(count, LanesOfTypes<T>()), kDenseUnary<T, T>, Flushes(config.algo));
+}
+
+/// Computes the natural logarithm of src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
+/// selects. Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true, const LnConfig& config = DEFAULT_LN_CONFIG>
+void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+        const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Ln, T, TypesOf(UnaryOp::kLn));
+  IssueUnary(UnaryOp::kLn, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,
+             Flushes(config.algo));
+}
+
+/// Computes dst = sqrt(src) on the first `count` elements. On dav-3510 the default `config` takes subnormal numbers as
+/// zero.
+template <typename T, const SqrtConfig& config = DEFAULT_SQRT_CONFIG>
+void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Sqrt, T, TypesOf(UnaryOp::kSqrt));
+  IssueUnary(UnaryOp::kSqrt, dst, src, LowerCount(count, LanesOfTypes<T>()), kDenseUnary<T, T>, Flushes(config.algo));
+}
+
+/// Computes dst = sqrt(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true, const SqrtConfig& config = DEFAULT_SQRT_CONFIG>
+void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Sqrt, T, TypesOf(UnaryOp::kSqrt));
+  IssueUnary(UnaryOp::kSqrt, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,
+             Flushes(config.algo));
+}
+
+/// Computes dst = 1 / sqrt(src) on the first `count` elements. Belay computes it as accurately as a division, where the
+/// device only approximates it. On dav-3510 the default `config` takes subnormal numbers as zero.
+template <typename T, const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG>
+void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Rsqrt, T, TypesOf(UnaryOp::kRsqrt));
+  IssueUnary(UnaryOp::kRsqrt, dst, src, LowerCount(count, LanesOfTypes<T>()), kDenseUnary<T, T>, Flushes(config.algo));
+}
+
+/// Computes dst = 1 / sqrt(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
+/// Strides count 32-byte blocks.
+template <typename T, bool isSetMask = true, const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG>
+void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+           const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Rsqrt, T, TypesOf(UnaryOp::kRsqrt));
+  IssueUnary(UnaryOp::kRsqrt, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,
+             Flushes(config.algo));
+}
+
+/// Computes dst = 1 / src on the first `count` elements. Belay computes it as accurately as a division, where the
+/// device only approximates it. On dav-3510 the default `config` takes subnormal numbers as zero.
+template <typename T, const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG>
+void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Reciprocal, T, TypesOf(UnaryOp::kReciprocal));
+  IssueUnary(UnaryOp::kReciprocal, dst, src, LowerCount(count, LanesOfTypes<T>()), kDenseUnary<T, T>,
+             Flushes(config.algo));
+}
+
+/// Computes dst = 1 / src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
+/// count 32-byte blocks.
+template <typename T, bool isSetMask = true, const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG>
+void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
+                uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Reciprocal, T, TypesOf(UnaryOp::kReciprocal));
+  IssueUnary(UnaryOp::kReciprocal, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,
+             Flushes(config.algo));
+}
 
 }  // namespace AscendC
-
-#undef BELAY_CONFIGURED_CALL
-#undef BELAY_UNARY_CALL

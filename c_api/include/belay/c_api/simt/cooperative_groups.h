@@ -29,7 +29,10 @@ class thread_group {
   group_type get_type() const { return type_; }
 
   void sync() const {
-    if (lanes_ != 0) return void(belay::detail::Converge(0));
+    if (lanes_ != 0) {
+      belay::detail::Converge(0);
+      return;
+    }
     belay::detail::SyncThreads(type_ == group_type::thread_block_type ? 0 : threads_);
   }
 
@@ -197,7 +200,8 @@ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned t
 inline coalesced_group binary_partition(const tiled_group& g, bool pred) {
   const uint32_t votes = g.VotesOf(pred);
   coalesced_group side(pred ? votes : g.lanes_ & ~votes);
-  side.index_ = pred, side.siblings_ = 2;
+  side.index_ = pred;
+  side.siblings_ = 2;
   return side;
 }
 

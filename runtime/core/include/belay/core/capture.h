@@ -24,7 +24,7 @@ inline Address AddressOnPeer(Address at, uint32_t sub_block = 0) {
 
 /// Calls `issue(dst, src)` for each turn of the loops.
 template <typename IssueCopy>
-void ForEachTurn(const CopyLoops& loops, Address dst, Address src, IssueCopy issue) {
+void ForEachIteration(const CopyLoops& loops, Address dst, Address src, IssueCopy issue) {
   for (uint64_t j = 0; j < loops.outer.count; ++j) {
     for (uint64_t i = 0; i < loops.inner.count; ++i) {
       issue(dst + static_cast<int64_t>(j * loops.outer.dst_pitch + i * loops.inner.dst_pitch),

@@ -56,7 +56,10 @@ enum class SpecialOp : uint8_t {
   kAxpy,  ///< x * parameter + y
 };
 
-constexpr bool TakesY(SpecialOp op) { return op >= SpecialOp::kFmod; }
+constexpr bool TakesY(SpecialOp op) {
+  return IsAmong(op, SpecialOp::kFmod, SpecialOp::kPower, SpecialOp::kXor, SpecialOp::kReGlu, SpecialOp::kGeGLU,
+                 SpecialOp::kSwiGLU, SpecialOp::kAxpy);
+}
 
 constexpr TypeSupport TypesOf(SpecialOp op) {
   if (op == SpecialOp::kXor) return OnBothChips({DataType::kInt16, DataType::kUint16});

@@ -53,14 +53,48 @@ inline constexpr DataTypeInfo kDataTypes[] = {
 constexpr const char* NameOf(DataType type) { return kDataTypes[static_cast<int>(type)].name; }
 constexpr uint32_t BitsOf(DataType type) { return kDataTypes[static_cast<int>(type)].bits; }
 
+class TypeSet {
+ public:
+  constexpr TypeSet(std::initializer_list<DataType> types) {
+    for (const DataType type : types) members_ |= uint64_t{1} << static_cast<int>(type);
+  }
+  constexpr bool Contains(DataType type) const { return ((members_ >> static_cast<int>(type)) & 1) != 0; }
+  constexpr TypeSet operator|(TypeSet other) const {
+    other.members_ |= members_;
+    return other;
+  }
+
+ private:
+  uint64_t members_ = 0;
+};
+
+/// Whether an enumerator is among those that follow it. A list survives a change of their order, as a range does not.
+template <typename Enum, typename... Others, typename = std::enable_if_t<std::is_enum_v<Enum>>>
+constexpr bool IsAmong(Enum value, Others... others) {
+  return ((value == others) || ...);
+}
+
 /// half, bfloat16_t, float or double.
-constexpr bool IsFloat(DataType type) { return type >= DataType::kHalf && type <= DataType::kDouble; }
+constexpr bool IsFloat(DataType type) {
+  constexpr TypeSet kMembers = {DataType::kHalf, DataType::kBFloat16, DataType::kFloat, DataType::kDouble};
+  return kMembers.Contains(type);
+}
 /// A float of 8 or 4 bits.
-constexpr bool IsSmallFloat(DataType type) { return type >= DataType::kFloat8E4M3 && type <= DataType::kFloat4E1M2; }
+constexpr bool IsSmallFloat(DataType type) {
+  constexpr TypeSet kMembers = {DataType::kFloat8E4M3, DataType::kFloat8E5M2, DataType::kFloat8E8M0,
+                                DataType::kHiFloat8,   DataType::kFloat4E2M1, DataType::kFloat4E1M2};
+  return kMembers.Contains(type);
+}
 constexpr bool IsComplex(DataType type) { return type == DataType::kComplex32 || type == DataType::kComplex64; }
-constexpr bool IsInteger(DataType type) { return type <= DataType::kUint64; }
+constexpr bool IsInteger(DataType type) {
+  constexpr TypeSet kMembers = {DataType::kInt4,   DataType::kInt8,   DataType::kUint8,
+                                DataType::kInt16,  DataType::kUint16, DataType::kInt32,
+                                DataType::kUint32, DataType::kInt64,  DataType::kUint64};
+  return kMembers.Contains(type);
+}
 constexpr bool IsUnsigned(DataType type) {
-  return type != DataType::kInt4 && IsInteger(type) && static_cast<int>(type) % 2 == 0;
+  constexpr TypeSet kMembers = {DataType::kUint8, DataType::kUint16, DataType::kUint32, DataType::kUint64};
+  return kMembers.Contains(type);
 }
 
 /// A signed 4-bit integer. Tensors pack two to a byte, low nibble first; as a scalar it takes a byte.
@@ -114,20 +148,5 @@ template <typename T>
 constexpr uint64_t BytesOf(uint64_t count) {
   return kBitsOf<T> < 8 ? count / (8 / kBitsOf<T>) : count * sizeof(T);
 }
-
-class TypeSet {
- public:
-  constexpr TypeSet(std::initializer_list<DataType> types) {
-    for (const DataType type : types) members_ |= uint64_t{1} << static_cast<int>(type);
-  }
-  constexpr bool Contains(DataType type) const { return ((members_ >> static_cast<int>(type)) & 1) != 0; }
-  constexpr TypeSet operator|(TypeSet other) const {
-    other.members_ |= members_;
-    return other;
-  }
-
- private:
-  uint64_t members_ = 0;
-};
 
 }  // namespace belay::detail

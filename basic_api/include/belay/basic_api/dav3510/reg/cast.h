@@ -83,7 +83,8 @@ template <typename T = DefaultType, RoundMode roundMode = RoundMode::CAST_NONE,
 void Truncate(S& dstReg, S& srcReg, MaskReg& mask) {
   using namespace belay::detail::reg;
   BELAY_REG_REQUIRE(Truncate, T, S, kAllFloats);
-  static_assert(roundMode >= RoundMode::CAST_RINT && roundMode <= RoundMode::CAST_TRUNC,
+  static_assert(belay::detail::IsAmong(roundMode, RoundMode::CAST_RINT, RoundMode::CAST_FLOOR, RoundMode::CAST_CEIL,
+                                       RoundMode::CAST_ROUND, RoundMode::CAST_TRUNC),
                 "Truncate takes CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC");
   Compute<S>(BELAY_REG_ROUND, FlagsOf(mode), &dstReg, &srcReg, nullptr, &mask, RoundingCodeOf(roundMode));
 }

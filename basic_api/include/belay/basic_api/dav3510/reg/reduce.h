@@ -58,7 +58,8 @@ template <typename T = DefaultType, typename U = DefaultType, HistogramsBinType 
 void Histograms(V& dstReg, S& srcReg, MaskReg& mask) {
   BELAY_REG_REQUIRE(Histograms, T, S, {belay::detail::DataType::kUint8});
   BELAY_REG_REQUIRE(Histograms, U, V, {belay::detail::DataType::kUint16});
-  static_assert(mode <= HistogramsBinType::BIN1, "Histograms takes BIN0 or BIN1 on dav-3510");
+  static_assert(mode == HistogramsBinType::BIN0 || mode == HistogramsBinType::BIN1,
+                "Histograms takes BIN0 or BIN1 on dav-3510");
   belay::detail::reg::Compute<S>(BELAY_REG_HISTOGRAM + static_cast<int>(type), 0, &dstReg, &srcReg, nullptr, &mask,
                                  mode);
 }

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "belay/basic_api/pipe/detail/queue_state.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 

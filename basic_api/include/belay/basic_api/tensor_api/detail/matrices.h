@@ -45,8 +45,10 @@ void SetSides(Matrices& matrices, const Shape& shape, const Stride& stride) {
     matrices.columns = side(Int<kPattern == Pattern::kNhwc ? 3 : 1>());
     if constexpr (kPattern == Pattern::kNc1hwc0)
       matrices.columns = {side(Int<4>()).blocks, matrices.columns.blocks, 1, matrices.columns.block_step};
-    matrices.count = lines.blocks, matrices.pitch = lines.block_step;
-    matrices.images = images.blocks, matrices.image_pitch = images.block_step;
+    matrices.count = lines.blocks;
+    matrices.pitch = lines.block_step;
+    matrices.images = images.blocks;
+    matrices.image_pitch = images.block_step;
   } else if constexpr (kDepthOf<std::tuple_element_t<0, Shape>> < kDepthOf<std::tuple_element_t<1, Shape>>) {
     matrices.count = ValueOf(std::get<0>(shape)), matrices.pitch = ValueOf(std::get<0>(stride));
     SetSides<kPattern>(matrices, std::get<1>(shape), std::get<1>(stride));

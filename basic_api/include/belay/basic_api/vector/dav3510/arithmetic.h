@@ -63,7 +63,7 @@ template <typename T>
 void Neg(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Neg, T, TypesOf(UnaryOp::kNeg));
-  IssueUnary(UnaryOp::kNeg, false, dst, src, LowerCount(count, LanesOfTypes<T>()));
+  IssueUnary(UnaryOp::kNeg, dst, src, LowerCount(count, LanesOfTypes<T>()));
 }
 
 template <typename T, typename U,
@@ -81,7 +81,8 @@ template <typename T, RoundMode roundMode>
 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Truncate, T, OnNewerChip(kFloatTypes));
-  static_assert(roundMode >= RoundMode::CAST_RINT && roundMode <= RoundMode::CAST_TRUNC,
+  static_assert(belay::detail::IsAmong(roundMode, RoundMode::CAST_RINT, RoundMode::CAST_FLOOR, RoundMode::CAST_CEIL,
+                                       RoundMode::CAST_ROUND, RoundMode::CAST_TRUNC),
                 "Truncate does not take this rounding mode");
   Cast(dst, src, roundMode, count);
 }

@@ -73,7 +73,11 @@ template <typename Register, typename Option = int>
 __attribute__((always_inline)) inline void Compute(int op, uint8_t flags, void* dst, const void* a, const void* b,
                                                    const belay_mask* mask, Option option = {}) {
   const belay_reg_form form = FormOf<Element<Register>>(op, flags, option);
-  kIsPair<Register> ? ComputeOnPairs(form, dst, a, b, mask) : belay_reg_compute(form, dst, a, b, mask);
+  if constexpr (kIsPair<Register>) {
+    ComputeOnPairs(form, dst, a, b, mask);
+  } else {
+    belay_reg_compute(form, dst, a, b, mask);
+  }
 }
 
 template <typename Register, typename Value>

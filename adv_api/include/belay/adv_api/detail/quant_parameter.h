@@ -5,10 +5,10 @@
 namespace belay::detail {
 
 /// A scale or an offset of a quantisation: one value, or a tensor of them.
-struct Factor {
-  Factor(float scalar) : value(scalar) {}
+struct QuantParameter {
+  QuantParameter(float scalar) : value(scalar) {}
   template <typename T>
-  Factor(const AscendC::LocalTensor<T>& values) : tensor(values) {}
+  QuantParameter(const AscendC::LocalTensor<T>& values) : tensor(values) {}
 
   AnyTensor tensor;
   float value = 0;
