@@ -42,6 +42,15 @@ TEST(BitwiseRoutines, CombineEveryBitOfWideIntegers) {
   });
 }
 
+TEST(BitwiseRoutines, SumTheExclusiveOrOfTwoTensors) {
+  RunKernel([] {
+    const auto x = PlaceInUb(0, std::vector<int16_t>(16, 0b1100)), y = PlaceInUb(32, std::vector<int16_t>(16, 0b1010));
+    const auto sum = PlaceInUb<int16_t>(64, {0});
+    ReduceXorSum(sum, x, y, PlaceInUb(1024, std::vector<uint8_t>(2048)), 10);
+    EXPECT_THAT(ReadOnChip(sum), ElementsAre(10 * 0b0110));
+  });
+}
+
 TEST(LogicalRoutines, TakeAnythingButZeroAsTrue) {
   RunKernel([] {
     const auto x = PlaceInUb<float>(0, {0, -0.0F, 0.5F, -INFINITY}), y = PlaceInUb<float>(32, {0, 3, 0, 3});

@@ -75,7 +75,7 @@ template <typename T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                   const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
   using namespace belay::detail;
-  BELAY_REQUIRE_TYPE(ReduceXorSum, T, {{DataType::kInt16}});
+  BELAY_REQUIRE_TYPE(ReduceXorSum, T, OnBothChips({DataType::kInt16}));
   RunRoutine(XorSumCall{dst, src0, src1, sharedTmpBuffer, calCount});
 }
 
