@@ -44,7 +44,7 @@ class EventObserver final : public CheckObserver {
  private:
   struct Flag {
     /// Sets less waits. Below zero, a wait is ahead of its set in the program.
-    int64_t balance = 0;
+    int32_t balance = 0;
     SiteId site = SiteTable::kUnknown;
     Event event = {};
     ReleasedClock clock;

@@ -47,14 +47,18 @@ class RaceObserver final : public CheckObserver {
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     if (scalar != nullptr && scalar->bypasses_cache) polls_[current.site] = true;
     for (const Access& access : footprint.accesses()) {
-      if (access.start.memory == Memory::kGlobal) NoteGlobalAccess(current, access);
+      if (access.start.memory == Memory::kGlobal) {
+        NoteGlobalAccess(current, access);
+        if (IsSmallGlobalWrite(access) && !is_in_function) current.writes_flag = true;
+      }
       if (history_.IsAllOrdered(core, access, [&](Record record) { return IsOrdered(current, record); })) continue;
       FindRaces(current, access, Side::kWrites);
       if (access.writes()) FindRaces(current, access, Side::kReads);
     }
     const Timestamp timestamp = state.function_timestamp ? *state.function_timestamp : Issue(current);
     if (is_in_function) state.function_timestamp = timestamp;
-    for (const Access& access : footprint.accesses()) Remember(current, access, timestamp);
+    const Record record = {.site = current.site, .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
+    for (const Access& access : footprint.accesses()) Remember(current, access, timestamp, record);
   }
 
   void OnCoreEnd(const Core& core) override {
@@ -105,6 +109,7 @@ class RaceObserver final : public CheckObserver {
     CoreClocks& clocks;
     const Footprint& footprint;
     SiteId site;
+    bool writes_flag = false;
   };
 
   Timestamp TimestampOf(Record record) const {
@@ -139,8 +144,7 @@ class RaceObserver final : public CheckObserver {
       current.clocks.EndEpoch(pipe);
       last_flag_site = SiteTable::kUnknown;
     }
-    const auto is_flag = [&](const Access& access) { return MayBeFlag(current, access); };
-    if (std::ranges::none_of(current.footprint.accesses(), is_flag)) return current.clocks.Issue(pipe);
+    if (!current.writes_flag) return current.clocks.Issue(pipe);
     if (pipe != Pipe::kScalar) last_flag_site = current.site;
     return flag_writes_.Issue(IdOf(current.core.place), pipe, current.clocks);
   }
@@ -216,10 +220,6 @@ class RaceObserver final : public CheckObserver {
     return access.start.memory == Memory::kGlobal && access.writes() && access.extent <= kLargestFlagBytes;
   }
 
-  bool MayBeFlag(const Current& current, const Access& access) const {
-    return IsSmallGlobalWrite(access) && !function_sites_[current.site];
-  }
-
   void Accumulate(const Race& race) {
     const auto same = std::ranges::find(races_, race.earlier_site, &Race::earlier_site);
     if (same == races_.end()) return races_.push_back(race);
@@ -243,14 +243,12 @@ class RaceObserver final : public CheckObserver {
     }
   }
 
-  void Remember(const Current& current, const Access& access, const Timestamp& timestamp) {
+  /// `record` has the fields that all the accesses of the instruction share.
+  void Remember(const Current& current, const Access& access, const Timestamp& timestamp, Record record) {
     // An access that keeps the unit flag does not hand its blocks over.
-    const bool is_managed = TraitsOf(current, access).is_seen_by_auto_sync || access.unit_flag == UnitFlag::kFlip;
-    const Record record = {.is_managed = is_managed,
-                           .is_atomic = access.mode == AccessMode::kAtomic,
-                           .is_flag_sized = MayBeFlag(current, access),
-                           .site = current.site,
-                           .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
+    record.is_managed = TraitsOf(current, access).is_seen_by_auto_sync || access.unit_flag == UnitFlag::kFlip;
+    record.is_atomic = access.mode == AccessMode::kAtomic;
+    record.is_flag_sized = current.writes_flag && IsSmallGlobalWrite(access);
     history_.Add(current.core, access, record, [&](Record old) {
       // An atomic cannot stand in for a plain store, since other cores' atomics race with that alone.
       if (old.is_atomic != record.is_atomic) return false;
