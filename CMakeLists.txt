@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/ChooseCompiler.cmake)
-project(Belay VERSION 0.1.0 DESCRIPTION "Runs Ascend C kernels on the CPU" LANGUAGES CXX)
+project(Belay VERSION 0.2.0 DESCRIPTION "Runs Ascend C kernels on the CPU" LANGUAGES CXX)
 
 option(BELAY_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BELAY_BUILD_BENCHMARKS "Build the benchmarks" OFF)

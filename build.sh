@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build="$root/build"
 
 tool_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config)
-library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libelf-dev libxxhash-dev libzstd-dev)
 test_library_packages=(libgtest-dev libgmock-dev)
 build_packages=("${tool_packages[@]}" "${library_packages[@]}")

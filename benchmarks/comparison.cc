@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "benchmarks/sgemm.h"
-#include "runtime/device/device.h"
+#include "runtime/host/process.h"
 #include "runtime/tools/check/checker.h"
 #include "runtime/tools/profile/kernel_profile.h"
 #include "runtime/tools/profile/recorder.h"
@@ -87,7 +87,7 @@ bool CompareWithCheck(const std::string& workload, const Side& belay, const std:
 }
 
 Side Checked(const Side& side) {
-  struct Sink final : detail::check::FindingSink {
+  struct Sink final : detail::FindingSink {
     void OnFinding(const detail::Finding& finding, const std::string& /*identity*/, uint64_t /*count*/) override {
       text += Format(finding);
     }
@@ -95,7 +95,7 @@ Side Checked(const Side& side) {
   };
   return [side](benchmark::State& state) {
     Sink sink;
-    const detail::check::Checker checker(sink, false);
+    const detail::check::Checker checker(detail::CurrentDevice(), sink, detail::check::Faults::kStopTheLaunch);
     side(state);
     fmt::print(stderr, "{}", sink.text);
     if (!sink.text.empty()) Verify(state, false);
@@ -114,14 +114,14 @@ Side Profiled(const Side& side) {
   };
   return [side](benchmark::State& state) {
     Profiler profiler(std::filesystem::temp_directory_path());
-    detail::Device::Acquire()->Attach(profiler);
+    detail::CurrentDevice().Attach(profiler);
     side(state);
-    detail::Device::Acquire()->Detach(profiler);
+    detail::CurrentDevice().Detach(profiler);
     if (profiler.has_failed) Verify(state, false);
   };
 }
 
-void UseThreads(uint32_t threads) { detail::Device::Acquire()->SetThreads(threads); }
+void UseThreads(uint32_t threads) { detail::CurrentDevice().SetThreads(threads); }
 
 void Verify(benchmark::State& state, bool is_right) {
   if (aclrtSynchronizeDevice() == ACL_SUCCESS && is_right) return;

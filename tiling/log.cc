@@ -1,13 +1,11 @@
 #include "tiling/log.h"
 
-#include <cstdlib>
+#include "runtime/base/log.h"
 
 namespace belay::detail {
 
 void LogRefusal(std::string_view function, std::string_view reason) {
-  const char* level = std::getenv("BELAY_LOG");
-  if (level == nullptr || std::string_view(level) != "off")
-    fmt::print(stderr, "belay: error: {}: {}\n", function, reason);
+  Log(LogLevel::kError, "{}: {}", function, reason);
 }
 
 }  // namespace belay::detail

@@ -5,12 +5,12 @@
 #include <string_view>
 #include <utility>
 
-namespace belay::detail {
+#include "runtime/base/settings.h"
 
-enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError };
+namespace belay {
 
-/// BELAY_LOG sets the lowest level that is written to standard error; the default is warn.
-bool IsLogged(LogLevel level);
+/// BELAY_LOG sets the lowest level that is written to standard error.
+inline bool IsLogged(LogLevel level) { return level >= ProcessSettings().log; }
 void WriteLog(LogLevel level, std::string_view message);
 
 template <typename... Args>
@@ -18,4 +18,4 @@ void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
   if (IsLogged(level)) WriteLog(level, fmt::format(format, std::forward<Args>(args)...));
 }
 
-}  // namespace belay::detail
+}  // namespace belay

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <system_error>
 
+#include <fmt/core.h>
+#include <sys/resource.h>
 #include "belay/chip/architecture.h"
 
 namespace belay::detail {
@@ -15,7 +17,10 @@ constexpr int kMapFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 Mapping::Mapping(size_t bytes, int protection, size_t alignment) : size_(RoundUpTo(bytes, PageSize())) {
   void* reserved = mmap(nullptr, size_ + alignment, PROT_NONE, kMapFlags, -1, 0);
-  if (reserved == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot reserve address space");
+  if (reserved == MAP_FAILED) {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(), "cannot reserve address space" + DescribeLimit());
+  }
   const auto address = reinterpret_cast<uintptr_t>(reserved);
   const size_t lead = alignment == 0 ? 0 : RoundUpTo(address, alignment) - address;
   data_ = static_cast<std::byte*>(reserved) + lead;
@@ -39,6 +44,15 @@ void Mapping::Discard(size_t offset, size_t bytes, int protection) const {
   if (mmap(data_ + offset, bytes, protection, kMapFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {
     madvise(data_ + offset, bytes, MADV_DONTNEED);
   }
+}
+
+std::string Mapping::DescribeLimit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return "";
+  return fmt::format(
+      " (ulimit -v, or RLIMIT_AS, allows {} MiB; Belay reserves far more than it uses, so lift that limit "
+      "or give it 16 GiB and four times the device memory)",
+      limit.rlim_cur >> 20);
 }
 
 size_t Mapping::PageSize() {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <string>
 #include "belay/export.h"
 
 namespace belay::detail {
@@ -25,6 +26,8 @@ class BELAY_EXPORT Mapping {
   void Discard(size_t offset, size_t bytes, int protection) const;
 
   static size_t PageSize();
+  /// For a message on a lack of room: the limit on the address space, in brackets, or "" if there is none.
+  static std::string DescribeLimit();
 
  private:
   std::byte* data_;

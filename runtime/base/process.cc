@@ -69,9 +69,17 @@ void RunChecked(const Command& command, const Redirections& redirections) {
   if (const int status = Run(command, redirections); status != 0) throw ToolFailed{status};
 }
 
-void Exec(const Command& command) {
+void Exec(const Command& command, const Variables& variables) {
+  Command environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) environment.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : variables) environment.push_back(name + "=" + value);
+  std::vector<char*> entries;
+  for (std::string& entry : environment) entries.push_back(entry.data());
+  entries.push_back(nullptr);
   std::fflush(nullptr);
-  execv(command[0].c_str(), MakeArgv(command).data());
+  execve(command[0].c_str(), MakeArgv(command).data(), entries.data());
   throw Error("cannot run {}: {}", command[0], std::strerror(errno));
 }
 

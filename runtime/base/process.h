@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <vector>
+#include "runtime/base/settings.h"
 
 namespace belay {
 
@@ -25,7 +26,7 @@ int Run(const Command& command, const Redirections& redirections = {});
 void RunChecked(const Command& command, const Redirections& redirections = {});
 
 /// Replaces this process.
-[[noreturn]] void Exec(const Command& command);
+[[noreturn]] void Exec(const Command& command, const Variables& variables = {});
 
 /// Prints each command from now on.
 void EchoCommands();

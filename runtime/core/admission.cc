@@ -1,9 +1,8 @@
 #include "runtime/core/admission.h"
 
-#include <link.h>
-
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/host_guard.h"
+#include "runtime/core/launch_context.h"
 
 namespace belay::detail {
 namespace {
@@ -12,27 +11,13 @@ uintptr_t Number(const void* address) { return reinterpret_cast<uintptr_t>(addre
 
 const char* Verb(const Access& access) { return access.writes() ? "written" : "read"; }
 
-/// Whether the bytes are in a variable of the program: a constant table, or one declared `__gm__`.
-bool IsProgramData(const std::byte* start, uint64_t bytes) {
-  std::pair<uintptr_t, uintptr_t> range = {Number(start), Number(start) + bytes};
-  const auto holds = [](dl_phdr_info* module, size_t /*size*/, void* data) {
-    const auto [begin, end] = *static_cast<decltype(range)*>(data);
-    return static_cast<int>(
-        std::any_of(module->dlpi_phdr, module->dlpi_phdr + module->dlpi_phnum, [&](const auto& segment) {
-          const uintptr_t first = module->dlpi_addr + segment.p_vaddr;
-          return segment.p_type == PT_LOAD && begin >= first && end <= first + segment.p_memsz;
-        }));
-  };
-  return dl_iterate_phdr(holds, &range) != 0;
-}
-
 bool IsTolerableRead(const Core& core, const std::byte* start, uint64_t bytes) {
   if (const Allocation* allocation = core.run().memory().Near(start)) {
-    return Number(start) + bytes <= Number(allocation->end()) + GlobalMemory::kReadTolerance;
+    return Number(start) + bytes <= Number(allocation->end()) + AllocationMap::kReadTolerance;
   }
   const std::span<const std::byte> stack = core.fiber().stack();
   if (start >= stack.data() && Number(start) + bytes <= Number(stack.data()) + stack.size()) return true;
-  return IsProgramData(start, bytes);
+  return core.run().IsProgramData(start, bytes);
 }
 
 [[noreturn]] void RaiseOutsideAllocations(const Core& core, const Access& access, const std::byte* start,
@@ -118,16 +103,19 @@ std::string DescribeAddress(const Core& core, const void* address) {
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     const uintptr_t offset = Number(address) - Number(core.memories[i]);
     const uint32_t capacity = ArchitectureOf(core.arch).capacities[i];
-    if (core.memories[i] == nullptr || offset > capacity + GlobalMemory::kReadTolerance) continue;
+    if (core.memories[i] == nullptr || offset > capacity + AllocationMap::kReadTolerance) continue;
     const std::string place = fmt::format("offset {} of {}", offset, NameOf(static_cast<Memory>(i)));
     return offset < capacity ? place : fmt::format("{}, which holds {} bytes", place, capacity);
   }
-  const GlobalMemory& memory = core.run().memory();
+  const AllocationMap& memory = core.run().memory();
   if (const Allocation* allocation = memory.Near(address)) {
     const auto offset = static_cast<const std::byte*>(address) - allocation->start;
     return fmt::format("offset {} of an allocation of {} bytes", offset, allocation->bytes);
   }
   if (memory.Contains(address)) return fmt::format("{}, which is in no allocation; it may have been freed", address);
+  if (const void* host = GuardedHostAddress(address)) {
+    return fmt::format("{}, which is not device memory: the launch was given a pointer to the host's memory", host);
+  }
   return fmt::format("{}, which is not device memory", address);
 }
 

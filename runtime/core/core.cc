@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "belay/core/block_index.h"
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
-#include "belay/language/builtins.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/core/simt/thread_block.h"
-#include "runtime/device/kernel_run.h"
 #include "runtime/execute/tile_copy.h"
 
 __thread int64_t block_idx = 0;
@@ -46,7 +46,7 @@ CallStack Core::SuspendedCalls() const {
   return is_in_block ? *threads_->spinning_calls() : Task::SuspendedCalls();
 }
 
-void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
+void Core::Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry) {
   CoreState fresh{.place = where, .arch = arch, .observed = !run.observers().empty()};
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     if (own_memories_[i] == nullptr) continue;
@@ -64,6 +64,8 @@ void Core::Assign(KernelRun& run, const CorePlace& where, KernelEntry entry) {
   arrays_.clear();
   block_locals_.clear();
   last_scalar_access_ = {};
+  is_to_be_cancelled.store(false, std::memory_order_relaxed);
+  has_bad_subscript = false;
   Restart();
 }
 
@@ -78,15 +80,21 @@ const Core& Core::PeerThatHolds(Address at) const {
 
 void Core::Run() {
   entry_frame_ = static_cast<const std::byte*>(__builtin_frame_address(0));
-  for (Observer* observer : run_->observers()) observer->OnCoreBegin(*this);
-  entry_(run_->arguments());
+  for (CoreObserver* observer : run_->observers()) observer->OnCoreBegin(*this);
+  entry_(run_->plan().arguments);
   output_.Flush();
   events_.RequireNoWaiters(*this);
-  for (Observer* observer : run_->observers()) observer->OnCoreEnd(*this);
+  for (CoreObserver* observer : run_->observers()) observer->OnCoreEnd(*this);
 }
 
 void* Core::BlockLocal(const void* variable, size_t bytes) {
   return block_locals_.try_emplace(variable, bytes / sizeof(std::max_align_t) + 1).first->second.data();
+}
+
+bool Core::HasBlockLocalAt(const void* address) const {
+  return std::ranges::any_of(block_locals_, [&](const auto& entry) {
+    return address >= entry.second.data() && address < entry.second.data() + entry.second.size();
+  });
 }
 
 extern "C" BELAY_API void* belay_block_local(const void* variable, size_t bytes) {
@@ -106,7 +114,12 @@ void Core::OnSwitchOut() {
 
 void Core::Fail(Fault fault, const CallStack& calls) {
   output_.Flush();
-  run_->RecordFault(place, {fault.kind, WithThread(std::move(fault.message))}, calls);
+  run_->RecordFault(place, {fault.kind, WithThread(std::move(fault.message))}, calls, Effect::kStopsLaunch);
+  Cancel();
+}
+
+void Core::Cancel() {
+  output_.Flush();
   current_thread.count = 0;
   Abandon();
 }
@@ -124,10 +137,12 @@ void Core::YieldIfSpinning(std::span<const std::byte> state) {
   }
 }
 
-std::chrono::seconds Core::StallLimit() const {
-  // A loop that counts its turns never repeats itself, and neither does a long computation on a small table.
-  if (spin_detector_.repeats()) return std::chrono::seconds(2);
-  return spin_detector_.rereads() ? std::chrono::seconds(15) : kNotStalled;
+void Core::ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const {
+  for (const std::unique_ptr<OnChipMemory>& memory : own_memories_) {
+    if (memory != nullptr) visit({memory->data(), memory->capacity()});
+  }
+  for (const auto& [variable, storage] : block_locals_) visit(std::as_bytes(std::span(storage)));
+  if (ArchitectureOf(arch).couples_cores) visit({shared_buffer, kSharedBufferBytes});
 }
 
 std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment) {
@@ -173,6 +188,11 @@ bool Core::TryExecute() const {
   }
 }
 
+std::string NameCores(const CorePlace& first, size_t others) {
+  const std::string name = fmt::format("{} core {}", NameOf(first.kind), first.index());
+  return others == 0 ? name : fmt::format("{} (and {} more core{})", name, others, others == 1 ? "" : "s");
+}
+
 void YieldIfSpinning() noexcept {
   // Saves the kernel's registers in this frame, so that the stack holds all of its state.
   __builtin_unwind_init();
@@ -182,6 +202,8 @@ void YieldIfSpinning() noexcept {
 }  // namespace belay::detail
 
 void belay_poll() { belay::detail::Poll(); }
+
+void belay_give_way() { belay::detail::GiveWayInLoop(); }
 
 void* belay_on_chip_array(const void* site, int memory, size_t bytes, size_t alignment) {
   using namespace belay::detail;

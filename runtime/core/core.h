@@ -6,10 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include <atomic>
+#include <functional>
+#include <string>
 #include "belay/base/kernel_record.h"
 #include "belay/core/issue.h"
 #include "runtime/core/core_output.h"
 #include "runtime/core/event_flags.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/core/on_chip_memory.h"
 #include "runtime/core/registers/vector_unit.h"
 #include "runtime/core/spin_detector.h"
@@ -18,7 +22,6 @@
 
 namespace belay::detail {
 
-class KernelRun;
 class ThreadBlock;
 
 using KernelEntry = decltype(KernelRecord::entry);
@@ -41,7 +44,7 @@ class Core final : public CoreState, public Task {
   static Core& Current() { return static_cast<Core&>(CurrentCore()); }
 
   /// Readies the core to run `entry`, with fresh memories and registers.
-  void Assign(KernelRun& run, const CorePlace& where, KernelEntry entry);
+  void Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry);
 
   /// The core of this block whose memory holds an on-chip address, or else this one.
   const Core& HolderOf(Address at) const { return OwnerOf(at.memory) == place.kind ? *this : PeerThatHolds(at); }
@@ -50,15 +53,22 @@ class Core final : public CoreState, public Task {
   /// From the core itself: stops the launch with a finding at `calls`.
   [[noreturn]] void Fail(Fault fault, const CallStack& calls);
 
+  /// From the core itself: ends it at once and without a finding, because its launch has stopped.
+  [[noreturn]] void Cancel();
+
   /// `state` holds all that a spinning core's next turn depends on. Empty stands for its stack.
   [[gnu::noinline]] void YieldIfSpinning(std::span<const std::byte> state = {});
   CallStack SuspendedCalls() const override;
-  std::chrono::seconds StallLimit() const override;
+  bool RepeatsItself() const override { return spin_detector_.repeats(); }
+  void ForgetStates() override { spin_detector_.ForgetStates(); }
+  /// Calls `visit(bytes)` for each memory that the core's loops may keep their progress in, apart from its stack.
+  void ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const;
 
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
 
   /// This core's copy of a variable, which starts each launch as zeros.
   void* BlockLocal(const void* variable, size_t bytes);
+  bool HasBlockLocalAt(const void* address) const;
 
   /// The end of the last on-chip array that starts at or before `address`, or null.
   const std::byte* EndOfArrayAt(const std::byte* address) const;
@@ -77,7 +87,7 @@ class Core final : public CoreState, public Task {
 
   /// A small number that no other Core object has.
   uint32_t slot() const { return slot_; }
-  KernelRun& run() const { return *run_; }
+  LaunchContext& run() const { return *run_; }
   EventFlags& events() { return events_; }
   CoreOutput& output() { return output_; }
   ThreadBlock& threads();
@@ -86,6 +96,11 @@ class Core final : public CoreState, public Task {
   /// Adds the running SIMT thread to a finding's message, if there is one.
   std::string WithThread(std::string message) const;
   VectorUnit& vector_unit() { return vector_unit_; }
+
+  /// Set from a signal's handler that could not cancel the core where it was. Its next instruction does.
+  std::atomic<bool> is_to_be_cancelled = false;
+  /// A subscript was outside its array, so the access that follows it is too.
+  bool has_bad_subscript = false;
 
  private:
   struct Array {
@@ -105,7 +120,7 @@ class Core final : public CoreState, public Task {
   const uint32_t slot_;
   CurrentInstruction current_instruction_;
   ScalarAccess last_scalar_access_ = {};
-  KernelRun* run_ = nullptr;
+  LaunchContext* run_ = nullptr;
   KernelEntry entry_ = nullptr;
   const std::byte* entry_frame_ = nullptr;
   EventFlags events_;
@@ -115,5 +130,8 @@ class Core final : public CoreState, public Task {
   std::vector<Array> arrays_;
   std::map<const void*, std::vector<std::max_align_t>> block_locals_;
 };
+
+/// "vector core 3", or "vector core 3 (and 2 more cores)".
+std::string NameCores(const CorePlace& first, size_t others = 0);
 
 }  // namespace belay::detail

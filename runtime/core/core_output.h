@@ -10,11 +10,9 @@ class CoreOutput {
  public:
   void Append(std::string_view text);
   /// Writes an unfinished last line too.
-  void Flush() { Write(pending_.size()); }
+  void Flush();
 
  private:
-  void Write(size_t length);
-
   std::string pending_;
 };
 

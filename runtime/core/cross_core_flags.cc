@@ -1,7 +1,7 @@
 #include "runtime/core/cross_core_flags.h"
 
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/launch_context.h"
 
 namespace belay::detail {
 namespace {
@@ -68,7 +68,7 @@ bool CrossCoreFlags::Set(const CorePlace& sender, FlagScope scope, uint32_t flag
 void Execute(const CrossCoreSet& insn) {
   Core& core = Core::Current();
   core.activity.wrote_global_memory = true;
-  if (core.run().cross_core_flags().Set(core.place, insn.scope, insn.flag)) core.run().scheduler().Notify();
+  if (core.run().cross_core_flags().Set(core.place, insn.scope, insn.flag)) core.run().WakeWaiters();
   // The rest of the block takes the data while it is warm, and before a sender that counts on being slower overwrites
   // it.
   if (insn.scope == FlagScope::kCubeAndVectors || insn.scope == FlagScope::kCubeAndOneVector)
@@ -81,6 +81,7 @@ void Execute(const CrossCoreWait& insn) {
   std::atomic<uint32_t>& counter = core.run().cross_core_flags().Counter(core.place, number);
   core.Wait(FlagRaised(counter, number));
   --counter;
+  core.activity.has_outside_input = true;
 }
 
 }  // namespace belay::detail

@@ -54,8 +54,8 @@ Fiber::~Fiber() {
   if (identity_ != nullptr) DropIdentity(identity_);
 }
 
-Fiber::Fiber(size_t stack_bytes) : mapping_(kGuardBytes + stack_bytes, PROT_NONE) {
-  if (!mapping_.Protect(kGuardBytes, mapping_.size() - kGuardBytes, PROT_READ | PROT_WRITE)) {
+Fiber::Fiber(size_t stack_bytes) : mapping_(stack_bytes + 2 * kGuardBytes, PROT_NONE), redzones_(stack()) {
+  if (!mapping_.Protect(kGuardBytes, stack().size(), PROT_READ | PROT_WRITE)) {
     throw std::system_error(errno, std::generic_category(), "cannot map a stack");
   }
 }
@@ -68,9 +68,10 @@ void Fiber::Prepare(Function function, void* argument) {
   if (context_ != nullptr) ForgetFrames(live_stack().data(), live_stack().size());
   if (identity_ != nullptr) DropIdentity(identity_);
   identity_ = NewIdentity();
+  redzones_.marks().clear();
   function_ = function;
   argument_ = argument;
-  context_ = context::make_fcontext(mapping_.data() + mapping_.size(), stack().size(), [](context::transfer_t from) {
+  context_ = context::make_fcontext(top(), stack().size(), [](context::transfer_t from) {
     auto* self = static_cast<Fiber*>(from.data);
     self->EnterFromThread(from.fctx, nullptr);
     self->function_(self->argument_);
@@ -78,16 +79,18 @@ void Fiber::Prepare(Function function, void* argument) {
   });
 }
 
-void Fiber::Save(std::vector<std::byte>& frames) const {
+void Fiber::Save(SavedFrames& frames) {
   const std::span<const std::byte> live = live_stack();
   ForgetFrames(live.data(), live.size());
-  frames.assign(live.begin(), live.end());
+  frames.stack.assign(live.begin(), live.end());
+  frames.redzones.swap(redzones_.marks());
 }
 
-void Fiber::Restore(std::span<const std::byte> frames) {
-  context_ = mapping_.data() + mapping_.size() - frames.size();
-  ForgetFrames(context_, frames.size());
-  std::memcpy(context_, frames.data(), frames.size());
+void Fiber::Restore(const SavedFrames& frames) {
+  context_ = top() - frames.stack.size();
+  ForgetFrames(context_, frames.stack.size());
+  std::memcpy(context_, frames.stack.data(), frames.stack.size());
+  if (!frames.redzones.empty() || !redzones_.marks().empty()) redzones_.marks() = frames.redzones;
 }
 
 void Fiber::EnterFromThread(void* thread_context, void* fake_stack) {
@@ -116,7 +119,7 @@ void Fiber::Suspend() {
 
 void Fiber::GiveUpFrames() const {
   auto* const frame = static_cast<void* const*>(__builtin_frame_address(0));
-  if (mapping_.Contains(frame)) ExcuseLeaks(frame, mapping_.data() + mapping_.size());
+  if (mapping_.Contains(frame)) ExcuseLeaks(frame, top());
 }
 
 void Fiber::Exit() {

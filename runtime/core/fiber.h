@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/base/mapping.h"
+#include "runtime/core/stack_redzones.h"
 
 namespace belay::detail {
 
@@ -13,6 +14,12 @@ namespace belay::detail {
 class Fiber {
  public:
   using Function = void (*)(void* argument);
+
+  /// The frames of a suspended function, taken off the stack.
+  struct SavedFrames {
+    std::vector<std::byte> stack;
+    std::vector<uint8_t> redzones;
+  };
 
   explicit Fiber(size_t stack_bytes);
   ~Fiber();
@@ -30,23 +37,31 @@ class Fiber {
   void GiveUpFrames() const;
 
   /// While suspended: copies the frames in use out, so that the fiber can run something else.
-  void Save(std::vector<std::byte>& frames) const;
+  void Save(SavedFrames& frames);
   /// Makes the next Resume go on with frames that Save has copied.
-  void Restore(std::span<const std::byte> frames);
+  void Restore(const SavedFrames& frames);
 
-  /// The usable stack, without its guard.
-  std::span<const std::byte> stack() const { return {mapping_.data() + kGuardBytes, mapping_.size() - kGuardBytes}; }
+  /// The usable stack, without the guards at its ends.
+  std::span<const std::byte> stack() const {
+    return {mapping_.data() + kGuardBytes, mapping_.size() - 2 * kGuardBytes};
+  }
+  StackRedzones& redzones() { return redzones_; }
+  const StackRedzones& redzones() const { return redzones_; }
 
-  bool IsInGuard(const void* address) const { return mapping_.Contains(address) && address < stack().data(); }
+  /// Calls that nest too deeply reach the lower guard, and an overrun of a local array the upper one.
+  bool IsInLowerGuard(const void* address) const { return mapping_.Contains(address) && address < stack().data(); }
+  bool IsInUpperGuard(const void* address) const { return mapping_.Contains(address) && address >= top(); }
 
  private:
   static constexpr size_t kGuardBytes = size_t{1} << 20;
 
+  std::byte* top() const { return mapping_.data() + mapping_.size() - kGuardBytes; }
   /// While suspended: the frames in use.
   std::span<const std::byte> live_stack() const;
   void EnterFromThread(void* thread_context, void* fake_stack);
 
   Mapping mapping_;
+  StackRedzones redzones_;
   Function function_ = nullptr;
   void* argument_ = nullptr;
   void* context_ = nullptr;

@@ -6,7 +6,8 @@
 #include "belay/core/report.h"
 #include "belay/core/threads.h"
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/host_guard.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/isa/register_access.h"
 #include "runtime/isa/thread_steps.h"
 
@@ -19,16 +20,23 @@ std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
   if (core.run().memory().Contains(pointer)) return Memory::kGlobal;
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(core.memories[i]);
-    if (core.memories[i] != nullptr && offset < ArchitectureOf(core.arch).capacities[i] + GlobalMemory::kReadTolerance)
+    if (core.memories[i] != nullptr && offset < ArchitectureOf(core.arch).capacities[i] + AllocationMap::kReadTolerance)
       return static_cast<Memory>(i);
   }
   return std::nullopt;
 }
 
-void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
+/// `caller` is in the code that makes the access.
+void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, const void* caller) {
   Core* core = ObservedCore();
-  const std::optional<Memory> memory = core != nullptr ? MemoryAt(*core, pointer) : std::nullopt;
-  if (!memory) return;
+  if (core == nullptr) return;
+  const std::optional<Memory> memory = MemoryAt(*core, pointer);
+  if (!memory) {
+    if (core->run().shows_every_access())
+      CheckHostAccess(*core, pointer, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore, caller);
+    return;
+  }
+  core->has_bad_subscript = false;
   if (core->is_in_thread()) {
     if (!core->run().shows_every_access()) return;
     const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
@@ -46,6 +54,21 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
   if (is_announced && last.kind != ScalarAccess::Kind::kReference) return;
   Issue(
       ScalarAccess{kind, is_announced ? last.at + (start - last.at.host) : AddressOfPointer(*memory, pointer), bytes});
+}
+
+/// One side of a call of memcpy or its kin, which is also how clang copies a whole struct.
+void CheckBlock(const void* start, size_t bytes, bool writes, const void* caller) {
+  Core* core = ObservedCore();
+  if (core == nullptr || bytes == 0 || !core->run().shows_every_access()) return;
+  if (MemoryAt(*core, start)) {
+    core->has_bad_subscript = false;
+  } else {
+    CheckHostAccess(*core, start, bytes, writes, caller);
+  }
+}
+
+void MarkStack(uintptr_t granule, size_t count, uint8_t mark) {
+  if (Core* core = ObservedCore()) core->fiber().redzones().Mark(granule, count, mark);
 }
 
 // The layouts that clang gives to the handlers of -fsanitize.
@@ -83,9 +106,18 @@ int64_t ValueOf(const TypeDescription& type, uintptr_t bits) {
 
 using namespace belay::detail;
 
-#define BELAY_ACCESS_HOOKS(bytes)                                                                              \
-  BELAY_EXPORT void belay_hook_load##bytes(const void* at) { Announce(ScalarAccess::Kind::kLoad, at, bytes); } \
-  BELAY_EXPORT void belay_hook_store##bytes(const void* at) { Announce(ScalarAccess::Kind::kStore, at, bytes); }
+#define BELAY_ACCESS_HOOKS(bytes)                                                 \
+  BELAY_EXPORT void belay_hook_load##bytes(const void* at) {                      \
+    Announce(ScalarAccess::Kind::kLoad, at, bytes, __builtin_return_address(0));  \
+  }                                                                               \
+  BELAY_EXPORT void belay_hook_store##bytes(const void* at) {                     \
+    Announce(ScalarAccess::Kind::kStore, at, bytes, __builtin_return_address(0)); \
+  }
+
+#define BELAY_STACK_HOOK(mark)                                                      \
+  BELAY_EXPORT void belay_hook_set_shadow_##mark(uintptr_t granule, size_t count) { \
+    MarkStack(granule, count, 0x##mark);                                            \
+  }
 
 extern "C" {
 
@@ -94,6 +126,35 @@ BELAY_ACCESS_HOOKS(2)
 BELAY_ACCESS_HOOKS(4)
 BELAY_ACCESS_HOOKS(8)
 BELAY_ACCESS_HOOKS(16)
+
+BELAY_STACK_HOOK(00)
+BELAY_STACK_HOOK(01)
+BELAY_STACK_HOOK(02)
+BELAY_STACK_HOOK(03)
+BELAY_STACK_HOOK(04)
+BELAY_STACK_HOOK(05)
+BELAY_STACK_HOOK(06)
+BELAY_STACK_HOOK(07)
+BELAY_STACK_HOOK(f1)
+BELAY_STACK_HOOK(f2)
+BELAY_STACK_HOOK(f3)
+
+/// A core that never returns is abandoned with all of its marks, so there is nothing to undo.
+BELAY_EXPORT void belay_hook_handle_no_return() {}
+
+BELAY_EXPORT void* belay_hook_memmove(void* to, const void* from, size_t bytes) {
+  CheckBlock(from, bytes, /*writes=*/false, __builtin_return_address(0));
+  CheckBlock(to, bytes, /*writes=*/true, __builtin_return_address(0));
+  return std::memmove(to, from, bytes);
+}
+
+BELAY_EXPORT void* belay_hook_memcpy(void* to, const void* from, size_t bytes)
+    __attribute__((alias("belay_hook_memmove")));
+
+BELAY_EXPORT void* belay_hook_memset(void* to, int value, size_t bytes) {
+  CheckBlock(to, bytes, /*writes=*/true, __builtin_return_address(0));
+  return std::memset(to, value, bytes);
+}
 
 BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uintptr_t from, uintptr_t /*to*/) {
   Core* core = ObservedCore();
@@ -105,11 +166,12 @@ BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uin
   const int64_t value = ValueOf(*conversion->first, from);
   if (value < 0) return;
   core->BeginInstruction(__builtin_frame_address(0));
-  for (Observer* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
+  for (CoreObserver* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
 }
 
 BELAY_EXPORT void belay_hook_out_of_bounds(const TwoTypes* subscript, uintptr_t index) {
   if (ObservedCore() == nullptr || subscript->is_in_sdk()) return;
+  Core::Current().has_bad_subscript = true;
   Remark(Severity::kError, FindingKind::kOutOfBounds, "index %ld is outside its array",
          ValueOf(*subscript->second, index));
 }

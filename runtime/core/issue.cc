@@ -8,7 +8,7 @@
 #include "runtime/base/log.h"
 #include "runtime/core/admission.h"
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/execute/lookahead.h"
 #include "runtime/execute/tile_copy.h"
 
@@ -28,7 +28,7 @@ void ShowAndExecute(Core& core, const Footprint& footprint) {
   const Core::CurrentInstruction current = core.current_instruction();
   if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
   if (footprint.waits_for_other_cores) current.execute(current.instruction);
-  for (Observer* observer : core.run().ObserversOf(footprint.control)) observer->OnInstruction(core, footprint);
+  for (CoreObserver* observer : core.run().ObserversOf(footprint.control)) observer->OnInstruction(core, footprint);
   if (!footprint.waits_for_other_cores) current.execute(current.instruction);
 }
 
@@ -42,6 +42,8 @@ std::string FormatMessage(const char* format, va_list arguments) {
 
 void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept {
   Core& core = Core::Current();
+  if (core.is_to_be_cancelled.load(std::memory_order_relaxed)) [[unlikely]]
+    core.Cancel();
   if (core.observed) core.BeginInstruction(__builtin_frame_address(0), instruction, execute);
   Lookahead::OfThisThread().Advance();
   Footprint footprint(core.arch);
@@ -58,8 +60,8 @@ void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunctio
   // the kernel's own code performs it.
   const bool is_skipped = core.run().skips_faults() && footprint.pipe != Pipe::kScalar && !core.is_in_thread();
   if (!is_skipped) core.Fail(std::move(*fault), core.CaptureCalls());
-  for (Observer* observer : core.run().observers()) observer->OnFault(core, *fault);
-  core.run().RecordFault(core.place, std::move(*fault), core.CaptureCalls(), true);
+  for (CoreObserver* observer : core.run().observers()) observer->OnFault(core, *fault);
+  core.run().RecordFault(core.place, std::move(*fault), core.CaptureCalls(), Effect::kSkipsInstruction);
 }
 
 void Fail(FindingKind kind, const char* format, ...) noexcept {
@@ -79,7 +81,7 @@ void Remark(Severity severity, FindingKind kind, const char* format, ...) noexce
   va_start(arguments, format);
   const std::string message = FormatMessage(format, arguments);
   va_end(arguments);
-  for (Observer* observer : core.run().observers()) observer->OnRemark(core, severity, kind, message);
+  for (CoreObserver* observer : core.run().observers()) observer->OnRemark(core, severity, kind, message);
 }
 
 void FailOutsideKernel() noexcept {

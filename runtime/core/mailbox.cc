@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/launch_context.h"
 
 namespace belay::detail {
 namespace {
@@ -39,7 +39,7 @@ void Execute(const SendMessage& insn) {
   core.run()
       .mailbox(core.place.block)
       .push_back({core.place.peer(), insn.to, insn.channel, {payload, payload + insn.bytes}});
-  core.run().scheduler().Notify();
+  core.run().WakeWaiters();
 }
 
 void Execute(const ReceiveMessage& insn) {
@@ -52,6 +52,7 @@ void Execute(const ReceiveMessage& insn) {
   std::copy_n(message->payload.begin(), std::min<size_t>(insn.capacity, message->payload.size()),
               static_cast<std::byte*>(insn.payload));
   mailbox.erase(message);
+  core.activity.has_outside_input = true;
 }
 
 }  // namespace belay::detail

@@ -10,6 +10,7 @@ Task::Task() : fiber_(kStackBytes) {}
 void Task::Restart() {
   state_ = State::kReady;
   running_ = &fiber_;
+  suspended_frame_ = nullptr;
   fiber_.Prepare(
       [](void* self) {
         auto* task = static_cast<Task*>(self);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -41,10 +40,9 @@ class Task {
   void Resume();
   State state() const { return state_; }
   bool CanRun() const { return state_ == State::kWaiting ? condition_->Holds() : state_ != State::kFinished; }
-  /// While spinning: how long it must go on as it does, with nothing else changing, to count as waiting for ever.
-  /// kNotStalled if it shows signs of progress.
-  virtual std::chrono::seconds StallLimit() const = 0;
-  static constexpr auto kNotStalled = std::chrono::seconds::max();
+  /// While spinning: whether its own state has come round again since ForgetStates.
+  virtual bool RepeatsItself() const = 0;
+  virtual void ForgetStates() = 0;
 
   // For the task itself.
   /// The one way to wait.
@@ -64,6 +62,8 @@ class Task {
   virtual CallStack SuspendedCalls() const { return CallStack::Walk(suspended_frame_, fiber_.stack()); }
   /// The one that runs the task's code just now.
   const Fiber& fiber() const { return *running_; }
+  Fiber& fiber() { return *running_; }
+  const Fiber& outer_fiber() const { return fiber_; }
 
  private:
   virtual void Run() = 0;
@@ -72,7 +72,7 @@ class Task {
   virtual void OnSwitchOut() = 0;
 
   Fiber fiber_;
-  const Fiber* running_ = &fiber_;
+  Fiber* running_ = &fiber_;
   State state_ = State::kFinished;
   const Condition* condition_ = nullptr;
   const void* suspended_frame_ = nullptr;

@@ -1,68 +1,89 @@
 #pragma once
 
-#include <list>
+#include <atomic>
 #include <memory>
 #include <mutex>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "runtime/device/core_pool.h"
 #include "runtime/device/global_memory.h"
+#include "runtime/device/launch_request.h"
 #include "runtime/device/observer.h"
 #include "runtime/device/stream.h"
 #include "runtime/device/thread_pool.h"
+#include "runtime/device/watchdog.h"
+#include "runtime/report/finding_sink.h"
 
 namespace belay::detail {
 
-/// A simulated chip. It runs one launch at a time.
+struct DeviceConfig {
+  /// Null for a device that is whichever part its kernels were built for.
+  const Part* part = nullptr;
+  /// Host threads for a launch. The default is one for each processor.
+  std::optional<uint32_t> threads;
+  /// For one launch, in seconds of CPU.
+  std::optional<double> time_limit;
+};
+
+/// A simulated chip. It runs one launch at a time. Any thread may call it, and waits for the launch that is under way.
 class BELAY_EXPORT Device {
  public:
-  /// Exclusive use of a device.
-  class Lock {
-   public:
-    explicit Lock(Device& device) : device_(device), lock_(device.mutex_) {}
-    Device* operator->() const { return &device_; }
-    Device& operator*() const { return device_; }
+  /// The sink gets what stops a launch, unless an observer takes that. It must outlive its use.
+  Device(GlobalMemory& memory, uint32_t id, const DeviceConfig& config, FindingSink& sink);
 
-   private:
-    Device& device_;
-    std::unique_lock<std::mutex> lock_;
-  };
+  uint32_t id() const { return id_; }
+  /// What the host's queries describe.
+  const Part& part() const { return part_ != nullptr ? *part_ : PartOfLoadedKernels(); }
+  const GlobalMemory& memory() const { return memory_; }
+  /// Pinned host memory does not count.
+  size_t allocated_bytes() const { return allocated_bytes_; }
 
-  /// The process's device, once no other thread is using it. Throws std::system_error if it cannot be set up.
-  static Lock Acquire();
-
-  /// Null if there is no room.
+  /// Null if the host has no room.
   const Allocation* Allocate(size_t bytes, bool is_host);
   void Free(const Allocation& allocation);
-  const GlobalMemory& memory() const { return memory_; }
+  /// Shows the observers a copy that the host is about to make or, if `from` is null, a fill.
+  void AnnounceHostCopy(const void* to, const void* from, size_t bytes);
 
-  Stream& CreateStream() { return streams_.emplace_back(); }
-  void DestroyStream(const Stream& stream);
-  /// A null handle is the default stream. Null for a handle of no live stream.
-  Stream* FindStream(const void* handle);
-  std::list<Stream>& streams() { return streams_; }
+  /// Runs a kernel to its end. If it fails, the finding goes to the sink and the stream keeps the error.
+  void Launch(Stream& stream, const LaunchRequest& request);
+  /// The same for a launch that is refused before it reaches the device.
+  void Refuse(Stream& stream, Finding finding);
+
+  Stream& default_stream() { return default_stream_; }
+  /// The error that a launch has left on the stream. `take` clears it.
+  std::optional<LaunchError> ErrorOf(Stream& stream, bool take);
 
   /// The observer must outlive its attachment.
-  void Attach(Observer& observer) { observers_.push_back(&observer); }
-  void Detach(Observer& observer) { std::erase(observers_, &observer); }
-  std::span<Observer* const> observers() const { return observers_; }
+  void Attach(Observer& observer);
+  void Detach(Observer& observer);
+  /// These return the earlier value.
+  FindingSink& SetSink(FindingSink& sink);
+  uint32_t SetThreads(uint32_t threads);
 
-  uint32_t threads() const { return threads_; }
-  void SetThreads(uint32_t threads);
-  ThreadPool& thread_pool() { return *thread_pool_; }
-  CorePool& core_pool(uint32_t worker) { return core_pools_[worker]; }
+  /// For fork, whose child inherits the device but not its threads.
+  void LockForFork() { mutex_.lock(); }
+  void UnlockAfterFork(bool is_child);
 
  private:
-  Device();
+  friend class KernelRun;
+
+  void Report(Stream& stream, LaunchError error);
+
+  GlobalMemory& memory_;
+  const uint32_t id_;
+  const Part* const part_;
+  const std::optional<double> time_limit_;
+  std::atomic<size_t> allocated_bytes_ = 0;
 
   std::mutex mutex_;
-  GlobalMemory memory_;
-  std::list<Stream> streams_{1};
+  FindingSink* sink_;
+  Stream default_stream_ = {*this};
   std::vector<Observer*> observers_;
   uint32_t threads_ = 0;
-  ThreadPool* thread_pool_ = new ThreadPool;
   std::vector<CorePool> core_pools_;
+  std::unique_ptr<ThreadPool> thread_pool_ = std::make_unique<ThreadPool>();
+  std::unique_ptr<Watchdog> watchdog_ = std::make_unique<Watchdog>();
 };
 
 }  // namespace belay::detail

@@ -1,7 +1,10 @@
 #include "runtime/device/global_memory.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
+#include <bit>
+#include <mutex>
 #include <system_error>
 
 #include "runtime/core/on_chip_memory.h"
@@ -12,12 +15,20 @@ namespace {
 constexpr size_t kPageBytes = size_t{1} << AllocationIndex::kPageShift;
 constexpr size_t kGapBytes = 2 * GlobalMemory::kReadTolerance;
 
+/// A fenced allocation costs two of the 65,530 mappings that Linux allows a process. Past this many, allocations and
+/// their gaps are one writable mapping. Instructions are still held to their bounds there, and so are raw pointers
+/// under the checker.
+constexpr size_t kMostFenced = 12'000;
+
 /// As much address space as the system grants: a limit on it, or valgrind, allows less than we would like.
 /// It is aligned as on-chip memories are, so that no address in it can pass for an offset in one.
 std::unique_ptr<Mapping> ReserveArena() {
-  constexpr size_t kLargest = size_t{512} << 30;
+  constexpr size_t kLargest = size_t{1} << 40;
   constexpr size_t kSmallest = size_t{1} << 30;
-  for (size_t bytes = kLargest;; bytes /= 2) {
+  rlimit limit = {};
+  getrlimit(RLIMIT_AS, &limit);
+  // Under a limit, half of it is left for the cores and for the program itself.
+  for (size_t bytes = std::clamp<size_t>(std::bit_floor(limit.rlim_cur / 2), kSmallest, kLargest);; bytes /= 2) {
     try {
       return std::make_unique<Mapping>(bytes, PROT_READ, OnChipMemory::kOffsetSpace);
     } catch (const std::system_error&) {
@@ -32,11 +43,7 @@ size_t SpanBytes(size_t bytes) { return RoundUpTo(PaddedBytes(bytes), kPageBytes
 
 }  // namespace
 
-GlobalMemory::GlobalMemory()
-    : arena_(ReserveArena()),
-      page_ends_(arena_->size() / kPageBytes * sizeof(uintptr_t), PROT_READ | PROT_WRITE),
-      page_owners_(page_ends_.size(), PROT_READ | PROT_WRITE),
-      next_(arena_->data() + kGapBytes) {}
+GlobalMemory::GlobalMemory() : AllocationMap(ReserveArena()), next_(arena_->data() + kGapBytes) {}
 
 std::byte* GlobalMemory::FindRoom(size_t span) {
   const std::byte* arena_end = arena_->data() + arena_->size();
@@ -51,43 +58,45 @@ std::byte* GlobalMemory::FindRoom(size_t span) {
   return nullptr;
 }
 
-const Allocation* GlobalMemory::Allocate(size_t bytes, bool is_host) {
-  std::byte* start = bytes < arena_->size() ? FindRoom(SpanBytes(bytes)) : nullptr;
-  if (start == nullptr || !arena_->Protect(start - arena_->data(), MappedBytes(bytes), PROT_READ | PROT_WRITE))
-    return nullptr;
-  if (bytes >= kPageBytes) madvise(start, MappedBytes(bytes), MADV_HUGEPAGE);
-  next_ = start + SpanBytes(bytes);
-  if (!is_host) device_bytes_ += bytes;
-  const Allocation& allocation = allocations_.emplace(start, Allocation{start, bytes, is_host}).first->second;
-  AssignPages(allocation, &allocation);
-  return &allocation;
+bool GlobalMemory::MakeWritable(const Allocation& allocation) {
+  const size_t offset = allocation.start - arena_->data(), span = SpanBytes(allocation.bytes);
+  if (was_crowded_) arena_->Discard(offset, span, PROT_READ);
+  const size_t writable = allocation.is_fenced ? MappedBytes(allocation.bytes) : span;
+  if (!arena_->Protect(offset, writable, PROT_READ | PROT_WRITE)) return false;
+  // A huge page for each of many small allocations would take hundreds of times their size.
+  if (!allocation.is_fenced) madvise(allocation.start, span, MADV_NOHUGEPAGE);
+  if (allocation.is_fenced && allocation.bytes >= kPageBytes) madvise(allocation.start, writable, MADV_HUGEPAGE);
+  return true;
+}
+
+const Allocation* GlobalMemory::Allocate(size_t bytes, bool is_host, uint32_t device) {
+  const std::lock_guard lock(mutex_);
+  // The two thresholds differ, so that fenced and unfenced allocations do not alternate and split the mapping.
+  is_crowded_ = allocations_.size() >= (is_crowded_ ? kMostFenced / 2 : kMostFenced);
+  was_crowded_ |= is_crowded_;
+  const Allocation allocation = {.start = bytes < arena_->size() ? FindRoom(SpanBytes(bytes)) : nullptr,
+                                 .bytes = bytes,
+                                 .is_host = is_host,
+                                 .device = device,
+                                 .is_fenced = !is_crowded_};
+  if (allocation.start == nullptr || !MakeWritable(allocation)) return nullptr;
+  next_ = allocation.start + SpanBytes(bytes);
+  return &Insert(allocation);
 }
 
 void GlobalMemory::Free(const Allocation& allocation) {
-  AssignPages(allocation, nullptr);
-  arena_->Discard(allocation.start - arena_->data(), SpanBytes(allocation.bytes), PROT_READ);
-  if (!allocation.is_host) device_bytes_ -= allocation.bytes;
-  const std::byte* start = allocation.start;
-  allocations_.erase(start);
+  const std::lock_guard lock(mutex_);
+  if (allocation.is_fenced) {
+    arena_->Discard(allocation.start - arena_->data(), SpanBytes(allocation.bytes), PROT_READ);
+  } else {
+    madvise(allocation.start, SpanBytes(allocation.bytes), MADV_DONTNEED);
+  }
+  Erase(allocation);
 }
 
-void GlobalMemory::AssignPages(const Allocation& allocation, const Allocation* owner) {
-  const size_t first = PageOf(allocation.start), pages = CeilDivide(PaddedBytes(allocation.bytes), kPageBytes);
-  std::fill_n(reinterpret_cast<uintptr_t*>(page_ends_.data()) + first, pages,
-              owner != nullptr ? reinterpret_cast<uintptr_t>(owner->padded_end()) : 0);
-  std::fill_n(owners() + first, pages, owner);
-}
-
-const Allocation* GlobalMemory::Search(const std::byte* address) const {
-  auto found = allocations_.upper_bound(address + kReadTolerance);
-  if (found == allocations_.begin()) return nullptr;
-  --found;
-  return address < found->second.end() + kReadTolerance ? &found->second : nullptr;
-}
-
-AllocationIndex GlobalMemory::index() const {
-  return {reinterpret_cast<uintptr_t>(arena_->data()), arena_->size() / kPageBytes,
-          reinterpret_cast<const uintptr_t*>(page_ends_.data())};
+void GlobalMemory::ForEachAllocation(const std::function<void(const Allocation&)>& visit) const {
+  const std::shared_lock lock(mutex_);
+  for (const auto& [start, allocation] : allocations_) visit(allocation);
 }
 
 }  // namespace belay::detail

@@ -1,7 +1,10 @@
 #include "runtime/device/scheduler.h"
 
 #include <algorithm>
+#include <csignal>
+#include <ctime>
 #include <thread>
+#include "runtime/device/signal_loan.h"
 
 namespace belay::detail {
 namespace {
@@ -22,19 +25,21 @@ Scheduler::Scheduler(Workload& workload, uint32_t groups, uint32_t max_live_grou
 
 void Scheduler::Run(ThreadPool& pool) {
   pool.Run(workers_.size(), [this](uint32_t index) { Work(index); });
-  if (deadlocked_) {
-    std::vector<Task*> stuck;
-    for (const Worker& worker : workers_) {
-      for (const TaskGroup* group : worker.groups) {
-        std::ranges::copy_if(group->tasks(), std::back_inserter(stuck),
-                             [](Task* task) { return task->state() != Task::State::kFinished; });
-      }
-    }
-    workload_.OnDeadlock(stuck, group_count_ - std::min(group_count_, next_group_.load()));
-  }
+  if (deadlocked_) workload_.OnDeadlock(UnfinishedTasks(), group_count_ - std::min(group_count_, next_group_.load()));
   for (uint32_t index = 0; index < workers_.size(); ++index) {
     for (TaskGroup* group : workers_[index].groups) workload_.Retire(*group, index);
   }
+}
+
+std::vector<Task*> Scheduler::UnfinishedTasks() const {
+  std::vector<Task*> unfinished;
+  for (const Worker& worker : workers_) {
+    for (const TaskGroup* group : worker.groups) {
+      std::ranges::copy_if(group->tasks(), std::back_inserter(unfinished),
+                           [](Task* task) { return task->state() != Task::State::kFinished; });
+    }
+  }
+  return unfinished;
 }
 
 void Scheduler::Notify() {
@@ -51,11 +56,15 @@ void Scheduler::Stop() {
 
 void Scheduler::Work(uint32_t index) {
   Worker& worker = workers_[index];
+  {
+    const std::lock_guard lock(mutex_);
+    worker.thread = pthread_self();
+  }
+  ProvideSignalStack();
   bool has_news = false;
-  uint64_t quiet_epoch = 0;
-  Clock::time_point quiet_since;
   while (!stopped()) {
     const uint64_t epoch = epoch_;
+    if (worker.owes_samples) SampleTasks(worker, nullptr, {});
     const Round round = RunEachTask(index);
     const bool started = (!round.worked || round.gave_turn) && StartGroup(index);
     if (round.worked || started) {
@@ -67,19 +76,17 @@ void Scheduler::Work(uint32_t index) {
       has_news = false;
       Notify();
     } else if (!round.spun) {
-      WaitForChange(worker, epoch, false);
-    } else if (epoch != quiet_epoch || round.stall_limit == Task::kNotStalled) {
-      quiet_epoch = epoch;
-      quiet_since = Clock::now();
-    } else if (Clock::now() - quiet_since > round.stall_limit) {
-      WaitForChange(worker, epoch, true);
-    } else {
+      WaitForChange(worker, epoch, /*has_spinners=*/false);
+    } else if (round.repeated && ++worker.idle_rounds >= rounds_before_digest_) {
+      WaitForChange(worker, epoch, /*has_spinners=*/true);
+    } else if (workers_.size() > 1) {
       std::this_thread::yield();
     }
   }
   {
     const std::lock_guard lock(mutex_);
     worker.left = true;
+    worker.thread.reset();
   }
   Notify();
 }
@@ -94,7 +101,7 @@ Scheduler::Round Scheduler::RunEachTask(uint32_t index) {
         task->Resume();
         if (was_spinning && task->state() == Task::State::kSpinning) {
           round.spun = true;
-          round.stall_limit = std::max(round.stall_limit, task->StallLimit());
+          round.repeated = round.repeated && task->RepeatsItself();
         } else {
           round.worked = true;
           round.gave_turn = round.gave_turn || task->state() == Task::State::kBusy;
@@ -128,8 +135,8 @@ void Scheduler::WaitForChange(Worker& worker, uint64_t epoch, bool has_spinners)
   worker.stuck_at = epoch;
   ++sleepers_;
   if (IsEveryWorkerStuck()) {
-    deadlocked_ = true;
-    stopped_ = true;
+    deadlocked_ = ProveDeadlock();
+    if (deadlocked_) stopped_ = true;
     ++epoch_;
     changed_.notify_all();
   } else if (has_spinners) {
@@ -145,6 +152,71 @@ bool Scheduler::IsEveryWorkerStuck() const {
   const uint64_t epoch = epoch_;
   return !stopped() &&
          std::ranges::all_of(workers_, [&](const Worker& worker) { return worker.left || worker.stuck_at == epoch; });
+}
+
+bool Scheduler::ProveDeadlock() {
+  const std::vector<Task*> tasks = UnfinishedTasks();
+  if (std::ranges::none_of(tasks, [](const Task* task) { return task->state() == Task::State::kSpinning; }))
+    return true;
+  const uint64_t digest = workload_.DigestMemory(tasks);
+  if (memory_digest_ == digest) return true;
+  if (memory_digest_) rounds_before_digest_ *= 2;
+  memory_digest_ = digest;
+  for (Task* task : tasks) task->ForgetStates();
+  for (Worker& worker : workers_) worker.idle_rounds = 0;
+  return false;
+}
+
+double Scheduler::CpuSeconds() {
+  const std::lock_guard lock(mutex_);
+  double total = 0;
+  for (Worker& worker : workers_) {
+    clockid_t clock = {};
+    timespec used = {};
+    if (worker.thread && pthread_getcpuclockid(*worker.thread, &clock) == 0 && clock_gettime(clock, &used) == 0) {
+      const double seconds = static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+      if (!worker.first_cpu_seconds) worker.first_cpu_seconds = seconds;
+      worker.cpu_seconds = seconds - *worker.first_cpu_seconds;
+    }
+    total += worker.cpu_seconds;
+  }
+  return total;
+}
+
+void Scheduler::RequestSamples() {
+  {
+    const std::lock_guard lock(mutex_);
+    for (Worker& worker : workers_) worker.owes_samples = worker.thread.has_value();
+  }
+  Notify();
+}
+
+bool Scheduler::HasSamples() {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::none_of(workers_, [](const Worker& worker) { return worker.thread && worker.owes_samples; });
+}
+
+void Scheduler::SignalWorkers(int number) {
+  const std::lock_guard lock(mutex_);
+  for (const Worker& worker : workers_) {
+    if (worker.thread) pthread_kill(*worker.thread, number);
+  }
+}
+
+void Scheduler::SampleFromSignal(const Task& running, const CallStack& calls) {
+  for (Worker& worker : workers_) {
+    if (worker.owes_samples && worker.thread == pthread_self()) SampleTasks(worker, &running, calls);
+  }
+}
+
+void Scheduler::SampleTasks(Worker& worker, const Task* running, const CallStack& running_calls) {
+  for (const TaskGroup* group : worker.groups) {
+    for (const Task* task : group->tasks()) {
+      if (task->state() != Task::State::kFinished)
+        workload_.Sample(*task, task == running ? running_calls : task->SuspendedCalls());
+    }
+  }
+  worker.owes_samples = false;
 }
 
 }  // namespace belay::detail

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include <pthread.h>
+#include <optional>
 #include "runtime/core/task.h"
 #include "runtime/device/thread_pool.h"
 
@@ -30,6 +32,10 @@ class Workload {
   virtual void Retire(TaskGroup& group, uint32_t worker) = 0;
   /// Called once if no task can ever run again, with the tasks that have not finished.
   virtual void OnDeadlock(std::span<Task* const> stuck, uint32_t unstarted_groups) = 0;
+  /// A digest of every memory that the unfinished tasks can read. It is called while none of them runs.
+  virtual uint64_t DigestMemory(std::span<Task* const> unfinished) = 0;
+  /// Notes where a task is. It may be called from a signal's handler.
+  virtual void Sample(const Task& task, const CallStack& calls) = 0;
 
  protected:
   ~Workload() = default;
@@ -37,6 +43,9 @@ class Workload {
 
 /// Runs one workload. A thread starts another group only when none of its tasks has work, so groups that never wait run
 /// one after another, in the same warm memory.
+///
+/// Deadlock is decided from state alone. Tasks that all wait for conditions are deadlocked at once. If some spin, each
+/// of those must come back to an earlier state of its own between two equal digests of memory.
 class Scheduler {
  public:
   /// At most `max_live_groups` are under way at once, as on a chip with that many cores.
@@ -50,6 +59,17 @@ class Scheduler {
   void Stop();
   bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
 
+  // For a thread that watches the run.
+  /// The CPU time that the workers have used since the first call.
+  double CpuSeconds();
+  /// Asks each worker to show its tasks to Workload::Sample, which a busy one does only in SampleFromSignal.
+  void RequestSamples();
+  bool HasSamples();
+  void SignalWorkers(int number);
+
+  /// From a signal's handler that has interrupted `running` on one of the workers.
+  void SampleFromSignal(const Task& running, const CallStack& calls);
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -58,13 +78,21 @@ class Scheduler {
     bool left = false;
     /// The value of `epoch_` at which it found that none of its tasks can move, or 0.
     uint64_t stuck_at = 0;
+    /// The rounds since the last digest of memory in which its tasks did nothing but spin.
+    uint64_t idle_rounds = 0;
+    /// Set while it is in Work.
+    std::optional<pthread_t> thread;
+    std::optional<double> first_cpu_seconds;
+    double cpu_seconds = 0;
+    std::atomic<bool> owes_samples = false;
   };
 
   struct Round {
     bool worked = false;
     bool gave_turn = false;
     bool spun = false;
-    std::chrono::seconds stall_limit = {};
+    /// Every task that spun has come back to an earlier state.
+    bool repeated = true;
   };
 
   void Work(uint32_t index);
@@ -72,6 +100,10 @@ class Scheduler {
   bool StartGroup(uint32_t index);
   void WaitForChange(Worker& worker, uint64_t epoch, bool has_spinners);
   bool IsEveryWorkerStuck() const;
+  /// Whether the stuck tasks can never move. If that is not yet certain, it sets them up to show it.
+  bool ProveDeadlock();
+  std::vector<Task*> UnfinishedTasks() const;
+  void SampleTasks(Worker& worker, const Task* running, const CallStack& running_calls);
 
   Workload& workload_;
   const uint32_t group_count_;
@@ -85,6 +117,9 @@ class Scheduler {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool deadlocked_ = false;
+  std::optional<uint64_t> memory_digest_;
+  /// A digest is slow, so each one that proves nothing doubles the idle rounds before the next.
+  uint64_t rounds_before_digest_ = 1;
 };
 
 }  // namespace belay::detail

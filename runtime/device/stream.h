@@ -1,21 +1,26 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "belay/isa/finding_kind.h"
+#include "belay/chip/architecture.h"
+#include "runtime/report/finding.h"
 
 namespace belay::detail {
 
+class Device;
+
 struct LaunchError {
-  /// Empty if the launch was refused before any core ran.
-  std::optional<FindingKind> kind;
-  std::string text;
+  Finding finding;
+  /// False if the launch was refused before any core ran.
+  bool has_run = false;
+  /// The kind of core that faulted, if one did.
+  std::optional<CoreKind> core;
 };
 
 /// Work runs to its end when it is submitted, which keeps every order that streams and events can ask for.
-/// So a stream only holds the first error until the host synchronises.
+/// So a stream only holds the first error until the host synchronises. Its device's lock guards that.
 struct Stream {
+  Device& device;
   std::optional<LaunchError> error;
 };
 

@@ -2,6 +2,8 @@
 
 #include "belay/tiling/op/registry.h"
 #include "runtime/base/error.h"
+#include "runtime/base/loaded_code.h"
+#include "runtime/base/settings.h"
 #include "tiling/platform/part_names.h"
 
 namespace belay::operators {
@@ -71,10 +73,8 @@ Signature SignatureFor(const std::string& type, const detail::Part& part) {
 }
 
 const detail::Part& SelectedPart(detail::Arch arch) {
-  const detail::Part* part = detail::FindPart(detail::SelectedPartName(arch));
-  if (part == nullptr)
-    throw Error("no part is named '{}'; `belay info` lists the parts", detail::SelectedPartName(arch));
-  return *part;
+  const detail::Part* part = PartNamedBy(ProcessSettings().soc);
+  return part != nullptr ? *part : *detail::FindPart(detail::ArchitectureOf(arch).default_part);
 }
 
 std::string SnakeCase(std::string_view name) {

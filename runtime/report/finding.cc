@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <set>
 
 namespace belay::detail {
 namespace {
@@ -47,9 +48,20 @@ std::string WithCallName(const SourceSite& site, const std::string& message) {
   return site.api_call.empty() ? message : site.api_call + ": " + message;
 }
 
-std::string NameCores(const CorePlace& first, size_t others) {
-  const std::string name = fmt::format("{} core {}", NameOf(first.kind), first.index());
-  return others == 0 ? name : fmt::format("{} (and {} more core{})", name, others, others == 1 ? "" : "s");
+std::string IdentityOf(const Finding& finding, const SourceSite& other_site) {
+  const auto line_of = [&](const SourceSite& site) {
+    return fmt::format("{}:{}", finding.FrameOf(site).path, finding.FrameOf(site).line);
+  };
+  // In a loop, two lines race both ways round.
+  const std::set<std::string> lines = {line_of(finding.site), line_of(other_site)};
+  // Every limit is reported at the kernel's own line, so only the message tells two apart.
+  const std::string_view detail = finding.kind == FindingKind::kIncomplete ? std::string_view(finding.message) : "";
+  return fmt::format("{} {}{} {} {} {}", NameOf(finding.kind), static_cast<int>(finding.severity),
+                     static_cast<int>(finding.effect), *lines.begin(), *lines.rbegin(), detail);
+}
+
+std::string Format(const Finding& finding, const Note& note) {
+  return FormatNote(finding.FrameOf(note.site), note.message) + FormatCallers(note.site);
 }
 
 std::string Format(const Finding& finding) {
@@ -58,8 +70,7 @@ std::string Format(const Finding& finding) {
       fmt::format("{}:{}: {}: [{}] {}\n", frame.file, frame.line,
                   finding.severity == Severity::kError ? "error" : "warning", NameOf(finding.kind), finding.message);
   text += QuoteLine(frame) + FormatCallers(finding.site);
-  for (const Note& note : finding.notes)
-    text += FormatNote(finding.FrameOf(note.site), note.message) + FormatCallers(note.site);
+  for (const Note& note : finding.notes) text += Format(finding, note);
   return text + fmt::format("  in kernel {}{}{}\n", finding.kernel, finding.cores.empty() ? "" : ", ", finding.cores);
 }
 

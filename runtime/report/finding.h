@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "belay/base/kernel_record.h"
-#include "belay/core/report.h"
+#include "belay/export.h"
+#include "belay/isa/finding_kind.h"
 #include "runtime/report/source_site.h"
 
 namespace belay::detail {
@@ -15,9 +16,13 @@ struct Note {
   std::string message;
 };
 
+/// What a finding did to the run, besides being reported.
+enum class Effect : uint8_t { kNone, kSkipsInstruction, kStopsLaunch };
+
 struct Finding {
   Severity severity = Severity::kError;
   FindingKind kind;
+  Effect effect = Effect::kNone;
   SourceSite site;
   std::string message;
   std::vector<Note> notes;
@@ -37,10 +42,12 @@ Finding MakeFinding(FindingKind kind, const KernelRecord& kernel, SourceSite sit
 /// "DataCopy: message", if the call is known.
 std::string WithCallName(const SourceSite& site, const std::string& message);
 
-/// "vector core 3", or "vector core 3 (and 2 more cores)".
-std::string NameCores(const CorePlace& first, size_t others = 0);
+/// A text that is the same for two findings if they have one kind and one pair of lines. `other_site` is the other side
+/// of a race.
+std::string IdentityOf(const Finding& finding, const SourceSite& other_site = {});
 
 BELAY_API std::string Format(const Finding& finding);
+std::string Format(const Finding& finding, const Note& note);
 
 /// Writes to standard error, after what the program has written to standard output.
 void Print(const Finding& finding);

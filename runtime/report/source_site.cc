@@ -237,7 +237,7 @@ class Modules {
 
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
-  return function.starts_with("belay_hook_") || function == "PollInLoop";
+  return function.starts_with("belay_hook_") || function == "PollInLoop" || function == "GiveWayInLoop";
 }
 
 }  // namespace

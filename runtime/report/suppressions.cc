@@ -7,7 +7,7 @@
 #include <charconv>
 #include <utility>
 
-namespace belay::detail::check {
+namespace belay::detail {
 namespace {
 
 constexpr std::string_view kHeader = "belay-suppressions";
@@ -102,4 +102,4 @@ bool Suppressions::Match(const Finding& finding) const {
   });
 }
 
-}  // namespace belay::detail::check
+}  // namespace belay::detail

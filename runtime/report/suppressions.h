@@ -13,7 +13,7 @@
 
 #include "runtime/report/finding.h"
 
-namespace belay::detail::check {
+namespace belay::detail {
 
 /// A mistake in the checker's settings, as one line for the user.
 struct BELAY_EXPORT SettingsError : std::runtime_error {
@@ -47,4 +47,4 @@ class BELAY_EXPORT Suppressions {
   std::vector<Rule> rules_;
 };
 
-}  // namespace belay::detail::check
+}  // namespace belay::detail

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <cstring>
 #include "tests/support/project.h"
 
 namespace belay::test {
@@ -12,36 +13,51 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each part, and the parts right below it.
-const std::map<std::string, std::set<std::string>> kBelow = {{"architecture", {}},
-                                                             {"tiling_data", {"architecture"}},
-                                                             {"numeric", {}},
-                                                             {"isa", {"numeric", "architecture"}},
+/// Each folder, and the folders right below it.
+const std::map<std::string, std::set<std::string>> kBelow = {{"chip", {}},
+                                                             {"base", {"chip"}},
+                                                             {"numeric", {"base"}},
+                                                             {"isa", {"numeric"}},
                                                              {"execute", {"isa"}},
-                                                             {"machine", {"execute"}},
-                                                             {"check", {"machine"}},
-                                                             {"profile", {"machine"}},
-                                                             {"acl", {"machine"}},
-                                                             {"basic_api", {"machine"}},
-                                                             {"c_api", {"machine"}},
+                                                             {"report", {"isa"}},
+                                                             {"core", {"execute", "report"}},
+                                                             {"device", {"core"}},
+                                                             {"tools", {"device"}},
+                                                             {"host", {"tools"}},
+                                                             {"language", {"host"}},
+                                                             {"basic_api", {"language"}},
+                                                             {"c_api", {"language"}},
+                                                             {"tiling_data", {"base"}},
                                                              {"adv_api", {"basic_api", "tiling_data"}},
                                                              {"tiling", {"tiling_data"}},
-                                                             {"toolchain", {"tiling_data"}},
-                                                             {"operators", {"acl", "tiling", "toolchain"}}};
+                                                             {"compiler", {"tiling_data"}},
+                                                             {"operators", {"host", "tiling", "compiler"}},
+                                                             {"frontends", {"operators"}}};
 
-/// The part that a file or an include path belongs to, or "".
-std::string PartOf(const fs::path& path) {
-  const std::set<fs::path> self_contained = {"kernel_record.h", "transfer_modes.h"};
-  const bool is_in_table = fs::exists(SourceFolder() / "runtime/isa/include/belay/isa" / path.filename());
-  if (is_in_table || self_contained.contains(path.filename())) return "architecture";
-  std::string part;
-  for (const std::string folder : path.parent_path()) {
-    const bool is_within_runtime = part.empty() || part == "isa";
-    if (folder == "aclnn") return "operators";
-    if (folder == "language" && is_within_runtime) part = "machine";
-    if (folder == "tiling_data" || (kBelow.contains(folder) && is_within_runtime)) part = folder;
+/// The innermost of those folders that holds a file of the repository.
+std::string FolderOf(const fs::path& file) {
+  std::string found;
+  for (const std::string folder : file.parent_path()) {
+    if (kBelow.contains(folder)) found = folder;
   }
-  return part;
+  return found;
+}
+
+std::vector<fs::path> SourceFiles() {
+  std::vector<fs::path> files;
+  for (const char* layer : {"runtime", "basic_api", "adv_api", "c_api", "tiling"}) {
+    for (const fs::path& file : fs::recursive_directory_iterator(SourceFolder() / layer)) {
+      if (file.extension() == ".h" || file.extension() == ".cc")
+        files.push_back(file.lexically_relative(SourceFolder()));
+    }
+  }
+  return files;
+}
+
+/// A public header is included by its name below include/, and any other by its name in the repository.
+std::string IncludeNameOf(const std::string& file) {
+  const size_t folder = file.find("/include/");
+  return folder == std::string::npos ? file : file.substr(folder + std::strlen("/include/"));
 }
 
 bool MayUse(const std::string& user, const std::string& used) {
@@ -50,28 +66,24 @@ bool MayUse(const std::string& user, const std::string& used) {
 }
 
 TEST(IncludeGraph, RunsOneWayAndKeepsOtherLibrariesOutOfPublicHeaders) {
+  std::map<std::string, std::string> folders_of_headers;
+  for (const fs::path& file : SourceFiles()) folders_of_headers[IncludeNameOf(file)] = FolderOf(file);
   int includes = 0;
-  for (const char* layer : {"runtime", "basic_api", "adv_api", "c_api", "tiling"}) {
-    std::error_code absent;
-    for (const fs::path& file : fs::recursive_directory_iterator(SourceFolder() / layer, absent)) {
-      const fs::path name = file.lexically_relative(SourceFolder());
-      const std::string user = PartOf(name);
-      if (user.empty() || (file.extension() != ".h" && file.extension() != ".cc")) continue;
-      const bool is_public = name.string().find("/include/") != std::string::npos;
-      std::ifstream stream(file);
-      bool is_in_literal = false;  // Such as the text of a generated header.
-      for (std::string line; std::getline(stream, line);) {
-        if (line.find("R\"(") != std::string::npos) is_in_literal = true;
-        if (line.find(")\"") != std::string::npos) is_in_literal = false;
-        if (is_in_literal || !line.starts_with("#include ")) continue;
+  for (const fs::path& file : SourceFiles()) {
+    const bool is_public = IncludeNameOf(file) != file;
+    std::ifstream stream(SourceFolder() / file);
+    bool is_in_literal = false;  // Such as the text of a generated header.
+    for (std::string line; std::getline(stream, line);) {
+      if (line.find("R\"(") != std::string::npos) is_in_literal = true;
+      if (line.find(")\"") != std::string::npos) is_in_literal = false;
+      if (is_in_literal || !line.starts_with("#include ")) continue;
 
-        ++includes;
-        const std::string header = line.substr(10, line.find_first_of(">\"", 10) - 10);
-        if (line[9] == '<') {
-          EXPECT_FALSE(is_public && header.find('/') != std::string::npos) << name << " exposes " << header;
-        } else if (const std::string used = PartOf(header); !used.empty()) {
-          EXPECT_TRUE(MayUse(user, used)) << name << " includes " << header;
-        }
+      ++includes;
+      const std::string header = line.substr(10, line.find_first_of(">\"", 10) - 10);
+      if (folders_of_headers.contains(header)) {
+        EXPECT_TRUE(MayUse(FolderOf(file), folders_of_headers[header])) << file << " includes " << header;
+      } else if (line[9] == '<') {
+        EXPECT_FALSE(is_public && header.find('/') != std::string::npos) << file << " exposes " << header;
       }
     }
   }

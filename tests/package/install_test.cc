@@ -50,7 +50,7 @@ TEST_F(Installed, RunsAKernelWithNoTraceOfTheCheckoutOrTheBuildFolder) {
     }
   }
   EXPECT_THAT(Output({"ldd", prefix_ / "lib/libbelay_basic_api.so"}),
-              HasSubstr((prefix_ / "lib/libbelay_runtime.so.0").string()));
+              HasSubstr((prefix_ / "lib/libbelay_runtime.so.1").string()));
 }
 
 TEST_F(Installed, BuildsAVendorStyleProjectInEveryRunModeAndRebuildsItAfterAnEdit) {
@@ -114,7 +114,7 @@ TEST_P(InstalledLayer, RunsItsFrozenSampleAloneUnderItsOwnVersion) {
   const CommandResult result = Build(lists("0.1"));
   ASSERT_EQ(result.status, 0) << result;
   Output({"out/app"});
-  EXPECT_THAT(Output({"readelf", "-d", "out/app"}), HasSubstr("[libbelay_" + name + ".so.0]"));
+  EXPECT_THAT(Output({"readelf", "-d", "out/app"}), HasSubstr("[libbelay_" + name + ".so.1]"));
   EXPECT_NE(Build(lists("7")).status, 0);
 }
 

@@ -3,18 +3,21 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/host/process.h"
 #include "runtime/tools/check/checker.h"
 
 namespace belay::test {
 namespace {
 
-class Collector final : public detail::check::FindingSink, public testing::EmptyTestEventListener {
+class Collector final : public detail::FindingSink, public testing::EmptyTestEventListener {
  public:
   void OnFinding(const detail::Finding& finding, const std::string& /*identity*/, uint64_t /*count*/) override {
     text += Format(finding);
   }
 
-  void OnTestStart(const testing::TestInfo& /*test*/) override { checker.emplace(*this, false); }
+  void OnTestStart(const testing::TestInfo& /*test*/) override { Start(); }
+
+  void Start() { checker.emplace(detail::CurrentDevice(), *this, detail::check::Faults::kStopTheLaunch); }
 
   void OnTestEnd(const testing::TestInfo& /*test*/) override {
     checker.reset();
@@ -40,7 +43,7 @@ void WithoutChecker(const std::function<void()>& body) {
   const bool was_checking = collector->checker.has_value();
   collector->checker.reset();
   body();
-  if (was_checking) collector->checker.emplace(*collector, false);
+  if (was_checking) collector->Start();
 }
 
 }  // namespace belay::test

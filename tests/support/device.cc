@@ -2,14 +2,15 @@
 
 #include <hwy/targets.h>
 
-#include "belay/device/launch.h"
-#include "runtime/device/device.h"
+#include "belay/host/launch.h"
+#include "runtime/host/process.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {
 
 std::string TryKernel(Cores cores, const std::function<void()>& body) {
   const detail::KernelRecord record = {
+      .abi = BELAY_ABI,
       .name = "test_kernel",
       .signature = "",
       .file = __FILE__,
@@ -43,10 +44,9 @@ void ForEachSimdTarget(const std::function<void()>& body) {
 }
 
 void WithThreads(uint32_t threads, const std::function<void()>& body) {
-  const uint32_t earlier = detail::Device::Acquire()->threads();
-  detail::Device::Acquire()->SetThreads(threads);
+  const uint32_t earlier = detail::CurrentDevice().SetThreads(threads);
   WithoutChecker(body);
-  detail::Device::Acquire()->SetThreads(earlier);
+  detail::CurrentDevice().SetThreads(earlier);
 }
 
 }  // namespace belay::test

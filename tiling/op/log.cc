@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstdarg>
+#include "runtime/base/settings.h"
 
 namespace {
 
-// By DLOG level: how BELAY_LOG names it, and how a message does.
-constexpr std::string_view kSettings[] = {"debug", "info", "warn", "error", "off"};
+// By DLOG level.
 constexpr std::string_view kLabels[] = {"debug", "info", "warning", "error"};
 
 void Print(std::string_view place, int level, std::string_view subject, const char* format, va_list arguments) {
@@ -23,9 +23,8 @@ void Print(std::string_view place, int level, std::string_view subject, const ch
 }  // namespace
 
 int32_t CheckLogLevel(int32_t /*module*/, int32_t level) {
-  const char* setting = std::getenv("BELAY_LOG");
-  const auto* least = std::ranges::find(kSettings, setting != nullptr ? setting : "");
-  return level >= (least != std::end(kSettings) ? least - kSettings : DLOG_WARN) ? 1 : 0;
+  // LogLevel counts as DLOG levels do.
+  return level >= static_cast<int32_t>(belay::ProcessSettings().log) ? 1 : 0;
 }
 
 void DlogRecord(int32_t module, int32_t level, const char* format, ...) {

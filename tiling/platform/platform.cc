@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "belay/chip/parts.h"
+#include "runtime/base/loaded_code.h"
+#include "runtime/base/settings.h"
 #include "tiling/log.h"
 #include "tiling/platform/part_names.h"
 
@@ -13,6 +15,12 @@ const Part* FindPartOrLog(const char* name) {
   const Part* part = FindPart(name);
   if (part == nullptr) Refuse("PlatformAscendC", "no part is named '{}'; `belay info` lists the parts", name);
   return part;
+}
+
+/// BELAY_SOC, which may name no known part, or else the part that the program's kernels were built for.
+static const char* SelectedPartName() {
+  const std::string& soc = ProcessSettings().soc;
+  return !soc.empty() ? soc.c_str() : PartOfLoadedKernels().name;
 }
 
 const Part& SelectedPartOrDefault() {

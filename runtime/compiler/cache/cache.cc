@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -28,16 +27,7 @@ namespace {
 
 constexpr int kMostAttempts = 3;
 
-uintmax_t LimitInBytes() {
-  constexpr uintmax_t kUsualMebibytes = 2048;
-  const char* setting = std::getenv("BELAY_CACHE_MIB");
-  if (setting == nullptr || *setting == '\0') return kUsualMebibytes << 20;
-  uint32_t mebibytes = 0;
-  const char* end = setting + std::strlen(setting);
-  if (std::from_chars(setting, end, mebibytes) != std::from_chars_result{end, {}})
-    throw Error("BELAY_CACHE_MIB is '{}', and must be a whole number", setting);
-  return uintmax_t{mebibytes} << 20;
-}
+uintmax_t LimitInBytes() { return uintmax_t{ProcessSettings().cache_mib} << 20; }
 
 /// BELAY_CACHE may name a folder that holds other files too.
 bool IsEntry(const fs::path& file) {
@@ -201,7 +191,7 @@ void RetryIfEntriesVanish(const std::function<void()>& steps) {
       return steps();
     } catch (...) {
       if (attempt == kMostAttempts || InUse().CountDeleted() == deleted_before) throw;
-      detail::Log(detail::LogLevel::kWarning, "files were deleted from the cache during the build, which starts again");
+      Log(LogLevel::kWarning, "files were deleted from the cache during the build, which starts again");
     }
   }
 }

@@ -12,6 +12,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/base/log.h"
+#include "runtime/base/settings.h"
 
 namespace belay::compiler {
 namespace {
@@ -46,8 +47,7 @@ std::optional<fs::path> TryFolder(std::string_view variable, const fs::path& nam
   if (!folder.has_filename()) folder = folder.parent_path();
   const std::optional<std::string> obstacle = Prepare(folder);
   if (!obstacle) return folder;
-  detail::Log(detail::LogLevel::kWarning, "the cache cannot be in {}, which {} gives: {}", folder.string(), variable,
-              *obstacle);
+  Log(LogLevel::kWarning, "the cache cannot be in {}, which {} gives: {}", folder.string(), variable, *obstacle);
   return std::nullopt;
 }
 
@@ -55,8 +55,8 @@ std::optional<fs::path> ChooseFolder() {
   constexpr std::pair<const char*, const char*> kPlaces[] = {
       {"BELAY_CACHE", ""}, {"XDG_CACHE_HOME", "belay"}, {"HOME", ".cache/belay"}};
   for (const auto& [variable, below] : kPlaces) {
-    const char* value = std::getenv(variable);
-    if (value == nullptr || *value == '\0') continue;
+    const std::string value = Variable(variable);
+    if (value.empty()) continue;
     if (std::optional<fs::path> folder = TryFolder(variable, fs::path(value) / below)) return folder;
   }
   return TryFolder("TMPDIR", fs::temp_directory_path() / fmt::format("belay-cache-{}", geteuid()));

@@ -52,8 +52,8 @@ Hash HashRequest(const Command& arguments) {
       .AddIdentity(belay.FindCompiler())
       .AddIdentity(belay.program_folder / "belay-cc");
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr) hash.Add(variable).Add(value).Add(fs::current_path().string());
+    const std::string value = Variable(variable);
+    if (!value.empty()) hash.Add(variable).Add(value).Add(fs::current_path().string());
   }
   return hash;
 }

@@ -99,6 +99,8 @@ Command EditorFlags(const Options& options) {
   return flags;
 }
 
+bool HasStackRedzones() { return Installation::Get().shared_flags.empty(); }
+
 Command CompileCommand(const Options& options, const Input& source) {
   Command command = LanguageCommand(options, source);
   Append(command, kPlainDiagnosticFlags);
@@ -111,6 +113,16 @@ Command CompileCommand(const Options& options, const Input& source) {
   if (options.instrumented)
     Append(command, {"-fsanitize=implicit-integer-truncation,array-bounds",
                      "-fsanitize-recover=implicit-integer-truncation,array-bounds"});
+  // AddressSanitizer's pass puts gaps between local variables, and calls the runtime to mark them and to copy structs.
+  // Its own checks stay off, so it needs neither its library nor its shadow memory.
+  if (options.instrumented && HasStackRedzones()) {
+    command.emplace_back("-fsanitize=kernel-address");
+    for (const char* setting :
+         {"stack=1", "globals=0", "instrument-reads=0", "instrument-writes=0", "instrument-atomics=0",
+          "instrument-byval=0", "instrument-dynamic-allocas=0", "use-after-scope=0", "max-inline-poisoning-size=0",
+          "mapping-offset=0", "kernel-mem-intrinsic-prefix"})
+      command.push_back(std::string("-mllvm=-asan-") + setting);
+  }
   // The rewrites cause these, or clang would have seen that the code came from a macro.
   Append(command, {"-Wno-unused-lambda-capture", "-Wno-dangling-else", "-Wno-empty-body", "-Wno-parentheses-equality",
                    "-Wno-self-assign", "-Wno-constant-logical-operand", "-Wno-tautological-compare",

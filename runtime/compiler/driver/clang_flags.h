@@ -11,6 +11,10 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
 /// What lets a tool of clang's read a source as it is, but for its launches.
 Command EditorFlags(const Options& options);
 
+/// Whether --sanitizer puts gaps between local variables. A Belay that is built with clang's own sanitizers leaves that
+/// to them.
+bool HasStackRedzones();
+
 /// Compiles rewritten text. The input and the output are still to be added.
 Command CompileCommand(const Options& options, const Input& source);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "belay/base/kernel_record.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/clang_flags.h"
@@ -31,7 +32,23 @@ std::string RedirectHooks() {
     for (const char* access : {"load", "store"}) redirect("__sanitizer_cov_", access + std::to_string(bytes));
   }
   for (const char* check : {"implicit_conversion", "out_of_bounds"}) redirect("__ubsan_handle_", check);
+  for (const char* mark : {"00", "01", "02", "03", "04", "05", "06", "07", "f1", "f2", "f3"}) {
+    if (HasStackRedzones()) redirect("__asan_", std::string("set_shadow_") + mark);
+  }
+  for (const char* call : {"handle_no_return", "memcpy", "memmove", "memset"}) {
+    if (HasStackRedzones()) redirect("__asan_", call);
+  }
   return text;
+}
+
+/// An ELF note that names the part, from which the host's queries learn which one the program is for.
+std::string NoteOfPart(const Options& options) {
+  const std::string_view name =
+      options.part != nullptr ? options.part->name : detail::ArchitectureOf(options.arch).default_part;
+  return fmt::format(R"(
+__asm__(".pushsection .note.belay, \"a\", %note\n.balign 4\n.long {}, {}, 1\n.asciz \"{}\"\n.balign 4\n.asciz \"{}\"\n.balign 4\n.popsection");
+)",
+                     sizeof(BELAY_NOTE_OWNER), name.size() + 1, BELAY_NOTE_OWNER, name);
 }
 
 /// One source, compiled for the host and vector cores or for cube cores.
@@ -52,7 +69,8 @@ class Pass {
                                                                       .auto_sync = options.auto_sync,
                                                                       .instrumented = options.instrumented,
                                                                       .is_c = source.kind == Input::Kind::kCSource,
-                                                                      .simt = options.simt});
+                                                                      .simt = options.simt,
+                                                                      .part = options.part});
   }
 
   const Rewritten& rewritten() const { return rewritten_; }
@@ -63,8 +81,9 @@ class Pass {
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
-    CompileResult result = CompileText(CompileCommand(options_, source_), goal,
-                                       options_.instrumented ? rewritten_.text + RedirectHooks() : rewritten_.text);
+    CompileResult result =
+        CompileText(CompileCommand(options_, source_), goal,
+                    rewritten_.text + NoteOfPart(options_) + (options_.instrumented ? RedirectHooks() : ""));
     if (result.status == 0 && infers) {
       ObjectFile file(object());
       RecordReachedUnits(file, kind_);

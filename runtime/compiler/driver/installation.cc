@@ -9,6 +9,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/base/settings.h"
 
 namespace belay::compiler {
 namespace {
@@ -17,16 +18,6 @@ constexpr int kOldestClang = 19;
 constexpr int kNewestClangSought = 30;
 
 bool IsProgram(const fs::path& file) { return access(file.c_str(), X_OK) == 0 && !fs::is_directory(file); }
-
-std::string FindProgram(const std::string& name) {
-  if (name.find('/') != std::string::npos) return IsProgram(name) ? name : "";
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (const fs::path file = fs::path(folder) / name; IsProgram(file)) return file;
-  }
-  return {};
-}
 
 /// This code is in a command, in the runner that lies beside the layout, or in the aclnn library.
 fs::path FindLayout() {
@@ -65,13 +56,22 @@ Installation Load() {
 
 }  // namespace
 
+std::string FindProgram(const std::string& name) {
+  if (name.find('/') != std::string::npos) return IsProgram(name) ? name : "";
+  std::istringstream folders(Variable("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (const fs::path file = fs::path(folder) / name; IsProgram(file)) return file;
+  }
+  return {};
+}
+
 const Installation& Installation::Get() {
   static const Installation installation = Load();
   return installation;
 }
 
 std::string Installation::FindCompiler() const {
-  if (const char* chosen = std::getenv("BELAY_CLANG"); chosen != nullptr && *chosen != '\0') {
+  if (const std::string& chosen = ProcessSettings().clang; !chosen.empty()) {
     const std::string found = FindProgram(chosen);
     if (found.empty())
       throw Error("BELAY_CLANG names {}, which is not a program; set it to clang++ {} or newer, or unset it", chosen,

@@ -12,6 +12,9 @@ struct Layer {
   std::vector<std::filesystem::path> include_folders;
 };
 
+/// The program of this name, which is sought on PATH unless it has a slash. Empty if there is none.
+std::string FindProgram(const std::string& name);
+
 /// Where the parts of this Belay are, in a build tree or under an install prefix. It is found from the running
 /// program's own place, so a prefix may be moved.
 struct Installation {

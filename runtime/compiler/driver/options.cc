@@ -71,10 +71,10 @@ bool IsDeviceOnly(std::string_view name) {
                         "-ltrace"});
 }
 
-detail::Arch ArchOfPart(const std::string& name) {
+const detail::Part* ParsePart(const std::string& name) {
   const detail::Part* part = detail::FindPart(name);
   if (part == nullptr) throw Error("unknown part '{}'; `belay info` lists the known ones", name);
-  return part->arch;
+  return part;
 }
 
 detail::Arch ParseArch(const std::string& name) {
@@ -151,8 +151,8 @@ class Parser {
         Take(word.substr(0, equals), equals == std::string::npos ? "" : word.substr(equals + 1), {word});
       }
     }
-    options_.arch = arch_.value_or(part_arch_.value_or(options_.arch));
-
+    options_.arch = arch_.value_or(options_.part != nullptr ? options_.part->arch : options_.arch);
+    if (options_.part != nullptr && options_.part->arch != options_.arch) options_.part = nullptr;
     return options_;
   }
 
@@ -197,7 +197,7 @@ class Parser {
     else if (name == "--npu-arch" || name == "--cce-aicore-arch")
       arch_ = ParseArch(value);
     else if (name == "--npu-soc" || name == "--cce-soc-version")
-      part_arch_ = ArchOfPart(value);
+      options_.part = ParsePart(value);
     else if (name == "--cce-auto-sync")
       options_.auto_sync = ParseSwitch(name, value);
     else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
@@ -256,7 +256,6 @@ class Parser {
   std::optional<Input::Kind> language_;
   bool names_asc_ = false;
   std::optional<detail::Arch> arch_;
-  std::optional<detail::Arch> part_arch_;
 };
 
 }  // namespace

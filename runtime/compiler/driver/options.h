@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "belay/chip/architecture.h"
+#include "belay/chip/parts.h"
 #include "runtime/base/process.h"
 #include "runtime/compiler/driver/dependency_file.h"
 
@@ -68,6 +68,8 @@ struct Options {
   std::string output;
   std::vector<Input> inputs;
   detail::Arch arch = detail::kDefaultArch;
+  /// From --npu-soc, unless --npu-arch names another chip.
+  const detail::Part* part = nullptr;
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;

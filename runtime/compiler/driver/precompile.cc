@@ -4,6 +4,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/base/settings.h"
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/preamble.h"
 
@@ -39,10 +40,7 @@ std::optional<fs::path> FindOrPrecompile(const Command& command, const std::stri
   }
 }
 
-bool IsCacheWanted() {
-  const char* setting = std::getenv("BELAY_PCH");
-  return (setting == nullptr || std::string_view(setting) != "0") && CacheFolder();
-}
+bool IsCacheWanted() { return ProcessSettings().precompiles && CacheFolder(); }
 
 bool BlamesHeader(const CompileResult& result) {
   const auto says = [&](std::string_view words) { return result.diagnostics.find(words) != std::string::npos; };

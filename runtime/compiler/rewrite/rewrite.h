@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "belay/chip/architecture.h"
+#include "belay/chip/parts.h"
 #include "runtime/compiler/rewrite/device_functions.h"
 #include "runtime/compiler/rewrite/editor.h"
 
@@ -21,6 +21,7 @@ struct RewriteSettings {
   bool instrumented = false;
   bool is_c = false;
   bool simt = false;
+  const detail::Part* part = nullptr;  ///< The one that the build names, if any.
 };
 
 struct Rewritten {
@@ -66,7 +67,7 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
                          Editor& editor);
 /// Brackets the body of a `__simd_vf__` function, and gives address registers the counters of their loops.
 void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
-/// Adds a poll to each loop that may wait for another core.
+/// Makes each loop that may wait for another core give way to it.
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor);
 

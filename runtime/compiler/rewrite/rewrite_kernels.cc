@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "belay/base/kernel_record.h"
 #include "runtime/compiler/driver/options.h"
 #include "runtime/compiler/objects/core_inference.h"
 #include "runtime/compiler/rewrite/kernel_parameters.h"
@@ -72,11 +73,13 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
     attributes = fmt::format("__attribute__((section(\"{}\")))", kInferredKernelsSection);
   }
   return fmt::format(
-      "static const struct BelayKernelRecord belay_kernel {} = {{\"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, {:d}, "
-      "{}, {}, {:d}, {:d}, {}, 0, {}}};",
-      attributes, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name, tokens[kernel.name].line,
-      detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector, settings.auto_sync,
-      settings.instrumented, entry, cores.max_threads);
+      "static const struct BelayKernelRecord belay_kernel {} = {{{}, \"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, "
+      "{:d}, "
+      "{}, {}, {:d}, {:d}, {}, 0, {}, {}}};",
+      attributes, BELAY_ABI, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name,
+      tokens[kernel.name].line, detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector,
+      settings.auto_sync, settings.instrumented, entry, cores.max_threads,
+      settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0");
 }
 
 /// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.
@@ -93,13 +96,15 @@ void SplitWorkspace(const TokenList& tokens, const DeviceFunction& kernel, Edito
 /// Capturing every parameter by name gives the closure one layout in both passes.
 void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
                    const RewriteSettings& settings, Editor& editor) {
-  std::string captures;
+  std::string captures, guards;
   for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
-    captures +=
-        fmt::format("{}{}{}", captures.empty() ? "" : ", ", tokens[name].text, tokens[name - 1] == "..." ? "..." : "");
+    const bool is_pack = tokens[name - 1] == "...";
+    captures += fmt::format("{}{}{}", captures.empty() ? "" : ", ", tokens[name].text, is_pack ? "..." : "");
+    guards += fmt::format("(::belay::detail::GuardArgument<decltype({0})>({0}){1}); ", tokens[name].text,
+                          is_pack ? ", ..." : "");
   }
   SplitWorkspace(tokens, kernel, editor);
-  editor.InsertBefore(kernel.body, fmt::format("{{ auto belay_body = [{}]() mutable ", captures));
+  editor.InsertBefore(kernel.body, fmt::format("{{ {}auto belay_body = [{}]() mutable ", guards, captures));
   editor.InsertAfter(tokens[kernel.body].partner,
                      fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body); }}",
                                  DefineRecord(tokens, kernel, cores, settings,
@@ -122,12 +127,15 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
   std::string fields;
   std::string values;
   std::string arguments;
+  std::string guards;
   for (const size_t name : FindParameterNames(tokens, kernel.parameters)) {
     size_t first = name;
     while (first - 1 != kernel.parameters && tokens[first - 1] != ",")
       first = std::min<size_t>(first - 1, tokens[first - 1].partner);
     fields += DeclareField(tokens, first, name);
     values += fmt::format(", {}", tokens[name].text);
+    guards += fmt::format("belay_guard_if_pointer((void*)&belay_given.{0}, __builtin_classify_type({0})); ",
+                          tokens[name].text);
     arguments += fmt::format("{}given->{}", arguments.empty() ? "" : ", ", tokens[name].text);
   }
   const std::string prefix = fmt::format("belay_{}", tokens[kernel.name].text);
@@ -139,9 +147,10 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
                   "{{ const struct {0}_arguments* given = raw; (void)given; {0}_body({3}); }} ",
                   prefix, fields, body, arguments));
   editor.InsertBefore(
-      kernel.body, fmt::format("{{ const struct {0}_arguments belay_given = {{0{1}}}; {2} "
-                               "belay_launch_here(&belay_kernel, &belay_given); }} {3} ",
-                               prefix, values, DefineRecord(tokens, kernel, cores, settings, prefix + "_entry"), body));
+      kernel.body,
+      fmt::format("{{ struct {0}_arguments belay_given = {{0{1}}}; {4}{2} "
+                  "belay_launch_here(&belay_kernel, &belay_given); }} {3} ",
+                  prefix, values, DefineRecord(tokens, kernel, cores, settings, prefix + "_entry"), body, guards));
 }
 
 void WrapBody(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,

@@ -1,11 +1,15 @@
 #include <set>
 
+#include <algorithm>
+#include <array>
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
 namespace {
 
-bool IsConstant(const TokenList& tokens, size_t open, const std::set<std::string_view>& spellings) {
+using Names = std::set<std::string_view>;
+
+bool IsConstant(const TokenList& tokens, size_t open, const Names& spellings) {
   return tokens[open].partner == open + 2 && spellings.contains(tokens[open + 1].text);
 }
 
@@ -18,13 +22,55 @@ bool MayDeclare(const TokenList& tokens, size_t open) {
   return false;
 }
 
-/// A `for` loop with a condition and a step is taken to count, and is left free for the compiler to vectorise.
-bool MayWait(const TokenList& tokens, size_t open) {
-  const size_t close = tokens[open].partner;
-  for (size_t at = open + 1; at < close; at = tokens.Skip(at)) {
-    if (tokens[at] == ";" && (tokens[at + 1] == ";" || at + 1 == close) && at != open + 1) return true;
+bool HasAny(const TokenList& tokens, size_t first, size_t end, const Names& words) {
+  for (size_t at = first; at < end; ++at) {
+    if (words.contains(tokens[at].text)) return true;
   }
-  return tokens[open + 1] == ";" && tokens[open + 2] == ";";
+  return false;
+}
+
+/// The variables that these tokens increment, decrement or update, as in `++i`, `i--`, `i += 2` or `i = i + 1`.
+Names FindSteppedVariables(const TokenList& tokens, size_t first, size_t end) {
+  Names stepped;
+  for (size_t at = first; at < end; ++at) {
+    if (!tokens[at].is_identifier()) continue;
+    const auto is_followed_by = [&](const char* symbol) { return tokens.Spells(at + 1, symbol); };
+    const bool is_prefixed = tokens.Spells(at - 2, "++") || tokens.Spells(at - 2, "--");
+    const bool is_updated =
+        std::ranges::any_of(std::array{"++", "--", "+=", "-=", "*=", "/=", "<<=", ">>="}, is_followed_by);
+    const bool is_assigned = tokens[at + 1] == "=" && !is_followed_by("==");
+    if (is_prefixed || is_updated || (is_assigned && tokens[at + 2] == tokens[at].text))
+      stepped.insert(tokens[at].text);
+  }
+  return stepped;
+}
+
+enum class ForLoop : uint8_t {
+  /// Only its counter can end it. It is left free for the compiler to vectorise.
+  kCounts,
+  /// It counts, and something else can end it sooner.
+  kCountsTries,
+  /// Its counter, if it has one, does not end it.
+  kWaits,
+};
+
+ForLoop ClassifyFor(const TokenList& tokens, size_t open) {
+  const size_t close = tokens[open].partner, end = SkipStatement(tokens, close + 1);
+  std::vector<size_t> semicolons;
+  for (size_t at = open + 1; at < close; at = tokens.Skip(at)) {
+    if (tokens[at] == ";") semicolons.push_back(at);
+  }
+  bool can_end_sooner = HasAny(tokens, close, end, {"break", "return", "goto"});
+  const bool is_over_range = semicolons.size() != 2;
+  if (!is_over_range) {
+    const size_t condition = semicolons[0] + 1, step = semicolons[1] + 1;
+    const Names counters = FindSteppedVariables(tokens, step, close);
+    if (!HasAny(tokens, condition, step, counters)) return ForLoop::kWaits;
+    const auto is_counter = [&](std::string_view name) { return counters.contains(name); };
+    can_end_sooner = can_end_sooner || HasAny(tokens, condition, step, {"&", "|", "?", "[", "and", "or"}) ||
+                     std::ranges::any_of(FindSteppedVariables(tokens, close, end), is_counter);
+  }
+  return can_end_sooner ? ForLoop::kCountsTries : ForLoop::kCounts;
 }
 
 }  // namespace
@@ -32,21 +78,30 @@ bool MayWait(const TokenList& tokens, size_t open) {
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor) {
   const char* poll = settings.is_c ? "belay_poll()" : "::belay::detail::PollInLoop()";
-  const std::string before_body = fmt::format(" if ({}, 0) {{}} else ", poll);
+  const char* give_way = settings.is_c ? "belay_give_way()" : "::belay::detail::GiveWayInLoop()";
+  const auto before_statement = [](const char* call) { return fmt::format(" if ({}, 0) {{}} else ", call); };
   std::set<size_t> ends_of_do;
+  Names labels;
   for (size_t at = function.body; at < tokens[function.body].partner; ++at) {
     const size_t open = at + 1;
-    if (tokens[at] == "do") {
+    if (tokens[at].is_identifier() && tokens[at + 1] == ":") labels.insert(tokens[at].text);
+    if (tokens[at] == "goto") {
+      // Only a jump backwards makes a loop.
+      if (labels.contains(tokens[at + 1].text) || tokens[at + 1] == "*")
+        editor.InsertBefore(at, before_statement(poll));
+    } else if (tokens[at] == "do") {
       const size_t end = SkipStatement(tokens, open);
       ends_of_do.insert(end);
-      if (!IsConstant(tokens, end + 1, {"0", "false"})) editor.InsertAfter(at, before_body);
+      if (!IsConstant(tokens, end + 1, {"0", "false"})) editor.InsertAfter(at, before_statement(poll));
     } else if (tokens[open] != "(" || ends_of_do.contains(at)) {
       continue;
     } else if (tokens[at] == "while" && !IsConstant(tokens, open, {"1", "true"}) && !MayDeclare(tokens, open)) {
       // Before the condition, which may be the read that ends the wait.
       editor.InsertAfter(open, fmt::format("{}, ", poll));
-    } else if (tokens[at] == "while" || (tokens[at] == "for" && MayWait(tokens, open))) {
-      editor.InsertAfter(tokens[open].partner, before_body);
+    } else if (tokens[at] == "while" || tokens[at] == "for") {
+      const ForLoop kind = tokens[at] == "for" ? ClassifyFor(tokens, open) : ForLoop::kWaits;
+      if (kind != ForLoop::kCounts)
+        editor.InsertAfter(tokens[open].partner, before_statement(kind == ForLoop::kWaits ? poll : give_way));
     }
   }
 }

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/execute/lookahead.h"
 #include "runtime/execute/register_kernels.h"
 #include "runtime/execute/register_masks.h"

@@ -4,8 +4,8 @@
 #include "belay/core/report.h"
 #include "belay/core/threads.h"
 #include "runtime/core/core.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/core/simt/thread_block.h"
-#include "runtime/device/kernel_run.h"
 
 namespace belay::detail {
 namespace {

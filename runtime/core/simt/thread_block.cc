@@ -8,7 +8,7 @@
 
 #include "belay/core/report.h"
 #include "runtime/core/core.h"
-#include "runtime/device/kernel_run.h"
+#include "runtime/core/launch_context.h"
 
 __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -139,7 +139,7 @@ bool ThreadBlock::ReleaseLanes(uint32_t number) {
 void ThreadBlock::Resume(uint32_t number) {
   const Thread& thread = threads_[number];
   --waiting_;
-  fiber_.Restore(thread.stack);
+  fiber_.Restore(thread.frames);
   threadIdx = thread.index;
   CopyPlace(current_thread.place, thread.place);
   current_thread.row_end = 0;
@@ -155,7 +155,7 @@ void ThreadBlock::Enter() {
   core_.RunInner(fiber_);
   current_thread.count = 0;
   work_ += current_thread.turns;
-  if (suspended_ != kMaxThreads) fiber_.Save(threads_[suspended_].stack);
+  if (suspended_ != kMaxThreads) fiber_.Save(threads_[suspended_].frames);
 }
 
 bool ThreadBlock::StartNext() {
@@ -226,7 +226,7 @@ void ThreadBlock::Stall() {
   for (uint32_t number = 0; number < count_; ++number) {
     const Warp& warp = warps_[number / warpSize];
     if (((warp.ready | warp.spinning) >> number % warpSize & 1) == 0) continue;
-    const std::vector<std::byte>& stack = threads_[number].stack;
+    const std::vector<std::byte>& stack = threads_[number].frames.stack;
     digest = digest * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(stack.data()), stack.size()});
   }
   is_stalled_ = !spinning_calls_.addresses().empty();
@@ -244,7 +244,7 @@ void ThreadBlock::FailAtBarrier() {
   const std::string cause = absent < count_
                                 ? fmt::format("{} has ended without reaching it", NameThread(absent, core_.place.block))
                                 : "they are not all waiting for the same group";
-  fiber_.Restore(threads_[waiter].stack);
+  fiber_.Restore(threads_[waiter].frames);
   core_.Fail(
       {FindingKind::kDeadlock, fmt::format("{} of {} threads wait at a barrier, and {}", waiting_, count_, cause)},
       CallStack::Walk(threads_[waiter].frame, fiber_.stack()));

@@ -53,7 +53,7 @@ class ThreadBlock {
 
  private:
   struct Thread {
-    std::vector<std::byte> stack;
+    Fiber::SavedFrames frames;
     ThreadPlace place;
     dim3 index;
     const void* frame;  ///< The innermost on its stack.

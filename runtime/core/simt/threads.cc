@@ -3,8 +3,8 @@
 
 #include "belay/core/report.h"
 #include "runtime/core/core.h"
+#include "runtime/core/launch_context.h"
 #include "runtime/core/simt/thread_block.h"
-#include "runtime/device/kernel_run.h"
 
 namespace belay::detail {
 namespace {

@@ -9,35 +9,41 @@
 #include "runtime/frontends/commands/op.h"
 #include "runtime/frontends/commands/run.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 namespace {
+
+using namespace compiler;
+using Scope = SettingDescription::Scope;
 
 CLI::App* AddRunningCommand(CLI::App& app, const std::string& name, const std::string& description) {
   return app.add_subcommand(name, description)
       ->allow_extras()
       ->footer(fmt::format(
-          "belay {} [OPTIONS] FILE [-- ARGS]\n\nFILE is a source, compiled through a cache, or a built program. ARGS "
+          "belay {} [OPTIONS] FILE [-- ARGS]\n\nFILE is a source, compiled through a cache, or a program such as "
+          "ctest. ARGS "
           "go to the program.\n"
           "Compiler options (-I, -D, --npu-arch=, --cce-auto-sync=off, ...) pass through; see belay-cc --help.",
           name));
 }
 
-/// The runtime reads its settings from the environment, so that they also work under ctest and pytest.
-std::function<void(const std::string&)> Set(const char* variable) {
-  return [=](const std::string& value) { setenv(variable, value.c_str(), 1); };
+/// Adds the options of one scope of settings. Each sets its variable, since that is how a setting reaches a program.
+void AddSettings(CLI::App& command, Scope scope, Variables& variables) {
+  for (const SettingDescription& setting : DescribeSettings()) {
+    if (setting.scope != scope || setting.option.empty()) continue;
+    const std::string option(setting.option), variable(setting.variable), help(setting.help);
+    const auto set = [&variables, option, variable](const std::string& value) {
+      if (value.empty()) throw Error("{} needs a value", option);
+      variables[variable] = value;
+    };
+    if (setting.value_name.empty()) {
+      command.add_flag_callback(option, [set] { set("1"); }, help);
+    } else {
+      command.add_option_function<std::string>(option, set, help)->type_name(std::string(setting.value_name));
+    }
+  }
 }
 
-void AddCheckerOptions(CLI::App& command) {
-  command.add_flag_callback("--strict", [] { Set("BELAY_CHECK_STRICT")("1"); }, "Fail on warnings too");
-  command.add_option_function("--only", Set("BELAY_CHECK_ONLY"), "Report only these kinds")->type_name("KIND,...");
-  command
-      .add_option_function("--suppressions", Set("BELAY_CHECK_SUPPRESSIONS"), "Hide the findings that this file names")
-      ->type_name("FILE");
-  command.add_option_function("--sarif", Set("BELAY_CHECK_SARIF"), "Also write the findings as SARIF 2.1.0")
-      ->type_name("FILE");
-}
-
-CLI::App* AddOperatorCommand(CLI::App& app, OperatorRequest& request) {
+CLI::App* AddOperatorCommand(CLI::App& app, OperatorRequest& request, Variables& variables) {
   CLI::App* op = app.add_subcommand("op", "Run an operator project with its own tiling")->allow_extras();
   op->footer(R"(belay op DIR [OPTIONS]
 
@@ -61,16 +67,15 @@ Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc -
           ->trigger_on_parse();
     }
   }
-  op->add_option_function("--soc", Set("BELAY_SOC"), "The part to run on, and so the chip")->type_name("PART");
-  op->add_option_function("--profile", Set("BELAY_PROFILE"),
-                          "Estimate the time on the device, and write the report there")
+  op->add_option_function<std::string>(
+        "--profile", [&variables](const std::string& folder) { variables["BELAY_PROFILE"] = folder; },
+        "Estimate the time on the device, and write the report there")
       ->type_name("[DIR]")
       ->expected(0, 1)
       ->default_str("belay-profile");
-  op->add_flag_callback("--check", [] { Set("BELAY_CHECK")("1"); }, "Run under the checker");
-  AddCheckerOptions(*op);
-  // Each case would overwrite the last one's report.
-  op->get_option("--sweep")->excludes("--profile")->excludes("--sarif");
+  AddSettings(*op, Scope::kRun, variables);
+  AddSettings(*op, Scope::kCheck, variables);
+  op->get_option("--sweep")->excludes("--profile");
   return op;
 }
 
@@ -81,25 +86,17 @@ void Main(int argc, char** argv) {
   CLI::App app("Runs Ascend C kernels on the CPU.", "belay");
   app.set_version_flag("--version", "belay " + Installation::Get().version);
   app.require_subcommand(0, 1);
-  const CLI::App* run = AddRunningCommand(app, "run", "Build a program and run it");
+  Variables variables;
+  CLI::App* run = AddRunningCommand(app, "run", "Build a program and run it");
   CLI::App* check = AddRunningCommand(app, "check", "Run a program and find races, overruns and undefined data");
-  AddCheckerOptions(*check);
   OperatorRequest operator_request;
-  const CLI::App* op = AddOperatorCommand(app, operator_request);
+  const CLI::App* op = AddOperatorCommand(app, operator_request, variables);
   CLI::App* profile = AddRunningCommand(app, "profile", "Run a program and estimate its kernels' time on the device");
-  std::string profile_folder = "belay-profile";
-  profile->add_option("--out", profile_folder, "The folder for summary.json, trace.json and report.html")
-      ->type_name("DIR")
-      ->capture_default_str();
-  profile
-      ->add_option_function<std::string>("--baseline", Set("BELAY_PROFILE_BASELINE"),
-                                         "Fail if a kernel is slower than in this summary.json")
-      ->type_name("FILE");
-  profile
-      ->add_option_function<std::string>("--threshold", Set("BELAY_PROFILE_THRESHOLD"),
-                                         "The slowdown that --baseline allows; 5 unless given")
-      ->type_name("PERCENT")
-      ->needs("--baseline");
+  for (CLI::App* command : {run, check, profile}) AddSettings(*command, Scope::kRun, variables);
+  AddSettings(*check, Scope::kCheck, variables);
+  check->remove_option(check->get_option("--check"));
+  AddSettings(*profile, Scope::kProfile, variables);
+  profile->get_option("--threshold")->needs("--baseline");
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
   const CLI::App* flags =
@@ -118,24 +115,21 @@ void Main(int argc, char** argv) {
     throw ToolFailed{2};
   }
   if (flags->parsed()) PrintEditorFlags(flags->remaining());
-  if (op->parsed()) RunOperator(operator_request, op->remaining());
-  if (run->parsed()) RunProgram(run->remaining(), program_arguments);
-  if (profile->parsed()) {
-    if (profile_folder.empty()) throw Error("--out needs the name of a folder");
-    Set("BELAY_PROFILE")(profile_folder);
-    RunProgram(profile->remaining(), program_arguments);
-  }
-  if (check->parsed()) {
-    Set("BELAY_CHECK")("1");
-    Command arguments = check->remaining();
-    arguments.emplace_back("--sanitizer");
-    RunProgram(arguments, program_arguments);
+  // An option of the checker asks for it, even where the environment has turned it off.
+  const auto is_given = [&](const SettingDescription& setting) {
+    return setting.scope == Scope::kCheck && variables.contains(std::string(setting.variable));
+  };
+  if (check->parsed() || std::ranges::any_of(DescribeSettings(), is_given)) variables["BELAY_CHECK"] = "1";
+  if (profile->parsed()) variables.try_emplace("BELAY_PROFILE", ProcessSettings().profile_folder());
+  if (op->parsed()) RunOperator(variables, operator_request, op->remaining());
+  for (const CLI::App* command : {run, check, profile}) {
+    if (command->parsed()) RunProgram(Supervisor(variables), command->remaining(), program_arguments);
   }
 }
 
 }  // namespace
-}  // namespace belay::compiler
+}  // namespace belay::frontends
 
 int main(int argc, char** argv) {
-  return belay::compiler::RunCommand("belay", [&] { belay::compiler::Main(argc, argv); });
+  return belay::compiler::RunCommand("belay", [&] { belay::frontends::Main(argc, argv); });
 }

@@ -2,11 +2,14 @@
 
 #include "belay/chip/parts.h"
 #include "runtime/base/error.h"
+#include "runtime/base/settings.h"
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
+
+using namespace compiler;
 
 void PrintEnvironment() {
   const Installation& belay = Installation::Get();
@@ -30,9 +33,9 @@ void PrintEditorFlags(const Command& arguments) {
 void PrintInfo() {
   using namespace detail;
   const Installation& belay = Installation::Get();
-  const Part* selected = FindPart(SelectedPartName());
-  if (selected == nullptr)
-    fmt::print(stderr, "belay: warning: BELAY_SOC={} is none of the parts below\n", SelectedPartName());
+  const std::string& soc = ProcessSettings().soc;
+  const Part* selected = FindPart(soc.empty() ? ArchitectureOf(kDefaultArch).default_part : soc);
+  if (selected == nullptr) fmt::print(stderr, "belay: warning: BELAY_SOC={} is none of the parts below\n", soc);
   fmt::print("Belay {}\n  prefix    {}\n  compiler  {}\n  cache     {}\n\nLayers\n", belay.version,
              belay.prefix.string(), belay.FindCompiler(), CacheFolder().value_or("none").string());
   for (const Layer& layer : belay.layers) fmt::print("  {:<10}{}\n", layer.name, layer.version);
@@ -50,4 +53,4 @@ void PrintInfo() {
   }
 }
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

@@ -2,7 +2,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
 /// `belay env`: shell commands that make the vendor's names resolve to Belay.
 void PrintEnvironment();
@@ -13,4 +13,4 @@ void PrintEditorFlags(const Command& arguments);
 /// `belay info`: the versions, the folders and the parts that can be simulated.
 void PrintInfo();
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

@@ -2,10 +2,13 @@
 
 #include "runtime/base/error.h"
 #include "runtime/compiler/driver/options.h"
+#include "runtime/frontends/commands/supervisor.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
-void RunOperator(OperatorRequest request, const Command& others) {
+using namespace compiler;
+
+void RunOperator(Variables options, OperatorRequest request, const Command& others) {
   for (size_t i = 0; i < others.size(); ++i) {
     const bool is_option = others[i].starts_with('-') || (i > 0 && TakesSeparateValue(others[i - 1]));
     (is_option ? request.compiler_options : request.folder).push_back(others[i]);
@@ -19,7 +22,15 @@ void RunOperator(OperatorRequest request, const Command& others) {
   if (request.folder.size() > 1)
     throw Error("'{}' and '{}' cannot both be the project; each option takes one value", request.folder[0],
                 request.folder[1]);
-  Exec(RunnerCommand(request));
+  if (!request.sweep.empty()) options["BELAY_CHECK"] = "1";
+  // These run no kernel, so there is nothing to judge.
+  if (!request.list.empty() || !request.compile.empty()) options["BELAY_CHECK"] = "0";
+  // The operator's own host code asks for the part before any kernel is loaded.
+  if (!options.contains("BELAY_SOC") && ProcessSettings().soc.empty()) {
+    const Options build = ParseOptions(request.compiler_options);
+    options["BELAY_SOC"] = build.part != nullptr ? build.part->name : detail::ArchitectureOf(build.arch).default_part;
+  }
+  Supervisor(options).Run(RunnerCommand(request));
 }
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "runtime/base/settings.h"
 #include "runtime/frontends/operator_request.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
-/// Becomes the runner, which inherits the environment. `others` are the project's folder and options for the compiler.
-[[noreturn]] void RunOperator(OperatorRequest request, const Command& others);
+/// Runs the runner. `others` are the project's folder and options for the compiler.
+void RunOperator(Variables options, compiler::OperatorRequest request, const Command& others);
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runtime/base/process.h"
+#include "runtime/frontends/commands/supervisor.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
-/// Becomes the program that `build_arguments` name: a built one, or sources with their options, built through the
-/// cache.
-[[noreturn]] void RunProgram(const Command& build_arguments, const Command& program_arguments);
+/// Runs the program that `build_arguments` name: a built one, a command on PATH, or sources with their options, which
+/// are built through the cache.
+void RunProgram(const Supervisor& supervisor, Command build_arguments, const Command& program_arguments);
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

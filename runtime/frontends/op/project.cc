@@ -7,6 +7,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/base/settings.h"
 
 namespace belay::operators {
 namespace {
@@ -36,7 +37,6 @@ std::vector<fs::path> DependencySourcesOf(const Repository& repository, const fs
 
 Project::Project(const OperatorRequest& request)
     : request_(request), options_(ParseOptions(request.compiler_options)), part_(SelectedPart(options_.arch)) {
-  setenv("BELAY_SOC", part_.name, 1);
   HostCode host = {.shared_options = options_.preprocessor_flags};
   if (!request.folder.empty()) {
     if (!fs::is_directory(fs::path(request.folder[0]) / "op_host"))
@@ -90,8 +90,7 @@ KernelSource Project::KernelOf(const Signature& signature) const {
   if (TurnsAutoSyncOff(folder_)) source.options.emplace_back("--cce-auto-sync=off");
   Append(source.options, request_.compiler_options);
   if (repository_) Append(source.options, repository_->KernelIncludes());
-  const char* check = std::getenv("BELAY_CHECK");
-  if (check != nullptr && std::string_view(check) == "1") source.options.emplace_back("--sanitizer");
+  if (ProcessSettings().checks()) source.options.emplace_back("--sanitizer");
   return source;
 }
 

@@ -224,7 +224,6 @@ class Sweeper {
   }
 
   bool RunCases() {
-    setenv("BELAY_CHECK", "1", 1);
     const ScratchFolder scratch;
     std::set<uint64_t> keys;
     size_t done = 0, failed = 0, warned = 0;

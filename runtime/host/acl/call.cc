@@ -23,7 +23,7 @@ aclError Keep(const char* name, const Failure& failure) {
 aclError Call(const std::function<void(Device&)>& body, const char* name) {
   if (current_core != nullptr) Fail(FindingKind::kUnsupported, "a kernel cannot call the host API");
   try {
-    body(*Device::Acquire());
+    body(CurrentDevice());
     return ACL_SUCCESS;
   } catch (const Failure& failure) {
     return Keep(name, failure);
@@ -32,27 +32,24 @@ aclError Call(const std::function<void(Device&)>& body, const char* name) {
   }
 }
 
-const Part& RequirePart() {
-  const Part* part = FindPart(SelectedPartName());
-  Require(part != nullptr, ACL_ERROR_RT_SOC_VERSION, "BELAY_SOC={} is no known part; `belay info` lists them",
-          SelectedPartName());
-  return *part;
-}
-
-Stream& RequireStream(Device& device, aclrtStream handle) {
-  Stream* stream = device.FindStream(handle);
+std::shared_ptr<Stream> RequireStream(Device& device, aclrtStream handle) {
+  if (handle == nullptr) return {std::shared_ptr<Stream>(), &device.default_stream()};
+  std::shared_ptr<Stream> stream = ProcessSystem().FindStream(handle);
   Require(stream != nullptr, ACL_ERROR_RT_STREAM_CONTEXT, "the stream was never created, or is destroyed");
-  return *stream;
+  return stream;
 }
 
-void Synchronize(Stream& stream) {
-  const std::optional<LaunchError> error = std::exchange(stream.error, std::nullopt);
+void RequireNoError(const std::optional<LaunchError>& error) {
   if (!error) return;
-  aclError code = ACL_ERROR_RT_PARAM_INVALID;
-  if (error->kind)
-    code = error->kind == FindingKind::kDeadlock ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION;
-  throw Failure{code, "a kernel stopped:\n" + error->text, true};
+  const FindingKind kind = error->finding.kind;
+  const bool never_ends = kind == FindingKind::kDeadlock || kind == FindingKind::kIncomplete;
+  const aclError code = never_ends ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION;
+  throw Failure{.code = error->has_run ? code : ACL_ERROR_RT_PARAM_INVALID,
+                .text = "a kernel stopped:\n" + Format(error->finding),
+                .is_printed = true};
 }
+
+void Synchronize(Stream& stream) { RequireNoError(stream.device.ErrorOf(stream, /*take=*/true)); }
 
 }  // namespace belay::detail::acl
 

@@ -8,7 +8,7 @@
 
 #include "acl/acl.h"
 #include "belay/chip/parts.h"
-#include "runtime/device/device.h"
+#include "runtime/host/process.h"
 
 namespace belay::detail::acl {
 
@@ -30,12 +30,14 @@ T& Output(T* pointer) {
   return *pointer;
 }
 
-/// Runs `body` with the device to itself. A Failure is logged, and kept for aclGetRecentErrMsg.
+/// Runs `body` with this thread's device. A Failure is logged, and kept for aclGetRecentErrMsg.
 aclError Call(const std::function<void(Device&)>& body, const char* name = __builtin_FUNCTION());
 
-const Part& RequirePart();
-Stream& RequireStream(Device& device, aclrtStream handle);
-/// Fails with the error that a kernel has left on the stream, if any, and clears it.
+/// A null handle is the default stream of `device`.
+std::shared_ptr<Stream> RequireStream(Device& device, aclrtStream handle);
+/// Fails with the error that a kernel has left, if there is one.
+void RequireNoError(const std::optional<LaunchError>& error);
+/// The same for a stream's error, which it clears.
 void Synchronize(Stream& stream);
 
 }  // namespace belay::detail::acl

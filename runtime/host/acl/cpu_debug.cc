@@ -4,8 +4,8 @@
 
 #include "acl/acl.h"
 #include "belay/chip/parts.h"
-#include "belay/device/launch.h"
-#include "runtime/device/pending_launch.h"
+#include "belay/host/launch.h"
+#include "runtime/host/pending_launch.h"
 
 /// What kernels know as g_tilingKey.
 BELAY_EXPORT uint64_t belay_tiling_key = 0;
@@ -37,7 +37,8 @@ void SetDebugTilingKey(uint64_t key) { belay_tiling_key = key; }
 void BeginDebugLaunch(uint64_t blocks, const char* part) {
   constexpr CoreRatio kRatios[] = {{1, 2}, {1, 0}, {0, 1}, {1, 1}};
   belay_configure_launch(blocks, 0, nullptr);
-  OverridePendingLaunch(kernel_mode ? std::optional(kRatios[Index(*kernel_mode)]) : std::nullopt, FindPart(part));
+  if (kernel_mode) PendingLaunchConfig().ratio = kRatios[Index(*kernel_mode)];
+  PendingLaunchConfig().default_part = FindPart(part);
 }
 
 const char* EndDebugLaunch() {

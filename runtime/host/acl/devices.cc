@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <utility>
 
+#include <map>
 #include "runtime/host/acl/handles.h"
 
 using namespace belay::detail;
@@ -14,21 +15,34 @@ struct Context {
   int32_t device_id = 0;
 };
 
-constexpr int32_t kDeviceIds = 64;
-
-bool is_initialized = false;
-Context* default_contexts[kDeviceIds] = {};
+std::atomic<bool> is_initialized = false;
 thread_local Context* current_context = nullptr;
 
-void RequireDevice(int64_t id) {
-  Require(id >= 0 && id < kDeviceIds, ACL_ERROR_RT_INVALID_DEVICEID, "the device ID is {}, and must be from 0 to {}",
-          id, kDeviceIds - 1);
-  RequirePart();
+Device& RequireDevice(int64_t id) {
+  const int64_t count = std::ssize(ProcessSystem().devices());
+  Require(id >= 0 && id < count, ACL_ERROR_RT_INVALID_DEVICEID,
+          "the device ID is {}, and must be from 0 to {}; BELAY_DEVICES sets the number of devices", id, count - 1);
+  return ProcessDevice(id);
+}
+
+void MakeCurrent(Context* context) {
+  current_context = context;
+  SetCurrentDevice(context != nullptr ? std::optional(context->device_id) : std::nullopt);
 }
 
 Context& CreateContext(int32_t device_id) {
   Context& context = Handles<Context>::All().Create();
   context.device_id = device_id;
+  return context;
+}
+
+/// Null unless it exists, or is to be created.
+Context* DefaultContext(int32_t device_id, bool creates) {
+  static std::mutex mutex;
+  static auto* const contexts = new std::map<int32_t, Context*>;
+  const std::lock_guard lock(mutex);
+  Context*& context = (*contexts)[device_id];
+  if (context == nullptr && creates) context = &CreateContext(device_id);
   return context;
 }
 
@@ -64,8 +78,7 @@ aclError aclInit(const char* configPath) {
     const bool has_file = configPath != nullptr && *configPath != '\0';
     Require(!has_file || std::filesystem::is_regular_file(configPath, ignored), ACL_ERROR_INVALID_FILE,
             "there is no file {}", has_file ? configPath : "");
-    if (std::exchange(is_initialized, true))
-      throw Failure{ACL_ERROR_REPEAT_INITIALIZE, "acl is already initialised", true};
+    if (is_initialized.exchange(true)) throw Failure{ACL_ERROR_REPEAT_INITIALIZE, "acl is already initialised", true};
   });
 }
 
@@ -76,16 +89,15 @@ aclError aclFinalize() {
 aclError aclrtSetDevice(int32_t deviceId) {
   return Call([&](Device&) {
     RequireDevice(deviceId);
-    if (default_contexts[deviceId] == nullptr) default_contexts[deviceId] = &CreateContext(deviceId);
-    current_context = default_contexts[deviceId];
+    MakeCurrent(DefaultContext(deviceId, /*creates=*/true));
   });
 }
 
 aclError aclrtResetDevice(int32_t deviceId) {
-  return Call([&](Device& device) {
-    RequireDevice(deviceId);
-    current_context = nullptr;
-    Synchronize(RequireStream(device, nullptr));
+  return Call([&](Device&) {
+    Device& device = RequireDevice(deviceId);
+    MakeCurrent(nullptr);
+    Synchronize(device.default_stream());
   });
 }
 
@@ -96,14 +108,11 @@ aclError aclrtGetDevice(int32_t* deviceId) {
 }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
-  return Call([&](Device&) { Output(count) = 1; });
+  return Call([&](Device&) { Output(count) = ProcessSystem().devices().size(); });
 }
 
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
-  return Call([&](Device&) {
-    RequireDevice(deviceId);
-    Output(value) = AttributeOf(RequirePart(), attr);
-  });
+  return Call([&](Device&) { Output(value) = AttributeOf(RequireDevice(deviceId).part(), attr); });
 }
 
 aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
@@ -118,8 +127,9 @@ aclError aclrtGetRunMode(aclrtRunMode* runMode) {
 }
 
 const char* aclrtGetSocName() {
-  const Part* part = FindPart(SelectedPartName());
-  return part != nullptr ? part->name : nullptr;
+  const char* name = nullptr;
+  Call([&](Device& device) { name = device.part().name; });
+  return name;
 }
 
 aclError aclrtGetHardwareSyncAddr(void** addr) {
@@ -131,22 +141,23 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   return Call([&](Device&) {
     RequireDevice(deviceId);
     aclrtContext& result = Output(context);
-    result = current_context = &CreateContext(deviceId);
+    MakeCurrent(&CreateContext(deviceId));
+    result = current_context;
   });
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
   return Call([&](Device&) {
     const int32_t device_id = Handles<Context>::All().Get(context).device_id;
-    Require(context != default_contexts[device_id], ACL_ERROR_RT_PARAM_INVALID,
+    Require(context != DefaultContext(device_id, /*creates=*/false), ACL_ERROR_RT_PARAM_INVALID,
             "the default context cannot be destroyed");
-    if (context == current_context) current_context = default_contexts[device_id];
+    if (context == current_context) MakeCurrent(DefaultContext(device_id, /*creates=*/false));
     Handles<Context>::All().Destroy(context);
   });
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
-  return Call([&](Device&) { current_context = &Handles<Context>::All().Get(context); });
+  return Call([&](Device&) { MakeCurrent(&Handles<Context>::All().Get(context)); });
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {

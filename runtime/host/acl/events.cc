@@ -13,7 +13,7 @@ struct HostEvent {
   static constexpr aclError kInvalidHandle = ACL_ERROR_RT_INVALID_HANDLE;
   std::optional<std::chrono::steady_clock::time_point> recorded;
   /// The stream that it was recorded on, if a kernel had failed there by then.
-  std::optional<aclrtStream> failed_stream;
+  std::shared_ptr<Stream> failed_stream;
 };
 
 HostEvent& EventOf(aclrtEvent handle) { return Handles<HostEvent>::All().Get(handle); }
@@ -37,8 +37,9 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return Call([&](Device& device) {
-    const bool has_failed = RequireStream(device, stream).error.has_value();
-    EventOf(event) = {std::chrono::steady_clock::now(), has_failed ? std::optional(stream) : std::nullopt};
+    const std::shared_ptr<Stream> recorded = RequireStream(device, stream);
+    const bool has_failed = recorded->device.ErrorOf(*recorded, /*take=*/false).has_value();
+    EventOf(event) = {std::chrono::steady_clock::now(), has_failed ? recorded : nullptr};
   });
 }
 
@@ -65,9 +66,8 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return Call([&](Device& device) {
-    const std::optional<aclrtStream> handle = EventOf(event).failed_stream;
-    if (Stream* stream = handle ? device.FindStream(*handle) : nullptr) Synchronize(*stream);
+  return Call([&](Device&) {
+    if (const std::shared_ptr<Stream> stream = EventOf(event).failed_stream) Synchronize(*stream);
   });
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <list>
 
+#include <mutex>
 #include "runtime/host/acl/call.h"
 
 namespace belay::detail::acl {
 
-/// The live objects of one kind, whose addresses are their handles. Use it only inside Call, which holds the lock.
+/// The live objects of one kind, whose addresses are their handles.
 template <typename T>
 class Handles {
  public:
@@ -17,9 +18,18 @@ class Handles {
     return *all;
   }
 
-  T& Create() { return objects_.emplace_back(); }
-  T& Get(const void* handle) { return *Find(handle); }
-  void Destroy(const void* handle) { objects_.erase(Find(handle)); }
+  T& Create() {
+    const std::lock_guard lock(mutex_);
+    return objects_.emplace_back();
+  }
+  T& Get(const void* handle) {
+    const std::lock_guard lock(mutex_);
+    return *Find(handle);
+  }
+  void Destroy(const void* handle) {
+    const std::lock_guard lock(mutex_);
+    objects_.erase(Find(handle));
+  }
 
  private:
   auto Find(const void* handle) {
@@ -28,6 +38,7 @@ class Handles {
     return found;
   }
 
+  std::mutex mutex_;
   std::list<T> objects_;
 };
 

@@ -7,16 +7,20 @@ using namespace belay::detail::acl;
 
 namespace {
 
-size_t TotalBytes() { return size_t{RequirePart().global_memory_gib} << 30; }
+size_t TotalBytes(const Device& device) { return size_t{device.part().global_memory_gib} << 30; }
+size_t FreeBytes(const Device& device) {
+  return TotalBytes(device) - std::min(TotalBytes(device), device.allocated_bytes());
+}
 
 void Allocate(Device& device, void** pointer, size_t size, bool is_host) {
   Output(pointer) = nullptr;
   Require(size != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
-  const size_t available = TotalBytes() - std::min(TotalBytes(), device.memory().device_bytes());
+  const size_t available = FreeBytes(device);
   Require(is_host || size <= available, ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, and {} has {} free",
-          size, RequirePart().name, available);
+          size, device.part().name, available);
   const Allocation* allocation = device.Allocate(size, is_host);
-  Require(allocation != nullptr, ACL_ERROR_RT_MEMORY_ALLOCATION, "the host has no room for {} bytes", size);
+  Require(allocation != nullptr, ACL_ERROR_RT_MEMORY_ALLOCATION, "the host has no room for {} bytes{}", size,
+          Mapping::DescribeLimit());
   *pointer = allocation->start;
 }
 
@@ -26,7 +30,7 @@ void Free(Device& device, const void* pointer, bool is_host) {
           "{} is not the start of a live allocation", pointer);
   Require(allocation->is_host == is_host, ACL_ERROR_INVALID_PARAM, "this memory is freed by {}",
           is_host ? "aclrtFree" : "aclrtFreeHost");
-  device.Free(*allocation);
+  ProcessDevice(allocation->device).Free(*allocation);
 }
 
 /// Memory that acl did not allocate is the caller's to get right.
@@ -44,16 +48,14 @@ void Copy(Device& device, void* dst, size_t room, const void* src, size_t count,
   Require(count <= room, ACL_ERROR_RT_PARAM_INVALID, "count is {}, and the destination holds {}", count, room);
   RequireAccessible(device, "dst", dst, count);
   RequireAccessible(device, "src", src, count);
-  for (Observer* observer : device.observers()) observer->OnHostCopy(dst, src, count);
-  std::memmove(dst, src, count);
+  ProcessSystem().Copy(dst, src, count);
 }
 
 void Fill(Device& device, void* dst, size_t room, int32_t value, size_t count) {
   if (count == 0) return;
   Require(count <= room, ACL_ERROR_RT_PARAM_INVALID, "count is {}, and maxCount is {}", count, room);
   RequireAccessible(device, "devPtr", dst, count);
-  for (Observer* observer : device.observers()) observer->OnHostCopy(dst, nullptr, count);
-  std::memset(dst, value, count);
+  ProcessSystem().Copy(dst, nullptr, count, value);
 }
 
 }  // namespace
@@ -80,8 +82,8 @@ aclError aclrtFreeHost(void* hostPtr) {
 
 aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   return Call([&](Device& device) {
-    Output(total) = TotalBytes();
-    Output(free) = TotalBytes() - std::min(TotalBytes(), device.memory().device_bytes());
+    Output(total) = TotalBytes(device);
+    Output(free) = FreeBytes(device);
   });
 }
 

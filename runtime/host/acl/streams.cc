@@ -6,7 +6,7 @@ using namespace belay::detail::acl;
 aclError aclrtCreateStream(aclrtStream* stream) {
   return Call([&](Device& device) {
     aclrtStream& result = Output(stream);
-    result = &device.CreateStream();
+    result = &ProcessSystem().CreateStream(device);
   });
 }
 
@@ -17,9 +17,9 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/,
 aclError aclrtDestroyStream(aclrtStream stream) {
   return Call([&](Device& device) {
     Require(stream != nullptr, ACL_ERROR_INVALID_PARAM, "the default stream cannot be destroyed");
-    Stream last_state = RequireStream(device, stream);
-    device.DestroyStream(RequireStream(device, stream));
-    Synchronize(last_state);
+    const std::shared_ptr<Stream> destroyed = RequireStream(device, stream);
+    ProcessSystem().DestroyStream(*destroyed);
+    Synchronize(*destroyed);
   });
 }
 
@@ -33,7 +33,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return Call([&](Device& device) { Synchronize(RequireStream(device, stream)); });
+  return Call([&](Device& device) { Synchronize(*RequireStream(device, stream)); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout*/) {
@@ -42,12 +42,12 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout
 
 aclError aclrtSynchronizeDevice() {
   return Call([](Device& device) {
-    Stream all;
-    for (Stream& stream : device.streams()) {
-      if (!all.error) all = stream;
-      stream = {};
+    std::optional<LaunchError> first = device.ErrorOf(device.default_stream(), /*take=*/true);
+    for (const std::shared_ptr<Stream>& stream : ProcessSystem().StreamsOf(device)) {
+      const std::optional<LaunchError> error = device.ErrorOf(*stream, /*take=*/true);
+      if (!first) first = error;
     }
-    Synchronize(all);
+    RequireNoError(first);
   });
 }
 

@@ -3,21 +3,23 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/device/observer.h"
-#include "runtime/tools/check/reporter.h"
+#include "runtime/device/device.h"
 
 namespace belay::detail::check {
 
 struct Context;
 
-/// Attaches the checker's observers to the device for as long as it lives.
+/// What becomes of an instruction on which the device would fault. Skipping it lets one run find more.
+enum class Faults : uint8_t { kStopTheLaunch, kAreSkipped };
+
+/// Attaches the checker's observers to a device for as long as it lives.
 class BELAY_EXPORT Checker {
  public:
-  /// With `keeps_going`, an instruction that would fault is reported and skipped, so that one run finds more.
-  Checker(FindingSink& sink, bool keeps_going);
+  Checker(Device& device, FindingSink& sink, Faults faults);
   ~Checker();
 
  private:
+  Device& device_;
   std::unique_ptr<Context> context_;
   std::vector<std::unique_ptr<Observer>> observers_;
 };

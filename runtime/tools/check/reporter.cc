@@ -17,6 +17,7 @@ Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Expl
     Finding finding = blank_;
     finding.severity = problem.severity;
     finding.kind = problem.kind;
+    finding.effect = explanation.effect;
     finding.site = sites_.Locate(problem.site);
     finding.message = std::move(explanation.message);
     for (auto& [site, text] : explanation.notes) finding.notes.push_back({sites_.Locate(site), std::move(text)});
@@ -53,15 +54,7 @@ void Reporter::ReportIncomplete(Limit limit) {
 void Reporter::Add(const Finding& finding) { ++entries_[Merge(finding, {})].count; }
 
 size_t Reporter::Merge(Finding finding, const SourceSite& other_site) {
-  const auto line_of = [&](const SourceSite& site) {
-    return fmt::format("{}:{}", finding.FrameOf(site).path, finding.FrameOf(site).line);
-  };
-  // In a loop, two lines race both ways round.
-  const std::set<std::string> lines = {line_of(finding.site), line_of(other_site)};
-  std::string identity =
-      fmt::format("{} {} {} {}", NameOf(finding.kind), Index(finding.severity), *lines.begin(), *lines.rbegin());
-  // Every limit is reported at the kernel's own line.
-  if (finding.kind == FindingKind::kIncomplete) identity += " " + finding.message;
+  std::string identity = IdentityOf(finding, other_site);
   const auto [same, is_new] = by_identity_.try_emplace(identity, entries_.size());
   if (!is_new) return same->second;
   sink_.OnDiscovery(finding);

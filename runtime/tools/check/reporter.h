@@ -8,21 +8,11 @@
 #include <vector>
 
 #include "runtime/device/site_table.h"
-#include "runtime/report/finding.h"
+#include "runtime/report/finding_sink.h"
 #include "runtime/tools/check/limits.h"
 #include "runtime/tools/check/per_core.h"
 
 namespace belay::detail::check {
-
-/// Where findings go.
-class BELAY_EXPORT FindingSink {
- public:
-  virtual ~FindingSink() = default;
-  /// When a finding is first met, on the stack of the core that met it.
-  virtual void OnDiscovery(const Finding& /*finding*/) {}
-  /// When its launch ends, with the count of that launch. `identity` is the same for the same finding in any launch.
-  virtual void OnFinding(const Finding& finding, const std::string& identity, uint64_t count) = 0;
-};
 
 /// Tells apart the problems of one kind that observers can find at one site.
 enum class Variant : uint8_t {
@@ -50,6 +40,7 @@ struct Problem {
 struct Explanation {
   std::string message;
   std::vector<std::pair<SiteId, std::string>> notes = {};
+  Effect effect = Effect::kNone;
 };
 
 /// Merges the problems that observers meet into findings, one for each kind and pair of source lines.

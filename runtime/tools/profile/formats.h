@@ -9,8 +9,6 @@
 
 namespace belay::detail::profile {
 
-inline constexpr int kSummaryVersion = 1;
-
 /// For the terminal. `launches` of the kernel were alike.
 std::string TableOf(const KernelProfile& profile, uint64_t launches);
 

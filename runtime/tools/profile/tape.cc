@@ -34,7 +34,7 @@ TapeStore::Chunk TapeStore::Put(std::span<const std::byte> bytes) {
     memory_.push_back(static_cast<std::byte*>(std::memcpy(slabs_.Take(size), bytes.data(), size)));
     return {memory_.size() - 1, size, 0, size};
   }
-  if (file_ == nullptr) file_ = std::make_unique<ScratchFile>(folder_);
+  if (file_ == nullptr) file_ = std::make_unique<UnnamedFile>(folder_);
   packed_.resize(ZSTD_compressBound(size));
   const size_t packed = ZSTD_compress(packed_.data(), packed_.size(), bytes.data(), size, 1);
   RequireSuccess(packed);

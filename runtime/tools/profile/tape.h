@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "runtime/base/slabs.h"
+#include "runtime/base/unnamed_file.h"
 #include "runtime/tools/profile/op.h"
-#include "runtime/tools/profile/scratch_file.h"
 
 namespace belay::detail::profile {
 
@@ -36,7 +36,7 @@ class BELAY_EXPORT TapeStore {
   size_t memory_left_;
   Slabs slabs_;
   std::vector<const std::byte*> memory_;
-  std::unique_ptr<ScratchFile> file_;
+  std::unique_ptr<UnnamedFile> file_;
   mutable std::string packed_;
 };
 

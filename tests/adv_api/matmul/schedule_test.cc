@@ -1,6 +1,6 @@
 // The configurations that change only the schedule, judged by the moves that the documentation gives each.
-#include "runtime/device/device.h"
 #include "runtime/device/observer.h"
+#include "runtime/host/process.h"
 #include "tests/adv_api/matmul/product_case.h"
 
 namespace belay::test {
@@ -13,8 +13,8 @@ using namespace belay::detail::gemm;
 /// fixpipe for the cube. A run of one letter stands once, except for L. Lower case marks a unit flag that flips.
 class Moves final : public Observer {
  public:
-  Moves() { Device::Acquire()->Attach(*this); }
-  ~Moves() override { Device::Acquire()->Detach(*this); }
+  Moves() { CurrentDevice().Attach(*this); }
+  ~Moves() override { CurrentDevice().Detach(*this); }
 
   void OnInstruction(const Core& /*core*/, const Footprint& footprint) override {
     const auto* wait = std::get_if<WaitEvent>(&footprint.control);

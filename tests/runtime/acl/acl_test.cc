@@ -1,7 +1,7 @@
 #include <array>
 
 #include "belay/core/report.h"
-#include "belay/device/launch.h"
+#include "belay/host/launch.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {
@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 void LaunchFailingKernel(aclrtStream stream) {
   const detail::KernelRecord record = {
-      .name = "failing", .file = __FILE__, .arch = 2201, .vector_cores = 1, .entry = [](const void*) {
+      .abi = BELAY_ABI, .name = "failing", .file = __FILE__, .arch = 2201, .vector_cores = 1, .entry = [](const void*) {
         detail::Fail(detail::FindingKind::kAssertion, "on purpose");
       }};
   detail::ConfigureLaunch(1, 0, stream);

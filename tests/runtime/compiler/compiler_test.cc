@@ -78,7 +78,27 @@ TEST_F(Compiler, RunsEachObjectOnTheChipThatItWasBuiltFor) {
   Output({"belay-cc", "main.cpp", "newer.o", "older.o", "-o", "both"});
   EXPECT_EQ(Output({"./both"}), "2201 2201 3510 3510 Ascend950PR_9589");
   EXPECT_THAT(project_.Run({"BELAY_SOC=Ascend910B1", "./both"}).errors,
-              HasSubstr("built for dav-3510, and BELAY_SOC=Ascend910B1 is a dav-2201 part"));
+              HasSubstr("built for dav-3510, and the device is Ascend910B1, a dav-2201 part"));
+}
+
+TEST_F(Compiler, RunsALibraryAsThePartThatItsBuildNames) {
+  project_.Write("library.asc", R"(
+    #include "kernel_operator.h"
+    __global__ __vector__ void barrier() { AscendC::SyncAll(); }
+    extern "C" void Launch() { barrier<<<48>>>(); })");
+  project_.Write("main.cpp", R"(
+    #include <dlfcn.h>
+    #include <cstdio>
+    #include "acl/acl.h"
+    int main() {
+      printf("%s ", aclrtGetSocName());
+      reinterpret_cast<void (*)()>(dlsym(dlopen("./library.so", RTLD_NOW), "Launch"))();
+      printf("%s", aclrtGetSocName());
+    })");
+  Output({"belay-cc", "-shared", "library.asc", "--npu-soc=ascend910b4", "-o", "library.so"});
+  const CommandResult result = project_.Run({"belay", "run", "main.cpp"});
+  EXPECT_EQ(result.output, "Ascend910B1 Ascend910B4");
+  EXPECT_THAT(result.errors, HasSubstr("8 of the 48 blocks cannot start")) << "that part has 40 vector cores";
 }
 
 TEST_F(Compiler, GivesTheSameResultForAwkwardFilesAndNames) {

@@ -2,7 +2,7 @@
 // footprint names.
 #include "belay/core/capture.h"
 #include "runtime/core/core.h"
-#include "runtime/device/device.h"
+#include "runtime/host/process.h"
 #include "runtime/report/finding.h"
 #include "tests/runtime/isa/dice.h"
 #include "tests/support/checking.h"
@@ -147,8 +147,8 @@ bool OverwritesItsOffsets(const Footprint& footprint) {
 /// real run must then give the same results, and leave all that it does not claim to write.
 class Witness final : public Observer {
  public:
-  explicit Witness(std::span<std::byte> global) : global_(global) { Device::Acquire()->Attach(*this); }
-  ~Witness() override { Device::Acquire()->Detach(*this); }
+  explicit Witness(std::span<std::byte> global) : global_(global) { CurrentDevice().Attach(*this); }
+  ~Witness() override { CurrentDevice().Detach(*this); }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
     is_watching_ = true;
@@ -170,7 +170,7 @@ class Witness final : public Observer {
     }
   }
 
-  bool TakeFinding(const Finding& finding, bool /*was_skipped*/) override {
+  bool TakeFinding(const Finding& finding) override {
     if (finding.kind == FindingKind::kCrash || finding.message.find("raw pointer") != std::string::npos)
       complaint = "it crashed";
     is_watching_ = false;

@@ -1,4 +1,4 @@
-#include "runtime/tools/profile/baseline.h"
+#include "runtime/report/baseline.h"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 namespace belay::test {
 namespace {
 
-using namespace detail::profile;
+using namespace detail;
 using testing::HasSubstr;
 
 // As version 1 writes it. Every later version must read it.
@@ -65,13 +65,14 @@ TEST(Baseline, AnyDamageGivesEstimatesOrAnErrorThatNamesTheFile) {
 TEST(Baseline, FailsOnTheWorstLaunchPastTheThreshold) {
   const Estimates before = ParseBaseline("old.json", kVersion1);
   const Estimates after = {{"add", {12.6, 10}}, {"new", {1}}};
-  EXPECT_FALSE(Compare(before, after, 21).fails);
+  EXPECT_TRUE(Compare(before, after, 21).fails) << "scale was not launched";
+  EXPECT_FALSE(Compare(before, {{"add", {12.6, 10}}, {"scale", {4}}, {"new", {1}}}, 21).fails);
   const Comparison slower = Compare(before, after, 19);
   EXPECT_TRUE(slower.fails);
   EXPECT_THAT(slower.text,
               HasSubstr("error: kernel add takes 12.60 us against 10.50 us in the baseline (launch 1 of 2): +20.0%"));
   EXPECT_THAT(slower.text, HasSubstr("kernel scale of the baseline was not launched"));
-  EXPECT_TRUE(Compare(before, {{"add", {17}}}, 5).fails) << "17 against a mean of 15.25";
+  EXPECT_TRUE(Compare(before, {{"add", {17}}, {"scale", {4}}}, 5).fails) << "17 against a mean of 15.25";
   EXPECT_TRUE(Compare(before, {{"new", {1}}}, 5).fails) << "nothing was compared";
 }
 

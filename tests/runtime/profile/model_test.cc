@@ -1,6 +1,6 @@
 // The timing model, judged by laws that any chip obeys and by the vendor's documented rates.
 #include "belay/basic_api/all.h"
-#include "runtime/device/device.h"
+#include "runtime/host/process.h"
 #include "runtime/tools/profile/kernel_profile.h"
 #include "runtime/tools/profile/recorder.h"
 #include "tests/support/checking.h"
@@ -20,8 +20,8 @@ constexpr double kCyclesPerUs = 1850, kPeakBytesPerUs = 1.8e6;
 
 class Profiler final : public Recorder {
  public:
-  Profiler() : Recorder(std::filesystem::temp_directory_path()) { detail::Device::Acquire()->Attach(*this); }
-  ~Profiler() override { detail::Device::Acquire()->Detach(*this); }
+  Profiler() : Recorder(std::filesystem::temp_directory_path()) { detail::CurrentDevice().Attach(*this); }
+  ~Profiler() override { detail::CurrentDevice().Detach(*this); }
 
   KernelProfile last = {};
 

@@ -9,7 +9,7 @@
 #include "belay/basic_api/optional/tiling_data.h"
 #include "belay/basic_api/optional/type_codes.h"
 #include "belay/basic_api/system/kernel_traits.h"
-#include "belay/device/launch.h"
+#include "belay/host/launch.h"
 
 #define ASCENDC_TPL_KERNEL
 

@@ -3,6 +3,7 @@
 
 #include "belay/core/threads.h"
 #include "belay/isa/target.h"
+#include "belay/language/thread_types.h"
 
 namespace belay::detail::simt {
 

@@ -4,8 +4,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/// Kernels read the runtime's private layouts inline, so each release that changes one raises this number. It is also
+/// the version in the libraries' SONAMEs.
+#define BELAY_ABI 1
+
+/// Each object holds an ELF note with this owner, whose text is the name of the part that it was built for.
+#define BELAY_NOTE_OWNER "Belay"
+
 /// One kernel as one pass compiled it.
 struct BelayKernelRecord {
+  /// BELAY_ABI when it was compiled. It stays first, since nothing else can be read from a record of another number.
+  uint64_t abi;
   const char* name;
   const char* signature;  ///< With template arguments. It and `unit` pair the records of the two passes.
   const char* file;
@@ -22,6 +31,8 @@ struct BelayKernelRecord {
   bool reaches_own_unit;
   /// In each block of a SIMT kernel, which is launched with a grid of threads. 0 for any other kernel.
   uint32_t max_threads;
+  /// The part that its build named, or null.
+  const char* part;
 };
 
 #ifdef __cplusplus

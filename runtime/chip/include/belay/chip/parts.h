@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <string_view>
 
 #include "belay/chip/architecture.h"
@@ -80,18 +79,6 @@ constexpr const Part* FindPart(std::string_view name) {
     if (same) return &part;
   }
   return nullptr;
-}
-
-/// Defined by every object that was built for dav-3510.
-extern "C" __attribute__((weak, visibility("default"))) char belay_has_dav3510_code;
-
-/// The chip that the host's queries describe: the newest for which the program has code.
-inline Arch ArchOfProgram() { return &belay_has_dav3510_code != nullptr ? Arch::kDav3510 : Arch::kDav2201; }
-
-/// The value of BELAY_SOC, or else the architecture's default part. It may name no known part.
-inline const char* SelectedPartName(Arch arch = ArchOfProgram()) {
-  const char* chosen = std::getenv("BELAY_SOC");
-  return chosen != nullptr && *chosen != '\0' ? chosen : ArchitectureOf(arch).default_part;
 }
 
 }  // namespace belay::detail

@@ -9,8 +9,9 @@
 extern "C" {
 #endif
 
-/// See belay::detail::Poll.
+/// See belay::detail::PollInLoop and GiveWayInLoop.
 BELAY_API void belay_poll(void);
+BELAY_API void belay_give_way(void);
 
 /// The core's storage for one declaration, which `site` identifies. It is reserved on first use, and lasts until the
 /// core ends. On a core without that memory the result must not be dereferenced. A size of 0 asks for dynamic UB.

@@ -52,6 +52,8 @@ struct AllocationIndex {
 struct Activity {
   int32_t polls_left;
   bool wrote_global_memory;
+  /// It has read the clock or taken a signal, which its own state does not show.
+  bool has_outside_input;
   const void* last_global_read;
   /// Set by each turn of a loop that may wait, by which the checker knows a poll. Only the checker clears it.
   mutable bool has_looped;

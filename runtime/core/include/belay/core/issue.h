@@ -67,6 +67,12 @@ constexpr void PollInLoop() {
   if (!__builtin_is_constant_evaluated()) Poll();
 }
 
+/// What belay-cc adds to a counted loop that can end early. It may be a wait with a limit on its tries, so other cores
+/// get a turn; but most such loops are searches, so the checker does not take their reads for polls.
+constexpr void GiveWayInLoop() {
+  if (!__builtin_is_constant_evaluated() && current_core != nullptr) CountPoll(*current_core);
+}
+
 /// Checks and announces a scalar access, and returns the element. The usual case stays inline.
 /// A cube core has no UB: the caller must not ask for it there.
 template <typename T>

@@ -13,8 +13,6 @@ namespace belay::detail {
 [[noreturn]] BELAY_API void Fail(FindingKind kind, const char* format, ...) noexcept
     __attribute__((format(printf, 2, 3), cold));
 
-enum class Severity : uint8_t { kWarning, kError };
-
 /// Tells the observers of a mistake that the device runs through, such as a length rounded down. A plain run ignores
 /// it.
 BELAY_API void Remark(Severity severity, FindingKind kind, const char* format, ...) noexcept

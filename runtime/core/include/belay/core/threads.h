@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "belay/core/issue.h"
-#include "belay/language/thread_types.h"
+#include "belay/core/thread_index.h"
 
 namespace belay::detail {
 

@@ -4,6 +4,8 @@
 
 namespace belay::detail {
 
+enum class Severity : uint8_t { kWarning, kError };
+
 enum class FindingKind : uint8_t {
   kPipeRace,
   kCoreRace,

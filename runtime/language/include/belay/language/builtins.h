@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "belay/export.h"
+#include "belay/core/block_index.h"
 
 typedef _Float16 half;
 typedef __bf16 bfloat16_t;
@@ -36,12 +36,3 @@ enum {
   EVENT_ID6,
   EVENT_ID7,
 };
-
-// Variables and never macros, since programs reuse these names. In a mixed kernel the cores of a block share block_idx.
-BELAY_EXPORT extern __thread int64_t block_idx __asm__("belay_block_idx") __attribute__((tls_model("initial-exec")));
-BELAY_EXPORT extern __thread int64_t block_num __asm__("belay_block_num") __attribute__((tls_model("initial-exec")));
-
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-/// Tells the host's queries about the chip which one the program is for.
-BELAY_EXPORT __attribute__((weak)) char belay_has_dav3510_code = 1;  // NOLINT(misc-definitions-in-headers): it is weak
-#endif

@@ -40,7 +40,7 @@
 #define __sync_noalias__
 
 #include "belay/core/c_support.h"
-#include "belay/device/launch.h"
+#include "belay/host/launch.h"
 #include "belay/language/builtins.h"
 
 #if BELAY_HAS_SIMT

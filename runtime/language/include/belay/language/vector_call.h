@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/core/threads.h"
+#include "belay/language/thread_types.h"
 #include "belay/language/vector_types.h"
 
 /// On registers.

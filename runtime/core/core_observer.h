@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "belay/core/report.h"
+#include "runtime/isa/footprint.h"
+
+namespace belay::detail {
+
+class Core;
+
+/// What a core tells those who watch it. Each call is made on that core's fiber, so it can capture the call stack.
+/// Calls for different cores may come from different threads at once.
+class BELAY_EXPORT CoreObserver {
+ public:
+  struct Needs {
+    bool one_thread = false;
+    /// An instruction that would fault is shown to OnFault and skipped. The launch goes on, and still ends in error.
+    bool skips_faults = false;
+    /// Each load and store of a vector function or of a SIMT thread is shown, and not only their number. Those of code
+    /// built with --sanitizer are also kept out of the host's memory.
+    bool every_access = false;
+  };
+
+  virtual ~CoreObserver() = default;
+  virtual Needs needs() const { return {}; }
+  /// The instructions that OnInstruction is called for.
+  virtual ControlSet interests() const { return ControlSet::AllBut<>(); }
+
+  virtual void OnCoreBegin(const Core& /*core*/) {}
+  /// Not called for a core that a fault cut short.
+  virtual void OnCoreEnd(const Core& /*core*/) {}
+
+  /// An instruction has passed its checks and is about to execute. One that waits for other cores is shown once its
+  /// wait is over.
+  virtual void OnInstruction(const Core& /*core*/, const Footprint& /*footprint*/) {}
+  virtual void OnFault(const Core& /*core*/, const Fault& /*fault*/) {}
+  /// Code built with --sanitizer has implicitly cut `value` down to an unsigned type of `bits` bits.
+  virtual void OnTruncation(const Core& /*core*/, uint64_t /*value*/, uint32_t /*bits*/) {}
+  /// An API layer has seen a mistake that the device runs through.
+  virtual void OnRemark(const Core& /*core*/, Severity /*severity*/, FindingKind /*kind*/,
+                        const std::string& /*message*/) {}
+};
+
+}  // namespace belay::detail

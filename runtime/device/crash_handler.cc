@@ -1,0 +1,49 @@
+#include "runtime/device/crash_handler.h"
+
+#include "runtime/core/admission.h"
+#include "runtime/core/core.h"
+#include "runtime/device/division.h"
+
+namespace belay::detail {
+namespace {
+
+Fault Explain(const Core& core, const siginfo_t& signal) {
+  if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
+  if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
+    return {FindingKind::kCrash, "the kernel reached a trap or unreachable code"};
+  const char* owner = core.is_in_thread() ? "thread" : "core";
+  if (core.fiber().IsInLowerGuard(signal.si_addr))
+    return {FindingKind::kCapacity, fmt::format("the {}'s stack overflows", owner)};
+  if (core.fiber().IsInUpperGuard(signal.si_addr))
+    return {FindingKind::kOutOfBounds, fmt::format("an access to a local variable runs off the {}'s stack", owner)};
+  return {FindingKind::kOutOfBounds, fmt::format("a raw pointer is used at {}", DescribeAddress(core, signal.si_addr))};
+}
+
+// Kernel code holds no lock of the C library, so allocating here is safe in practice.
+void OnCrash(int number, siginfo_t* signal, void* context) {
+  const bool was_sent = signal->si_code <= 0;
+  if (current_core == nullptr || was_sent) return SignalLoan::PassOn(number, signal, context);
+  if (number == SIGFPE && FinishTrappedDivision(*static_cast<ucontext_t*>(context))) return;
+  Core& core = Core::Current();
+  core.Fail(Explain(core, *signal), InterruptedCalls(core, *static_cast<ucontext_t*>(context)));
+}
+
+SignalLoan Borrow(int number) { return {number, OnCrash, SignalLoan::Term::kKeptIfUnused}; }
+
+}  // namespace
+
+CrashHandler::CrashHandler()
+    : loans_{Borrow(SIGSEGV), Borrow(SIGBUS), Borrow(SIGFPE), Borrow(SIGILL), Borrow(SIGTRAP)} {}
+
+CallStack InterruptedCalls(const Core& core, const ucontext_t& context) {
+#if defined(__x86_64__)
+  const auto frame = context.uc_mcontext.gregs[REG_RBP];
+  const auto program_counter = context.uc_mcontext.gregs[REG_RIP];
+#elif defined(__aarch64__)
+  const auto frame = context.uc_mcontext.regs[29];
+  const auto program_counter = context.uc_mcontext.pc;
+#endif
+  return CallStack::Walk(reinterpret_cast<const void*>(frame), core.fiber().stack(), program_counter);
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "runtime/core/launch_context.h"
+
+namespace belay::detail {
+
+/// What stands between a launch's angle brackets, and what a CPU-debug program says in their place.
+struct LaunchConfig {
+  uint64_t blocks = 1;
+  uint64_t dynamic_ub_bytes = 0;
+  /// These cores in each block, whatever the kernel says.
+  std::optional<CoreRatio> ratio;
+  /// The part to run on if the device has none of its own.
+  const Part* default_part = nullptr;
+  dim3 grid;
+  std::optional<dim3> threads;
+};
+
+struct LaunchRequest {
+  const KernelRecord& kernel;
+  /// The records of the cube pass, among which the kernel's other half is sought.
+  std::span<const KernelRecord> cube_kernels;
+  const void* arguments;
+  LaunchConfig config;
+};
+
+/// Raises a Fault for a launch that the device would refuse. `device_part` may be null, as Device allows.
+LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part);
+
+}  // namespace belay::detail

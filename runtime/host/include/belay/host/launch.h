@@ -1,0 +1,77 @@
+// What belay-cc rewrites kernels and launches into. Valid C11 and C++17.
+//
+//   k<<<blocks, 0, stream>>>(1)         becomes   (ConfigureLaunch(blocks, 0, stream), k(1))
+//   __global__ void k(int x) { BODY }   becomes   void k(int x) { auto body = [x] { BODY }; belay_launch_here(&record,
+//   &body); }
+//
+// In C the body becomes a function of its own, and a struct carries the arguments.
+#pragma once
+
+#include <stdint.h>
+
+#include "belay/base/kernel_record.h"
+#include "belay/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Sets the configuration of the next kernel that this thread calls. `stream` may be null, for the default stream.
+BELAY_API void belay_configure_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream);
+
+/// `argument` is a kernel's pointer parameter. If it points to the host's memory, it is changed so that any use faults.
+BELAY_API void belay_guard_argument(const volatile void* argument);
+
+#ifndef __cplusplus
+static inline void belay_guard_if_pointer(const volatile void* argument, int type_class) {
+  if (type_class == __builtin_classify_type((void*)0)) belay_guard_argument(argument);
+}
+#endif
+
+/// Runs a kernel to its end under the pending configuration. A fault is printed, and the stream keeps its error.
+/// The cube pass's record of the kernel is sought between the last two arguments.
+BELAY_API void belay_launch(const struct BelayKernelRecord* kernel, const void* arguments,
+                            const struct BelayKernelRecord* cube_kernels,
+                            const struct BelayKernelRecord* cube_kernels_end);
+
+// The linker defines these for each program or shared library.
+extern const struct BelayKernelRecord __start_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
+extern const struct BelayKernelRecord __stop_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
+
+static inline void belay_launch_here(const struct BelayKernelRecord* kernel, const void* arguments) {
+  belay_launch(kernel, arguments, __start_belay_cube_kernels, __stop_belay_cube_kernels);
+}
+
+#ifdef __cplusplus
+}
+
+#include <type_traits>
+
+namespace belay::detail {
+
+inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void* stream = nullptr) {
+  belay_configure_launch(blocks, dynamic_ub_bytes, stream);
+}
+
+/// The older spelling, whose second argument is a pointer that no chip uses.
+template <typename Unused, typename = std::enable_if_t<std::is_pointer_v<Unused> || std::is_null_pointer_v<Unused>>>
+void ConfigureLaunch(uint64_t blocks, Unused /*l2_control*/, void* stream = nullptr) {
+  belay_configure_launch(blocks, 0, stream);
+}
+
+/// `Declared` is the parameter's own type, so that a reference to the caller's pointer is left alone.
+template <typename Declared, typename Parameter>
+void GuardArgument(Parameter& parameter) {
+  if constexpr (__is_pointer(Declared)) {
+    if constexpr (!__is_function(__remove_pointer(Declared))) belay_guard_argument((const volatile void*)&parameter);
+  }
+}
+
+template <typename Body>
+void EnterKernel(const void* arguments) {
+  Body body = *static_cast<const Body*>(arguments);
+  body();
+}
+
+}  // namespace belay::detail
+#endif

@@ -1,0 +1,101 @@
+// From a launch in the source to the device.
+#include "belay/host/launch.h"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+#include <system_error>
+#include <utility>
+
+#include "runtime/core/host_guard.h"
+#include "runtime/core/simt/thread_block.h"
+#include "runtime/host/pending_launch.h"
+#include "runtime/host/process.h"
+#include "runtime/host/process_report.h"
+
+namespace belay::detail {
+namespace {
+
+struct PendingLaunch {
+  LaunchConfig config;
+  void* stream;
+};
+
+/// A stack, because working out one kernel's arguments may launch another.
+thread_local std::vector<PendingLaunch> pending_launches;
+
+Finding RefuseStaleKernel(const KernelRecord& kernel) {
+  Dl_info module = {.dli_fname = ""};
+  dladdr(&kernel, &module);
+  return MakeFinding(FindingKind::kUnsupported, {.name = "of unknown name", .file = module.dli_fname}, {},
+                     "this kernel was compiled by another version of Belay; rebuild it");
+}
+
+void Launch(const KernelRecord& kernel, std::span<const KernelRecord> cube_kernels, const void* arguments) {
+  std::optional<PendingLaunch> pending;
+  if (!pending_launches.empty()) {
+    pending = pending_launches.back();
+    pending_launches.pop_back();
+  }
+  const bool names_stream = pending && pending->stream != nullptr;
+  const std::shared_ptr<Stream> named = names_stream ? ProcessSystem().FindStream(pending->stream) : nullptr;
+  Stream& stream = named != nullptr ? *named : CurrentDevice().default_stream();
+  const auto refuse = [&](const char* cause) {
+    stream.device.Refuse(stream, MakeFinding(FindingKind::kBadParameter, kernel, {}, cause));
+  };
+  if (kernel.abi != BELAY_ABI) return stream.device.Refuse(stream, RefuseStaleKernel(kernel));
+  if (!pending) return refuse("the kernel was called without <<<blocks, 0, stream>>>");
+  if (names_stream && named == nullptr)
+    return refuse("the launch names a stream that was never created, or is destroyed");
+  stream.device.Launch(stream, {kernel, cube_kernels, arguments, pending->config});
+}
+
+bool IsMapped(uintptr_t address) {
+  unsigned char is_resident = 0;
+  return mincore(reinterpret_cast<void*>(address / Mapping::PageSize() * Mapping::PageSize()), 1, &is_resident) == 0;
+}
+
+}  // namespace
+
+LaunchConfig& PendingLaunchConfig() { return pending_launches.back().config; }
+
+bool DropPendingLaunch() { return !std::exchange(pending_launches, {}).empty(); }
+
+void ConfigureThreads(dim3 grid, dim3 block, uint64_t dynamic_ub_bytes, void* stream) noexcept {
+  belay_configure_launch(VolumeOf(grid), dynamic_ub_bytes, stream);
+  PendingLaunchConfig().grid = grid;
+  PendingLaunchConfig().threads = block;
+}
+
+}  // namespace belay::detail
+
+using namespace belay::detail;
+
+void belay_configure_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream) {
+  if (current_core != nullptr) Fail(FindingKind::kUnsupported, "a kernel cannot launch another kernel");
+  pending_launches.push_back({{.blocks = blocks, .dynamic_ub_bytes = dynamic_ub_bytes}, stream});
+}
+
+void belay_guard_argument(const volatile void* argument) {
+  if (current_core != nullptr) return;
+  uintptr_t& address = *static_cast<uintptr_t*>(const_cast<void*>(argument));
+  try {
+    if (address == 0 || ProcessSystem().memory().Contains(reinterpret_cast<const void*>(address))) return;
+  } catch (const std::system_error&) {
+    return;  // The launch that follows fails in the same way, and says why.
+  }
+  // Anything else is a number that travels as a pointer, and already faults if it is used.
+  if (IsMapped(address)) address |= kGuardedAddressBits;
+}
+
+void belay_launch(const KernelRecord* kernel, const void* arguments, const KernelRecord* cube_kernels,
+                  const KernelRecord* cube_kernels_end) {
+  // A kernel that calls another as a plain function runs it on its own core.
+  if (current_core != nullptr) return kernel->entry(arguments);
+  const ProcessReport::Launch counted(*kernel);
+  try {
+    Launch(*kernel, {cube_kernels, cube_kernels_end}, arguments);
+  } catch (const std::system_error& error) {
+    ProcessReport::Get().Fail(fmt::format("cannot run a kernel: {}", error.what()));
+  }
+}

@@ -1,0 +1,88 @@
+#include "runtime/host/process.h"
+
+#include <pthread.h>
+
+#include "runtime/base/error.h"
+#include "runtime/base/loaded_code.h"
+#include "runtime/host/process_report.h"
+#include "runtime/tools/check/checker.h"
+
+namespace belay::detail {
+namespace {
+
+constexpr uint32_t kMostDevices = 64;
+
+std::atomic<uint32_t> last_chosen_device = 0;
+thread_local std::optional<uint32_t> chosen_device;
+
+std::vector<DeviceConfig> ConfigureDevices(const Settings& settings) {
+  try {
+    if (settings.devices > kMostDevices)
+      throw Error("BELAY_DEVICES is {}, and must be at most {}", settings.devices.value, kMostDevices);
+    return std::vector(settings.devices, DeviceConfig{.part = PartNamedBy(settings.soc),
+                                                      .threads = settings.threads,
+                                                      .time_limit = settings.time_limit});
+  } catch (const Error& error) {
+    RefuseSettings(error.what());
+  }
+}
+
+class Process {
+ public:
+  static Process& Get() {
+    static auto* const process = new Process;
+    return *process;
+  }
+
+  System& system() { return system_; }
+
+  Device& device(uint32_t id) {
+    Device& device = system_.device(id);
+    std::call_once(tools_[id].attached, [&] { Attach(tools_[id], device); });
+    return device;
+  }
+
+ private:
+  struct Tools {
+    std::once_flag attached;
+    std::optional<check::Checker> checker;
+    std::optional<profile::Profiler> profiler;
+  };
+
+  Process() : system_(ConfigureDevices(ProcessSettings()), ProcessReport::Get()), tools_(system_.devices().size()) {
+    pthread_atfork([] { Get().LockForFork(); }, [] { Get().UnlockAfterFork(/*is_child=*/false); },
+                   [] { Get().UnlockAfterFork(/*is_child=*/true); });
+  }
+
+  static void Attach(Tools& tools, Device& device) {
+    ProcessReport& report = ProcessReport::Get();
+    if (ProcessSettings().checks()) tools.checker.emplace(device, report, check::Faults::kAreSkipped);
+    if (report.profile() != nullptr) device.Attach(tools.profiler.emplace(*report.profile()));
+  }
+
+  void LockForFork() {
+    for (Device& device : system_.devices()) device.LockForFork();
+  }
+
+  void UnlockAfterFork(bool is_child) {
+    for (Device& device : system_.devices()) device.UnlockAfterFork(is_child);
+  }
+
+  System system_;
+  std::vector<Tools> tools_;
+};
+
+}  // namespace
+
+System& ProcessSystem() { return Process::Get().system(); }
+
+Device& ProcessDevice(uint32_t id) { return Process::Get().device(id); }
+
+Device& CurrentDevice() { return ProcessDevice(chosen_device.value_or(last_chosen_device)); }
+
+void SetCurrentDevice(std::optional<uint32_t> id) {
+  chosen_device = id;
+  if (id) last_chosen_device = *id;
+}
+
+}  // namespace belay::detail

@@ -1,0 +1,21 @@
+// The one System that acl and <<<>>> use, with the tools that the process's settings ask for.
+#pragma once
+
+#include "runtime/device/system.h"
+
+namespace belay::detail {
+
+/// It is made at the first call and never destroyed, since programs call acl from the destructors of their own statics.
+/// Throws std::system_error if the host refuses it the address space.
+BELAY_API System& ProcessSystem();
+
+/// A device of that system, with its tools attached.
+BELAY_API Device& ProcessDevice(uint32_t id);
+
+/// The device of this thread's context. A thread that has none gets the device that any thread chose last.
+BELAY_API Device& CurrentDevice();
+
+/// Makes `id` this thread's device or, if there is none, leaves it without one.
+void SetCurrentDevice(std::optional<uint32_t> id);
+
+}  // namespace belay::detail
