@@ -13,6 +13,8 @@ Device::Device(GlobalMemory& memory, uint32_t id, const DeviceConfig& config, Fi
   SetThreads(config.threads.value_or(ThreadPool::Processors()));
 }
 
+Device::~Device() = default;
+
 const Allocation* Device::Allocate(size_t bytes, bool is_host) {
   const std::lock_guard lock(mutex_);
   const Allocation* allocation = memory_.Allocate(bytes, is_host, id_);

@@ -31,6 +31,7 @@ class BELAY_EXPORT Device {
  public:
   /// The sink gets what stops a launch, unless an observer takes that. It must outlive its use.
   Device(GlobalMemory& memory, uint32_t id, const DeviceConfig& config, FindingSink& sink);
+  ~Device();
 
   uint32_t id() const { return id_; }
   /// What the host's queries describe.

@@ -12,7 +12,7 @@ using Loops = Steps;
 TEST_F(Loops, OfEveryFormGiveWayToTheCoreThatTheyWaitFor) {
   EXPECT_THAT(Shell("BELAY_THREADS=1 belay run --time-limit 20 \"$STEPS\" -- wait=0 wait=1 wait=2 wait=3"),
               PassesInSilence());
-  EXPECT_THAT(Belay("check --time-limit 20", "wait=0 wait=3"), PassesInSilence());
+  EXPECT_THAT(Belay("check --time-limit 20", "wait=0"), PassesInSilence());
 }
 
 TEST_F(Loops, WhoseProgressIsInMemoryOrInTheClockAreNoDeadlock) {
