@@ -34,7 +34,7 @@ TEST(ChipNames, TheScanTellsDecisionsFromSwitchesAndComments) {
 }
 
 TEST(ChipNames, AreComparedOnlyInTheTables) {
-  const std::set<fs::path> tables = {"architecture.h", "parts.h", "target_features.h", "builtins.h"};
+  const std::set<fs::path> tables = {"architecture.h", "parts.h", "target_features.h"};
   int files = 0;
   for (const char* layer : {"runtime", "basic_api", "adv_api", "c_api", "tiling", "cmake"}) {
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(SourceFolder() / layer)) {
