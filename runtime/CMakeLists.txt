@@ -65,7 +65,6 @@ set_source_files_properties(tools/profile/report.cc PROPERTIES INCLUDE_DIRECTORI
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 belay_add_folder(compiler belay_base nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::libelf)
-target_include_directories(belay_compiler PRIVATE "${PROJECT_SOURCE_DIR}/tiling/data/include")
 file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
 set_source_files_properties(compiler/driver/installation.cc PROPERTIES
                             COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")

@@ -14,7 +14,7 @@ list(TRANSFORM layer_targets PREPEND Belay::)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(belay_test_support STATIC ${support_sources})
 target_include_directories(belay_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(belay_test_support PUBLIC ${layer_targets} GTest::gmock_main belay_operators PkgConfig::hwy)
+target_link_libraries(belay_test_support PUBLIC ${layer_targets} GTest::gmock_main belay_op_command PkgConfig::hwy)
 target_precompile_headers(belay_test_support PRIVATE <gmock/gmock.h> <cmath> <filesystem> <functional> <random> <span>)
 set_source_files_properties(support/project.cc PROPERTIES COMPILE_DEFINITIONS
   "BELAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BELAY_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")

@@ -18,8 +18,16 @@ target_link_options(belay PRIVATE LINKER:--as-needed)
 # It only reads the command line, and CLI11 takes longer to optimise than any other source.
 set_source_files_properties(commands/belay.cc PROPERTIES COMPILE_OPTIONS -O0)
 
+# All of `belay op` but its main function, so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS op/*.cc)
+list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+add_library(belay_op_command STATIC ${sources} operator_request.cc)
+target_link_libraries(belay_op_command PUBLIC belay_operators)
+target_precompile_headers(belay_op_command REUSE_FROM belay_operators)
+target_compile_options(belay_op_command PRIVATE -O1)
+
 add_executable(belay-op op/main.cc)
-target_link_libraries(belay-op PRIVATE belay_operators)
+target_link_libraries(belay-op PRIVATE belay_op_command)
 set_target_properties(belay-op PROPERTIES INSTALL_RPATH "$ORIGIN/.."
                       RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
 install(TARGETS belay-op DESTINATION "${BELAY_PRIVATE_DIR}")

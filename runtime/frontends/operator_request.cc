@@ -5,10 +5,10 @@
 #include "runtime/base/error.h"
 #include "runtime/compiler/driver/installation.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
 Command RunnerCommand(const OperatorRequest& request) {
-  Command command = {Installation::Get().library_folder / "belay/belay-op"};
+  Command command = {compiler::Installation::Get().library_folder / "belay/belay-op"};
   for (const OperatorOption& option : kOperatorOptions) {
     for (const std::string& value : request.*option.values) Append(command, {option.name, value});
   }
@@ -37,4 +37,4 @@ Command UserArguments(const OperatorRequest& request) {
   return words;
 }
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

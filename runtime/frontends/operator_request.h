@@ -1,4 +1,5 @@
-// The command line of `belay op`. `belay` parses it, and hands it to the runner as pairs of an option and a value.
+// The command line of `belay op`. `belay` only sorts its words, and hands them to the runner as pairs of an option and
+// a value. The runner parses the values, in op/options.cc.
 #pragma once
 
 #include <span>
@@ -7,7 +8,7 @@
 
 #include "runtime/base/process.h"
 
-namespace belay::compiler {
+namespace belay::frontends {
 
 /// Each member has the values of one option, in order. A flag has "1".
 struct OperatorRequest {
@@ -56,4 +57,4 @@ OperatorRequest ParseRunnerArguments(std::span<const std::string> arguments);
 /// The words after `belay op` that give this request.
 Command UserArguments(const OperatorRequest& request);
 
-}  // namespace belay::compiler
+}  // namespace belay::frontends

@@ -1,7 +1,6 @@
-# What runs an operator project: `belay op` and the aclnn library. It stands above the layers and the compiler.
+# Operators as a library, under `belay op` and aclnn. It stands above the layers and the compiler.
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc ../frontends/op/*.cc ../frontends/operator_request.cc)
-list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+file(GLOB sources CONFIGURE_DEPENDS *.cc specialize/*.cc)
 add_library(belay_operators STATIC ${sources})
 target_link_libraries(belay_operators PUBLIC belay_runtime belay_tiling belay_compiler ${CMAKE_DL_LIBS})
 target_precompile_headers(belay_operators PRIVATE <fmt/format.h> <filesystem> <random>

@@ -11,6 +11,19 @@ namespace {
 constexpr size_t kMostTilingBytes = size_t{256} << 10;
 constexpr size_t kMostWorkspaces = 16;
 
+std::string SpellStatus(ge::graphStatus status) {
+  if (status == ge::GRAPH_FAILED) return "GRAPH_FAILED";
+  if (status == ge::GRAPH_PARAM_INVALID) return "GRAPH_PARAM_INVALID";
+  return std::to_string(status);
+}
+
+std::vector<gert::Tensor> WithoutData(const std::vector<gert::Tensor>& tensors) {
+  std::vector<gert::Tensor> descriptions;
+  for (const gert::Tensor& each : tensors)
+    descriptions.emplace_back(each.GetShape(), each.GetFormat(), gert::kOnDeviceHbm, each.GetDataType(), nullptr);
+  return descriptions;
+}
+
 }  // namespace
 
 Call::Call(const Signature& signature, const Operands& inputs, const Operands& outputs,
@@ -20,7 +33,8 @@ Call::Call(const Signature& signature, const Operands& inputs, const Operands& o
       tiling_data_(gert::TilingData::CreateCap(kMostTilingBytes)),
       workspaces_(gert::ContinuousVector::Create<size_t>(kMostWorkspaces)) {
   node_.name = node_.type = signature.type.c_str();
-  for (const std::vector<gert::Tensor>& tensors : inputs) node_.inputs.AddParameter(tensors);
+  for (size_t i = 0; i < inputs.size(); ++i)
+    node_.inputs.AddParameter(signature.IsReadOnHost(i) ? inputs[i] : WithoutData(inputs[i]));
   for (const std::vector<gert::Tensor>& tensors : outputs) node_.outputs.AddParameter(tensors);
   for (const auto* values : {&attributes, &signature.functions->private_attributes}) {
     for (const detail::Attribute& value : *values) node_.AddAttribute(value);
@@ -32,15 +46,14 @@ Call::Call(const Signature& signature, const Operands& inputs, const Operands& o
 
 template <typename Context>
 void Call::Invoke(std::string_view role, detail::HostFunction<Context> function) {
+  const detail::RegistryScope scope(signature_.registry);
   Context context(node_);
   std::string outcome;
   bool has_thrown = false;
   try {
     const ge::graphStatus status = function(&context);
     if (status == ge::GRAPH_SUCCESS) return;
-    outcome = status == ge::GRAPH_FAILED          ? "returned GRAPH_FAILED"
-              : status == ge::GRAPH_PARAM_INVALID ? "returned GRAPH_PARAM_INVALID"
-                                                  : fmt::format("returned {}", status);
+    outcome = "returned " + SpellStatus(status);
   } catch (const std::exception& exception) {
     outcome = fmt::format("threw '{}'", exception.what());
     has_thrown = true;
@@ -53,7 +66,7 @@ void Call::Invoke(std::string_view role, detail::HostFunction<Context> function)
   const std::string message =
       fmt::format("the {} function of {} {} for {}", role, signature_.type, outcome, fmt::join(inputs, ", "));
   if (has_thrown) throw HostFault("{}", message);
-  throw Error("{}", message);
+  throw HostError("{}", message);
 }
 
 bool Call::InferTypes() {
@@ -68,14 +81,19 @@ bool Call::InferShapes() {
   return true;
 }
 
+size_t Call::ParameterOfOutput(size_t output) const {
+  const auto holds_output = [&](const auto& parameter) {
+    return output < parameter.GetInstanceStart() + parameter.GetInstanceNum();
+  };
+  return std::ranges::find_if(node_.outputs.parameters, holds_output) - node_.outputs.parameters.begin();
+}
+
 std::optional<size_t> Call::InputUpdatedBy(size_t output) const {
-  for (size_t i = 0; i < signature_.outputs.size(); ++i) {
-    const size_t instance = output - node_.outputs.parameters[i].GetInstanceStart();
-    const std::optional<size_t> parameter = signature_.InputUpdatedBy(i);
-    if (parameter && node_.outputs.Find(i, instance) != nullptr && node_.inputs.Find(*parameter, instance) != nullptr)
-      return node_.inputs.parameters[*parameter].GetInstanceStart() + instance;
-  }
-  return std::nullopt;
+  const size_t parameter = ParameterOfOutput(output);
+  const size_t instance = output - node_.outputs.parameters[parameter].GetInstanceStart();
+  const std::optional<size_t> input = signature_.InputUpdatedBy(parameter);
+  if (!input || node_.inputs.Find(*input, instance) == nullptr) return std::nullopt;
+  return node_.inputs.parameters[*input].GetInstanceStart() + instance;
 }
 
 bool Call::NeedsKernel() const {
@@ -88,8 +106,8 @@ void Call::RunTiling() {
   if (!NeedsKernel()) return;
   const detail::HostFunctions& functions = *signature_.functions;
   if (functions.tiling == nullptr)
-    throw Error("{} has no tiling function for {}; it registers one with SetTiling or IMPL_OP_OPTILING",
-                signature_.type, signature_.part->name);
+    throw HostError("{} has no tiling function for {}; it registers one with SetTiling or IMPL_OP_OPTILING",
+                    signature_.type, signature_.part->name);
   if (functions.parse != nullptr) {
     compile_info_ = functions.make_compile_info();
     node_.compile_info = compile_info_.get();

@@ -9,25 +9,34 @@ namespace belay::operators {
 /// The tensors of each parameter of the definition.
 using Operands = std::vector<std::vector<gert::Tensor>>;
 
-/// A host function threw, or reported success and left what no launch can use. Unlike a refusal, that is always a bug.
-class HostFault : public Error {
+/// A host function has refused its arguments, or failed.
+class HostError : public Error {
  public:
   using Error::Error;
 };
 
+/// A host function threw, or reported success and left what no launch can use. Unlike a refusal, that is always a bug.
+class HostFault : public HostError {
+ public:
+  using HostError::HostError;
+};
+
 class Call {
  public:
-  /// Host functions may read the inputs' data. There is an attribute for each of the definition's.
+  /// As on the device, host functions get the data only of the inputs that they declare, and null for the others.
+  /// There is an attribute for each of the definition's.
   Call(const Signature& signature, const Operands& inputs, const Operands& outputs,
        const std::vector<detail::Attribute>& attributes);
   Call(const Call&) = delete;
 
-  // Each throws Error if the function fails. The first two return false if the operator has no such function.
+  // Each throws HostError if the function fails. The first two return false if the operator has no such function.
   bool InferTypes();
   bool InferShapes();
   /// Does nothing if there is no kernel to run.
   void RunTiling();
 
+  /// The parameter that an output tensor belongs to.
+  size_t ParameterOfOutput(size_t output) const;
   /// The input tensor whose memory an output tensor shares, because their parameters have one name.
   std::optional<size_t> InputUpdatedBy(size_t output) const;
 

@@ -10,13 +10,15 @@ struct Kind {
   std::optional<ge::DataType> type;
   std::optional<ge::Format> format;
 
-  bool operator==(const Kind&) const = default;
+  auto operator<=>(const Kind&) const = default;
 };
 
 /// A Kind for each parameter of the definition, those that a call leaves out included.
 struct Combination {
   std::vector<Kind> inputs, outputs;
   size_t row = 0;  ///< Its place in the definition's lists.
+
+  auto operator<=>(const Combination&) const = default;
 };
 
 /// The definition's combinations that agree with all that is `known`, the likeliest first. They leave nothing unknown.

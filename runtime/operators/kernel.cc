@@ -3,10 +3,11 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "belay/tiling/op/registry.h"
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cached_build.h"
+#include "runtime/compiler/driver/installation.h"
+#include "runtime/operators/specialize/specialize_operator.h"
 
 namespace belay::operators {
 namespace {
@@ -49,15 +50,10 @@ std::string DefineMacros(const Signature& signature, const Combination& combinat
 /// The plain structs that have the bytes of the host's tiling classes.
 class TilingStructs {
  public:
-  TilingStructs(const std::string& type, uint64_t key) {
-    // Another operator's class of the same name must not take the place of this one's.
-    std::vector<detail::TilingClass> classes, others;
-    for (const detail::TilingClass& each : detail::RegisteredTilingClasses()) {
-      const bool is_own = each.registered_as == type || std::string_view(each.registered_as).starts_with(type + "_");
-      (is_own ? classes : others).push_back(each);
-    }
-    classes.insert(classes.end(), others.begin(), others.end());
-    for (const detail::TilingClass& each : classes) {
+  TilingStructs(const Signature& signature, uint64_t key) {
+    const std::string& type = signature.type;
+    // The first class of each name is kept, so another operator's cannot take the place of this one's.
+    for (const detail::TilingClass& each : signature.tiling_classes) {
       const std::shared_ptr<optiling::TilingDef> instance = each.make();
       Define(*instance);
       if (each.registered_as == fmt::format("{}_{}", type, key) || (each.registered_as == type && for_key_.empty()))
@@ -72,7 +68,8 @@ class TilingStructs {
   static std::string TypeOf(const TilingField& field) {
     const size_t bits = 8 * field.element_bytes;
     if (field.kind == TilingField::Kind::kBool) return "bool";
-    if (field.kind == TilingField::Kind::kFloat) return bits == 16 ? "half" : bits == 32 ? "float" : "double";
+    if (field.kind == TilingField::Kind::kFloat && bits == 16) return "half";
+    if (field.kind == TilingField::Kind::kFloat) return bits == 32 ? "float" : "double";
     return fmt::format("{}int{}_t", field.kind == TilingField::Kind::kSigned ? "" : "u", bits);
   }
 
@@ -93,6 +90,16 @@ class TilingStructs {
   std::set<std::string> defined_;
 };
 
+compiler::SourceFilter FilterFor(const Specialization& variant) {
+  // The runner stands for the code of this library, wherever that is linked.
+  compiler::Hash identity;
+  identity.AddIdentity(compiler::Installation::Get().library_folder / "belay/belay-op");
+  identity.Add(variant.entry).Add(std::to_string(variant.key)).Add(variant.tiling_struct);
+  return {.identity = identity.Hex(), .apply = [variant](std::string_view text, detail::CoreKind pass) {
+            return SpecializeOperator(text, variant, pass);
+          }};
+}
+
 bool IsForAnotherChip(const std::string& folder, detail::Arch arch) {
   if (!folder.starts_with("arch") || folder.find_first_not_of("0123456789", 4) != std::string::npos) return false;
   return std::ranges::count(detail::ArchitectureOf(arch).source_folders, folder) == 0;
@@ -100,22 +107,26 @@ bool IsForAnotherChip(const std::string& folder, detail::Arch arch) {
 
 }  // namespace
 
-KernelLauncher LoadKernel(const Signature& signature, const Combination& combination, uint64_t key,
-                          const KernelSource& source, const std::function<void()>& announce) {
+KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
+                          const CompileNotice& on_compile) {
   if (!fs::is_regular_file(source.file))
     throw Error("the kernel of {} is missing: {}", signature.type, source.file.string());
-  const TilingStructs structs(signature.type, key);
+  const TilingStructs structs(signature, variant.key);
   const std::string wrapper = fmt::format(
-      kWrapper, fmt::arg("key", key), fmt::arg("macros", DefineMacros(signature, combination)),
+      kWrapper, fmt::arg("key", variant.key), fmt::arg("macros", DefineMacros(signature, variant.combination)),
       fmt::arg("structs", structs.text()), fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
-  Command arguments = {compiler::StoreInCache(wrapper, ".asc"),
-                       "-shared",
-                       "-w",
-                       fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
-                       fmt::format("--belay-operator={},{},{}", signature.kernel_name, key, structs.for_key()),
+  Command arguments = {compiler::StoreInCache(wrapper, ".asc"), "-shared", "-w",
                        "-I" + source.file.parent_path().string()};
   belay::Append(arguments, source.options);
-  const fs::path library = compiler::BuildThroughCache(arguments, announce);
+  belay::Append(arguments, {fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
+                            fmt::format("--npu-soc={}", signature.part->name)});
+  if (variant.instrumentation == Instrumentation::kForChecker) arguments.emplace_back("--sanitizer");
+  const auto announce = [&] {
+    if (on_compile) on_compile(fmt::format("{} for tiling key {}", source.file.filename().string(), variant.key));
+  };
+  const fs::path library = compiler::BuildThroughCache(
+      arguments, announce,
+      FilterFor({.entry = signature.kernel_name, .key = variant.key, .tiling_struct = structs.for_key()}));
   void* const handle = dlopen(library.c_str(), RTLD_NOW);
   void* const launcher = handle != nullptr ? dlsym(handle, "belay_launch_operator") : nullptr;
   if (launcher == nullptr) throw Error("cannot load the kernel of {}: {}", signature.type, dlerror());

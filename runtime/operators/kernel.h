@@ -5,6 +5,7 @@
 
 #include "runtime/base/process.h"
 #include "runtime/operators/combination.h"
+#include "runtime/operators/compile_notice.h"
 
 namespace belay::operators {
 
@@ -13,13 +14,24 @@ struct KernelSource {
   Command options;  ///< For belay-cc.
 };
 
+/// The checker sees raw pointers only in a kernel that was built for it.
+enum class Instrumentation : uint8_t { kNone, kForChecker };
+
+struct KernelVariant {
+  Combination combination;
+  uint64_t key = 0;
+  Instrumentation instrumentation = Instrumentation::kNone;
+
+  auto operator<=>(const KernelVariant&) const = default;
+};
+
 /// Launches the kernel if it has `count` parameters, and returns how many it has.
 using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, void* stream, void* const* addresses,
                                   size_t count);
 
-/// Compiles through the cache, calling `announce` first if it must. The kernel stays loaded.
-KernelLauncher LoadKernel(const Signature& signature, const Combination& combination, uint64_t key,
-                          const KernelSource& source, const std::function<void()>& announce = {});
+/// Compiles through the cache. The kernel stays loaded.
+KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
+                          const CompileNotice& on_compile);
 
 /// The operator's kernel among the sources below `folder`. Throws Error if there is none.
 std::filesystem::path FindKernelFile(const Signature& signature, const std::filesystem::path& folder);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "belay/chip/parts.h"
-#include "belay/tiling/op/op_def.h"
+#include "belay/tiling/op/registry.h"
 
 namespace belay::operators {
 
@@ -16,12 +16,17 @@ struct Signature {
   bool SupportsChip() const { return families.empty() || !family.empty(); }
   /// The input that an output of the same name overwrites.
   std::optional<size_t> InputUpdatedBy(size_t output) const;
+  /// Whether the operator has declared that its host functions read the values of an input.
+  bool IsReadOnHost(size_t input) const;
 
   std::string type;
   const detail::Part* part;
   std::vector<ParameterDefinition> inputs, outputs;
   std::vector<AttributeDefinition> attributes;
+  detail::Registry* registry;  ///< Null for the process's own.
   const detail::HostFunctions* functions;
+  /// The tiling classes that its kernel may name, its own first.
+  std::vector<detail::TilingClass> tiling_classes;
   std::string kernel_name;
   std::string kernel_file;  ///< Without its extension. Empty unless the definition gives it.
   std::string family;       ///< Of the configuration that was chosen.
@@ -30,8 +35,8 @@ struct Signature {
   bool matches_formats_strictly;
 };
 
-/// Throws Error if this process has no such definition.
-Signature SignatureFor(const std::string& type, const detail::Part& part);
+/// Throws Error if the registry has no such definition.
+Signature SignatureFor(const std::string& type, const detail::Part& part, detail::Registry* registry = nullptr);
 
 /// The part that BELAY_SOC names, or else the chip's default one. Throws Error for an unknown name.
 const detail::Part& SelectedPart(detail::Arch arch = detail::kDefaultArch);

@@ -1,6 +1,7 @@
 #include "belay/tiling/op/registry.h"
 
 #include <mutex>
+#include <utility>
 
 namespace belay::detail {
 namespace {
@@ -11,19 +12,30 @@ struct Entry {
   std::optional<ops::OpDef> definition;
 };
 
+}  // namespace
+
 struct Registry {
   std::recursive_mutex mutex;
   std::map<std::string, Entry> operators;
   std::map<std::string, TilingClassMaker> tiling_classes;
 };
 
+namespace {
+
+thread_local Registry* scoped_registry = nullptr;
+
 /// Never destroyed, because it points into libraries that may be unloaded first.
 Registry& TheRegistry() {
   static auto* const registry = new Registry;
-  return *registry;
+  return scoped_registry != nullptr ? *scoped_registry : *registry;
 }
 
 }  // namespace
+
+Registry& MakeRegistry() { return *new Registry; }
+
+RegistryScope::RegistryScope(Registry* registry) : previous_(std::exchange(scoped_registry, registry)) {}
+RegistryScope::~RegistryScope() { scoped_registry = previous_; }
 
 HostFunctions& HostFunctionsOf(const char* op_type) {
   const std::lock_guard lock(TheRegistry().mutex);

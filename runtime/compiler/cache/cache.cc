@@ -126,9 +126,14 @@ Hash& Hash::Add(const Command& words) {
   return *this;
 }
 
-Hash& Hash::AddContents(const fs::path& file) {
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return Add("missing");
+Hash& Hash::Add(const Hash& other) {
+  const uint64_t words[] = {other.low_, other.high_};
+  return Add(std::string_view(reinterpret_cast<const char*>(words), sizeof(words)));
+}
+
+std::optional<Hash> Hash::OfContents(std::string_view file) {
+  const int descriptor = open(std::string(file).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return std::nullopt;
   const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(), XXH3_freeState);
   XXH3_128bits_reset(state.get());
   char piece[1 << 16];
@@ -136,7 +141,7 @@ Hash& Hash::AddContents(const fs::path& file) {
     XXH3_128bits_update(state.get(), piece, bytes);
   close(descriptor);
   const XXH128_hash_t digest = XXH3_128bits_digest(state.get());
-  return Add(std::string_view(reinterpret_cast<const char*>(&digest), sizeof(digest)));
+  return Hash().Add(std::string_view(reinterpret_cast<const char*>(&digest), sizeof(digest)));
 }
 
 Hash& Hash::AddIdentity(const fs::path& file) {
@@ -155,12 +160,12 @@ std::optional<fs::path> FindInCache(const Hash& key) {
   std::error_code ignored;
   for (const fs::path& file : {KeyFile(key), entry})
     fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  if (Hash().AddContents(entry).Hex() != entry.stem()) return std::nullopt;
+  if (Hash::OfContents(entry.native()).value_or(Hash()).Hex() != entry.stem()) return std::nullopt;
   return InUse().Add(entry);
 }
 
 fs::path KeepInCache(const Hash& key, const fs::path& file, std::string_view extension) {
-  const fs::path entry = RequireCacheFolder() / Hash().AddContents(file).Hex().append(extension);
+  const fs::path entry = RequireCacheFolder() / Hash::OfContents(file.native()).value().Hex().append(extension);
   Trim();
   const ScratchFolder scratch;
   WriteFile(scratch / "key", entry.filename().string());
@@ -169,16 +174,16 @@ fs::path KeepInCache(const Hash& key, const fs::path& file, std::string_view ext
   return InUse().Add(entry);
 }
 
-fs::path LinksInCache(const std::map<fs::path, fs::path>& links, const fs::path& empty_folder) {
-  Hash hash;
-  hash.Add(empty_folder.string());
-  for (const auto& [name, target] : links) hash.Add(name.string()).Add(target.string());
-  const fs::path folder = RequireCacheFolder() / (hash.Hex() + ".links");
-  // Each is made if it is missing, which also mends a folder that was partly deleted.
+fs::path LinksInCache(const Hash& key, const std::map<fs::path, fs::path>& links, const fs::path& empty_folder) {
+  const fs::path folder = RequireCacheFolder() / (key.Hex() + ".links");
   fs::create_directories(folder / empty_folder);
   for (const auto& [name, target] : links) {
-    std::error_code is_there;
-    fs::create_directory_symlink(target, folder / name, is_there);
+    // Another process may be making the same link.
+    std::error_code ignored;
+    const fs::path present = fs::read_symlink(folder / name, ignored);
+    if (present == target) continue;
+    if (!present.empty()) fs::remove(folder / name, ignored);
+    fs::create_directory_symlink(target, folder / name, ignored);
   }
   InUse().Add(folder / empty_folder);
   return folder;

@@ -17,10 +17,12 @@ namespace belay::compiler {
 
 class Hash {
  public:
+  /// Empty if the file cannot be opened.
+  static std::optional<Hash> OfContents(std::string_view file);
+
   Hash& Add(std::string_view bytes);
   Hash& Add(const Command& words);
-  /// Adds what a file holds, or that it cannot be read.
-  Hash& AddContents(const std::filesystem::path& file);
+  Hash& Add(const Hash& other);
   /// Stands for a large file, such as the compiler, by its name, size and time.
   Hash& AddIdentity(const std::filesystem::path& file);
 
@@ -39,8 +41,9 @@ std::optional<std::filesystem::path> FindInCache(const Hash& key);
 /// Throws if the cache cannot be written.
 std::filesystem::path KeepInCache(const Hash& key, const std::filesystem::path& file, std::string_view extension);
 
-/// A folder in the cache that holds these symbolic links to folders, by name, and `empty_folder`.
-std::filesystem::path LinksInCache(const std::map<std::filesystem::path, std::filesystem::path>& links,
+/// A folder in the cache that holds these symbolic links to folders, by name, and `empty_folder`. Its name depends on
+/// `key` alone, so that a new link changes no command that names the folder.
+std::filesystem::path LinksInCache(const Hash& key, const std::map<std::filesystem::path, std::filesystem::path>& links,
                                    const std::filesystem::path& empty_folder);
 
 /// Runs `steps`, which use entries as inputs, and runs them again if they fail because one was deleted.

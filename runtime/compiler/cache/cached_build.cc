@@ -1,38 +1,19 @@
 #include "runtime/compiler/cache/cached_build.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/compiler/cache/dependency_list.h"
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/driver.h"
 #include "runtime/compiler/driver/installation.h"
 
 namespace belay::compiler {
 namespace {
-
-Hash KeyOf(Hash request, const std::set<std::string>& files) {
-  for (const std::string& file : files) request.Add(file).AddContents(file);
-  return request.Add("result");
-}
-
-/// A rename or a restored date changes this time too.
-std::pair<time_t, long> ChangeTimeOf(const fs::path& file) {
-  struct stat status = {};
-  stat(file.c_str(), &status);
-  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-}
-
-std::set<std::string> ReadList(const fs::path& list) {
-  std::set<std::string> files;
-  std::ifstream stream(list);
-  for (std::string file; std::getline(stream, file, '\0');) files.insert(file);
-  return files;
-}
 
 bool MayBeRelativePath(std::string_view word) {
   for (const std::string_view option :
@@ -61,30 +42,32 @@ Hash HashRequest(const Command& arguments) {
 CachedFile BuildThroughCache(const Hash& request, const Builder& build) {
   const fs::path& cache = RequireCacheFolder();
   if (const std::optional<fs::path> list = FindInCache(request)) {
-    std::set<std::string> dependencies = ReadList(*list);
-    if (const std::optional<fs::path> result = FindInCache(KeyOf(request, dependencies)))
-      return {*result, std::move(dependencies)};
+    std::ostringstream text;
+    text << std::ifstream(*list).rdbuf();
+    DependencyState state = ExamineDependencies(request, text.view());
+    if (const std::optional<fs::path> result = FindInCache(state.key)) return {*result, std::move(state.files)};
   }
 
   const ScratchFolder scratch;
-  const auto started = ChangeTimeOf(scratch.path());
-  Dependencies dependencies = build(scratch / "output");
-  Hash key = KeyOf(request, dependencies.paths);
+  const ChangeTime started = ChangeTimeOf(scratch.path());
+  const Dependencies dependencies = build(scratch / "output");
+  const std::string list = ListDependencies(dependencies.paths, started);
+  DependencyState state = ExamineDependencies(request, list);
   // A file saved during the build may differ from what was compiled.
-  const bool has_changed = std::ranges::any_of(dependencies.paths, [&](const std::string& file) {
+  const bool has_changed = std::ranges::any_of(state.files, [&](const std::string& file) {
     return fs::path(file).parent_path() != cache && ChangeTimeOf(file) > started;
   });
   // No later run asks for this key.
-  if (has_changed || !dependencies.is_complete) key.Add("not to be reused");
-  std::string names;
-  for (const std::string& file : dependencies.paths) names.append(file).push_back('\0');
-  WriteFile(scratch / "sources", names);
+  if (has_changed || !dependencies.is_complete) state.key.Add("not to be reused");
+  WriteFile(scratch / "sources", list);
   KeepInCache(request, scratch / "sources", ".sources");
-  return {KeepInCache(key, scratch / "output", ".program"), std::move(dependencies.paths)};
+  return {KeepInCache(state.key, scratch / "output", ".program"), std::move(state.files)};
 }
 
-fs::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce) {
+fs::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce,
+                           const std::optional<SourceFilter>& filter) {
   Options options = ParseOptions(arguments);
+  options.filter = filter;
   const auto build = [&](const fs::path& output) {
     if (announce) announce();
     options.output = output;
@@ -95,7 +78,7 @@ fs::path BuildThroughCache(const Command& arguments, const std::function<void()>
     });
     return dependencies;
   };
-  return BuildThroughCache(HashRequest(arguments), build).path;
+  return BuildThroughCache(HashRequest(arguments).Add(filter ? filter->identity : ""), build).path;
 }
 
 fs::path StoreInCache(std::string_view contents, std::string_view extension) {

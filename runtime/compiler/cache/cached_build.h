@@ -18,7 +18,7 @@ using Builder = std::function<Dependencies(const std::filesystem::path& output)>
 
 struct CachedFile {
   std::filesystem::path path;
-  std::set<std::string> dependencies;  ///< Not all of them exist.
+  std::vector<std::string> files;  ///< The dependencies that exist.
 };
 
 /// `request` holds all that decides the result, but for the contents of its dependencies. Throws Error if there is no
@@ -26,7 +26,8 @@ struct CachedFile {
 CachedFile BuildThroughCache(const Hash& request, const Builder& build);
 
 /// The program or shared library that these arguments of belay-cc give. `announce` is called before any compiling.
-std::filesystem::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce = {});
+std::filesystem::path BuildThroughCache(const Command& arguments, const std::function<void()>& announce = {},
+                                        const std::optional<SourceFilter>& filter = {});
 
 /// A file in the cache with these contents.
 std::filesystem::path StoreInCache(std::string_view contents, std::string_view extension);

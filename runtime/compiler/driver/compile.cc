@@ -93,8 +93,7 @@ class Pass {
 
  private:
   std::string PrepareEntries(std::string text) const {
-    const bool is_first = kind_ == CoreKind::kVector;
-    if (options_.operator_variant) return SpecializeOperator(text, *options_.operator_variant, is_first);
+    if (options_.filter) return options_.filter->apply(text, kind_);
     if (options_.launchers_folder.empty()) return text;
     Launchers launchers = AddLaunchers(text, options_.preprocessor_flags);
     fs::create_directories(options_.launchers_folder);

@@ -109,18 +109,4 @@ std::string Build(const Options& options, const SourceObserver& on_compiled) {
   return standard_output;
 }
 
-int RunCommand(const char* name, const std::function<void()>& body) {
-  try {
-    body();
-    return 0;
-  } catch (const ToolFailed& failure) {
-    return failure.status;
-  } catch (const Error& error) {
-    fmt::print(stderr, "{}: error: {}\n", error.place.empty() ? name : error.place, error.what());
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: error: {}\n", name, error.what());
-  }
-  return 1;
-}
-
 }  // namespace belay::compiler

@@ -15,7 +15,4 @@ using SourceObserver = std::function<void(const Input& source, const std::set<st
 /// output, which is the text of -E without -o. The tools write their own diagnostics to standard error.
 std::string Build(const Options& options, const SourceObserver& on_compiled = {});
 
-/// Runs the body of a command's `main`, and turns what it throws into a message and an exit status.
-int RunCommand(const char* name, const std::function<void()>& body);
-
 }  // namespace belay::compiler

@@ -10,26 +10,6 @@
 
 namespace belay::compiler {
 
-const char* const kCompilerUsage = R"(usage: belay-cc [OPTIONS] FILE...
-
-Compiles and links Ascend C (.asc, .cce, .cpp, .cc) to run on the CPU.
-
-  -o FILE               where to write the result
-  -c                    compile to an object; do not link
-  -dc                   like -c, for device functions that other files call
-  -shared               link a shared library
-  -lib                  build a static library
-  -E                    print the C++ that a source is rewritten to
-  --npu-arch=ARCH       dav-2201, which is the default, or dav-3510
-  --npu-soc=PART        the chip, by the name of a part such as Ascend910B1
-  --cce-auto-sync=off   tell the checker that the device's compiler adds no synchronisation
-  --sanitizer           let the checker see raw pointers and truncated arguments
-  -v                    print each command that is run
-
-clang's options (-I, -D, -O, -g, -W..., -f..., -l, -L, -MD, ...) pass through; the default is -O2.
-Options of the vendor's compiler that mean nothing on a CPU are accepted.
-)";
-
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
@@ -102,12 +82,6 @@ Input::Kind KindOfFile(const std::filesystem::path& file) {
   if (extension == ".aicpu") throw Error("{}: Belay does not run AI CPU kernels", file.string());
   if (IsOneOf(extension, {".asc", ".cce", ".cpp", ".cc", ".cxx", ".C"})) return Input::Kind::kSource;
   return extension == ".c" ? Input::Kind::kCSource : Input::Kind::kLinkerFile;
-}
-
-OperatorVariant ParseOperatorVariant(const std::string& value) {
-  const size_t key = value.find(',') + 1;
-  return {value.substr(0, key - 1), std::strtoull(value.c_str() + key, nullptr, 10),
-          value.substr(value.rfind(',') + 1)};
 }
 
 /// How many of the driver's steps a goal needs. When options name several goals, the one that stops first wins, as with
@@ -202,8 +176,6 @@ class Parser {
       options_.auto_sync = ParseSwitch(name, value);
     else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
       options_.instrumented = true;
-    else if (name == "--belay-operator")
-      options_.operator_variant = ParseOperatorVariant(value);
     else if (name == "--belay-launchers")
       options_.launchers_folder = value;
     else if (name == "--belay-linked-layers-only")

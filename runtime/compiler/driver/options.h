@@ -1,6 +1,7 @@
 // The command line of belay-cc: the vendor compiler's options and clang's.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -53,11 +54,10 @@ inline bool IsSource(const Input& input) {
   return input.kind == Input::Kind::kSource || input.kind == Input::Kind::kCSource;
 }
 
-/// An operator's kernel, built for one tiling key: --belay-operator=ENTRY,KEY,STRUCT.
-struct OperatorVariant {
-  std::string entry;
-  uint64_t key = 0;
-  std::string tiling_struct;  ///< The one that host code registers for the key, or empty.
+/// A step that a caller of the library adds between the preprocessor and the rewriter, for each pass.
+struct SourceFilter {
+  std::string identity;  ///< Stands for what it does, in the cache's keys.
+  std::function<std::string(std::string_view preprocessed, detail::CoreKind pass)> apply;
 };
 
 /// Goes before the name of an operator's kernel, though not in what a user reads.
@@ -78,7 +78,7 @@ struct Options {
   bool verbose = false;
   /// False when the build system passes the folders and libraries of the layers that a target links.
   bool all_layers = true;
-  std::optional<OperatorVariant> operator_variant;
+  std::optional<SourceFilter> filter;
   /// --belay-launchers=FOLDER: where the aclrtlaunch_*.h of ascendc_library() go.
   std::string launchers_folder;
   Command preprocessor_flags;
@@ -92,7 +92,5 @@ Options ParseOptions(std::span<const std::string> arguments);
 
 /// Whether an option's value is the next argument, as in `-I include`.
 bool TakesSeparateValue(std::string_view option);
-
-extern const char* const kCompilerUsage;
 
 }  // namespace belay::compiler

@@ -24,7 +24,8 @@ std::optional<size_t> FindFirstTokenOfRest(const TokenList& tokens) {
   return std::nullopt;
 }
 
-std::string Marker(const Section& section, uint32_t line, bool enters) {
+std::string Marker(const Section& section, uint32_t line, Section::Step step = Section::Step::kStay) {
+  const bool enters = step == Section::Step::kEnter;
   return fmt::format("# {} {}{}{}\n", line, section.quoted_name, enters ? " 1" : "", section.is_system ? " 3" : "");
 }
 
@@ -38,7 +39,8 @@ std::string ReopenFiles(std::span<const Section> sections) {
   }
   std::string markers;
   for (const Section* section : open) {
-    markers += Marker(*section, section->first_line + std::ranges::count(section->text, '\n'), section != open.front());
+    markers += Marker(*section, section->first_line + std::ranges::count(section->text, '\n'),
+                      section == open.front() ? Section::Step::kStay : Section::Step::kEnter);
   }
   return markers;
 }
@@ -55,10 +57,10 @@ std::optional<SplitSource> SplitAtPreamble(std::string_view preprocessed) {
 
   SplitSource split;
   for (const Section& section : sections) {
-    if (!IsBlank(section.text)) split.preamble.append(Marker(section, section.first_line, false)).append(section.text);
+    if (!IsBlank(section.text)) split.preamble.append(Marker(section, section.first_line)).append(section.text);
   }
   // The first marker names the compilation unit.
-  split.rest = Marker(tokens.sections()[1], 1, false) + ReopenFiles(sections);
+  split.rest = Marker(tokens.sections()[1], 1) + ReopenFiles(sections);
   split.rest += preprocessed.substr(sections.back().text.end() - preprocessed.begin());
   return split;
 }

@@ -12,10 +12,6 @@
 
 namespace belay::compiler {
 
-/// Keeps what one tiling key needs of an operator's kernel, and fills in the names that operator_kernel.h leaves open.
-/// `must_have_branch` refuses a key that no TILING_KEY_IS names.
-std::string SpecializeOperator(std::string_view preprocessed, const OperatorVariant& variant, bool must_have_branch);
-
 struct Launchers {
   std::string text;
   std::map<std::string, std::string> headers;  ///< By file name.

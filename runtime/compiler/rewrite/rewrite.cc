@@ -14,7 +14,8 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
     survey.tests_core_kind = survey.tests_core_kind || section.text.find("g_coreType") != std::string_view::npos;
   }
   for (const DeviceFunction& function : functions) {
-    (function.is_kernel ? survey.kernels : survey.device_functions).emplace(tokens[function.name].text);
+    std::set<std::string>& names = function.is_kernel ? survey.kernels : survey.device_functions;
+    names.emplace(tokens[function.name].text);
   }
   return survey;
 }

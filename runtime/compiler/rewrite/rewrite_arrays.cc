@@ -41,7 +41,8 @@ bool DeclaresType(const TokenList& tokens, size_t start, size_t qualifier) {
 void DereferenceUses(const TokenList& tokens, size_t name, size_t from, Editor& editor) {
   int depth = 0;
   for (size_t at = from; at < tokens.size() && depth >= 0; ++at) {
-    depth += tokens[at] == "{" ? 1 : tokens[at] == "}" ? -1 : 0;
+    if (tokens[at] == "{") ++depth;
+    if (tokens[at] == "}") --depth;
     if (tokens[at] == tokens[name].text && tokens[at - 1] != "." && tokens[at - 1] != "->")
       editor.Replace(at, fmt::format("(*{})", tokens[name].text));
   }

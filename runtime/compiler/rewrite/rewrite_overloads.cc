@@ -5,10 +5,12 @@
 namespace belay::compiler {
 namespace {
 
-std::string Spell(const TokenList& tokens, size_t first, size_t end, bool with_address_spaces) {
+enum class AddressSpaces : uint8_t { kKept, kDropped };
+
+std::string Spell(const TokenList& tokens, size_t first, size_t end, AddressSpaces spaces) {
   std::string text;
   for (size_t at = first; at < end; ++at) {
-    if (with_address_spaces || !AddressSpaceOf(tokens[at])) text.append(tokens[at].text).push_back(' ');
+    if (spaces == AddressSpaces::kKept || !AddressSpaceOf(tokens[at])) text.append(tokens[at].text).push_back(' ');
   }
   return text;
 }
@@ -25,8 +27,9 @@ std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const Dev
       if (encloses) {
         const size_t start = FindStatementStart(tokens, at);
         const bool reopens = tokens[start] == "namespace";
-        open.emplace_back(tokens[at].partner,
-                          open.back().second + (reopens ? Spell(tokens, start, at, true) : fmt::format("{} ", at)));
+        open.emplace_back(
+            tokens[at].partner,
+            open.back().second + (reopens ? Spell(tokens, start, at, AddressSpaces::kKept) : fmt::format("{} ", at)));
       }
       at = encloses ? at + 1 : tokens.Skip(at);
     }
@@ -47,11 +50,13 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
   for (size_t i = 0; i < functions.size(); ++i) {
     const DeviceFunction& function = functions[i];
     const DeviceFunction& first =
-        *seen.emplace(scopes[i] + Spell(tokens, function.begin, function.body + 1, false), &function).first->second;
-    if (Spell(tokens, first.begin, first.body, true) == Spell(tokens, function.begin, function.body, true)) {
+        *seen.emplace(scopes[i] + Spell(tokens, function.begin, function.body + 1, AddressSpaces::kDropped), &function)
+             .first->second;
+    if (Spell(tokens, first.begin, first.body, AddressSpaces::kKept) ==
+        Spell(tokens, function.begin, function.body, AddressSpaces::kKept)) {
       kept.push_back(function);
-    } else if (Spell(tokens, first.body, end_of(first), false) ==
-               Spell(tokens, function.body, end_of(function), false)) {
+    } else if (Spell(tokens, first.body, end_of(first), AddressSpaces::kDropped) ==
+               Spell(tokens, function.body, end_of(function), AddressSpaces::kDropped)) {
       editor.Erase(function.begin, end_of(function));
     } else {
       editor.Refuse(function.name, fmt::format("the overloads of {} differ only in address space and have different "

@@ -3,11 +3,11 @@
 #include <cstdlib>
 
 #include "runtime/base/error.h"
-#include "runtime/compiler/driver/driver.h"
 #include "runtime/compiler/driver/installation.h"
 #include "runtime/frontends/commands/describe.h"
 #include "runtime/frontends/commands/op.h"
 #include "runtime/frontends/commands/run.h"
+#include "runtime/frontends/run_command.h"
 
 namespace belay::frontends {
 namespace {
@@ -131,5 +131,5 @@ void Main(int argc, char** argv) {
 }  // namespace belay::frontends
 
 int main(int argc, char** argv) {
-  return belay::compiler::RunCommand("belay", [&] { belay::frontends::Main(argc, argv); });
+  return belay::frontends::RunCommand("belay", [&] { belay::frontends::Main(argc, argv); });
 }

@@ -6,6 +6,6 @@
 namespace belay::frontends {
 
 /// Runs the runner. `others` are the project's folder and options for the compiler.
-void RunOperator(Variables options, compiler::OperatorRequest request, const Command& others);
+void RunOperator(Variables options, OperatorRequest request, const Command& others);
 
 }  // namespace belay::frontends

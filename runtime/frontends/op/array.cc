@@ -4,12 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include "runtime/base/error.h"
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
+
+using operators::Elements;
 
 Array Array::Make(ge::DataType type, std::vector<int64_t> shape) {
   int64_t count = std::ranges::count(shape, 0) == 0 ? 1 : 0;
@@ -20,6 +23,13 @@ Array Array::Make(ge::DataType type, std::vector<int64_t> shape) {
   if (bytes < 0 || bytes > sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))
     throw Error("no tensor in this machine's memory can have the shape [{}]", fmt::join(shape, ", "));
   return {type, std::move(shape), std::vector<uint8_t>(bytes)};
+}
+
+void Array::ShrinkTo(std::vector<int64_t> smaller) {
+  shape = std::move(smaller);
+  const size_t kept = ge::GetSizeInBytes(static_cast<int64_t>(count()), type);
+  assert(kept <= bytes.size());
+  bytes.resize(kept);
 }
 
 size_t Array::count() const { return std::accumulate(shape.begin(), shape.end(), size_t{1}, std::multiplies<>()); }
@@ -57,4 +67,4 @@ ge::DataType ParseType(std::string_view name) {
   throw Error("no type is named '{}'; the types are {}", name, fmt::join(names, ", "));
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -5,12 +5,15 @@
 
 #include "belay/tiling/types.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// A tensor in host memory, as a kernel takes it: in row-major order, with elements of less than a byte packed.
 struct Array {
   /// Of zeros. Throws Error for a negative extent, or more bytes than any part has.
   static Array Make(ge::DataType type, std::vector<int64_t> shape);
+
+  /// Keeps the first elements, as many as `smaller` has.
+  void ShrinkTo(std::vector<int64_t> smaller);
 
   size_t count() const;
   /// The position along each axis of the element with that number.
@@ -27,4 +30,4 @@ Array Convert(const Array& array, ge::DataType type);
 /// Throws an Error that lists the names.
 ge::DataType ParseType(std::string_view name);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

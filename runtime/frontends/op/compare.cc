@@ -9,7 +9,10 @@
 
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
+
+using operators::Elements;
+
 namespace {
 
 constexpr size_t kMismatchesShown = 5;
@@ -91,4 +94,4 @@ Comparison Compare(const Array& actual, const Array& expected, const Tolerance& 
   return {false, report};
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

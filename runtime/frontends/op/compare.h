@@ -4,7 +4,7 @@
 
 #include "runtime/frontends/op/array.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// An element matches if |actual - expected| <= absolute + relative * |expected|. What is missing has a default,
 /// which follows the type and the size of the expected values.
@@ -20,4 +20,4 @@ struct Comparison {
 /// The types may differ. A NaN matches a NaN, and an infinity only itself.
 Comparison Compare(const Array& actual, const Array& expected, const Tolerance& tolerance);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

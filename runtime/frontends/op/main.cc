@@ -1,41 +1,57 @@
-// belay-op, the program that `belay op` becomes. It links the runtime and tiling, as `belay` itself does not.
-#include "belay/tiling/op/registry.h"
-#include "runtime/base/error.h"
-#include "runtime/compiler/driver/driver.h"
+// belay-op, the program that `belay op` runs. It links the runtime and tiling, as `belay` itself does not.
 #include "runtime/frontends/op/plan.h"
 #include "runtime/frontends/op/run.h"
 #include "runtime/frontends/op/sweep.h"
 #include "runtime/frontends/op/write_aclnn.h"
+#include "runtime/frontends/run_command.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 namespace {
 
-void Main(const compiler::OperatorRequest& request) {
-  const bool has_tolerance = !request.relative_tolerance.empty() || !request.absolute_tolerance.empty();
-  if (has_tolerance && request.expected.empty())
-    throw Error("--rtol and --atol need --expect; nothing would be compared");
-  const bool wants_results = !request.expected.empty() || !request.outputs.empty() || !request.sweep.empty();
-  if (wants_results && (!request.list.empty() || !request.compile.empty()))
-    throw Error("--list and --compile run no kernel, so they cannot go with --expect, --output or --sweep");
-  const Project project(request);
-  if (!request.aclnn_folder.empty()) {
-    for (const char* type : detail::DefinedOperators()) {
-      WriteAclnnCalls(SignatureFor(type, project.part()), request.aclnn_folder[0]);
-      fmt::print("{}\n", SnakeCase(type));
-    }
-    return;
+using operators::Operator;
+
+void WriteAclnn(const OpOptions& options) {
+  for (const operators::Signature& signature : operators::Project(options.project).Signatures()) {
+    WriteAclnnCalls(signature, options.aclnn_folder);
+    fmt::print("{}\n", operators::SnakeCase(signature.type));
   }
-  const Signature signature = project.ChooseOperator();
-  if (!request.list.empty()) return fmt::print("{}\n", ListParameters(signature));
-  if (!request.compile.empty()) return CompileOnly(project, signature, request);
-  if (!(request.sweep.empty() ? RunOnce(project, signature, request) : Sweep(signature, request))) throw ToolFailed{1};
+}
+
+void List(const operators::Signature& signature) {
+  using operators::ListNames;
+  fmt::print("{} on {}\ninputs: {}\noutputs: {}\nattributes: {}\ntypes:{}\n", signature.type, signature.part->name,
+             ListNames(signature.inputs), ListNames(signature.outputs), ListNames(signature.attributes),
+             operators::ListCombinations(signature));
+}
+
+void CompileOnly(const Operator& op, const OpOptions& options) {
+  const operators::Combination combination = Plan(op, options, Plan::Purpose::kTilingOnly).SuggestCombination();
+  for (const uint64_t key : options.keys_to_compile) op.Compile({.combination = combination, .key = key});
+}
+
+void Main(const OperatorRequest& request) {
+  OpOptions options = ParseOpOptions(request);
+  options.project.on_compile = [](const std::string& what) { fmt::print(stderr, "belay: compiling {}\n", what); };
+  switch (options.action) {
+    case OpOptions::Action::kWriteAclnn:
+      return WriteAclnn(options);
+    case OpOptions::Action::kList:
+      return List(Operator(options.project).signature());
+    case OpOptions::Action::kCompile:
+      return CompileOnly(Operator(options.project), options);
+    case OpOptions::Action::kRun:
+      if (!RunOnce(Operator(options.project), options)) throw ToolFailed{1};
+      return;
+    case OpOptions::Action::kSweep:
+      if (!Sweep(Operator(options.project), options, request)) throw ToolFailed{1};
+      return;
+  }
 }
 
 }  // namespace
-}  // namespace belay::operators
+}  // namespace belay::frontends
 
 int main(int argc, char** argv) {
-  using namespace belay;
-  return compiler::RunCommand("belay",
-                              [&] { operators::Main(compiler::ParseRunnerArguments(Command(argv + 1, argv + argc))); });
+  using namespace belay::frontends;
+  return RunCommand("belay", [&] { Main(ParseRunnerArguments(belay::Command(argv + 1, argv + argc))); });
 }

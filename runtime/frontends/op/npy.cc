@@ -10,7 +10,10 @@
 #include "runtime/base/error.h"
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
+
+using operators::Elements;
+
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
@@ -221,4 +224,4 @@ std::string FormatNpy(const Array& array) {
   return contents;
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

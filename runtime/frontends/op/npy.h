@@ -5,7 +5,7 @@
 
 #include "runtime/frontends/op/array.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// Reads every version, byte order and axis order. If `lacking` is a type that NumPy lacks, then raw items and unsigned
 /// integers of its size are its bits. Throws an Error that gives the cause, though not the file's name.
@@ -13,4 +13,4 @@ Array ParseNpy(std::string_view contents, std::optional<ge::DataType> lacking = 
 
 std::string FormatNpy(const Array& array);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

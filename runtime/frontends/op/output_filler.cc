@@ -9,7 +9,10 @@
 
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
+
+using operators::Elements;
+
 namespace {
 
 /// Fewer bytes of a right result would equal the noise too often.
@@ -67,4 +70,4 @@ std::optional<std::string> OutputFiller::FindUnwritten(const Array& result) cons
                      fmt::join(result.IndexOf(first / elements.numbers_per_element()), ", "));
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

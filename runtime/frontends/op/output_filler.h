@@ -7,7 +7,7 @@
 
 #include "runtime/frontends/op/array.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// What an output's memory holds before the kernel runs. On the device it holds whatever was there last, so a kernel
 /// may not count on zeros. Here each element starts far from its expected value, or else as noise.
@@ -27,4 +27,4 @@ class OutputFiller {
   size_t numbers_expected_ = 0;
 };
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -1,30 +1,60 @@
-// Turns the options of `belay op` into a call whose outputs are known.
+// Turns the options of `belay op` into the arguments of an operator, and into outputs that are known.
 #pragma once
 
-#include "runtime/frontends/op/values.h"
-#include "runtime/frontends/operator_request.h"
-#include "runtime/operators/call.h"
+#include <deque>
 
-namespace belay::operators {
+#include "runtime/frontends/op/options.h"
+#include "runtime/operators/operator.h"
 
-/// The --dim options that give one value.
-NamedExtents FixedExtents(const compiler::OperatorRequest& request);
+namespace belay::frontends {
 
-/// The combination that the types of the request's inputs suggest, though some may be missing.
-Combination SuggestedCombination(const Signature& signature, const compiler::OperatorRequest& request);
-
-struct Plan {
-  std::vector<Array> inputs;                   ///< Beside the node's.
-  std::vector<std::optional<Array>> expected;  ///< Beside the node's outputs, as are the files.
-  std::vector<std::string> output_files;
-  Combination combination;
-  std::unique_ptr<Call> call;
+struct PlannedOutput {
+  size_t parameter;
+  std::string label;  ///< Such as "y", or "y[1]" for a dynamic output.
+  ge::Format format;
+  Array array;
+  std::optional<Array> expected;
+  std::string file;  ///< Empty if it is not to be written.
+  /// Outputs that nobody asks for are left unread, unless none is asked for: the checker reports what is read
+  /// undefined.
+  bool is_read_back = false;
 };
 
-/// Reads or generates the inputs, and infers the outputs. Larger inputs than `most_filled` elements stay zero.
-Plan MakePlan(const Signature& signature, const compiler::OperatorRequest& request, size_t most_filled = SIZE_MAX);
+/// Owns the memory of a call.
+class Plan {
+ public:
+  /// For tiling alone, large inputs stay zero and the outputs get no memory.
+  enum class Purpose : uint8_t { kRun, kTilingOnly };
 
-/// The operator's parameters, attributes and types, for a reader.
-std::string ListParameters(const Signature& signature);
+  /// Reads or generates the inputs.
+  Plan(const operators::Operator& op, const OpOptions& options, Purpose purpose);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
 
-}  // namespace belay::operators
+  /// The combination that the types of the inputs suggest, though some may be missing.
+  operators::Combination SuggestCombination() const;
+
+  /// Infers the outputs, and runs the tiling function. Call it once.
+  operators::PreparedCall Prepare();
+
+  /// In the order of the definition, after Prepare.
+  std::vector<PlannedOutput>& outputs() { return outputs_; }
+
+ private:
+  void ReadAttributes();
+  operators::OutputHints HintsForOutputs() const;
+  void AddOutput(const operators::InferredOutput& inferred);
+  std::optional<ge::Format> FormatOf(const std::string& name) const;
+  Array Load(std::string_view option, const std::string& name, size_t instance, const TensorSource& source,
+             const TensorFileHints& likely) const;
+
+  const operators::Operator& operator_;
+  const operators::Signature& signature_;
+  const OpOptions& options_;
+  const Purpose purpose_;
+  std::deque<Array> inputs_;
+  operators::Arguments arguments_;
+  std::vector<PlannedOutput> outputs_;
+};
+
+}  // namespace belay::frontends

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "runtime/frontends/op/project.h"
+#include "runtime/frontends/op/options.h"
+#include "runtime/operators/operator.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// Runs the operator once, reports on standard output, and writes the outputs. Returns whether they are as expected.
-bool RunOnce(const Project& project, const Signature& signature, const compiler::OperatorRequest& request);
+bool RunOnce(const operators::Operator& op, const OpOptions& options);
 
-/// For --compile.
-void CompileOnly(const Project& project, const Signature& signature, const compiler::OperatorRequest& request);
-
-}  // namespace belay::operators
+}  // namespace belay::frontends

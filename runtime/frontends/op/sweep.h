@@ -1,11 +1,12 @@
 #pragma once
 
-#include "runtime/frontends/operator_request.h"
-#include "runtime/operators/signature.h"
+#include "runtime/frontends/op/options.h"
+#include "runtime/operators/operator.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// Runs the operator under the checker on many shapes, each in a process of its own. Returns whether all pass.
-bool Sweep(const Signature& signature, compiler::OperatorRequest request);
+/// `request` is the command line that gave `options`, from which those of the cases are made.
+bool Sweep(const operators::Operator& op, OpOptions options, const OperatorRequest& request);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -7,18 +7,18 @@
 #include "runtime/frontends/op/npy.h"
 #include "runtime/operators/combination.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 namespace {
 
 Array ParseRaw(const std::string& file, std::string_view contents, const TensorFileHints& hints) {
   if (!hints.type || !hints.shape) {
     throw Error("a raw file has no type and no shape; give them as in {}:8,1024:{}",
-                NameOf(hints.type.value_or(ge::DT_FLOAT16)), file);
+                operators::NameOf(hints.type.value_or(ge::DT_FLOAT16)), file);
   }
   Array array = Array::Make(*hints.type, *hints.shape);
   if (contents.size() != array.bytes.size()) {
     throw Error("it has {} bytes, and {}[{}] takes {}; give its type and shape as TYPE:SHAPE:FILE", contents.size(),
-                NameOf(array.type), fmt::join(array.shape, ", "), array.bytes.size());
+                operators::NameOf(array.type), fmt::join(array.shape, ", "), array.bytes.size());
   }
   array.bytes.assign(contents.begin(), contents.end());
   return array;
@@ -44,4 +44,4 @@ std::string FormatTensorFile(const std::string& file, const Array& array) {
   return NamesRawFile(file) ? std::string(array.bytes.begin(), array.bytes.end()) : FormatNpy(array);
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -7,7 +7,7 @@
 
 #include "runtime/frontends/op/array.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// Whether the name ends in .bin.
 bool NamesRawFile(const std::string& file);
@@ -25,4 +25,4 @@ Array ReadTensorFile(const std::string& file, const TensorFileHints& hints);
 /// The contents for a file of that name: raw for .bin, and otherwise .npy.
 std::string FormatTensorFile(const std::string& file, const Array& array);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -7,9 +7,13 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/operators/combination.h"
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
+
+using operators::Elements;
+
 namespace {
 
 using detail::Attribute;
@@ -59,19 +63,14 @@ bool NamesFile(std::string_view text) {
 
 }  // namespace
 
-Setting ParseSetting(std::string_view option, std::string_view text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos || equals == 0) throw Error("{} takes NAME=VALUE, not '{}'", option, text);
-  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
-}
-
 std::vector<std::string> SplitList(std::string_view text) {
   if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')')))
     text = text.substr(1, text.size() - 2);
   std::vector<std::string> items(1);
   int depth = 0;
   for (const char c : text) {
-    depth += c == '[' ? 1 : c == ']' ? -1 : 0;
+    if (c == '[') ++depth;
+    if (c == ']') --depth;
     if (c == ',' && depth == 0) {
       items.emplace_back();
     } else if (c != ' ') {
@@ -132,15 +131,10 @@ Attribute ParseAttribute(AttributeType type, std::string_view text) {
     case AttributeType::kIntList: return Attribute(ParseIntegers(text));
     case AttributeType::kFloatList: return Attribute(ParseEach(text, ParseFloat));
     case AttributeType::kIntLists: return Attribute(ParseEach(text, ParseIntegers));
-    default: return Attribute(std::string(text).c_str());
+    case AttributeType::kString: return Attribute(std::string(text).c_str());
   }
   // clang-format on
-}
-
-std::string_view NameOf(AttributeType type) {
-  constexpr std::string_view kNames[] = {"bool",         "int",         "float",         "string",
-                                         "list of bool", "list of int", "list of float", "list of lists of int"};
-  return kNames[static_cast<int>(type)];
+  __builtin_unreachable();
 }
 
 TensorSource TensorSource::Parse(std::string_view text) {
@@ -161,6 +155,15 @@ TensorSource TensorSource::Parse(std::string_view text) {
     source.values = last;
   }
   return source;
+}
+
+std::string TensorSource::Spell() const {
+  std::vector<std::string> parts;
+  if (type) parts.push_back(operators::NameOf(*type));
+  if (shape) parts.push_back(*shape);
+  if (!file.empty()) parts.push_back(file);
+  if (!values.empty()) parts.push_back(values);
+  return fmt::format("{}", fmt::join(parts, ":"));
 }
 
 Array TensorSource::Read(const NamedExtents& names, TensorFileHints likely) const {
@@ -192,7 +195,10 @@ Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t mo
   }
   long double low = elements.is_integer() ? std::max(elements.lowest(), -100.0L) : -1;
   long double high = elements.is_integer() ? std::min(elements.highest() + 1, 100.0L) : 1;
-  if (range) std::tie(low, high) = std::pair(ParseNumber(range->first, names), ParseNumber(range->second, names));
+  if (range) {
+    low = ParseNumber(range->first, names);
+    high = ParseNumber(range->second, names);
+  }
   if (!(low < high)) throw Error("the range {} holds no value", values);
   // The standard fixes this engine's output, and not that of its distributions.
   std::mt19937_64 random(seed);
@@ -201,4 +207,4 @@ Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t mo
   return array;
 }
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

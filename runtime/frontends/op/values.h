@@ -7,16 +7,10 @@
 #include "belay/tiling/op/attribute.h"
 #include "runtime/frontends/op/tensor_file.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// The values of the names that shapes use.
 using NamedExtents = std::map<std::string, int64_t, std::less<>>;
-
-/// NAME=VALUE
-struct Setting {
-  std::string name, value;
-};
-Setting ParseSetting(std::string_view option, std::string_view text);
 
 /// Splits at commas, and drops spaces and enclosing brackets. Empty text gives no item.
 std::vector<std::string> SplitList(std::string_view text);
@@ -28,11 +22,13 @@ int64_t ParseInteger(std::string_view text, const NamedExtents& names = {});
 std::vector<int64_t> ParseShape(std::string_view text, const NamedExtents& names);
 ge::Format ParseFormat(std::string_view name);
 detail::Attribute ParseAttribute(detail::AttributeType type, std::string_view text);
-std::string_view NameOf(detail::AttributeType type);
 
 /// FILE, TYPE:FILE, TYPE:SHAPE:FILE or TYPE:SHAPE[:VALUES].
 struct TensorSource {
   static TensorSource Parse(std::string_view text);
+
+  /// The text that Parse takes.
+  std::string Spell() const;
 
   /// `likely` stands in for a type or a shape that neither the text nor the file gives.
   Array Read(const NamedExtents& names, TensorFileHints likely = {}) const;
@@ -45,4 +41,4 @@ struct TensorSource {
   std::string values;
 };
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -4,9 +4,9 @@
 
 #include "runtime/operators/signature.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 
 /// Writes aclnn_NAME.h and aclnn_NAME.cpp, with the operator's two C functions.
-void WriteAclnnCalls(const Signature& signature, const std::filesystem::path& folder);
+void WriteAclnnCalls(const operators::Signature& signature, const std::filesystem::path& folder);
 
-}  // namespace belay::operators
+}  // namespace belay::frontends

@@ -1,7 +1,6 @@
 // The two steps of an aclnn call.
 #include "runtime/operators/aclnn/operand.h"
 #include "runtime/operators/aclnn/packages.h"
-#include "runtime/operators/launch.h"
 
 using namespace belay::operators;
 using belay::Error;
@@ -10,11 +9,11 @@ using belay::detail::AclnnArguments;
 using belay::detail::Attribute;
 
 struct aclOpExecutor {
-  Signature signature;
-  std::vector<Operand> inputs, outputs;  ///< Beside the node's tensors.
-  Combination combination;
-  std::unique_ptr<Call> call;
-  KernelLauncher kernel = nullptr;
+  std::string op_type;
+  /// In the order of the definition.
+  std::vector<Operand> inputs;
+  std::vector<Operand> outputs;
+  std::optional<PreparedCall> call;
   bool is_repeatable = false;
 };
 
@@ -27,6 +26,8 @@ aclnnStatus Guard(std::string_view call, Steps steps) {
   try {
     steps(status);
     return OK;
+  } catch (const HostError& error) {
+    return Reject(ACLNN_ERR_INNER_TILING_ERROR, call, error.what());
   } catch (const Error& error) {
     return Reject(status, call, error.place.empty() ? error.what() : error.place + ": " + error.what());
   } catch (const std::exception& error) {
@@ -63,21 +64,19 @@ std::optional<ge::DataType> HostTypeOf(const Signature& signature, const Paramet
   if (parameter.scalar_type != ge::DT_UNDEFINED) return parameter.scalar_type;
   const std::optional<size_t> model = FindNamed(signature.inputs, parameter.scalar_type_of.GetString());
   std::vector<Operand> operands = model ? Operand::From(inputs.begin()[*model], std::nullopt) : std::vector<Operand>();
-  return operands.empty() ? std::nullopt : std::optional(operands[0].Gather().GetDataType());
+  return operands.empty() ? std::nullopt : std::optional(operands[0].type());
 }
 
-Operands TakeSide(const Signature& signature, const std::vector<ParameterDefinition>& parameters,
-                  AclnnArguments arguments, AclnnArguments inputs, std::vector<Operand>& operands,
-                  std::vector<Kind>& kinds, aclnnStatus& status) {
-  if (parameters.size() != arguments.size()) throw Error("the definition has changed; run CMake again");
-  Operands tensors(parameters.size());
-  kinds.resize(parameters.size());
+/// Describes the tensors of the inputs or of the outputs, and adds their operands to `operands`.
+Tensors TakeTensors(const Signature& signature, const std::vector<ParameterDefinition>& parameters,
+                    AclnnArguments arguments, AclnnArguments inputs, std::vector<Operand>& operands,
+                    aclnnStatus& status) {
+  Tensors tensors;
   for (size_t i = 0; i < parameters.size(); ++i) {
+    std::vector<TensorView>& views = tensors[NameOf(parameters[i])];
     for (Operand& operand : Operand::From(arguments.begin()[i], HostTypeOf(signature, parameters[i], inputs)))
-      tensors[i].push_back(operands.emplace_back(std::move(operand)).Gather());
-    if (!tensors[i].empty()) {
-      kinds[i] = {tensors[i][0].GetDataType(), tensors[i][0].GetStorageFormat()};
-    } else if (parameters[i].option == ops::REQUIRED) {
+      views.push_back(operands.emplace_back(std::move(operand)).Gather());
+    if (views.empty() && parameters[i].option == ops::REQUIRED) {
       status = ACLNN_ERR_PARAM_NULLPTR;
       throw Error("{} is null", NameOf(parameters[i]));
     }
@@ -89,7 +88,8 @@ aclnnStatus Repoint(std::vector<Operand>* operands, size_t index, aclTensor* ten
                     const char* call = __builtin_FUNCTION()) {
   if (operands == nullptr || tensor == nullptr) return Reject(ACLNN_ERR_PARAM_NULLPTR, call, "an argument is null");
   if (index >= operands->size()) return Reject(ACLNN_ERR_PARAM_INVALID, call, "the executor has no such tensor");
-  (*operands)[index].PointTo(tensor->data = data);
+  tensor->data = data;
+  (*operands)[index].PointTo(data);
   return OK;
 }
 
@@ -102,26 +102,21 @@ aclnnStatus belay::detail::PrepareOperator(const char* op_type, AclnnArguments i
   if (workspace_bytes == nullptr || executor == nullptr)
     return Reject(ACLNN_ERR_PARAM_NULLPTR, name, "workspaceSize or executor is null");
   return Guard(name, [&](aclnnStatus& status) {
-    auto made = std::make_unique<aclOpExecutor>(SignatureFor(op_type, PartFor(op_type)));
-    const Signature& signature = made->signature;
-    Combination known;
-    const Operands input_tensors =
-        TakeSide(signature, signature.inputs, inputs, inputs, made->inputs, known.inputs, status);
-    const Operands output_tensors =
-        TakeSide(signature, signature.outputs, outputs, inputs, made->outputs, known.outputs, status);
-    std::vector<Attribute> values;
-    for (const AclnnArgument& each : attributes)
-      values.push_back(ToAttribute(signature.attributes.at(values.size()), each));
-    made->combination = RequireCombinations(signature, known)[0];
-    made->call = std::make_unique<operators::Call>(signature, input_tensors, output_tensors, values);
-
-    status = ACLNN_ERR_INNER_TILING_ERROR;
-    made->call->RunTiling();
+    const Operator& op = PackagedOperator(op_type);
+    const Signature& signature = op.signature();
+    if (inputs.size() != signature.inputs.size() || outputs.size() != signature.outputs.size() ||
+        attributes.size() != signature.attributes.size())
+      throw Error("the definition has changed; run CMake again");
+    auto made = std::make_unique<aclOpExecutor>(op_type);
+    Arguments arguments = {.inputs = TakeTensors(signature, signature.inputs, inputs, inputs, made->inputs, status)};
+    const Tensors results = TakeTensors(signature, signature.outputs, outputs, inputs, made->outputs, status);
+    for (size_t i = 0; i < attributes.size(); ++i)
+      arguments.attributes.emplace(operators::NameOf(signature.attributes[i]),
+                                   ToAttribute(signature.attributes[i], attributes.begin()[i]));
+    PreparedCall& call = made->call.emplace(op.Prepare(arguments, results));
     status = ACLNN_ERR_INNER_FIND_KERNEL_ERROR;
-    if (made->call->NeedsKernel())
-      made->kernel =
-          LoadKernel(signature, made->combination, made->call->node().choices.key, FindPackagedKernel(signature));
-    *workspace_bytes = made->call->workspace_bytes();
+    call.LoadKernel();
+    *workspace_bytes = call.tiling().value_or(Tiling()).workspace_bytes;
     *executor = made.release();
   });
 }
@@ -130,23 +125,22 @@ aclnnStatus belay::detail::ExecuteOperator(void* workspace, uint64_t workspace_b
                                            void* stream) {
   if (executor == nullptr) return Reject(ACLNN_ERR_PARAM_NULLPTR, "aclnn", "the executor is null");
   const std::unique_ptr<aclOpExecutor> owner(executor->is_repeatable ? nullptr : executor);
-  return Guard("aclnn" + executor->signature.type, [&](aclnnStatus& status) {
-    const uint64_t needed = executor->call->workspace_bytes();
+  return Guard("aclnn" + executor->op_type, [&](aclnnStatus& status) {
+    PreparedCall& call = *executor->call;
+    if (!call.tiling()) return;
+    const uint64_t needed = call.tiling()->workspace_bytes;
     if (needed != 0 && (workspace == nullptr || workspace_bytes < needed))
       throw Error("the workspace is null or too small; {} bytes are needed", needed);
-    if (executor->kernel == nullptr) return;
     status = ACLNN_ERR_RUNTIME_ERROR;
     Addresses addresses = {.workspace = workspace};
-    std::vector<gert::Tensor>& results = executor->call->node().outputs.tensors;
-    for (Operand& each : executor->inputs) addresses.inputs.push_back(each.Gather().GetAddr());
-    for (size_t i = 0; i < results.size(); ++i) {
-      results[i] = executor->outputs[i].Gather();
-      addresses.outputs.push_back(results[i].GetAddr());
-      if (const std::optional<size_t> input = executor->call->InputUpdatedBy(i))
-        addresses.inputs[*input] = results[i].GetAddr();
+    for (operators::Operand& each : executor->inputs) addresses.inputs.push_back(each.Gather().data);
+    for (size_t i = 0; i < executor->outputs.size(); ++i) {
+      addresses.outputs.push_back(executor->outputs[i].Gather().data);
+      if (const std::optional<size_t> input = call.InputUpdatedBy(i)) addresses.inputs[*input] = addresses.outputs[i];
     }
-    Launch(*executor->call, executor->combination, executor->kernel, addresses, stream);
-    for (size_t i = 0; i < results.size(); ++i) executor->outputs[i].Scatter(results[i].GetOriginShape());
+    call.Launch(addresses, stream);
+    const std::vector<std::vector<int64_t>> shapes = call.OutputShapes();
+    for (size_t i = 0; i < shapes.size(); ++i) executor->outputs[i].Scatter(shapes[i]);
   });
 }
 

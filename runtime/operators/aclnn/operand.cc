@@ -86,27 +86,27 @@ void Operand::ForEachRun(Copy copy) const {
   }
 }
 
-gert::Tensor Operand::Gather() {
-  const auto format = static_cast<ge::Format>(view_.format);
-  gert::StorageShape shape;
-  shape.MutableOriginShape() = ToShape(view_.shape);
-  shape.MutableStorageShape() = ToShape(IsPlain(format) ? view_.shape : view_.storage_shape);
-  if (!IsContiguous()) {
-    if (!copy_) copy_.emplace(ge::GetSizeInBytes(shape.GetOriginShape().GetShapeSize(), type()));
-    ForEachRun([](const void* in_view, void* dense, size_t bytes) { CopyBytes(dense, in_view, bytes); });
-  }
-  return {shape,
-          {IsPlain(format) ? format : ge::FORMAT_ND, format},
-          gert::kOnDeviceHbm,
-          type(),
-          copy_ ? copy_->get() : start()};
+const std::vector<int64_t>& Operand::StoredShape() const {
+  return IsPlain(static_cast<ge::Format>(view_.format)) ? view_.shape : view_.storage_shape;
 }
 
-void Operand::Scatter(const gert::Shape& shape) {
+TensorView Operand::Gather() {
+  if (!IsContiguous()) {
+    if (!copy_) copy_.emplace(ge::GetSizeInBytes(ToShape(view_.shape).GetShapeSize(), type()));
+    ForEachRun([](const void* in_view, void* dense, size_t bytes) { CopyBytes(dense, in_view, bytes); });
+  }
+  return {.type = type(),
+          .shape = StoredShape(),
+          .data = copy_ ? copy_->get() : start(),
+          .format = static_cast<ge::Format>(view_.format),
+          .origin_shape = view_.shape};
+}
+
+void Operand::Scatter(const std::vector<int64_t>& shape) {
   if (!IsContiguous())
     ForEachRun([](void* in_view, const void* dense, size_t bytes) { CopyBytes(in_view, dense, bytes); });
-  if (shape == ToShape(view_.shape)) return;
-  callers_->shape = callers_->storage_shape = ExtentsOf(shape);
+  if (shape == StoredShape()) return;
+  callers_->shape = callers_->storage_shape = shape;
   callers_->strides = RowMajorStrides(callers_->shape);
 }
 

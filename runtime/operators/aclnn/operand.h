@@ -4,7 +4,7 @@
 
 #include "belay/aclnn/generated_calls.h"
 #include "runtime/operators/aclnn/objects.h"
-#include "runtime/operators/call.h"
+#include "runtime/operators/arguments.h"
 #include "runtime/operators/device_buffer.h"
 
 namespace belay::operators {
@@ -16,17 +16,18 @@ class Operand {
   static std::vector<Operand> From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type);
 
   /// Readies the contiguous data, and describes it.
-  gert::Tensor Gather();
-  /// After the kernel: updates the caller's view from that data, and its shape.
-  void Scatter(const gert::Shape& shape);
+  TensorView Gather();
+  /// After the kernel: updates the caller's view from that data, and its shape if the stored one has changed.
+  void Scatter(const std::vector<int64_t>& shape);
 
+  ge::DataType type() const { return static_cast<ge::DataType>(view_.type); }
   void PointTo(void* data) { view_.data = data; }
 
  private:
   explicit Operand(const aclTensor* tensor);
   Operand(ge::DataType type, std::vector<int64_t> shape, const std::vector<long double>& values);
 
-  ge::DataType type() const { return static_cast<ge::DataType>(view_.type); }
+  const std::vector<int64_t>& StoredShape() const;
   char* start() const;
   bool IsContiguous() const;
   /// Calls `copy(place in the view, place in the contiguous data, bytes)` for each run of elements.

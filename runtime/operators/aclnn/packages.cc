@@ -18,8 +18,6 @@ std::map<std::string, std::vector<KernelSetting>>& Settings() {
   return settings;
 }
 
-}  // namespace
-
 KernelSource FindPackagedKernel(const Signature& signature) {
   const std::lock_guard lock(mutex);
   KernelSource source;
@@ -42,6 +40,17 @@ const detail::Part& PartFor(const std::string& op_type) {
     if (SignatureFor(op_type, part).SupportsChip()) return part;
   }
   return SelectedPart();
+}
+
+}  // namespace
+
+const Operator& PackagedOperator(const std::string& op_type) {
+  // Never destroyed, since a program may keep an executor in a static.
+  static auto& operators = *new std::map<std::string, Operator>;
+  const std::lock_guard lock(mutex);
+  if (const auto known = operators.find(op_type); known != operators.end()) return known->second;
+  const Signature signature = SignatureFor(op_type, PartFor(op_type));
+  return operators.try_emplace(op_type, signature, [signature] { return FindPackagedKernel(signature); }).first->second;
 }
 
 }  // namespace belay::operators

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "runtime/operators/kernel.h"
+#include "runtime/operators/operator.h"
 
 namespace belay::operators {
 
-/// By what the operator's package has registered. Throws Error if it has no kernels.
-KernelSource FindPackagedKernel(const Signature& signature);
-
-/// The part that BELAY_SOC names. Without it, the default part of the first chip that the operator supports.
-const detail::Part& PartFor(const std::string& op_type);
+/// The operator of that type in the packages that the program has loaded. It is made at the first call, for the part
+/// that BELAY_SOC names or else the default part of the first chip that it supports. Throws Error if there is none.
+const Operator& PackagedOperator(const std::string& op_type);
 
 }  // namespace belay::operators

@@ -6,6 +6,7 @@
 
 #include "runtime/compiler/driver/preamble.h"
 #include "runtime/compiler/rewrite/entry_points.h"
+#include "runtime/operators/specialize/specialize_operator.h"
 #include "tests/support/random.h"
 
 namespace belay::compiler {
@@ -102,9 +103,10 @@ int main() { ns::entry<<<1, 0, stream>>>(x, {1, 2}, 'a', 1'000); }
   for (int seed = 0; seed < 20000; ++seed) {
     const std::string text = test::Random(seed).Damaged(program);
     try {
-      const std::string prepared = seed % 3 == 0   ? SpecializeOperator(text, {"entry", 1, "Data"}, true)
-                                   : seed % 3 == 1 ? AddLaunchers(text, {"-DHAVE_WORKSPACE"}).text
-                                                   : text;
+      const std::string prepared =
+          seed % 3 == 0   ? operators::SpecializeOperator(text, {"entry", 1, "Data"}, detail::CoreKind::kVector)
+          : seed % 3 == 1 ? AddLaunchers(text, {"-DHAVE_WORKSPACE"}).text
+                          : text;
       const std::string result =
           Rewrite(prepared, {.arch = detail::Arch::kDav3510, .is_c = seed % 5 == 0, .simt = seed % 7 == 0}).text;
       ASSERT_EQ(std::ranges::count(result, '\n'), std::ranges::count(prepared, '\n')) << text;

@@ -157,13 +157,27 @@ int main() {
   aclGetViewShape(y, &shape, &bytes);
   std::printf("%ld: %d %d, %d\n", shape[0], kept[0], kept[1], *total);
   delete[] shape;
+
+  // Another call with the same types and key reads no file.
+  const auto reads = [] {
+    long count = -1;
+    FILE* file = std::fopen("/proc/self/io", "r");
+    std::fscanf(file, "rchar: %*d wchar: %*d syscr: %ld", &count);
+    std::fclose(file);
+    return count;
+  };
+  const long first = reads(), second = reads();
+  aclnnSelectGetWorkspaceSize(Vector(kept, ACL_INT32, 2), aclCreateIntArray(&limit, 1), Vector(total, ACL_INT32, 1), false,
+                              Vector(Device<int>({0, 0}), ACL_INT32, 2), Vector(Device<int>({0, 0}), ACL_INT32, 2), &bytes, &executor);
+  aclnnSelect(nullptr, bytes, executor, nullptr);
+  std::printf("%d after %ld reads\n", *total, (reads() - second) - (second - first));
 })");
   const CommandResult result = BuildAndRun(project, R"(ninja binary package >&2; ./custom_opp_*.run >&2
       api=$ASCEND_OPP_PATH/vendors/mine/op_api; source "$api/../bin/set_env.bash"
       g++ ${LDFLAGS:-} ../main.cpp "-I$api/include" "-I$ASCEND_HOME_PATH/include" "-L$api/lib" "-L$ASCEND_HOME_PATH/lib64" \
           -lcust_opapi -lnnopbase -lascendcl
       ./a.out)");
-  EXPECT_EQ(result.output, "161001 161002 0 161002 0\n0 13 0 34\n2: 5 3, 42\n") << result;
+  EXPECT_EQ(result.output, "161001 161002 0 161002 0\n0 13 0 34\n2: 5 3, 42\n44 after 0 reads\n") << result;
   EXPECT_THAT(result.errors, testing::AllOf(HasSubstr("Belay skips parsers"), HasSubstr("y is null"),
                                             HasSubstr("16781312 bytes are needed")));
 }

@@ -30,7 +30,7 @@ class OpCommand : public testing::Test {
   }
 
   void Save(const std::string& file, std::string_view tensor) const {
-    project_.Write(file, operators::FormatNpy(operators::TensorSource::Parse(tensor).Generate({}, 0)));
+    project_.Write(file, frontends::FormatNpy(frontends::TensorSource::Parse(tensor).Generate({}, 0)));
   }
   std::string Read(const std::string& file) const { return ReadFile(project_.folder() / file); }
 

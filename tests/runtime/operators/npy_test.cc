@@ -10,10 +10,11 @@
 #include "runtime/frontends/op/values.h"
 #include "runtime/operators/elements.h"
 
-namespace belay::operators {
+namespace belay::frontends {
 namespace {
 
 using namespace std::string_literals;
+using operators::Elements;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
@@ -146,4 +147,4 @@ TEST(Compare, ScalesItsDefaultToleranceToSmallExpectedValues) {
 }
 
 }  // namespace
-}  // namespace belay::operators
+}  // namespace belay::frontends

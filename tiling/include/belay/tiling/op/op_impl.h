@@ -25,6 +25,8 @@ struct HostFunctions {
   std::vector<Attribute> private_attributes;
   /// The outputs whose shape the kernel writes.
   std::vector<int32_t> outputs_shaped_by_kernel;
+  /// The inputs whose values the functions read, besides those that the definition marks with ValueDepend.
+  std::vector<int32_t> inputs_read_on_host;
 };
 
 /// Adds the operator if it is new.
@@ -87,12 +89,15 @@ class OpImplRegisterV2 {
     return Set(functions_->outputs_shaped_by_kernel, outputs);
   }
 
-  // Host functions can read the values of every input, so nothing has to be asked for.
-  Self& InputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
-  Self& HostInputs(std::initializer_list<int32_t> /*inputs*/) { return *this; }
-  Self& TilingInputsDataDependency(std::initializer_list<int32_t> /*inputs*/,
-                                   std::initializer_list<TilingPlacement> /*placements*/ = {}) {
+  // Host functions see the values only of the inputs that these name.
+  Self& InputsDataDependency(std::initializer_list<int32_t> inputs) {
+    functions_->inputs_read_on_host.insert(functions_->inputs_read_on_host.end(), inputs);
     return *this;
+  }
+  Self& HostInputs(std::initializer_list<int32_t> inputs) { return InputsDataDependency(inputs); }
+  Self& TilingInputsDataDependency(std::initializer_list<int32_t> inputs,
+                                   std::initializer_list<TilingPlacement> /*placements*/ = {}) {
+    return InputsDataDependency(inputs);
   }
 
   // Only the graph compiler calls these functions.

@@ -6,7 +6,7 @@
 
 #include "runtime/compiler/rewrite/editor.h"
 
-namespace belay::compiler {
+namespace belay::operators {
 
 struct KeyedInstantiation {
   std::string arguments;      ///< What goes between the angle brackets.
@@ -15,6 +15,7 @@ struct KeyedInstantiation {
 };
 
 /// Erases the declarations. None if there are none. Refuses a key that they do not select.
-std::optional<KeyedInstantiation> DecodeTemplateKey(const TokenList& tokens, uint64_t key, Editor& editor);
+std::optional<KeyedInstantiation> DecodeTemplateKey(const compiler::TokenList& tokens, uint64_t key,
+                                                    compiler::Editor& editor);
 
-}  // namespace belay::compiler
+}  // namespace belay::operators

@@ -1,4 +1,4 @@
-#include "runtime/frontends/op/repository.h"
+#include "runtime/operators/repository.h"
 
 #include <algorithm>
 #include <fstream>
@@ -60,7 +60,7 @@ std::optional<Repository> Repository::Around(const fs::path& project) {
   return std::nullopt;
 }
 
-Repository::Repository(fs::path root, const fs::path& project) : root_(std::move(root)) {
+Repository::Repository(fs::path root, const fs::path& project) : root_(std::move(root)), group_(project.parent_path()) {
   const auto add_projects_in = [&](const fs::path& group) {
     std::error_code not_a_folder;
     for (const fs::path& each : fs::directory_iterator(group, not_a_folder)) {
@@ -68,7 +68,7 @@ Repository::Repository(fs::path root, const fs::path& project) : root_(std::move
         projects_.emplace(each.filename(), each);
     }
   };
-  add_projects_in(project.parent_path());
+  add_projects_in(group_);
   for (const fs::path& group : std::set<fs::path>(fs::directory_iterator(root_), {})) add_projects_in(group);
 }
 
@@ -92,7 +92,7 @@ Command Repository::HostIncludes(const fs::path& project) const {
 Command Repository::KernelIncludes() const {
   std::map<fs::path, fs::path> kernel_folders;
   for (const auto& [name, project] : projects_) kernel_folders[name] = project / "op_kernel";
-  const fs::path links = LinksInCache(kernel_folders, ".self/arch");
+  const fs::path links = LinksInCache(Hash().Add(root_.string()).Add(group_.string()), kernel_folders, ".self/arch");
   Command options = SharedIncludes();
   Append(options, {"-I" + (links / ".self").string(), "-I" + (links / ".self/arch").string()});
   for (const char* shared : kSharedFolders) options.push_back("-I" + (root_ / shared / "kernel").string());

@@ -31,6 +31,7 @@ class Repository {
   Command SharedIncludes() const;
 
   std::filesystem::path root_;
+  std::filesystem::path group_;  ///< The folder that holds the project.
   /// By the name of their folder. Those beside the project win.
   std::map<std::string, std::filesystem::path> projects_;
 };

@@ -1,3 +1,5 @@
+#include "runtime/operators/specialize/specialize_operator.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,27 +7,29 @@
 
 #include "runtime/compiler/rewrite/constant_expression.h"
 #include "runtime/compiler/rewrite/entry_points.h"
-#include "runtime/compiler/rewrite/template_key.h"
+#include "runtime/operators/specialize/template_key.h"
 
-namespace belay::compiler {
+namespace belay::operators {
 namespace {
+
+using namespace compiler;
 
 /// TILING_KEY_IS(k) is `(belay_key_test + KEY == (k))`, where the name is 0.
 constexpr std::string_view kKeyTest = "belay_key_test";
 
 class Specializer {
  public:
-  Specializer(std::string_view text, const OperatorVariant& variant)
+  Specializer(std::string_view text, const Specialization& variant)
       : tokens_(text), editor_(tokens_), variant_(variant) {}
 
-  std::string Run(bool must_have_branch) {
+  std::string Run(detail::CoreKind pass) {
     const KeyedInstantiation keyed = DecodeTemplateKey(tokens_, variant_.key, editor_).value_or(KeyedInstantiation());
     const DeviceFunction entry = FindEntry(!keyed.arguments.empty());
     TakeMarkers();
     const bool is_template = tokens_[entry.begin] == "template";
     if (is_template && keyed.arguments.empty())
       editor_.Refuse(entry.name, "the kernel is a template, and no ASCENDC_TPL_ARGS_DECL says which key means what");
-    if (must_have_branch && keyed.arguments.empty()) RequireBranch(entry);
+    if (pass == detail::CoreKind::kVector && keyed.arguments.empty()) RequireBranch(entry);
 
     // Its own name may be that of a function of the C library, such as abs.
     const std::string_view name = tokens_[entry.name].text;
@@ -33,10 +37,9 @@ class Specializer {
     editor_.Replace(entry.name, renamed);
     const std::string instance = is_template ? fmt::format("{}<{}>", renamed, keyed.arguments) : renamed;
     MarkWorkspace(tokens_, entry, 2, editor_);
-    const std::string& task_type = !keyed.task_type.empty() ? keyed.task_type
-                                   : !task_type_.empty()    ? task_type_
-                                                            : default_task_type_;
-    if (!task_type.empty()) editor_.InsertAfter(entry.body, fmt::format(" KERNEL_TASK_TYPE_DEFAULT({});", task_type));
+    if (!keyed.task_type.empty()) task_type_ = keyed.task_type;
+    if (task_type_.empty()) task_type_ = default_task_type_;
+    if (!task_type_.empty()) editor_.InsertAfter(entry.body, fmt::format(" KERNEL_TASK_TYPE_DEFAULT({});", task_type_));
     if (!keyed.tiling_struct.empty()) struct_for_key_ = keyed.tiling_struct;
 
     for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -82,7 +85,9 @@ class Specializer {
       if (arguments.size() != (has_condition ? 2U : 1U))
         editor_.Refuse(at, fmt::format("{} takes {}", macro.text, has_condition ? "two arguments" : "one argument"));
       const std::string subject = JoinTokens(tokens_, arguments.back().first, arguments.back().end);
-      if (has_condition && IsForThisKey(arguments[0])) (names_type ? task_type_ : struct_for_key_) = subject;
+      const bool is_for_this_key = has_condition && IsForThisKey(arguments[0]);
+      if (is_for_this_key && names_type) task_type_ = subject;
+      if (is_for_this_key && !names_type) struct_for_key_ = subject;
       if (!has_condition && !names_type) default_structs_[at] = subject;
       if (!has_condition && names_type && default_task_type_.empty()) default_task_type_ = subject;
       editor_.Erase(at, tokens_.Skip(at + 1));
@@ -97,7 +102,10 @@ class Specializer {
       const TokenList quoted(first.text.substr(1, first.text.size() - 2));
       holds = Value(quoted, {0, quoted.size()});
       // Only GET_TILING_DATA depends on it, and such kernels usually name their structs.
-      if (!holds) return unread_condition_ = condition.first, false;
+      if (!holds) {
+        unread_condition_ = condition.first;
+        return false;
+      }
     } else if (const std::optional<uint64_t> key = Value(tokens_, condition)) {
       holds = *key == variant_.key;
     }
@@ -163,7 +171,7 @@ class Specializer {
 
   const TokenList tokens_;
   Editor editor_;
-  const OperatorVariant& variant_;
+  const Specialization& variant_;
   std::string task_type_, default_task_type_, struct_for_key_;
   std::map<size_t, std::string> default_structs_;
   std::optional<size_t> unread_condition_;
@@ -171,8 +179,8 @@ class Specializer {
 
 }  // namespace
 
-std::string SpecializeOperator(std::string_view preprocessed, const OperatorVariant& variant, bool must_have_branch) {
-  return Specializer(preprocessed, variant).Run(must_have_branch);
+std::string SpecializeOperator(std::string_view preprocessed, const Specialization& variant, detail::CoreKind pass) {
+  return Specializer(preprocessed, variant).Run(pass);
 }
 
-}  // namespace belay::compiler
+}  // namespace belay::operators

@@ -1,15 +1,18 @@
-#include "runtime/frontends/op/host_library.h"
+#include "runtime/operators/host_library.h"
 
 #include <dlfcn.h>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <map>
+#include <mutex>
 #include <thread>
 #include <utility>
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/base/log.h"
 #include "runtime/compiler/cache/cached_build.h"
 #include "runtime/compiler/driver/installation.h"
 
@@ -49,7 +52,8 @@ Command Joined(Command first, const Command& second) {
   return first;
 }
 
-/// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown.
+/// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown. g++
+/// must not make the statics of inline functions unique in the process, or every project would share them.
 CachedFile Compile(const Command& clang, const Command& options, const fs::path& source,
                    const std::function<void()>& announce) {
   return BuildThroughCache(HashRequest(Joined(Joined(clang, options), {source})), [&](const fs::path& output) {
@@ -58,7 +62,7 @@ CachedFile Compile(const Command& clang, const Command& options, const fs::path&
     const Command rest = Joined(options, {"-c", source, "-MD", "-MF", rule, "-o", output});
     if (const int status = Run(Joined(clang, rest), {.errors = errors}); status != 0) {
       const std::string gcc = Installation::Get().FindTool("g++", "g++");
-      if (gcc.empty() || Run(Joined({gcc}, rest), {.errors = "/dev/null"}) != 0) {
+      if (gcc.empty() || Run(Joined({gcc, "-fno-gnu-unique"}, rest), {.errors = "/dev/null"}) != 0) {
         fmt::print(stderr, "{}", ReadFile(errors));
         throw ToolFailed{status};
       }
@@ -83,7 +87,8 @@ std::vector<fs::path> SourcesOf(const fs::path& header) {
 
 class HostBuild {
  public:
-  explicit HostBuild(const HostCode& code) : code_(code) {
+  /// Libraries with different `tag`s are different files, which a process loads separately.
+  explicit HostBuild(const HostCode& code, std::string tag = "alone") : code_(code), tag_(std::move(tag)) {
     const fs::path prelude = StoreInCache("#include \"belay/tiling/op/standard_headers.h\"\n", ".h");
     Append(clang_, Installation::Get().shared_flags);
     const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
@@ -94,10 +99,10 @@ class HostBuild {
   fs::path Run() {
     CompileAll(code_.sources, code_.own_options, own_objects_);
     for (;;) {
-      if (fs::path library = Link(false); fs::file_size(library) != 0) return library;
+      if (fs::path library = Link(OnFailure::kKeepEmptyFile); fs::file_size(library) != 0) return library;
       std::set<fs::path> more;
       for (const std::string& header : std::exchange(headers_, {})) {
-        if (header.starts_with("/usr/") || !fs::is_regular_file(header)) continue;
+        if (header.starts_with("/usr/")) continue;
         for (const fs::path& source : SourcesOf(header)) {
           if (!compiled_.contains(source)) more.insert(source);
         }
@@ -105,12 +110,14 @@ class HostBuild {
       if (more.empty())
         std::ranges::copy_if(code_.spare_sources, std::inserter(more, more.end()),
                              [&](const fs::path& source) { return !compiled_.contains(fs::canonical(source)); });
-      if (more.empty()) return Link(true);
+      if (more.empty()) return Link(OnFailure::kThrow);
       CompileAll({more.begin(), more.end()}, {}, shared_objects_);
     }
   }
 
  private:
+  enum class OnFailure : uint8_t { kKeepEmptyFile, kThrow };
+
   void CompileAll(const std::vector<fs::path>& sources, const Command& options, Command& objects) {
     std::vector<CachedFile> results(sources.size());
     std::atomic<size_t> next = 0;
@@ -120,13 +127,15 @@ class HostBuild {
         for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
         try {
           results[i] = Compile(clang_, command, sources[i], [&] {
-            std::call_once(announced_, [] { fmt::print(stderr, "belay: compiling host code\n"); });
+            std::call_once(announced_, [&] {
+              if (code_.on_compile) code_.on_compile("host code");
+            });
           });
         } catch (const ToolFailed&) {
           // Repositories keep such files that their own builds no longer compile.
           if (!sources[i].stem().string().ends_with("_proto")) throw;
-          fmt::print(stderr, "belay: warning: going on without {}; --shape and --type can stand in for it\n",
-                     sources[i].filename().string());
+          Log(LogLevel::kWarning, "going on without {}; --shape and --type can stand in for it",
+              sources[i].filename().string());
         }
       }
     };
@@ -137,15 +146,16 @@ class HostBuild {
     for (size_t i = 0; i < sources.size(); ++i) {
       compiled_.insert(fs::canonical(sources[i]));
       if (!results[i].path.empty()) objects.push_back(results[i].path);
-      headers_.merge(results[i].dependencies);
+      headers_.insert(results[i].files.begin(), results[i].files.end());
     }
   }
 
-  /// Unless it is the last try, a link that fails is kept as an empty file. Shared objects count only if they are
-  /// needed.
-  fs::path Link(bool is_last_try) const {
+  /// The objects of shared sources count only if they are needed.
+  fs::path Link(OnFailure on_failure) const {
+    const bool is_last_try = on_failure == OnFailure::kThrow;
     const Installation& belay = Installation::Get();
-    Command command = {belay.FindCompiler(), "--driver-mode=g++", "-shared", "-Wl,-Bsymbolic"};
+    Command command = {belay.FindCompiler(), "--driver-mode=g++", "-shared", "-Wl,-Bsymbolic",
+                       "-Wl,-soname,belay-host-" + tag_};
     Append(command, Joined({"-Wl,--no-undefined"}, belay.shared_flags));
     const std::string lld = belay.FindTool("ld.lld", "");
     Append(command, own_objects_);
@@ -169,6 +179,7 @@ class HostBuild {
   }
 
   const HostCode& code_;
+  const std::string tag_;
   Command clang_ = {Installation::Get().FindCompiler(), "--driver-mode=g++", "-Wno-everything"};
   Command own_objects_, shared_objects_;
   std::set<fs::path> compiled_;
@@ -176,13 +187,46 @@ class HostBuild {
   std::once_flag announced_;
 };
 
+/// A library registers its operators only when it is first loaded. Its name stands for its contents, so the registry is
+/// kept under that name.
+detail::Registry& Load(const fs::path& library, const fs::path& dependencies = {}) {
+  static std::mutex mutex;
+  static auto& registries = *new std::map<fs::path, detail::Registry*>;
+  const std::lock_guard lock(mutex);
+  if (const auto known = registries.find(library); known != registries.end()) return *known->second;
+  detail::Registry& registry = detail::MakeRegistry();
+  const detail::RegistryScope scope(&registry);
+  for (const fs::path& each : {library, dependencies}) {
+    if (!each.empty() && dlopen(each.c_str(), RTLD_NOW) == nullptr)
+      throw Error("cannot load the host code: {}", dlerror());
+  }
+  registries.emplace(library, &registry);
+  return registry;
+}
+
+bool LacksTiling(detail::Registry& registry) {
+  const detail::RegistryScope scope(&registry);
+  return std::ranges::any_of(detail::DefinedOperators(), [](const char* type) {
+    detail::FindDefinition(type);  // The definition may name the function.
+    return detail::HostFunctionsOf(type).tiling == nullptr;
+  });
+}
+
 }  // namespace
 
-void LoadHostCode(const HostCode& code) {
+detail::Registry& LoadHostCode(const HostCode& code) {
+  detail::Registry* registry = nullptr;
   RetryIfEntriesVanish([&] {
-    if (dlopen(HostBuild(code).Run().c_str(), RTLD_NOW) == nullptr)
-      throw Error("cannot load the host code: {}", dlerror());
+    const fs::path own = HostBuild(code).Run();
+    registry = &Load(own);
+    if (code.spare_sources.empty() || !LacksTiling(*registry)) return;
+    // The two libraries fill one registry, so this pair of them must be loaded afresh and under names of its own.
+    const HostCode spare = {
+        .sources = code.spare_sources, .shared_options = code.shared_options, .on_compile = code.on_compile};
+    const fs::path dependencies = HostBuild(spare, own.filename()).Run();
+    registry = &Load(HostBuild(code, dependencies.filename()).Run(), dependencies);
   });
+  return *registry;
 }
 
 }  // namespace belay::operators

@@ -1,4 +1,4 @@
-#include "runtime/compiler/rewrite/template_key.h"
+#include "runtime/operators/specialize/template_key.h"
 
 #include <fmt/format.h>
 
@@ -11,8 +11,10 @@
 #include "runtime/compiler/rewrite/constant_expression.h"
 #include "runtime/compiler/rewrite/device_functions.h"
 
-namespace belay::compiler {
+namespace belay::operators {
 namespace {
+
+using namespace compiler;
 
 constexpr std::string_view kPrefix = "ASCENDC_TPL_";
 
@@ -190,4 +192,4 @@ std::optional<KeyedInstantiation> DecodeTemplateKey(const TokenList& tokens, uin
   return decoder.result();
 }
 
-}  // namespace belay::compiler
+}  // namespace belay::operators

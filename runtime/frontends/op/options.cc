@@ -1,0 +1,104 @@
+#include "runtime/frontends/op/options.h"
+
+#include <charconv>
+
+namespace belay::frontends {
+namespace {
+
+using Action = OpOptions::Action;
+
+template <typename Parse>
+auto ParseEachNamed(std::string_view option, const OperatorRequest::Values& texts, Parse parse) {
+  std::vector<Named<decltype(parse(std::string()))>> values;
+  for (const std::string& text : texts) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0) throw Error("{} takes NAME=VALUE, not '{}'", option, text);
+    const std::string name = text.substr(0, equals);
+    const std::string value = text.substr(equals + 1);
+    values.push_back({name, Within(option, name, value, [&] { return parse(value); })});
+  }
+  return values;
+}
+
+std::string KeepText(const std::string& text) { return text; }
+
+std::string ParseFileName(const std::string& text) {
+  if (text.empty()) throw Error("the name of the file is missing");
+  return text;
+}
+
+std::optional<double> ParseTolerance(const OperatorRequest::Values& values) {
+  if (values.empty()) return std::nullopt;
+  const auto tolerance = static_cast<double>(ParseNumber(values.back()));
+  if (!(tolerance >= 0)) throw Error("a tolerance cannot be {}", values.back());
+  return tolerance;
+}
+
+uint64_t ParseKey(const std::string& text) {
+  uint64_t key = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, key) != std::from_chars_result{end, {}})
+    throw Error("'{}' is no tiling key", text);
+  return key;
+}
+
+Action ChooseAction(const OperatorRequest& request) {
+  if (!request.aclnn_folder.empty()) return Action::kWriteAclnn;
+  const bool has_tolerance = !request.relative_tolerance.empty() || !request.absolute_tolerance.empty();
+  if (has_tolerance && request.expected.empty())
+    throw Error("--rtol and --atol need --expect; nothing would be compared");
+  if (!request.list.empty() || !request.compile.empty()) {
+    if (!request.expected.empty() || !request.outputs.empty() || !request.sweep.empty())
+      throw Error("--list and --compile run no kernel, so they cannot go with --expect, --output or --sweep");
+    if (!request.list.empty() && !request.compile.empty()) throw Error("give --list or --compile, not both");
+    return request.list.empty() ? Action::kCompile : Action::kList;
+  }
+  if (request.sweep.empty()) return Action::kRun;
+  if (!request.outputs.empty()) throw Error("--sweep writes no outputs; leave out --output");
+  return Action::kSweep;
+}
+
+void ParseExtents(const OperatorRequest::Values& texts, OpOptions& options) {
+  for (const auto& [name, text] : ParseEachNamed("--dim", texts, KeepText)) {
+    Within("--dim", name, text, [&] {
+      const auto ends = SplitRange(text);
+      if (!ends) {
+        options.extents[name] = ParseInteger(text);
+        return;
+      }
+      if (options.action != Action::kSweep) throw Error("a range needs --sweep");
+      const ExtentRange range = {.least = ParseInteger(ends->first), .most = ParseInteger(ends->second)};
+      if (range.least < 0 || range.least > range.most) throw Error("the range holds no extent");
+      options.swept_extents[name] = range;
+    });
+  }
+}
+
+std::string LastOf(const OperatorRequest::Values& values) { return values.empty() ? "" : values.back(); }
+
+}  // namespace
+
+OpOptions ParseOpOptions(const OperatorRequest& request) {
+  OpOptions options = {.action = ChooseAction(request),
+                       .project = {.folder = LastOf(request.folder),
+                                   .type = LastOf(request.type),
+                                   .host_sources = {request.sources.begin(), request.sources.end()},
+                                   .kernel_file = LastOf(request.kernel),
+                                   .compiler_options = request.compiler_options},
+                       .inputs = ParseEachNamed("--input", request.inputs, TensorSource::Parse),
+                       .attributes = ParseEachNamed("--attr", request.attributes, KeepText),
+                       .formats = ParseEachNamed("--format", request.formats, ParseFormat),
+                       .seed = request.seed.empty() ? 0 : static_cast<uint64_t>(ParseInteger(request.seed.back())),
+                       .output_types = ParseEachNamed("--type", request.types, ParseType),
+                       .output_shapes = ParseEachNamed("--shape", request.shapes, KeepText),
+                       .output_files = ParseEachNamed("--output", request.outputs, ParseFileName),
+                       .expected = ParseEachNamed("--expect", request.expected, TensorSource::Parse),
+                       .tolerance = {.relative = ParseTolerance(request.relative_tolerance),
+                                     .absolute = ParseTolerance(request.absolute_tolerance)},
+                       .aclnn_folder = LastOf(request.aclnn_folder)};
+  ParseExtents(request.extents, options);
+  for (const std::string& key : request.compile) options.keys_to_compile.push_back(ParseKey(key));
+  return options;
+}
+
+}  // namespace belay::frontends

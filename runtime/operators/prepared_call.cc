@@ -1,0 +1,150 @@
+#include "runtime/operators/prepared_call.h"
+
+#include <cstring>
+#include <mutex>
+
+#include "runtime/base/settings.h"
+#include "runtime/host/process.h"
+#include "runtime/operators/device_buffer.h"
+#include "runtime/report/finding_sink.h"
+#include "runtime/tools/check/checker.h"
+
+namespace belay::operators {
+namespace {
+
+std::vector<TensorView> Flatten(const OrderedTensors& tensors) {
+  std::vector<TensorView> all;
+  for (const std::vector<TensorView>& views : tensors) all.insert(all.end(), views.begin(), views.end());
+  return all;
+}
+
+Instrumentation InstrumentationFor(Reporting reporting) {
+  const bool is_checked = reporting == Reporting::kCheckAndCollect || ProcessSettings().checks();
+  return is_checked ? Instrumentation::kForChecker : Instrumentation::kNone;
+}
+
+/// Takes the current device's findings for as long as it lives.
+class FindingCollector {
+ public:
+  explicit FindingCollector(Reporting reporting) : previous_sink_(device_.SetSink(list_)) {
+    if (reporting == Reporting::kCheckAndCollect) checker_.emplace(device_, list_, detail::check::Faults::kAreSkipped);
+  }
+  FindingCollector(const FindingCollector&) = delete;
+  FindingCollector& operator=(const FindingCollector&) = delete;
+  ~FindingCollector() { device_.SetSink(previous_sink_); }
+
+  std::vector<detail::Finding> Finish() {
+    checker_.reset();
+    return std::move(list_.findings);
+  }
+
+ private:
+  /// Otherwise two threads could take each other's findings.
+  static inline std::mutex one_at_a_time;
+
+  const std::lock_guard<std::mutex> lock_{one_at_a_time};
+  detail::Device& device_ = detail::CurrentDevice();
+  detail::FindingList list_;
+  detail::FindingSink& previous_sink_;
+  std::optional<detail::check::Checker> checker_;
+};
+
+}  // namespace
+
+PreparedCall::PreparedCall(const Signature& signature, KernelCache& kernels, const Arguments& arguments,
+                           const Tensors& outputs)
+    : kernels_(&kernels) {
+  const OrderedTensors ordered_inputs = OrderTensors(signature, signature.inputs, arguments.inputs);
+  const OrderedTensors ordered_outputs = OrderTensors(signature, signature.outputs, outputs);
+  RequireTensors(signature, signature.inputs, ordered_inputs);
+  RequireTensors(signature, signature.outputs, ordered_outputs);
+  inputs_ = Flatten(ordered_inputs);
+  outputs_ = Flatten(ordered_outputs);
+  combination_ =
+      RequireCombinations(signature, {.inputs = KindsOf(ordered_inputs), .outputs = KindsOf(ordered_outputs)})[0];
+  call_ =
+      std::make_unique<Call>(signature, ToOperands(ordered_inputs, combination_.inputs),
+                             ToOperands(ordered_outputs, combination_.outputs), OrderAttributes(signature, arguments));
+  declared_outputs_ = call_->node().outputs.tensors;
+  call_->RunTiling();
+}
+
+std::optional<Tiling> PreparedCall::tiling() const {
+  if (!call_->NeedsKernel()) return std::nullopt;
+  const gert::ComputeNodeInfo& node = call_->node();
+  return Tiling{.key = node.choices.key,
+                .blocks = node.choices.blocks,
+                .workspace_bytes = call_->workspace_bytes(),
+                .data_bytes = node.tiling_data->GetDataSize()};
+}
+
+std::vector<std::vector<int64_t>> PreparedCall::OutputShapes() const {
+  std::vector<std::vector<int64_t>> shapes;
+  for (const gert::Tensor& tensor : call_->node().outputs.tensors)
+    shapes.push_back(ExtentsOf(tensor.GetStorageShape()));
+  return shapes;
+}
+
+bool PreparedCall::IsInitialized(size_t output) const {
+  return InputUpdatedBy(output) || !call_->signature().outputs[call_->ParameterOfOutput(output)].initial_values.empty();
+}
+
+RunResult PreparedCall::Run(Reporting reporting) {
+  if (!call_->NeedsKernel()) return {.has_completed = true};
+  const KernelLauncher kernel = Kernel(InstrumentationFor(reporting));
+  if (reporting == Reporting::kToProcess) return {.has_completed = CopyAndRun(kernel)};
+  FindingCollector collector(reporting);
+  const bool has_completed = CopyAndRun(kernel);
+  return {.has_completed = has_completed, .findings = collector.Finish()};
+}
+
+void PreparedCall::LoadKernel() {
+  if (call_->NeedsKernel()) Kernel(InstrumentationFor(Reporting::kToProcess));
+}
+
+void PreparedCall::Launch(const Addresses& addresses, void* stream) {
+  if (call_->NeedsKernel()) LaunchKernel(Kernel(InstrumentationFor(Reporting::kToProcess)), addresses, stream);
+}
+
+KernelLauncher PreparedCall::Kernel(Instrumentation instrumentation) {
+  return kernels_->Get(
+      {.combination = combination_, .key = call_->node().choices.key, .instrumentation = instrumentation});
+}
+
+void PreparedCall::LaunchKernel(KernelLauncher kernel, const Addresses& addresses, void* stream) {
+  call_->node().outputs.tensors = declared_outputs_;
+  operators::Launch(*call_, combination_, kernel, addresses, stream);
+}
+
+bool PreparedCall::CopyAndRun(KernelLauncher kernel) {
+  const gert::ComputeNodeInfo& node = call_->node();
+  std::vector<DeviceBuffer> buffers;
+  Addresses addresses;
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    const size_t bytes = node.inputs.tensors[i].GetSize();
+    if (inputs_[i].data == nullptr && bytes != 0) throw Error("an input of {} has no data", call_->signature().type);
+    addresses.inputs.push_back(buffers.emplace_back(bytes, inputs_[i].data).get());
+  }
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    if (const std::optional<size_t> input = InputUpdatedBy(i)) {
+      if (declared_outputs_[i].GetSize() > node.inputs.tensors[*input].GetSize())
+        throw Error("an output of {} is larger than the input that it updates", call_->signature().type);
+      addresses.outputs.push_back(addresses.inputs[*input]);
+      continue;
+    }
+    const size_t bytes = declared_outputs_[i].GetSize();
+    addresses.outputs.push_back(buffers.emplace_back(bytes).get());
+    // Not through acl, so that the checker still takes these bytes for undefined.
+    if (outputs_[i].data != nullptr) std::memcpy(addresses.outputs[i], outputs_[i].data, bytes);
+  }
+  addresses.workspace = buffers.emplace_back(call_->workspace_bytes()).get();
+  LaunchKernel(kernel, addresses, nullptr);
+  if (aclrtSynchronizeStream(nullptr) != ACL_SUCCESS) return false;
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    if (outputs_[i].data != nullptr)
+      CopyBytes(outputs_[i].data, addresses.outputs[i], node.outputs.tensors[i].GetSize());
+  }
+  return true;
+}
+
+}  // namespace belay::operators

@@ -1,0 +1,119 @@
+#include "runtime/operators/project.h"
+
+#include <fmt/format.h>
+
+#include "runtime/base/error.h"
+#include "runtime/base/files.h"
+#include "runtime/base/loaded_code.h"
+#include "runtime/base/settings.h"
+#include "runtime/compiler/driver/options.h"
+#include "runtime/operators/host_library.h"
+
+namespace belay::operators {
+namespace {
+
+/// The sources below a project's op_host, but for the aclnn calls.
+std::vector<fs::path> HostSourcesOf(const fs::path& project, detail::Arch arch) {
+  std::vector<fs::path> sources = FindSources(project / "op_host", arch);
+  std::erase_if(sources, [](const fs::path& file) {
+    return file.stem().string().starts_with("aclnn_") || file.stem().string().starts_with("fallback_");
+  });
+  return sources;
+}
+
+/// Their definitions are left out, so that the project's own operator stays the only one.
+std::vector<fs::path> DependencySourcesOf(const Repository& repository, const fs::path& project, detail::Arch arch) {
+  std::vector<fs::path> sources;
+  for (const fs::path& dependency : repository.DependenciesOf(project)) {
+    std::ranges::copy_if(HostSourcesOf(dependency, arch), std::back_inserter(sources),
+                         [](const fs::path& file) { return !file.stem().string().ends_with("_def"); });
+  }
+  return sources;
+}
+
+/// BELAY_SOC fixes the part of every device, so tiling for another one would not fit the launch.
+const detail::Part& ChoosePart(const detail::Part* wanted, const compiler::Options& options) {
+  const detail::Part* fixed = PartNamedBy(ProcessSettings().soc);
+  if (wanted != nullptr && fixed != nullptr && std::string_view(wanted->name) != fixed->name)
+    throw Error("the operator is wanted for {}, and BELAY_SOC makes every device an {}", wanted->name, fixed->name);
+  for (const detail::Part* part : {wanted, fixed, options.part}) {
+    if (part != nullptr) return *part;
+  }
+  return SelectedPart(options.arch);
+}
+
+}  // namespace
+
+Project::Project(ProjectOptions options) : options_(std::move(options)) {
+  const compiler::Options compiler_options = compiler::ParseOptions(options_.compiler_options);
+  options_.part = &ChoosePart(options_.part, compiler_options);
+  const detail::Arch arch = options_.part->arch;
+  fs::path& folder = options_.folder;
+  HostCode host = {.shared_options = compiler_options.preprocessor_flags, .on_compile = options_.on_compile};
+  if (!folder.empty()) {
+    if (!fs::is_directory(folder / "op_host"))
+      throw Error("{} is no operator project, since it has no folder op_host", folder.string());
+    folder = fs::canonical(folder);
+    host.sources = HostSourcesOf(folder, arch);
+    for (const char* below : {"op_host", "op_kernel", "."})
+      host.own_options.push_back("-I" + (folder / below).string());
+    repository_ = Repository::Around(folder);
+  }
+  if (repository_) {
+    Append(host.shared_options, repository_->HostIncludes(folder));
+    host.spare_sources = DependencySourcesOf(*repository_, folder, arch);
+  }
+  for (const fs::path& source : options_.host_sources) {
+    if (!fs::is_regular_file(source)) throw Error("no such file: {}", source.string());
+    host.sources.push_back(fs::canonical(source));
+  }
+  if (host.sources.empty())
+    throw Error("there is no host code for {} in {}", options_.part->name, (folder / "op_host").string());
+  if (!options_.kernel_file.empty()) options_.kernel_file = fs::absolute(options_.kernel_file);
+  registry_ = &LoadHostCode(host);
+}
+
+std::vector<Signature> Project::Signatures() const {
+  const detail::RegistryScope scope(registry_);
+  std::vector<Signature> signatures;
+  for (const char* type : detail::DefinedOperators())
+    signatures.push_back(SignatureFor(type, *options_.part, registry_));
+  return signatures;
+}
+
+Signature Project::ChooseOperator() const {
+  const std::vector<Signature> defined = Signatures();
+  if (defined.empty()) throw Error("the host code defines no operator with OP_ADD");
+  const std::string wanted = options_.type.empty() ? options_.folder.filename().string() : options_.type;
+  auto chosen = std::ranges::find_if(
+      defined, [&](const Signature& each) { return each.type == wanted || SnakeCase(each.type) == wanted; });
+  if (options_.type.empty() && defined.size() == 1) chosen = defined.begin();
+  if (chosen == defined.end()) {
+    std::vector<std::string> types;
+    for (const Signature& each : defined) types.push_back(each.type);
+    throw Error("choose one of the project's operators with --op: {}", fmt::join(types, ", "));
+  }
+  if (chosen->SupportsChip()) return *chosen;
+  const auto* other = std::ranges::find_if(detail::kParts, [&](const detail::Part& part) {
+    return SignatureFor(chosen->type, part, registry_).SupportsChip();
+  });
+  const std::string advice = other != std::end(detail::kParts)
+                                 ? fmt::format("; try --soc {}", detail::ArchitectureOf(other->arch).default_part)
+                                 : "";
+  throw Error("{} has kernels for {}, and none for {}{}", chosen->type, fmt::join(chosen->families, ", "),
+              options_.part->name, advice);
+}
+
+KernelSource Project::KernelOf(const Signature& signature) const {
+  const fs::path kernel_folder = options_.folder / "op_kernel";
+  KernelSource source = {
+      .file = options_.kernel_file.empty() ? FindKernelFile(signature, kernel_folder) : options_.kernel_file,
+      .options = {"-I" + kernel_folder.string()}};
+  // The caller's options come later, and so win.
+  if (!options_.folder.empty() && TurnsAutoSyncOff(options_.folder)) source.options.emplace_back("--cce-auto-sync=off");
+  Append(source.options, options_.compiler_options);
+  if (repository_) Append(source.options, repository_->KernelIncludes());
+  return source;
+}
+
+}  // namespace belay::operators

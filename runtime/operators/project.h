@@ -1,0 +1,49 @@
+// An operator project on disk: op_host/ beside op_kernel/, often inside a repository of many.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/operators/compile_notice.h"
+#include "runtime/operators/kernel.h"
+#include "runtime/operators/repository.h"
+
+namespace belay::operators {
+
+struct ProjectOptions {
+  /// Holds op_host and op_kernel. It may be empty if `host_sources` and `kernel_file` name everything.
+  std::filesystem::path folder;
+  /// The operator's type, if the project defines several and none is named like the folder.
+  std::string type;
+  /// By default, the part that BELAY_SOC names, or else that which `compiler_options` choose.
+  const detail::Part* part = nullptr;
+  /// Host code beyond that in op_host.
+  std::vector<std::filesystem::path> host_sources;
+  /// By default it is sought in op_kernel.
+  std::filesystem::path kernel_file;
+  /// As belay-cc takes them. -I and -D go to both sides, and the rest to the kernel.
+  Command compiler_options;
+  CompileNotice on_compile;
+};
+
+class Project {
+ public:
+  /// Builds and loads the host code as it is on disk now. What it registers stays apart from every other project, and
+  /// from earlier states of this one.
+  explicit Project(ProjectOptions options);
+
+  /// Of every operator that the host code defines, in the order of their names.
+  std::vector<Signature> Signatures() const;
+  /// Of the operator that the options name, or the only one. Throws Error if it has no kernel for the part.
+  Signature ChooseOperator() const;
+  KernelSource KernelOf(const Signature& signature) const;
+
+ private:
+  ProjectOptions options_;
+  std::optional<Repository> repository_;
+  detail::Registry* registry_ = nullptr;
+};
+
+}  // namespace belay::operators
