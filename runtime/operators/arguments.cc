@@ -83,14 +83,14 @@ std::vector<detail::Attribute> OrderAttributes(const Signature& signature, const
   return ordered;
 }
 
-std::vector<Kind> KindsOf(const OrderedTensors& tensors) {
-  std::vector<Kind> kinds;
+std::vector<TypeAndFormat> TypesAndFormatsOf(const OrderedTensors& tensors) {
+  std::vector<TypeAndFormat> kinds;
   for (const std::vector<TensorView>& views : tensors)
-    kinds.push_back(views.empty() ? Kind() : Kind{.type = views[0].type, .format = views[0].format});
+    kinds.push_back(views.empty() ? TypeAndFormat() : TypeAndFormat{.type = views[0].type, .format = views[0].format});
   return kinds;
 }
 
-Operands ToOperands(const OrderedTensors& tensors, const std::vector<Kind>& kinds) {
+Operands ToOperands(const OrderedTensors& tensors, const std::vector<TypeAndFormat>& kinds) {
   Operands operands(tensors.size());
   for (size_t i = 0; i < tensors.size(); ++i) {
     for (const TensorView& view : tensors[i]) {

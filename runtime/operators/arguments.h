@@ -42,10 +42,10 @@ void RequireTensors(const Signature& signature, const std::vector<ParameterDefin
 std::vector<detail::Attribute> OrderAttributes(const Signature& signature, const Arguments& arguments);
 
 /// The type and the format of each parameter, as far as its tensors give them.
-std::vector<Kind> KindsOf(const OrderedTensors& tensors);
+std::vector<TypeAndFormat> TypesAndFormatsOf(const OrderedTensors& tensors);
 
 /// The tensors as host functions see them. `kinds` give the formats that the views leave open.
-Operands ToOperands(const OrderedTensors& tensors, const std::vector<Kind>& kinds);
+Operands ToOperands(const OrderedTensors& tensors, const std::vector<TypeAndFormat>& kinds);
 
 /// Such as "x, bias (optional)" and "axis (int)", for messages.
 std::string ListNames(const std::vector<ParameterDefinition>& parameters);

@@ -45,11 +45,11 @@ class Matcher {
   const Combination& result() const { return result_; }
 
  private:
-  void Complete(const ParameterDefinition& parameter, Kind& kind) {
+  void Complete(const ParameterDefinition& parameter, TypeAndFormat& kind) {
     std::vector<ge::DataType> types = ChoicesInRow(parameter.types, result_.row);
     std::vector<ge::Format> formats = ChoicesInRow(parameter.formats, result_.row);
     if (const std::optional<size_t> leader = FindNamed(signature_.inputs, parameter.leader.GetString())) {
-      const Kind& led = result_.inputs[*leader];
+      const TypeAndFormat& led = result_.inputs[*leader];
       if (Follows(parameter, ops::FollowType::DTYPE) && led.type) types = {*led.type};
       if (Follows(parameter, ops::FollowType::FORMAT) && led.format) formats = {*led.format};
     }
@@ -103,7 +103,7 @@ std::vector<Combination> RequireCombinations(const Signature& signature, const C
   std::vector<Combination> found = FindCombinations(signature, known);
   if (!found.empty()) return found;
   std::vector<std::string> given;
-  const auto add = [&](const std::vector<ParameterDefinition>& parameters, const std::vector<Kind>& kinds) {
+  const auto add = [&](const std::vector<ParameterDefinition>& parameters, const std::vector<TypeAndFormat>& kinds) {
     for (size_t i = 0; i < kinds.size(); ++i) {
       if (!kinds[i].type) continue;
       given.push_back(fmt::format("{} {}", NameOf(parameters[i]), NameOf(*kinds[i].type)));

@@ -6,16 +6,16 @@
 namespace belay::operators {
 
 /// The type and format of a parameter, as far as they are known.
-struct Kind {
+struct TypeAndFormat {
   std::optional<ge::DataType> type;
   std::optional<ge::Format> format;
 
-  auto operator<=>(const Kind&) const = default;
+  auto operator<=>(const TypeAndFormat&) const = default;
 };
 
-/// A Kind for each parameter of the definition, those that a call leaves out included.
+/// A TypeAndFormat for each parameter of the definition, those that a call leaves out included.
 struct Combination {
-  std::vector<Kind> inputs, outputs;
+  std::vector<TypeAndFormat> inputs, outputs;
   size_t row = 0;  ///< Its place in the definition's lists.
 
   auto operator<=>(const Combination&) const = default;

@@ -108,7 +108,7 @@ class HostBuild {
         }
       }
       if (more.empty())
-        std::ranges::copy_if(code_.spare_sources, std::inserter(more, more.end()),
+        std::ranges::copy_if(code_.dependency_sources, std::inserter(more, more.end()),
                              [&](const fs::path& source) { return !compiled_.contains(fs::canonical(source)); });
       if (more.empty()) return Link(OnFailure::kThrow);
       CompileAll({more.begin(), more.end()}, {}, shared_objects_);
@@ -219,11 +219,11 @@ detail::Registry& LoadHostCode(const HostCode& code) {
   RetryIfEntriesVanish([&] {
     const fs::path own = HostBuild(code).Run();
     registry = &Load(own);
-    if (code.spare_sources.empty() || !LacksTiling(*registry)) return;
+    if (code.dependency_sources.empty() || !LacksTiling(*registry)) return;
     // The two libraries fill one registry, so this pair of them must be loaded afresh and under names of its own.
-    const HostCode spare = {
-        .sources = code.spare_sources, .shared_options = code.shared_options, .on_compile = code.on_compile};
-    const fs::path dependencies = HostBuild(spare, own.filename()).Run();
+    const HostCode others = {
+        .sources = code.dependency_sources, .shared_options = code.shared_options, .on_compile = code.on_compile};
+    const fs::path dependencies = HostBuild(others, own.filename()).Run();
     registry = &Load(HostBuild(code, dependencies.filename()).Run(), dependencies);
   });
   return *registry;

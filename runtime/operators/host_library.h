@@ -11,9 +11,9 @@ namespace belay::operators {
 
 struct HostCode {
   std::vector<std::filesystem::path> sources;
-  /// Compiled only if the others lack a symbol that the sources of their headers do not define, or if an operator
-  /// has no tiling function.
-  std::vector<std::filesystem::path> spare_sources;
+  /// Those of the projects that this one depends on. They are compiled only if the others lack a symbol that the
+  /// sources of their headers do not define, or if an operator has no tiling function.
+  std::vector<std::filesystem::path> dependency_sources;
   Command own_options;     ///< For `sources`.
   Command shared_options;  ///< For them, and for the sources of the headers that they share with other operators.
   CompileNotice on_compile;

@@ -18,8 +18,8 @@ std::vector<OutputHint> OrderHints(const Signature& signature, const OutputHints
   return ordered;
 }
 
-Combination KnownKinds(const OrderedTensors& inputs, const std::vector<OutputHint>& hints) {
-  Combination known = {.inputs = KindsOf(inputs)};
+Combination KnownTypesAndFormats(const OrderedTensors& inputs, const std::vector<OutputHint>& hints) {
+  Combination known = {.inputs = TypesAndFormatsOf(inputs)};
   for (const OutputHint& hint : hints) known.outputs.push_back({.type = hint.type, .format = hint.format});
   return known;
 }
@@ -73,7 +73,7 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
   const OrderedTensors inputs = OrderTensors(signature, signature.inputs, arguments.inputs);
   RequireTensors(signature, signature.inputs, inputs);
   const std::vector<OutputHint> hints = OrderHints(signature, named_hints);
-  const Combination known = KnownKinds(inputs, hints);
+  const Combination known = KnownTypesAndFormats(inputs, hints);
   const Combination likeliest = RequireCombinations(signature, known)[0];
   Call call(signature, ToOperands(inputs, likeliest.inputs), ShapelessOutputs(hints, likeliest),
             OrderAttributes(signature, arguments));
@@ -89,7 +89,7 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
   const bool has_inferred_shapes = !std::ranges::all_of(hints, gives_every_shape) && call.InferShapes();
   std::vector<InferredOutput> outputs;
   for (size_t parameter = 0; parameter < hints.size(); ++parameter) {
-    const Kind& kind = candidates[0].outputs[parameter];
+    const TypeAndFormat& kind = candidates[0].outputs[parameter];
     for (size_t instance = 0; instance < hints[parameter].count; ++instance) {
       std::optional<std::vector<int64_t>> shape =
           ExtentsOf(call.node().outputs.Find(parameter, instance)->GetOriginShape());
@@ -110,7 +110,8 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
 }
 
 Combination SuggestCombination(const Signature& signature, const Tensors& inputs, const OutputHints& hints) {
-  const Combination known = KnownKinds(OrderTensors(signature, signature.inputs, inputs), OrderHints(signature, hints));
+  const Combination known =
+      KnownTypesAndFormats(OrderTensors(signature, signature.inputs, inputs), OrderHints(signature, hints));
   return RequireCombinations(signature, known)[0];
 }
 

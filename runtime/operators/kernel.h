@@ -33,10 +33,4 @@ using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, vo
 KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
                           const CompileNotice& on_compile);
 
-/// The operator's kernel among the sources below `folder`. Throws Error if there is none.
-std::filesystem::path FindKernelFile(const Signature& signature, const std::filesystem::path& folder);
-
-/// The C++ sources below `folder` in order, but for tests and those in another chip's folder, such as arch35.
-std::vector<std::filesystem::path> FindSources(const std::filesystem::path& folder, detail::Arch arch);
-
 }  // namespace belay::operators

@@ -18,16 +18,18 @@ std::vector<TensorView> Flatten(const OrderedTensors& tensors) {
   return all;
 }
 
+bool IsChecked(Reporting reporting) { return reporting == Reporting::kCheckAndCollect || ProcessSettings().checks(); }
+
 Instrumentation InstrumentationFor(Reporting reporting) {
-  const bool is_checked = reporting == Reporting::kCheckAndCollect || ProcessSettings().checks();
-  return is_checked ? Instrumentation::kForChecker : Instrumentation::kNone;
+  return IsChecked(reporting) ? Instrumentation::kForChecker : Instrumentation::kNone;
 }
 
 /// Takes the current device's findings for as long as it lives.
 class FindingCollector {
  public:
   explicit FindingCollector(Reporting reporting) : previous_sink_(device_.SetSink(list_)) {
-    if (reporting == Reporting::kCheckAndCollect) checker_.emplace(device_, list_, detail::check::Faults::kAreSkipped);
+    // A checker of the process takes the faults from the device's sink, so then this needs one of its own too.
+    if (IsChecked(reporting)) checker_.emplace(device_, list_, detail::check::Faults::kAreSkipped);
   }
   FindingCollector(const FindingCollector&) = delete;
   FindingCollector& operator=(const FindingCollector&) = delete;
@@ -60,8 +62,8 @@ PreparedCall::PreparedCall(const Signature& signature, KernelCache& kernels, con
   RequireTensors(signature, signature.outputs, ordered_outputs);
   inputs_ = Flatten(ordered_inputs);
   outputs_ = Flatten(ordered_outputs);
-  combination_ =
-      RequireCombinations(signature, {.inputs = KindsOf(ordered_inputs), .outputs = KindsOf(ordered_outputs)})[0];
+  combination_ = RequireCombinations(
+      signature, {.inputs = TypesAndFormatsOf(ordered_inputs), .outputs = TypesAndFormatsOf(ordered_outputs)})[0];
   call_ =
       std::make_unique<Call>(signature, ToOperands(ordered_inputs, combination_.inputs),
                              ToOperands(ordered_outputs, combination_.outputs), OrderAttributes(signature, arguments));

@@ -17,7 +17,7 @@ struct Tiling {
   size_t data_bytes = 0;
 };
 
-/// Where the findings of a run go.
+/// Where the findings of a run go. If the process's settings turn the checker on, that also reports them in any case.
 enum class Reporting : uint8_t {
   /// Where those of any launch do: they are printed, and the process's settings decide about the checker.
   kToProcess,

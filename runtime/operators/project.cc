@@ -8,6 +8,7 @@
 #include "runtime/base/settings.h"
 #include "runtime/compiler/driver/options.h"
 #include "runtime/operators/host_library.h"
+#include "runtime/operators/source_files.h"
 
 namespace belay::operators {
 namespace {
@@ -61,7 +62,7 @@ Project::Project(ProjectOptions options) : options_(std::move(options)) {
   }
   if (repository_) {
     Append(host.shared_options, repository_->HostIncludes(folder));
-    host.spare_sources = DependencySourcesOf(*repository_, folder, arch);
+    host.dependency_sources = DependencySourcesOf(*repository_, folder, arch);
   }
   for (const fs::path& source : options_.host_sources) {
     if (!fs::is_regular_file(source)) throw Error("no such file: {}", source.string());

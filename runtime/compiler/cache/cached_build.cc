@@ -53,12 +53,13 @@ CachedFile BuildThroughCache(const Hash& request, const Builder& build) {
   const Dependencies dependencies = build(scratch / "output");
   const std::string list = ListDependencies(dependencies.paths, started);
   DependencyState state = ExamineDependencies(request, list);
-  // A file saved during the build may differ from what was compiled.
+  // A file saved or deleted during the build may differ from what was compiled.
   const bool has_changed = std::ranges::any_of(state.files, [&](const std::string& file) {
     return fs::path(file).parent_path() != cache && ChangeTimeOf(file) > started;
   });
+  const bool has_lost_file = !std::ranges::includes(state.files, dependencies.files_read);
   // No later run asks for this key.
-  if (has_changed || !dependencies.is_complete) state.key.Add("not to be reused");
+  if (has_changed || has_lost_file || !dependencies.is_complete) state.key.Add("not to be reused");
   WriteFile(scratch / "sources", list);
   KeepInCache(request, scratch / "sources", ".sources");
   return {KeepInCache(state.key, scratch / "output", ".program"), std::move(state.files)};

@@ -23,7 +23,7 @@ std::string ListDependencies(const std::set<std::string>& paths, ChangeTime buil
 
 struct DependencyState {
   Hash key;
-  std::vector<std::string> files;  ///< The paths that exist.
+  std::vector<std::string> files;  ///< The paths that exist, in order.
 };
 
 /// Adds each path of the list to `request`, with its contents or that it is missing. The stamps do not affect the key.

@@ -102,7 +102,9 @@ std::optional<HeaderName> ParseHeaderName(std::string_view text) {
 class LookupRecorder {
  public:
   LookupRecorder(const Command& compiler, const std::set<std::string>& files_read)
-      : search_path_(AskForSearchPath(compiler)), files_read_(files_read), result_{.paths = files_read} {
+      : search_path_(AskForSearchPath(compiler)),
+        files_read_(files_read),
+        result_{.paths = files_read, .files_read = files_read} {
     for (const std::string& file : files_read) {
       if (const std::optional<FileId> id = IdOf(file)) ids_read_.insert(*id);
     }

@@ -12,11 +12,14 @@ namespace belay::compiler {
 struct Dependencies {
   /// The result holds while each of these keeps its contents, or stays missing.
   std::set<std::string> paths;
+  /// Those of them that were read, and so must still be there when the build ends.
+  std::set<std::string> files_read;
   /// False if it also depends on something that cannot be named, so that it must be built again each time.
   bool is_complete = true;
 
   void Merge(Dependencies other) {
     paths.merge(other.paths);
+    files_read.merge(other.files_read);
     is_complete = is_complete && other.is_complete;
   }
 };

@@ -4,6 +4,7 @@
 
 #include "belay/aclnn/generated_calls.h"
 #include "runtime/base/error.h"
+#include "runtime/operators/source_files.h"
 
 namespace belay::operators {
 namespace {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <future>
+#include <thread>
 
 #include "runtime/base/process.h"
 #include "tests/support/project.h"
@@ -61,6 +62,12 @@ TEST_F(Cache, ForgetsAProgramWhoseHeaderWasSavedWhileItCompiled) {
   EXPECT_EQ(Shell("export BELAY_CLANG=$PWD/wrapper; belay run a.asc; belay run a.asc"), "12");
 }
 
+TEST_F(Cache, ForgetsAProgramWhoseHeaderWasDeletedWhileItCompiled) {
+  WrapCompiler("--as-needed", "rm inner/value.h");
+  EXPECT_THAT(Shell("export BELAY_CLANG=$PWD/wrapper; belay run a.asc; belay run a.asc"),
+              testing::AllOf(testing::StartsWith("1"), HasSubstr("'inner/value.h' file not found")));
+}
+
 TEST_F(Cache, IsSharedByEightProcessesFromCold) {
   std::vector<std::future<std::string>> runs(8);
   for (std::future<std::string>& run : runs) run = std::async(std::launch::async, [&] { return Shell(); });
@@ -116,6 +123,8 @@ int main(void) { printf("%d%d%d%d%d%d%d%d", PLAIN, OWN, QUOTED, NEXT, LATER, COM
     project_.Write(fs::path("last") / name, std::string("#define ") + macro + " 0");
   const std::string run = "belay run -Ifirst -iquote quotes -Isecond -Inot_yet -Ilast -include forced.h src/b.c";
   std::string expected = "00000000";
+  // The cache trusts the time of a folder only once it is a few seconds old, and that path needs the test most.
+  std::this_thread::sleep_for(std::chrono::milliseconds(3100));
   ASSERT_EQ(Shell(run), expected);
   for (const auto& [name, macro, earlier] : headers) {
     project_.Write(fs::path(earlier) / name, std::string("#define ") + macro + " 1");

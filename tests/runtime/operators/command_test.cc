@@ -191,6 +191,14 @@ TEST_F(OpCommand, ReadsAndWritesRawFilesAndKeepsTheirPermissions) {
   EXPECT_EQ(Read("notes.cpp"), "precious");
 }
 
+TEST_F(OpCommand, SweepVariesEqualExtentsTogetherWhenNoneHasAName) {
+  const CommandResult sweep =
+      Op("partial_copy --input x=float16:16:1 --expect y=float16:16:1 --attr count=16 --dim D16=16..17 --sweep");
+  EXPECT_THAT(sweep.output,
+              AllOf(HasSubstr("D16=16: key 0, blocks 1: ok"), HasSubstr("D16=17: key 0, blocks 1: FAILED"),
+                    HasSubstr("--input x=float16:D16:1 --attr count=16 --expect y=float16:D16:1 --dim D16=17")));
+}
+
 TEST_F(OpCommand, SweepFailsWhereTilingSucceedsAndAsksForNoBlocks) {
   const CommandResult sweep = Op("partial_copy --input x=float16:N --attr count=16 --dim N=15..16 --sweep");
   EXPECT_EQ(sweep.status, 1);
@@ -205,6 +213,8 @@ TEST_F(OpCommand, FollowsNewHeadersAndTheProjectsChoiceOfAutoSyncThoughTheCacheI
   EXPECT_THAT(Op(line), Prints(HasSubstr("1 block")));
   project_.Write("mine/op_host/CMakeLists.txt", "add_ops_compile_options(OPTIONS --cce-auto-sync=off)");
   EXPECT_THAT(Op(line), FailsWith("[pipe-race]"));
+  EXPECT_THAT(Op("mine --input x=float16:N --attr count=16 --dim N=16..16 --sweep").output,
+              HasSubstr("blocks 1: FAILED"));
   project_.Write("mine/op_kernel/kernel_operator.h", "#error a new header of the kernel");
   EXPECT_THAT(Op(line), FailsWith("a new header of the kernel"));
   project_.Write("mine/op_host/register/op_def_registry.h", "#error a new header of the host code");

@@ -1,5 +1,4 @@
 // Operators as a library, in this process.
-#include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -167,6 +166,16 @@ TEST_F(OperatorLibrary, CompilesNothingAgainBecauseAnotherOperatorIsLoadedOrAdde
   compiled_.clear();
   EXPECT_THAT(RunSelect(Operator(Options(select))), ElementsAre(5, 3));
   EXPECT_THAT(compiled_, IsEmpty());
+}
+
+TEST_F(OperatorLibrary, RunsOperatorsForTwoChipsSideBySide) {
+  ProjectOptions options = Options(test::SourceFolder() / "tests/runtime/operators/projects/select");
+  const Operator usual(options);
+  options.part = detail::FindPart("Ascend950PR_9589");
+  const Operator newer(options);
+  EXPECT_EQ(newer.signature().family, "ascend950");
+  EXPECT_THAT(RunSelect(newer), ElementsAre(5, 3));
+  EXPECT_THAT(RunSelect(usual), ElementsAre(5, 3));
 }
 
 TEST_F(OperatorLibrary, ShowsHostCodeOnlyTheValuesThatItHasDeclared) {

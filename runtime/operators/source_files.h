@@ -1,0 +1,17 @@
+// Finds the sources in the folders of an operator project.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "runtime/operators/signature.h"
+
+namespace belay::operators {
+
+/// The operator's kernel among the sources below `folder`. Throws Error if there is none.
+std::filesystem::path FindKernelFile(const Signature& signature, const std::filesystem::path& folder);
+
+/// The C++ sources below `folder` in order, but for tests and those in another chip's folder, such as arch35.
+std::vector<std::filesystem::path> FindSources(const std::filesystem::path& folder, detail::Arch arch);
+
+}  // namespace belay::operators
