@@ -256,7 +256,6 @@ TEST_F(OpCommand, NamesEachMistakeAndLeavesOutputsAlone) {
       {"--input x=float32:9 --attr weights=1 --attr divisor=2", "asked for no blocks"},
       {"--input x=float32:705 --attr weights=1 --check", "[out-of-bounds]"},
       {"--soc Ascend950PR_9589", "has kernels for ascend910b, and none for Ascend950PR_9589; try --soc Ascend910B1"},
-      {"--soc Ascend1", "no part is named 'Ascend1'"},
       {"--op Other", "--op: SumList"},
       {"--inptu x=1", "unknown option '--inptu'"}};
   for (const auto& [options, cause] : mistakes)
@@ -267,6 +266,9 @@ TEST_F(OpCommand, NamesEachMistakeAndLeavesOutputsAlone) {
   EXPECT_THAT(
       Op("select --input x=int32:4 --input limit=int64: --input total=int32: --output y=y.npy --output count=no/c.npy"),
       FailsWith("cannot write no/c.npy"));
+  const CommandResult unknown_part = Op("sum_list --soc Ascend1");
+  EXPECT_EQ(unknown_part.status, 2);
+  EXPECT_THAT(unknown_part.errors, HasSubstr("Ascend1 is no known part"));
   EXPECT_THAT(Op("nowhere"), FailsWith("nowhere is no operator project"));
   EXPECT_EQ(Read("y.npy"), "precious");
   EXPECT_EQ(std::distance(fs::directory_iterator(project_.folder()), {}), 2);
