@@ -23,6 +23,7 @@ endfunction()
 file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/for_install/${BELAY_TOOLKIT_DIR}")
 belay_add_toolkit_link(bin/bisheng "${CMAKE_INSTALL_BINDIR}/belay-cc" "")
 belay_add_toolkit_link(bin/ccec "${CMAKE_INSTALL_BINDIR}/belay-cc" "")
+belay_add_toolkit_link(bin/belay "${CMAKE_INSTALL_BINDIR}/belay" "")
 belay_add_toolkit_link(bin/belay-op "${BELAY_PRIVATE_DIR}/belay-op" "")
 
 foreach(layer IN LISTS layers)
@@ -59,6 +60,7 @@ foreach(root "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/for_install")
     cmake_path(GET file FILENAME name)
     configure_file(cmake/${file} "${folder}/${name}" COPYONLY)
   endforeach()
+  configure_file(cmake/vendor/setenv.sh "${root}/${BELAY_TOOLKIT_DIR}/bin/setenv.bash" COPYONLY)
 
   # Where projects look for the older routes.
   foreach(place tools compiler)

@@ -15,12 +15,12 @@ namespace {
 
 constexpr FindingKind kMisuse = FindingKind::kQueueMisuse;
 
-/// A queue's events are valid and never wait for the scalar unit, so only an observer needs them described.
+/// A queue's events are valid and never wait for the scalar unit, so they need describing only while order is tracked.
 template <typename Step>
 void Perform(const HeldEvent& event) {
   const Step step = {EventOf(event.kind, event.id)};
   if (!RunsHere(UnitOf(step))) return;
-  CurrentCore().observed ? Issue(step) : Execute(step);
+  CurrentCore().tracks_order ? Issue(step) : Execute(step);
 }
 
 /// In the place of an ID: the two pipes are ordered as soon as the event is set.

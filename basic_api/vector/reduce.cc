@@ -118,7 +118,7 @@ void SumInOrder(const ReduceOperands& operands, const Lanes& lanes) noexcept {
 
 const VectorResults& ReadVectorResults() noexcept {
   const CoreState& core = CurrentCore();
-  if (core.observed && RunsHere(Unit::kVector)) OrderPipes(HardEvent::V_S);
+  if (core.tracks_order && RunsHere(Unit::kVector)) OrderPipes(HardEvent::V_S);
   return core.vector.results;
 }
 

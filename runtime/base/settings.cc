@@ -88,6 +88,8 @@ Settings Settings::Read(const Variables& overrides) {
   ReadSetting(overrides, variable, option, settings.member);
 #include "runtime/base/settings.inc"
 #undef BELAY_SETTING
+  if (settings.shake && (settings.checks() || settings.profiles()))
+    throw Error("--shake, or BELAY_SHAKE, is for plain runs; the checker and the profiler need no other order");
   return settings;
 }
 

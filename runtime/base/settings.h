@@ -36,7 +36,9 @@ struct Settings {
   /// Reads the environment, in which an empty variable counts as unset. Throws Error for a value that makes no sense.
   static Settings Read(const Variables& overrides = {});
 
-  bool checks() const { return check.value_or(strict || !only.empty() || !suppressions.empty() || !sarif.empty()); }
+  bool checks() const {
+    return check.value_or(strict || leaks || !only.empty() || !suppressions.empty() || !sarif.empty());
+  }
   bool profiles() const { return !profile.empty() || !baseline.empty(); }
   Path profile_folder() const { return profile.empty() ? "belay-profile" : profile; }
 

@@ -11,12 +11,16 @@ BELAY_SETTING(std::optional<Count>, threads, std::nullopt, kRun, "BELAY_THREADS"
               "Host threads for a launch. The default is one for each processor.")
 BELAY_SETTING(std::optional<Seconds>, time_limit, std::nullopt, kRun, "BELAY_TIME_LIMIT", "--time-limit", "SECONDS",
               "Stops a launch that has used this much CPU time. By default there is no limit.")
+BELAY_SETTING(std::optional<uint32_t>, shake, std::nullopt, kRun, "BELAY_SHAKE", "--shake", "SEED",
+              "Runs pipes, cores and streams in another order that the device allows, with garbage in fresh memory.")
 BELAY_SETTING(LogLevel, log, LogLevel::kWarning, kRun, "BELAY_LOG", "", "LEVEL",
               "debug, info, warn (the default), error or off. At info, each launch is logged.")
 
 BELAY_SETTING(std::optional<bool>, check, std::nullopt, kCheck, "BELAY_CHECK", "--check", "",
               "Runs the checker. Any other setting of the checker does so too, unless this one is 0.")
 BELAY_SETTING(bool, strict, false, kCheck, "BELAY_CHECK_STRICT", "--strict", "", "Fails on warnings too.")
+BELAY_SETTING(bool, leaks, false, kCheck, "BELAY_CHECK_LEAKS", "--leaks", "",
+              "Warns of device memory that is never freed, or that no kernel uses.")
 BELAY_SETTING(std::string, only, "", kCheck, "BELAY_CHECK_ONLY", "--only", "KIND,...",
               "Reports only these kinds of finding, and whatever stops a launch or skips an instruction.")
 BELAY_SETTING(Path, suppressions, "", kCheck, "BELAY_CHECK_SUPPRESSIONS", "--suppressions", "FILE",

@@ -19,6 +19,12 @@ struct Allocation {
   uint32_t device;  ///< The ID of the device that owns it.
   /// The gaps around it cannot be written, so that even a raw pointer faults there.
   bool is_fenced;
+  /// Only addresses, to which the program maps memory itself.
+  bool is_reserved = false;
+  /// Device memory that Belay holds for one call, such as tiling data. The program cannot misuse it from the host.
+  bool is_of_library = false;
+  /// Pinned host memory that kernels may use too.
+  mutable bool is_registered = false;
 
   std::byte* end() const { return start + bytes; }
   /// The device's allocator rounds a request up to whole blocks and adds one, so writes this far do no harm there.

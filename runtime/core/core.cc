@@ -6,6 +6,7 @@
 #include "belay/core/block_index.h"
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
+#include "runtime/core/garbage.h"
 #include "runtime/core/launch_context.h"
 #include "runtime/core/simt/thread_block.h"
 #include "runtime/execute/tile_copy.h"
@@ -50,14 +51,24 @@ void Core::Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry)
   CoreState fresh{.place = where, .arch = arch, .observed = !run.observers().empty()};
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     if (own_memories_[i] == nullptr) continue;
-    own_memories_[i]->Refresh(dirty_ends[i]);
+    own_memories_[i]->Refresh(dirty_ends[i], run.plan().shake_seed);
     fresh.memories[i] = own_memories_[i]->data();
   }
-  if (!fresh.observed) fresh.unobserved_allocations = run.allocations();
+  fresh.vector.saturation.floats = run.plan().saturates;
   static_cast<CoreState&>(*this) = fresh;
   run_ = &run;
+  TrackOrder(observed);
+  shake_.reset();
+  if (const std::optional<uint64_t> seed = run.plan().shake_seed) {
+    shake_.emplace(MixSeed(*seed, place.block * kPeerCount + place.peer()));
+    // These hold whatever the last kernel on the core has left.
+    vector.mask = MixSeed(*seed, 0) | 1;
+    vector.compare_mask = MixSeed(*seed, 1);
+  }
+  pipes_.Reset(shake_ ? std::optional<uint64_t>((*shake_)()) : std::nullopt);
   entry_ = entry;
   events_.Reset();
+  write_back_cache_.WriteBackAll();
   output_ = {};
   vector_unit_ = {};
   spin_detector_ = {};
@@ -81,9 +92,11 @@ const Core& Core::PeerThatHolds(Address at) const {
 void Core::Run() {
   entry_frame_ = static_cast<const std::byte*>(__builtin_frame_address(0));
   for (CoreObserver* observer : run_->observers()) observer->OnCoreBegin(*this);
+  if (shake_ && (*shake_)() % 2 == 0) Yield(State::kBusy);
   entry_(run_->plan().arguments);
   output_.Flush();
-  events_.RequireNoWaiters(*this);
+  pipes_.Drain();
+  write_back_cache_.WriteBackAll();
   for (CoreObserver* observer : run_->observers()) observer->OnCoreEnd(*this);
 }
 
@@ -105,9 +118,11 @@ void Core::OnSwitchIn() {
   current_core = this;
   block_idx = place.block;
   block_num = place.block_count;
+  write_back_cache_.Show();
 }
 
 void Core::OnSwitchOut() {
+  write_back_cache_.Hide();
   if (has_stores_in_flight) FenceStreamingStores();
   current_core = nullptr;
 }
@@ -126,6 +141,8 @@ void Core::Cancel() {
 
 void Core::YieldIfSpinning(std::span<const std::byte> state) {
   if (is_in_thread()) return threads_->YieldIfSpinning();
+  // What the loop waits for may follow from an instruction that is still queued.
+  if (shake_) pipes_.RunWhatCan();
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
   constexpr uint32_t kSamplesPerTurn = 256;
   if (spin_detector_.Sample(activity)) {
@@ -135,6 +152,26 @@ void Core::YieldIfSpinning(std::span<const std::byte> state) {
   } else if (++samples_ % kSamplesPerTurn == 0) {
     Yield(State::kBusy);
   }
+}
+
+void Core::WaitFor(const Condition& condition) {
+  if (shake_ && !condition.Holds()) pipes_.RunWhatCan();
+  Wait(condition);
+}
+
+void Core::MaybeGiveWay() {
+  constexpr uint32_t kInstructionsForEachTurn = 16;
+  if (shake_ && (*shake_)() % kInstructionsForEachTurn == 0) Yield(State::kBusy);
+}
+
+void Core::BeforeFunction() {
+  pipes_.BeforeFunction();
+  write_back_cache_.WriteBackAll();
+}
+
+void Core::TrackOrder(bool tracks) {
+  tracks_order = tracks;
+  unobserved_allocations = tracks ? AllocationIndex{} : run_->allocations();
 }
 
 void Core::ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const {

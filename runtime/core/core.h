@@ -15,9 +15,11 @@
 #include "runtime/core/event_flags.h"
 #include "runtime/core/launch_context.h"
 #include "runtime/core/on_chip_memory.h"
+#include "runtime/core/pipe_queues.h"
 #include "runtime/core/registers/vector_unit.h"
 #include "runtime/core/spin_detector.h"
 #include "runtime/core/task.h"
+#include "runtime/core/write_back_cache.h"
 #include "runtime/isa/fault.h"
 
 namespace belay::detail {
@@ -35,6 +37,8 @@ class Core final : public CoreState, public Task {
     const void* frame = nullptr;  ///< Of the runtime's function that the kernel called.
     const void* instruction = nullptr;
     ExecuteFunction execute = nullptr;
+    /// In place of `frame`, for an instruction that has waited in a queue.
+    const CallStack* issued_at = nullptr;
   };
 
   Core(Arch chip, CoreKind kind);
@@ -64,6 +68,16 @@ class Core final : public CoreState, public Task {
   /// Calls `visit(bytes)` for each memory that the core's loops may keep their progress in, apart from its stack.
   void ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const;
 
+  /// Waits for another core.
+  void WaitFor(const Condition& condition);
+  /// Under --shake, lets another core run now and then.
+  void MaybeGiveWay();
+  /// A vector or SIMT function is about to run.
+  void BeforeFunction();
+  void RunQueued(const ErasedInstruction& instruction, const CallStack& calls);
+  /// Sets CoreState::tracks_order.
+  void TrackOrder(bool tracks);
+
   std::byte* ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment);
 
   /// This core's copy of a variable, which starts each launch as zeros.
@@ -89,6 +103,9 @@ class Core final : public CoreState, public Task {
   uint32_t slot() const { return slot_; }
   LaunchContext& run() const { return *run_; }
   EventFlags& events() { return events_; }
+  PipeQueues& pipes() { return pipes_; }
+  WriteBackCache& write_back_cache() { return write_back_cache_; }
+  bool is_shaken() const { return shake_.has_value(); }
   CoreOutput& output() { return output_; }
   ThreadBlock& threads();
   const ThreadBlock& threads() const { return *threads_; }
@@ -124,6 +141,9 @@ class Core final : public CoreState, public Task {
   KernelEntry entry_ = nullptr;
   const std::byte* entry_frame_ = nullptr;
   EventFlags events_;
+  PipeQueues pipes_{*this};
+  WriteBackCache write_back_cache_;
+  std::optional<std::minstd_rand> shake_;
   CoreOutput output_;
   SpinDetector spin_detector_;
   uint32_t samples_ = 0;

@@ -79,7 +79,7 @@ void Execute(const CrossCoreWait& insn) {
   Core& core = Core::Current();
   const uint32_t number = CounterOf(insn.scope, insn.flag, core.place.kind);
   std::atomic<uint32_t>& counter = core.run().cross_core_flags().Counter(core.place, number);
-  core.Wait(FlagRaised(counter, number));
+  core.WaitFor(FlagRaised(counter, number));
   --counter;
   core.activity.has_outside_input = true;
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "belay/isa/sync.h"
 #include "runtime/report/call_stack.h"
@@ -12,8 +11,7 @@ namespace belay::detail {
 
 class Core;
 
-/// The flags between the pipes of one core. Instructions run in program order, so flags are kept only to find a wait
-/// that nothing will end. A wait holds back just its own pipe, so its set may still follow it in the program.
+/// The flags between the pipes of one core.
 class EventFlags {
  public:
   static constexpr size_t kSlotCount = kPipeCount * kPipeCount * kEventIdCount;
@@ -21,22 +19,16 @@ class EventFlags {
     return (Index(event.from) * kPipeCount + Index(event.to)) * kEventIdCount + event.id;
   }
 
-  void Reset();
-  void Set(const Event& event);
-  void Wait(Core& core, const Event& event);
-  /// Fails the core if a pipe is still held back. For when the scalar unit waits for every pipe.
-  void RequireNoWaiters(Core& core) const;
+  void Reset() { raised_.fill(0); }
+  bool IsRaised(const Event& event) const { return raised_[SlotOf(event)] != 0; }
+  void Raise(const Event& event);
+  void Lower(const Event& event) { --raised_[SlotOf(event)]; }
+
+  /// Fails the core, at a wait for `event` that no set will end.
+  [[noreturn]] static void FailUnset(Core& core, const Event& event, const CallStack& calls);
 
  private:
-  struct Waiter {
-    Event event;
-    CallStack calls;
-  };
-
-  [[noreturn]] static void FailAt(Core& core, const Waiter& waiter);
-
   std::array<uint8_t, kSlotCount> raised_{};
-  std::vector<Waiter> waiters_;
 };
 
 /// As HardEvent spells it, such as "MTE2_V".

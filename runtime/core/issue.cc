@@ -38,9 +38,52 @@ std::string FormatMessage(const char* format, va_list arguments) {
   return message;
 }
 
+[[gnu::always_inline]] inline void Perform(Core& core, const void* instruction, ExecuteFunction execute,
+                                           const Footprint& footprint) {
+  if (has_stores_in_flight && MaySignalOtherCores(footprint)) FenceStreamingStores();
+  if (core.observed) return ShowAndExecute(core, footprint);
+  execute(instruction);
+}
+
+/// The same, and keeps up the data cache that --shake simulates.
+void PerformBesideCache(Core& core, const ErasedInstruction& instruction, const Footprint& footprint) {
+  WriteBackCache& cache = core.write_back_cache();
+  if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control); scalar != nullptr && core.is_shaken())
+    cache.Note(*scalar);
+  if (const auto* flush = std::get_if<CacheFlush>(&footprint.control)) cache.Note(*flush);
+  const bool bypasses_cache = std::holds_alternative<std::monostate>(footprint.control);
+  if (bypasses_cache) cache.Hide();
+  Perform(core, instruction.data, instruction.execute, footprint);
+  if (bypasses_cache) cache.Show();
+}
+
+bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
+  const auto* wait = std::get_if<WaitEvent>(&footprint.control);
+  return wait != nullptr && !core.events().IsRaised(wait->event);
+}
+
+[[gnu::noinline]] void DispatchThroughQueues(Core& core, const ErasedInstruction& instruction,
+                                             const Footprint& footprint) {
+  const Core::CurrentInstruction current = core.current_instruction();
+  if (core.pipes().Queue(instruction, footprint)) return core.pipes().AfterInstruction();
+  // Queued instructions may have been shown meanwhile.
+  if (core.observed) core.BeginInstruction(current.frame, instruction.data, instruction.execute);
+  PerformBesideCache(core, instruction, footprint);
+  core.pipes().AfterInstruction();
+  if (!core.is_in_thread()) core.MaybeGiveWay();
+}
+
+/// A scalar or SIMT access cannot be skipped, since the kernel's own code performs it.
+[[gnu::cold]] void SkipOrStop(Core& core, Fault fault, Pipe pipe, const CallStack& calls) {
+  const bool is_skipped = core.run().skips_faults() && pipe != Pipe::kScalar && !core.is_in_thread();
+  if (!is_skipped) core.Fail(std::move(fault), calls);
+  for (CoreObserver* observer : core.run().observers()) observer->OnFault(core, fault);
+  core.run().RecordFault(core.place, std::move(fault), calls, Effect::kSkipsInstruction);
+}
+
 }  // namespace
 
-void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept {
+void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, ExecuteFunction execute) noexcept {
   Core& core = Core::Current();
   if (core.is_to_be_cancelled.load(std::memory_order_relaxed)) [[unlikely]]
     core.Cancel();
@@ -51,17 +94,31 @@ void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunctio
   try {
     describe(instruction, footprint);
     if (!footprint.accesses().empty()) Admit(core, footprint);
-    if (has_stores_in_flight && MaySignalOtherCores(footprint)) FenceStreamingStores();
-    return core.observed ? ShowAndExecute(core, footprint) : execute(instruction);
+    if (core.pipes().is_in_use() || IsWaitThatBlocks(core, footprint)) [[unlikely]]
+      return DispatchThroughQueues(core, {instruction, bytes, describe, execute}, footprint);
+    return Perform(core, instruction, execute, footprint);
   } catch (Fault& raised) {
     fault = std::move(raised);
   }
-  // Outside the handler, which must end before the core is abandoned. A scalar or SIMT access cannot be skipped, since
-  // the kernel's own code performs it.
-  const bool is_skipped = core.run().skips_faults() && footprint.pipe != Pipe::kScalar && !core.is_in_thread();
-  if (!is_skipped) core.Fail(std::move(*fault), core.CaptureCalls());
-  for (CoreObserver* observer : core.run().observers()) observer->OnFault(core, *fault);
-  core.run().RecordFault(core.place, std::move(*fault), core.CaptureCalls(), Effect::kSkipsInstruction);
+  // This is outside the handler, which must end before the core is abandoned.
+  SkipOrStop(core, std::move(*fault), footprint.pipe, core.CaptureCalls());
+}
+
+void Core::RunQueued(const ErasedInstruction& instruction, const CallStack& calls) {
+  if (observed) {
+    BeginInstruction(nullptr, instruction.data, instruction.execute);
+    current_instruction_.issued_at = &calls;
+  }
+  Lookahead::OfThisThread().Advance();
+  Footprint footprint(arch);
+  std::optional<Fault> fault;
+  try {
+    instruction.describe(instruction.data, footprint);
+    return PerformBesideCache(*this, instruction, footprint);
+  } catch (Fault& raised) {
+    fault = std::move(raised);
+  }
+  SkipOrStop(*this, std::move(*fault), footprint.pipe, calls);
 }
 
 void Fail(FindingKind kind, const char* format, ...) noexcept {

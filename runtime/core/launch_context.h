@@ -29,6 +29,11 @@ struct LaunchPlan {
   uint32_t blocks;
   uint32_t dynamic_ub_bytes;
   dim3 grid, threads;  ///< Of a SIMT kernel.
+  /// The cores start with half and bfloat16_t saturating.
+  bool saturates;
+  /// The launch starts only once all of its cores are free.
+  bool is_batch_mode;
+  std::optional<uint64_t> shake_seed;
 };
 
 /// What the cores of one launch share, and all that they know of the device around them.

@@ -46,7 +46,7 @@ void Execute(const ReceiveMessage& insn) {
   Core& core = Core::Current();
   Mailbox& mailbox = core.run().mailbox(core.place.block);
   const MessageArrived arrived(mailbox, core.place.peer(), insn);
-  core.Wait(arrived);
+  core.WaitFor(arrived);
   const auto message = arrived.Find();
   *insn.from = message->from;
   std::copy_n(message->payload.begin(), std::min<size_t>(insn.capacity, message->payload.size()),

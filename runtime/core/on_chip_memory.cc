@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <system_error>
+#include <utility>
+#include "runtime/core/garbage.h"
 
 namespace belay::detail {
 
@@ -15,9 +17,17 @@ OnChipMemory::OnChipMemory(uint32_t capacity)
   if (!mapping_.Protect(0, capacity, PROT_READ | PROT_WRITE)) {
     throw std::system_error(errno, std::generic_category(), "cannot map on-chip memory");
   }
-  Refresh(capacity);
+  Refresh(capacity, std::nullopt);
 }
 
-void OnChipMemory::Refresh(uint32_t dirty_end) const { std::fill_n(data(), std::min(dirty_end, capacity_), kPoison); }
+void OnChipMemory::Refresh(uint32_t dirty_end, std::optional<uint64_t> shake_seed) {
+  const bool keeps_pattern = std::exchange(shake_seed_, shake_seed) == shake_seed;
+  const std::span<std::byte> stale(data(), keeps_pattern ? std::min(dirty_end, capacity_) : capacity_);
+  if (shake_seed) {
+    FillWithGarbage(stale, *shake_seed);
+  } else {
+    std::ranges::fill(stale, kPoison);
+  }
+}
 
 }  // namespace belay::detail

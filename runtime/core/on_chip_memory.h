@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <optional>
 #include "runtime/base/mapping.h"
 
 namespace belay::detail {
@@ -22,12 +23,13 @@ class OnChipMemory {
   std::byte* data() const { return mapping_.data(); }
   uint32_t capacity() const { return capacity_; }
 
-  /// Restores the poison below `dirty_end`.
-  void Refresh(uint32_t dirty_end) const;
+  /// Restores the poison below `dirty_end` or, given a seed, that seed's garbage.
+  void Refresh(uint32_t dirty_end, std::optional<uint64_t> shake_seed);
 
  private:
   Mapping mapping_;
   uint32_t capacity_;
+  std::optional<uint64_t> shake_seed_;
 };
 
 }  // namespace belay::detail

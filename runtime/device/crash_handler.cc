@@ -7,6 +7,9 @@
 namespace belay::detail {
 namespace {
 
+std::atomic<FaultFilter*> fault_filter = nullptr;
+thread_local int accesses_for_device = 0;
+
 Fault Explain(const Core& core, const siginfo_t& signal) {
   if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
   if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
@@ -22,6 +25,10 @@ Fault Explain(const Core& core, const siginfo_t& signal) {
 // Kernel code holds no lock of the C library, so allocating here is safe in practice.
 void OnCrash(int number, siginfo_t* signal, void* context) {
   const bool was_sent = signal->si_code <= 0;
+  FaultFilter* filter = fault_filter;
+  if (number == SIGSEGV && !was_sent && filter != nullptr &&
+      filter->OnFault(signal->si_addr, current_core != nullptr || accesses_for_device != 0))
+    return;
   if (current_core == nullptr || was_sent) return SignalLoan::PassOn(number, signal, context);
   if (number == SIGFPE && FinishTrappedDivision(*static_cast<ucontext_t*>(context))) return;
   Core& core = Core::Current();
@@ -34,6 +41,15 @@ SignalLoan Borrow(int number) { return {number, OnCrash, SignalLoan::Term::kKept
 
 CrashHandler::CrashHandler()
     : loans_{Borrow(SIGSEGV), Borrow(SIGBUS), Borrow(SIGFPE), Borrow(SIGILL), Borrow(SIGTRAP)} {}
+
+void SetFaultFilter(FaultFilter* filter) { fault_filter = filter; }
+
+AccessForDevice::AccessForDevice() {
+  ++accesses_for_device;
+  if (fault_filter != nullptr) handler_.emplace();
+}
+
+AccessForDevice::~AccessForDevice() { --accesses_for_device; }
 
 CallStack InterruptedCalls(const Core& core, const ucontext_t& context) {
 #if defined(__x86_64__)

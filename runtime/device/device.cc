@@ -4,22 +4,32 @@
 #include <system_error>
 
 #include "runtime/base/log.h"
+#include "runtime/core/garbage.h"
 #include "runtime/device/kernel_run.h"
 
 namespace belay::detail {
 
 Device::Device(GlobalMemory& memory, uint32_t id, const DeviceConfig& config, FindingSink& sink)
-    : memory_(memory), id_(id), part_(config.part), time_limit_(config.time_limit), sink_(&sink) {
+    : memory_(memory),
+      id_(id),
+      part_(config.part),
+      time_limit_(config.time_limit),
+      sink_(&sink),
+      shake_seed_(config.shake_seed) {
   SetThreads(config.threads.value_or(ThreadPool::Processors()));
 }
 
 Device::~Device() = default;
 
-const Allocation* Device::Allocate(size_t bytes, bool is_host) {
+const Allocation* Device::Allocate(size_t bytes, MemoryKind kind) {
   const std::lock_guard lock(mutex_);
-  const Allocation* allocation = memory_.Allocate(bytes, is_host, id_);
+  const Allocation* allocation = memory_.Allocate(bytes, kind, id_);
   if (allocation == nullptr) return nullptr;
-  if (!is_host) allocated_bytes_ += bytes;
+  if (kind == MemoryKind::kDevice) allocated_bytes_ += bytes;
+  // Filling makes every page resident, so a very large allocation gets garbage only at its start.
+  constexpr size_t kMostGarbage = size_t{256} << 20;
+  if (shake_seed_ && !allocation->is_reserved)
+    FillWithGarbage({allocation->start, std::min(bytes, kMostGarbage)}, *shake_seed_);
   for (Observer* observer : observers_) observer->OnAllocate(*allocation);
   return allocation;
 }
@@ -27,7 +37,7 @@ const Allocation* Device::Allocate(size_t bytes, bool is_host) {
 void Device::Free(const Allocation& allocation) {
   const std::lock_guard lock(mutex_);
   for (Observer* observer : observers_) observer->OnFree(allocation);
-  if (!allocation.is_host) allocated_bytes_ -= allocation.bytes;
+  if (!allocation.is_host && !allocation.is_reserved) allocated_bytes_ -= allocation.bytes;
   memory_.Free(allocation);
 }
 
@@ -36,49 +46,48 @@ void Device::AnnounceHostCopy(const void* to, const void* from, size_t bytes) {
   for (Observer* observer : observers_) observer->OnHostCopy(to, from, bytes);
 }
 
-void Device::Launch(Stream& stream, const LaunchRequest& request) {
+std::optional<StreamError> Device::Launch(const LaunchRequest& request) {
   // The watch may deliver a signal to the program when it ends, and the device must be free by then.
   std::optional<KernelRun> run;
   std::optional<Watchdog::Watch> watch;
   const std::lock_guard lock(mutex_);
+  std::optional<StreamError> error;
   const auto refuse = [&](FindingKind kind, std::string message) {
-    Finding finding = MakeFinding(kind, request.kernel, {}, std::move(message));
-    finding.effect = Effect::kStopsLaunch;
-    Report(stream, {.finding = std::move(finding)});
+    error = Report(StreamError::Cause::kRefused, MakeFinding(kind, request.kernel, {}, std::move(message)));
   };
   try {
-    const LaunchPlan plan = PlanLaunch(request, part_);
+    LaunchPlan plan = PlanLaunch(request, part_);
+    if (observers_.empty()) plan.shake_seed = shake_seed_;
     Log(LogLevel::kInfo, "launch {} on {}: {} blocks of {} cube and {} vector cores", plan.kernel.name, plan.part.name,
         plan.blocks, plan.ratio.cube, plan.ratio.vector);
     run.emplace(*this, plan);
     watch.emplace(*watchdog_, *run, time_limit_);
     run->Run();
-    if (run->finding()) Report(stream, {.finding = *run->finding(), .has_run = true, .core = run->faulted_core()});
+    if (run->finding()) {
+      error = Report(StreamError::Cause::kFaulted, *run->finding());
+      error->core = run->faulted_core().value_or(plan.ratio.cube != 0 ? CoreKind::kCube : CoreKind::kVector);
+    }
   } catch (Fault& refusal) {
     refuse(refusal.kind, std::move(refusal.message));
-  } catch (const std::system_error& error) {
+  } catch (const std::system_error& failure) {
     refuse(FindingKind::kIncomplete,
-           fmt::format("the host cannot run it: {}{}", error.what(), Mapping::DescribeLimit()));
+           fmt::format("the host cannot run it: {}{}", failure.what(), Mapping::DescribeLimit()));
   }
   if (watch) watch->End();
+  return error;
 }
 
-void Device::Refuse(Stream& stream, Finding finding) {
+StreamError Device::Refuse(Finding finding) {
   const std::lock_guard lock(mutex_);
-  finding.effect = Effect::kStopsLaunch;
-  Report(stream, {.finding = std::move(finding)});
+  return Report(StreamError::Cause::kRefused, std::move(finding));
 }
 
-void Device::Report(Stream& stream, LaunchError error) {
+StreamError Device::Report(StreamError::Cause cause, Finding finding) {
+  if (cause == StreamError::Cause::kRefused) finding.effect = Effect::kStopsLaunch;
   bool is_taken = false;
-  for (Observer* observer : observers_) is_taken |= observer->TakeFinding(error.finding);
-  if (!is_taken) sink_->OnFinding(error.finding, IdentityOf(error.finding), 1);
-  if (!stream.error) stream.error = std::move(error);
-}
-
-std::optional<LaunchError> Device::ErrorOf(Stream& stream, bool take) {
-  const std::lock_guard lock(mutex_);
-  return take ? std::exchange(stream.error, std::nullopt) : stream.error;
+  for (Observer* observer : observers_) is_taken |= observer->TakeFinding(finding);
+  if (!is_taken) sink_->OnFinding(finding, IdentityOf(finding), 1);
+  return {.cause = cause, .finding = std::move(finding)};
 }
 
 void Device::Attach(Observer& observer) {
@@ -103,6 +112,11 @@ uint32_t Device::SetThreads(uint32_t threads) {
   const uint32_t earlier = std::exchange(threads_, std::min(threads, kMostUseful));
   if (core_pools_.size() < threads_) core_pools_.resize(threads_);
   return earlier;
+}
+
+std::optional<uint64_t> Device::SetShakeSeed(std::optional<uint64_t> seed) {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(shake_seed_, seed);
 }
 
 void Device::UnlockAfterFork(bool is_child) {

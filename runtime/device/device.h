@@ -10,7 +10,7 @@
 #include "runtime/device/global_memory.h"
 #include "runtime/device/launch_request.h"
 #include "runtime/device/observer.h"
-#include "runtime/device/stream.h"
+#include "runtime/device/stream_task.h"
 #include "runtime/device/thread_pool.h"
 #include "runtime/device/watchdog.h"
 #include "runtime/report/finding_sink.h"
@@ -24,6 +24,8 @@ struct DeviceConfig {
   std::optional<uint32_t> threads;
   /// For one launch, in seconds of CPU.
   std::optional<double> time_limit;
+  /// Shakes the launches that no observer watches, and fills fresh memory with garbage.
+  std::optional<uint64_t> shake_seed;
 };
 
 /// A simulated chip. It runs one launch at a time. Any thread may call it, and waits for the launch that is under way.
@@ -41,19 +43,18 @@ class BELAY_EXPORT Device {
   size_t allocated_bytes() const { return allocated_bytes_; }
 
   /// Null if the host has no room.
-  const Allocation* Allocate(size_t bytes, bool is_host);
+  const Allocation* Allocate(size_t bytes, MemoryKind kind);
   void Free(const Allocation& allocation);
   /// Shows the observers a copy that the host is about to make or, if `from` is null, a fill.
   void AnnounceHostCopy(const void* to, const void* from, size_t bytes);
 
-  /// Runs a kernel to its end. If it fails, the finding goes to the sink and the stream keeps the error.
-  void Launch(Stream& stream, const LaunchRequest& request);
-  /// The same for a launch that is refused before it reaches the device.
-  void Refuse(Stream& stream, Finding finding);
+  /// Runs a kernel to its end. If it fails, the finding goes to the sink too.
+  std::optional<StreamError> Launch(const LaunchRequest& request);
+  /// The same for a task that cannot start.
+  StreamError Refuse(Finding finding);
 
-  Stream& default_stream() { return default_stream_; }
-  /// The error that a launch has left on the stream. `take` clears it.
-  std::optional<LaunchError> ErrorOf(Stream& stream, bool take);
+  /// What streams that are created from now on take for Stream::saturates.
+  std::atomic<bool> saturates = false;
 
   /// The observer must outlive its attachment.
   void Attach(Observer& observer);
@@ -61,6 +62,7 @@ class BELAY_EXPORT Device {
   /// These return the earlier value.
   FindingSink& SetSink(FindingSink& sink);
   uint32_t SetThreads(uint32_t threads);
+  std::optional<uint64_t> SetShakeSeed(std::optional<uint64_t> seed);
 
   /// For fork, whose child inherits the device but not its threads.
   void LockForFork() { mutex_.lock(); }
@@ -69,7 +71,7 @@ class BELAY_EXPORT Device {
  private:
   friend class KernelRun;
 
-  void Report(Stream& stream, LaunchError error);
+  StreamError Report(StreamError::Cause cause, Finding finding);
 
   GlobalMemory& memory_;
   const uint32_t id_;
@@ -79,7 +81,7 @@ class BELAY_EXPORT Device {
 
   std::mutex mutex_;
   FindingSink* sink_;
-  Stream default_stream_ = {*this};
+  std::optional<uint64_t> shake_seed_;
   std::vector<Observer*> observers_;
   uint32_t threads_ = 0;
   std::vector<CorePool> core_pools_;

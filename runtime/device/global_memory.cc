@@ -61,6 +61,7 @@ std::byte* GlobalMemory::FindRoom(size_t span) {
 bool GlobalMemory::MakeWritable(const Allocation& allocation) {
   const size_t offset = allocation.start - arena_->data(), span = SpanBytes(allocation.bytes);
   if (was_crowded_) arena_->Discard(offset, span, PROT_READ);
+  if (allocation.is_reserved) return true;
   const size_t writable = allocation.is_fenced ? MappedBytes(allocation.bytes) : span;
   if (!arena_->Protect(offset, writable, PROT_READ | PROT_WRITE)) return false;
   // A huge page for each of many small allocations would take hundreds of times their size.
@@ -69,16 +70,18 @@ bool GlobalMemory::MakeWritable(const Allocation& allocation) {
   return true;
 }
 
-const Allocation* GlobalMemory::Allocate(size_t bytes, bool is_host, uint32_t device) {
+const Allocation* GlobalMemory::Allocate(size_t bytes, MemoryKind kind, uint32_t device) {
   const std::lock_guard lock(mutex_);
   // The two thresholds differ, so that fenced and unfenced allocations do not alternate and split the mapping.
   is_crowded_ = allocations_.size() >= (is_crowded_ ? kMostFenced / 2 : kMostFenced);
   was_crowded_ |= is_crowded_;
   const Allocation allocation = {.start = bytes < arena_->size() ? FindRoom(SpanBytes(bytes)) : nullptr,
                                  .bytes = bytes,
-                                 .is_host = is_host,
+                                 .is_host = kind == MemoryKind::kPinnedHost,
                                  .device = device,
-                                 .is_fenced = !is_crowded_};
+                                 .is_fenced = !is_crowded_ || kind == MemoryKind::kReservedAddresses,
+                                 .is_reserved = kind == MemoryKind::kReservedAddresses,
+                                 .is_of_library = kind == MemoryKind::kOfLibrary};
   if (allocation.start == nullptr || !MakeWritable(allocation)) return nullptr;
   next_ = allocation.start + SpanBytes(bytes);
   return &Insert(allocation);
@@ -92,6 +95,13 @@ void GlobalMemory::Free(const Allocation& allocation) {
     madvise(allocation.start, SpanBytes(allocation.bytes), MADV_DONTNEED);
   }
   Erase(allocation);
+}
+
+bool GlobalMemory::Map(std::byte* start, size_t bytes, int descriptor) {
+  if (descriptor >= 0)
+    return mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, descriptor, 0) != MAP_FAILED;
+  arena_->Discard(start - arena_->data(), bytes, PROT_READ);
+  return true;
 }
 
 void GlobalMemory::ForEachAllocation(const std::function<void(const Allocation&)>& visit) const {

@@ -8,6 +8,8 @@
 
 namespace belay::detail {
 
+enum class MemoryKind : uint8_t { kDevice, kPinnedHost, kReservedAddresses, kOfLibrary };
+
 /// The memory of all devices: one reserved arena, with gaps between allocations that read as zero.
 /// Addresses are not reused until the arena wraps around, so a stale pointer lands in a gap. Thread-safe.
 class BELAY_EXPORT GlobalMemory : public AllocationMap {
@@ -16,8 +18,11 @@ class BELAY_EXPORT GlobalMemory : public AllocationMap {
   GlobalMemory();
 
   /// Zeroed memory, or null if there is none.
-  const Allocation* Allocate(size_t bytes, bool is_host, uint32_t device);
+  const Allocation* Allocate(size_t bytes, MemoryKind kind, uint32_t device);
   void Free(const Allocation& allocation);
+
+  /// Makes reserved addresses show a file, or with a descriptor of -1 nothing again. Returns false if the host refuses.
+  bool Map(std::byte* start, size_t bytes, int descriptor);
 
   /// Nothing is allocated or freed meanwhile.
   void ForEachAllocation(const std::function<void(const Allocation&)>& visit) const;

@@ -5,6 +5,9 @@
 #include <system_error>
 #include <tuple>
 
+#include <numeric>
+#include <random>
+#include "runtime/core/garbage.h"
 #include "runtime/device/crash_handler.h"
 #include "runtime/device/device.h"
 
@@ -13,6 +16,16 @@ namespace {
 
 uint32_t BlocksAtOnce(const Part& part, CoreRatio ratio) {
   return ratio.cube != 0 ? part.cube_cores : part.vector_cores;
+}
+
+/// The block that starts as number `group`. Under --shake, those that fit on the chip together start in any order.
+uint32_t BlockOf(const LaunchPlan& plan, uint32_t group) {
+  if (!plan.shake_seed) return group;
+  const uint32_t wave = BlocksAtOnce(plan.part, plan.ratio), first = group / wave * wave;
+  std::vector<uint32_t> order(std::min(wave, plan.blocks - first));
+  std::iota(order.begin(), order.end(), first);
+  std::ranges::shuffle(order, std::minstd_rand(MixSeed(*plan.shake_seed, first)));
+  return order[group - first];
 }
 
 /// The host may round in another direction, flush subnormals or trap on a NaN, and none of that may reach a kernel.
@@ -35,7 +48,8 @@ class DefaultFloatingPointMode {
 KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
     : LaunchContext(plan, device.memory(), {device.observers_.begin(), device.observers_.end()}),
       device_(device),
-      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio), needs().one_thread ? 1 : device.threads_) {}
+      scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio),
+                 needs().one_thread || plan.shake_seed ? 1 : device.threads_) {}
 
 void KernelRun::Run() {
   const DefaultFloatingPointMode floating_point_mode;
@@ -76,7 +90,8 @@ TaskGroup* KernelRun::Start(uint32_t group, uint32_t worker) {
   const CoreRatio ratio = plan().ratio;
   // SetKernelMode may give cube cores to a kernel that has no code for them.
   const KernelEntry cube_entry = plan().cube_kernel != nullptr ? plan().cube_kernel->entry : [](const void*) {};
-  CorePlace place = {.kind = CoreKind::kVector, .ratio = ratio, .block = group, .block_count = plan().blocks};
+  CorePlace place = {
+      .kind = CoreKind::kVector, .ratio = ratio, .block = BlockOf(plan(), group), .block_count = plan().blocks};
   try {
     Block& block = device_.core_pools_[worker].Lend(plan().part.arch, ratio);
     for (uint32_t i = 0; i < block.tasks().size(); ++i) {

@@ -81,7 +81,9 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .blocks = static_cast<uint32_t>(config.blocks),
           .dynamic_ub_bytes = static_cast<uint32_t>(config.dynamic_ub_bytes),
           .grid = config.grid,
-          .threads = config.threads.value_or(dim3())};
+          .threads = config.threads.value_or(dim3()),
+          .saturates = config.saturates,
+          .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode};
 }
 
 }  // namespace belay::detail

@@ -17,6 +17,8 @@ struct LaunchConfig {
   const Part* default_part = nullptr;
   dim3 grid;
   std::optional<dim3> threads;
+  /// As in LaunchPlan. The kernel may ask for batch mode itself.
+  bool saturates = false, is_batch_mode = false;
 };
 
 struct LaunchRequest {

@@ -36,6 +36,7 @@ void SiteTable::BeginLaunch() {
 }
 
 SiteId SiteTable::Find(const Core& core, Pipe pipe) {
+  if (const CallStack* calls = core.current_instruction().issued_at) return Intern(*calls, pipe);
   const void* frame = core.current_instruction().frame;
   uint64_t hash = Index(pipe);
   CallStack::ForEachCaller(frame, core.kernel_stack(), [&](uintptr_t address) { hash = Mix(hash, address); });

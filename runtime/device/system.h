@@ -1,17 +1,16 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
 #include "runtime/device/device.h"
+#include "runtime/device/streams.h"
 
 namespace belay::detail {
 
-/// A host's devices, with the one address space that they share. Thread-safe.
+/// A host's devices, with their streams and the one address space that they share. Thread-safe.
 class BELAY_EXPORT System {
  public:
   /// Makes a device for each configuration. Throws std::system_error if the host refuses the address space.
@@ -20,23 +19,23 @@ class BELAY_EXPORT System {
   std::deque<Device>& devices() { return devices_; }
   Device& device(uint32_t id) { return devices_.at(id); }
   const GlobalMemory& memory() const { return memory_; }
+  GlobalMemory& memory() { return memory_; }
+  Streams& streams() { return streams_; }
+  const std::shared_ptr<Stream>& DefaultStreamOf(const Device& device) const { return default_streams_[device.id()]; }
 
-  /// Copies or, if `from` is null, fills with `value`. Either side may be ordinary host memory.
-  void Copy(void* to, const void* from, size_t bytes, int value = 0);
-
-  /// A stream's address is its handle.
-  Stream& CreateStream(Device& device);
-  void DestroyStream(const Stream& stream);
-  /// Null for a handle of no live stream.
-  std::shared_ptr<Stream> FindStream(const void* handle);
-  /// Without its default stream.
-  std::vector<std::shared_ptr<Stream>> StreamsOf(const Device& device);
+  /// Whether each side that is in the devices' address space lies within one live allocation.
+  bool IsAllocated(const CopyTask& copy) const;
+  /// Either side may be ordinary host memory. The first is for a stream's task, and the second for the host's own call.
+  void Copy(const CopyTask& copy);
+  void CopyForHost(const CopyTask& copy);
+  /// As a device reads it, so whether or not the host may.
+  uint64_t ReadWord(const uint64_t* address) const;
 
  private:
   GlobalMemory memory_;
   std::deque<Device> devices_;
-  std::mutex streams_mutex_;
-  std::vector<std::shared_ptr<Stream>> streams_;
+  Streams streams_{*this};
+  std::vector<std::shared_ptr<Stream>> default_streams_;
 };
 
 }  // namespace belay::detail

@@ -9,6 +9,7 @@
 
 #include "runtime/core/host_guard.h"
 #include "runtime/core/simt/thread_block.h"
+#include "runtime/host/graph.h"
 #include "runtime/host/pending_launch.h"
 #include "runtime/host/process.h"
 #include "runtime/host/process_report.h"
@@ -31,23 +32,27 @@ Finding RefuseStaleKernel(const KernelRecord& kernel) {
                      "this kernel was compiled by another version of Belay; rebuild it");
 }
 
-void Launch(const KernelRecord& kernel, std::span<const KernelRecord> cube_kernels, const void* arguments) {
+void Launch(KernelTask task) {
+  const KernelRecord& kernel = *task.kernel;
   std::optional<PendingLaunch> pending;
   if (!pending_launches.empty()) {
     pending = pending_launches.back();
     pending_launches.pop_back();
   }
+  System& system = ProcessSystem();
   const bool names_stream = pending && pending->stream != nullptr;
-  const std::shared_ptr<Stream> named = names_stream ? ProcessSystem().FindStream(pending->stream) : nullptr;
-  Stream& stream = named != nullptr ? *named : CurrentDevice().default_stream();
-  const auto refuse = [&](const char* cause) {
-    stream.device.Refuse(stream, MakeFinding(FindingKind::kBadParameter, kernel, {}, cause));
+  const std::shared_ptr<Stream> named = names_stream ? system.streams().Find(pending->stream) : nullptr;
+  const std::shared_ptr<Stream>& stream = named != nullptr ? named : system.DefaultStreamOf(CurrentDevice());
+  const auto refuse = [&](Finding finding) {
+    system.streams().SetError(*stream, stream->device.Refuse(std::move(finding)));
   };
-  if (kernel.abi != BELAY_ABI) return stream.device.Refuse(stream, RefuseStaleKernel(kernel));
-  if (!pending) return refuse("the kernel was called without <<<blocks, 0, stream>>>");
+  const auto misuse = [&](const char* cause) { return MakeFinding(FindingKind::kBadParameter, kernel, {}, cause); };
+  if (kernel.abi != BELAY_ABI) return refuse(RefuseStaleKernel(kernel));
+  if (!pending) return refuse(misuse("the kernel was called without <<<blocks, 0, stream>>>"));
   if (names_stream && named == nullptr)
-    return refuse("the launch names a stream that was never created, or is destroyed");
-  stream.device.Launch(stream, {kernel, cube_kernels, arguments, pending->config});
+    return refuse(misuse("the launch names a stream that was never created, or is destroyed"));
+  task.config = pending->config;
+  Enqueue(stream, {std::move(task)});
 }
 
 bool IsMapped(uintptr_t address) {
@@ -58,6 +63,8 @@ bool IsMapped(uintptr_t address) {
 }  // namespace
 
 LaunchConfig& PendingLaunchConfig() { return pending_launches.back().config; }
+
+void UseBatchMode() { PendingLaunchConfig().is_batch_mode = true; }
 
 bool DropPendingLaunch() { return !std::exchange(pending_launches, {}).empty(); }
 
@@ -88,13 +95,16 @@ void belay_guard_argument(const volatile void* argument) {
   if (IsMapped(address)) address |= kGuardedAddressBits;
 }
 
-void belay_launch(const KernelRecord* kernel, const void* arguments, const KernelRecord* cube_kernels,
-                  const KernelRecord* cube_kernels_end) {
+void belay_launch(const KernelRecord* kernel, const void* arguments, size_t argument_bytes,
+                  const KernelRecord* cube_kernels, const KernelRecord* cube_kernels_end) {
   // A kernel that calls another as a plain function runs it on its own core.
   if (current_core != nullptr) return kernel->entry(arguments);
   const ProcessReport::Launch counted(*kernel);
   try {
-    Launch(*kernel, {cube_kernels, cube_kernels_end}, arguments);
+    Launch({.kernel = kernel,
+            .cube_kernels = {cube_kernels, cube_kernels_end},
+            .given_arguments = arguments,
+            .argument_bytes = argument_bytes});
   } catch (const std::system_error& error) {
     ProcessReport::Get().Fail(fmt::format("cannot run a kernel: {}", error.what()));
   }

@@ -6,6 +6,7 @@
 #include "runtime/base/loaded_code.h"
 #include "runtime/host/process_report.h"
 #include "runtime/tools/check/checker.h"
+#include "runtime/tools/check/host_checker.h"
 
 namespace belay::detail {
 namespace {
@@ -21,7 +22,8 @@ std::vector<DeviceConfig> ConfigureDevices(const Settings& settings) {
       throw Error("BELAY_DEVICES is {}, and must be at most {}", settings.devices.value, kMostDevices);
     return std::vector(settings.devices, DeviceConfig{.part = PartNamedBy(settings.soc),
                                                       .threads = settings.threads,
-                                                      .time_limit = settings.time_limit});
+                                                      .time_limit = settings.time_limit,
+                                                      .shake_seed = settings.shake});
   } catch (const Error& error) {
     RefuseSettings(error.what());
   }
@@ -35,6 +37,7 @@ class Process {
   }
 
   System& system() { return system_; }
+  check::HostChecker* host_checker() { return host_checker_ ? &*host_checker_ : nullptr; }
 
   Device& device(uint32_t id) {
     Device& device = system_.device(id);
@@ -50,6 +53,13 @@ class Process {
   };
 
   Process() : system_(ConfigureDevices(ProcessSettings()), ProcessReport::Get()), tools_(system_.devices().size()) {
+    const Settings& settings = ProcessSettings();
+    if (settings.shake && !settings.checks()) system_.streams().Shake(*settings.shake);
+    if (settings.checks()) {
+      using Leaks = check::HostChecker::Leaks;
+      host_checker_.emplace(system_, ProcessReport::Get(), settings.leaks ? Leaks::kAreReported : Leaks::kAreIgnored);
+      ProcessReport::Get().BeforeFinishing([this] { host_checker_->ReportLeaks(); });
+    }
     pthread_atfork([] { Get().LockForFork(); }, [] { Get().UnlockAfterFork(/*is_child=*/false); },
                    [] { Get().UnlockAfterFork(/*is_child=*/true); });
   }
@@ -62,23 +72,32 @@ class Process {
 
   void LockForFork() {
     for (Device& device : system_.devices()) device.LockForFork();
+    system_.streams().LockForFork();
   }
 
   void UnlockAfterFork(bool is_child) {
+    system_.streams().UnlockAfterFork(is_child);
     for (Device& device : system_.devices()) device.UnlockAfterFork(is_child);
   }
 
   System system_;
   std::vector<Tools> tools_;
+  std::optional<check::HostChecker> host_checker_;
 };
 
 }  // namespace
 
 System& ProcessSystem() { return Process::Get().system(); }
 
+void ShareWithHost(const Allocation& allocation) {
+  if (check::HostChecker* checker = Process::Get().host_checker()) checker->Share(allocation);
+}
+
 Device& ProcessDevice(uint32_t id) { return Process::Get().device(id); }
 
 Device& CurrentDevice() { return ProcessDevice(chosen_device.value_or(last_chosen_device)); }
+
+void UseDeviceOnThisThread(uint32_t id) { chosen_device = id; }
 
 void SetCurrentDevice(std::optional<uint32_t> id) {
   chosen_device = id;

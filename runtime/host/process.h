@@ -9,6 +9,9 @@ namespace belay::detail {
 /// Throws std::system_error if the host refuses it the address space.
 BELAY_API System& ProcessSystem();
 
+/// Lets the host use this device memory directly, which the checker would otherwise report.
+BELAY_API void ShareWithHost(const Allocation& allocation);
+
 /// A device of that system, with its tools attached.
 BELAY_API Device& ProcessDevice(uint32_t id);
 
@@ -17,5 +20,7 @@ BELAY_API Device& CurrentDevice();
 
 /// Makes `id` this thread's device or, if there is none, leaves it without one.
 void SetCurrentDevice(std::optional<uint32_t> id);
+/// For a thread of Belay's own, whose choice no other thread inherits.
+void UseDeviceOnThisThread(uint32_t id);
 
 }  // namespace belay::detail

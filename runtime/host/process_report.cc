@@ -105,6 +105,7 @@ bool ProcessReport::FinishIfStarted() {
 }
 
 bool ProcessReport::Finish() {
+  if (before_finishing_) before_finishing_();
   const std::lock_guard lock(mutex_);
   for (const auto& [identity, count] : unrecorded_counts_) {
     if (count != 0) journal_->Append(Journal::Occurrences{identity, count});

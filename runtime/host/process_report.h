@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -37,6 +38,8 @@ class ProcessReport final : public FindingSink {
   /// Null unless the profiler is on.
   profile::ProfileWriter* profile() { return profile_ ? &*profile_ : nullptr; }
 
+  /// `report` is called as the process exits, in time for its findings to count.
+  void BeforeFinishing(std::function<void()> report) { before_finishing_ = std::move(report); }
   /// The process is about to exit. Returns whether a status of 0 must become 1.
   static bool FinishIfStarted();
 
@@ -54,6 +57,7 @@ class ProcessReport final : public FindingSink {
   std::optional<Judge> judge_;
   std::optional<SharedSarif> sarif_;
   std::optional<profile::ProfileWriter> profile_;
+  std::function<void()> before_finishing_;
 
   std::mutex mutex_;
   pid_t process_;

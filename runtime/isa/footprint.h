@@ -112,6 +112,8 @@ class Footprint {
   bool clears_unit_flags = false;
   Control control;
   bool waits_for_other_cores = false;
+  /// The descriptor points to a register or a variable of its caller, so a copy of it cannot run later.
+  bool reaches_outside_memory = false;
 
  private:
   Arch arch_;

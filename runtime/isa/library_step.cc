@@ -5,6 +5,7 @@
 namespace belay::detail {
 
 void Describe(const LibraryStep& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.RequireFeature(&Architecture::has_vector_registers, "vector registers to compute this routine in");
   footprint.pipe = Pipe::kVector;
   footprint.flow = insn.is_element_wise ? Flow::kElementWise : Flow::kOpaque;

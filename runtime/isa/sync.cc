@@ -51,6 +51,7 @@ void Describe(const CrossCoreWait& insn, Footprint& footprint) {
 }
 
 void Describe(const SendMessage& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   RequireRange("the receiver", insn.to, 0, kPeerCount - 1);
   RequireRange("the channel", insn.channel, 0, kMessageChannelCount - 1);
   footprint.pipe = insn.pipe;

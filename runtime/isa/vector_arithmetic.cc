@@ -50,6 +50,7 @@ void Describe(const VectorWideMultiply& insn, Footprint& footprint) {
 }
 
 void Describe(const VectorScalarLoad& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.pipe = Pipe::kVector;
   RequireMemory("the scalar", insn.src, Memory::kUb);
   Access& access = footprint.Add("the scalar", AccessMode::kRead, insn.src, 8 * insn.bytes, {insn.bytes});

@@ -5,6 +5,7 @@
 namespace belay::detail {
 
 void Describe(const VectorCompare& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = insn.result_register != nullptr;
   RequireRange("cmpMode", static_cast<int>(insn.relation), 0, static_cast<int>(Relation::kNotEqual));
   const auto takes = [&](Relation relation) { return TypesOf(relation).On(footprint.arch()).Contains(insn.type); };
   if (takes(Relation::kEqual) && !takes(insn.relation)) {
@@ -38,6 +39,7 @@ void Describe(const VectorSelect& insn, Footprint& footprint) {
 }
 
 void Describe(const CompareMaskMove& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   const bool loads = insn.direction == CompareMaskMove::Direction::kLoad;
   const char* operand = loads ? "src" : "dst";
   RequireMemory(operand, insn.at, Memory::kUb);

@@ -111,6 +111,7 @@ void Describe(const VectorInterleave& insn, Footprint& footprint) {
 }
 
 void Describe(const VectorCompress& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kPermute;
   footprint.work = {Effort::kTwoPass};

@@ -29,6 +29,7 @@ void AddResults(const VectorReduce& insn, LaneMask mask, uint32_t first_repeat, 
 }  // namespace
 
 void Describe(const VectorReduceAll& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.RequireType(TypesOfReduceAll(insn.op), insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kReduce;
@@ -41,6 +42,7 @@ void Describe(const VectorReduceAll& insn, Footprint& footprint) {
 }
 
 void Describe(const VectorReduce& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.RequireType(TypesOf(insn.scope), insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kReduce;

@@ -22,6 +22,7 @@ void Describe(const GroupSort& insn, Footprint& footprint) {
 
 // A merge that stops early is given the footprint of a full one, for which its caller must leave room.
 void Describe(const ListMerge& insn, Footprint& footprint) {
+  footprint.reaches_outside_memory = true;
   footprint.RequireType(kSortTypes, insn.type);
   footprint.pipe = Pipe::kVector;
   footprint.flow = Flow::kOpaque;

@@ -4,6 +4,7 @@
 
 #include "belay/tiling/op/template_key.h"
 #include "runtime/base/error.h"
+#include "runtime/host/for_libraries.h"
 
 namespace belay::operators {
 namespace {
@@ -113,6 +114,7 @@ void Call::RunTiling() {
     node_.compile_info = compile_info_.get();
     Invoke("tiling parse", functions.parse);
   }
+  node_.determinism = detail::DeterminismLevel();
   Invoke("tiling", functions.tiling);
   if (node_.choices.key == INVALID_TILING_KEY)
     throw HostFault("the tiling function of {} set no valid key", signature_.type);

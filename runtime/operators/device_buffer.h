@@ -12,24 +12,22 @@ inline void RequireSuccess(aclError status) {
   if (status != ACL_SUCCESS) throw ToolFailed{1};
 }
 
-inline void CopyBytes(void* to, const void* from, size_t bytes) {
-  RequireSuccess(aclrtMemcpy(to, bytes, from, bytes, ACL_MEMCPY_DEFAULT));
+/// Copies at once, whatever the streams are doing.
+void CopyBytes(void* to, const void* from, size_t bytes);
+
+inline void CopyOnStream(void* to, const void* from, size_t bytes, aclrtStream stream) {
+  RequireSuccess(aclrtMemcpyAsync(to, bytes, from, bytes, ACL_MEMCPY_DEFAULT, stream));
 }
 
-/// An allocation of exactly that size, so that the checker sees each overrun.
+/// An allocation of exactly that size, so that the checker sees each overrun. Its copies share it.
 class DeviceBuffer {
  public:
-  explicit DeviceBuffer(size_t bytes, const void* contents = nullptr) {
-    void* start = nullptr;
-    RequireSuccess(aclrtMalloc(&start, std::max<size_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST));
-    start_.reset(start);
-    if (contents != nullptr) CopyBytes(start, contents, bytes);
-  }
+  explicit DeviceBuffer(size_t bytes, const void* contents = nullptr);
 
   void* get() const { return start_.get(); }
 
  private:
-  std::unique_ptr<void, decltype(&aclrtFree)> start_{nullptr, &aclrtFree};
+  std::shared_ptr<void> start_;
 };
 
 }  // namespace belay::operators

@@ -25,8 +25,10 @@ using belay_end_of_preamble = void;
 {macros}{structs}#include "{file}"
 
 extern "C" __attribute__((visibility("default"))) size_t belay_launch_operator(
-    uint32_t blocks, uint32_t dynamic_ub_bytes, void* stream, void* const* addresses, size_t count) {{
-  return ::belay::detail::LaunchOperator(&belay_operator_entry, blocks, dynamic_ub_bytes, stream, addresses, count);
+    uint32_t blocks, uint32_t dynamic_ub_bytes, bool is_batch_mode, void* stream, void* const* addresses,
+    size_t count) {{
+  return ::belay::detail::LaunchOperator(&belay_operator_entry, blocks, dynamic_ub_bytes, is_batch_mode, stream,
+                                         addresses, count);
 }}
 )";
 

@@ -26,8 +26,8 @@ struct KernelVariant {
 };
 
 /// Launches the kernel if it has `count` parameters, and returns how many it has.
-using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, void* stream, void* const* addresses,
-                                  size_t count);
+using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, bool is_batch_mode, void* stream,
+                                  void* const* addresses, size_t count);
 
 /// Compiles through the cache. The kernel stays loaded.
 KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,

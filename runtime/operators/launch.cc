@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/host/for_libraries.h"
 #include "runtime/operators/device_buffer.h"
 #include "runtime/operators/elements.h"
 
@@ -30,7 +31,8 @@ std::vector<uint64_t> DescribeList(const detail::NodeTensors& side, size_t param
   return words;
 }
 
-void FillInitialValues(const Call& call, size_t row, const std::vector<void*>& addresses) {
+void FillInitialValues(const Call& call, size_t row, const std::vector<void*>& addresses, void* stream,
+                       std::vector<DeviceBuffer>& buffers) {
   const detail::NodeTensors& outputs = call.node().outputs;
   for (size_t parameter = 0; parameter < outputs.parameters.size(); ++parameter) {
     const std::vector<long double>& values = call.signature().outputs[parameter].initial_values;
@@ -40,7 +42,8 @@ void FillInitialValues(const Call& call, size_t row, const std::vector<void*>& a
       std::vector<uint8_t> bytes(tensor.GetSize());
       for (int64_t i = 0; i < tensor.GetShapeSize(); ++i)
         elements.Set(bytes.data(), i * elements.numbers_per_element(), values[std::min(row, values.size() - 1)]);
-      CopyBytes(addresses[&tensor - outputs.tensors.data()], bytes.data(), bytes.size());
+      CopyOnStream(addresses[&tensor - outputs.tensors.data()], buffers.emplace_back(bytes.size(), bytes.data()).get(),
+                   bytes.size(), stream);
     }
   }
 }
@@ -97,15 +100,18 @@ void Launch(Call& call, const Combination& combination, KernelLauncher kernel, c
 
   if (node.choices.blocks == 0)
     throw Error("Belay does not launch an operator by SetSimtGridDim; use SetBlockDim and asc_vf_call");
-  FillInitialValues(call, combination.row, addresses.outputs);
-  const size_t taken =
-      kernel(node.choices.blocks, node.choices.dynamic_ub_bytes, stream, arguments.data(), arguments.size());
+  FillInitialValues(call, combination.row, addresses.outputs, stream, buffers);
+  const size_t taken = kernel(node.choices.blocks, node.choices.dynamic_ub_bytes, node.choices.schedule_mode == 1,
+                              stream, arguments.data(), arguments.size());
+  RequireSuccess(detail::KeepUntilDone(stream, std::make_shared<std::vector<DeviceBuffer>>(buffers)));
   if (taken != arguments.size())
     throw Error(
         "the kernel of {} has {} parameters, and needs {}: {} inputs, {} outputs, {}the workspace and the tiling data",
         signature.type, taken, arguments.size(), signature.inputs.size(), signature.outputs.size(),
         shaped != 0 ? "their shapes, " : "");
-  if (shaped != 0) ReadWrittenShapes(call, static_cast<const uint64_t*>(written_shapes));
+  if (shaped == 0) return;
+  RequireSuccess(detail::AwaitStream(stream));
+  ReadWrittenShapes(call, static_cast<const uint64_t*>(written_shapes));
 }
 
 }  // namespace belay::operators

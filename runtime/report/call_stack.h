@@ -38,6 +38,13 @@ class CallStack {
     return calls;
   }
 
+  static CallStack OfReturnAddresses(std::span<void* const> returns) {
+    CallStack calls;
+    for (const void* address : returns.first(std::min(returns.size(), kMaxCallers)))
+      calls.addresses_[calls.depth_++] = reinterpret_cast<uintptr_t>(address) - 1;
+    return calls;
+  }
+
   std::span<const uintptr_t> addresses() const { return {addresses_.data(), depth_}; }
   bool operator==(const CallStack& other) const { return std::ranges::equal(addresses(), other.addresses()); }
 

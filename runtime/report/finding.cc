@@ -71,6 +71,7 @@ std::string Format(const Finding& finding) {
                   finding.severity == Severity::kError ? "error" : "warning", NameOf(finding.kind), finding.message);
   text += QuoteLine(frame) + FormatCallers(finding.site);
   for (const Note& note : finding.notes) text += Format(finding, note);
+  if (finding.kernel.empty()) return text + "  in host code\n";
   return text + fmt::format("  in kernel {}{}{}\n", finding.kernel, finding.cores.empty() ? "" : ", ", finding.cores);
 }
 

@@ -26,8 +26,9 @@ struct Finding {
   SourceSite site;
   std::string message;
   std::vector<Note> notes;
-  std::string kernel;
-  SourceFrame kernel_frame;  ///< Stands in for a site without line information.
+  std::string kernel;  ///< Empty for a finding in host code.
+  /// Stands in for a site without line information.
+  SourceFrame kernel_frame = {.file = "(code built without -g)", .path = "(code built without -g)"};
   std::string cores;
 
   /// The line that `at` stands for.

@@ -30,7 +30,7 @@ const std::map<std::string, std::set<std::string>> kBelow = {{"chip", {}},
                                                              {"tiling_data", {"base"}},
                                                              {"adv_api", {"basic_api", "tiling_data"}},
                                                              {"tiling", {"tiling_data"}},
-                                                             {"compiler", {"tiling_data"}},
+                                                             {"compiler", {"base"}},
                                                              {"operators", {"host", "tiling", "compiler"}},
                                                              {"frontends", {"operators"}}};
 

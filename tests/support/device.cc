@@ -21,9 +21,10 @@ std::string TryKernel(Cores cores, const std::function<void()>& body) {
       .cube_cores = cores.cube,
       .vector_cores = cores.vector,
       .auto_sync = cores.auto_sync,
-      .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
+      .entry = [](const void* function) { (**static_cast<const std::function<void()>* const*>(function))(); }};
   detail::ConfigureLaunch(cores.blocks, 0, cores.stream);
-  belay_launch_here(&record, &body);
+  const std::function<void()>* const arguments = &body;
+  belay_launch_here(&record, &arguments, sizeof(arguments));
   if (aclrtSynchronizeStream(cores.stream) == ACL_SUCCESS) return "";
   // A stopped launch is the result, so the checker's findings on it go with it.
   const std::string fault = aclGetRecentErrMsg();

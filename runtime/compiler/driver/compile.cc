@@ -51,6 +51,13 @@ __asm__(".pushsection .note.belay, \"a\", %note\n.balign 4\n.long {}, {}, 1\n.as
                      sizeof(BELAY_NOTE_OWNER), name.size() + 1, BELAY_NOTE_OWNER, name);
 }
 
+/// Kernels stop themselves with `asm("trap")`, which the host's assembler lacks.
+#if defined(__x86_64__)
+constexpr const char* kTrapInstruction = "__asm__(\".macro trap\\nud2\\n.endm\");\n";
+#else
+constexpr const char* kTrapInstruction = "__asm__(\".macro trap\\nbrk 1\\n.endm\");\n";
+#endif
+
 /// One source, compiled for the host and vector cores or for cube cores.
 class Pass {
  public:
@@ -81,9 +88,9 @@ class Pass {
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
-    CompileResult result =
-        CompileText(CompileCommand(options_, source_), goal,
-                    rewritten_.text + NoteOfPart(options_) + (options_.instrumented ? RedirectHooks() : ""));
+    CompileResult result = CompileText(
+        CompileCommand(options_, source_), goal,
+        rewritten_.text + NoteOfPart(options_) + kTrapInstruction + (options_.instrumented ? RedirectHooks() : ""));
     if (result.status == 0 && infers) {
       ObjectFile file(object());
       RecordReachedUnits(file, kind_);

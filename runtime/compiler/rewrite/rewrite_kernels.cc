@@ -61,6 +61,14 @@ std::string_view WrittenName(const Token& name) {
   return name.text.substr(name.text.starts_with(kOperatorEntryPrefix) ? kOperatorEntryPrefix.size() : 0);
 }
 
+/// An expression, since the argument of `__schedmode__` may be any constant.
+std::string IsBatchMode(const TokenList& tokens, const DeviceFunction& kernel) {
+  for (size_t at = kernel.begin; at < kernel.body; ++at) {
+    if (tokens[at] == "__schedmode__") return JoinTokens(tokens, at + 1, tokens.Skip(at + 1)) + " == 1";
+  }
+  return "0";
+}
+
 /// Defines `belay_kernel`, the kernel's record.
 std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
                          const RewriteSettings& settings, std::string_view entry) {
@@ -75,11 +83,11 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
   return fmt::format(
       "static const struct BelayKernelRecord belay_kernel {} = {{{}, \"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, "
       "{:d}, "
-      "{}, {}, {:d}, {:d}, {}, 0, {}, {}}};",
+      "{}, {}, {:d}, {:d}, {}, 0, {}, {}, {}}};",
       attributes, BELAY_ABI, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name,
       tokens[kernel.name].line, detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector,
       settings.auto_sync, settings.instrumented, entry, cores.max_threads,
-      settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0");
+      settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0", IsBatchMode(tokens, kernel));
 }
 
 /// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.
@@ -106,7 +114,7 @@ void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, const 
   SplitWorkspace(tokens, kernel, editor);
   editor.InsertBefore(kernel.body, fmt::format("{{ {}auto belay_body = [{}]() mutable ", guards, captures));
   editor.InsertAfter(tokens[kernel.body].partner,
-                     fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body); }}",
+                     fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body, sizeof(belay_body)); }}",
                                  DefineRecord(tokens, kernel, cores, settings,
                                               settings.simt ? "&::belay::detail::EnterThreads<decltype(belay_body)>"
                                                             : "&::belay::detail::EnterKernel<decltype(belay_body)>")));
@@ -149,7 +157,7 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
   editor.InsertBefore(
       kernel.body,
       fmt::format("{{ struct {0}_arguments belay_given = {{0{1}}}; {4}{2} "
-                  "belay_launch_here(&belay_kernel, &belay_given); }} {3} ",
+                  "belay_launch_here(&belay_kernel, &belay_given, sizeof(belay_given)); }} {3} ",
                   prefix, values, DefineRecord(tokens, kernel, cores, settings, prefix + "_entry"), body, guards));
 }
 

@@ -34,6 +34,7 @@ bool belay_enter_vector_function() {
   if (unit.depth++ != 0) return true;
   if (!core.chip().has_vector_registers)
     Fail(FindingKind::kUnsupported, "%s has no vector functions", ArchitectureOf(core.arch).name);
+  core.BeforeFunction();
   unit.kernels = &RegisterKernels::Get();
   unit.lookahead = &Lookahead::OfThisThread();
   unit.unobserved_end = core.run().shows_every_access() ? 0 : ArchitectureOf(core.arch).CapacityOf(Memory::kUb);

@@ -12,6 +12,7 @@ namespace {
 void RunOn(Core& core, dim3 shape, dim3 grid, ThreadLoop loop, const void* closure) {
   if (core.is_in_thread()) Fail(FindingKind::kUnsupported, "a SIMT thread cannot start threads");
 
+  core.BeforeFunction();
   core.threads().Run(shape, grid, loop, closure);
 }
 

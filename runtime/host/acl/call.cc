@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "runtime/base/log.h"
+#include "runtime/host/process_report.h"
+#include "runtime/tools/check/host_findings.h"
 
 namespace belay::detail::acl {
 namespace {
@@ -14,7 +16,11 @@ thread_local std::string last_text;
 
 aclError Keep(const char* name, const Failure& failure) {
   last_text = fmt::format("{} failed with {}: {}", name, failure.code, failure.text);
-  if (!failure.is_printed) Log(LogLevel::kWarning, "{}", last_text);
+  if (failure.finding && ProcessSettings().checks()) {
+    ReportToChecker(Severity::kError, *failure.finding, last_text);
+  } else if (!failure.is_quiet) {
+    Log(LogLevel::kWarning, "{}", last_text);
+  }
   return last_code = failure.code;
 }
 
@@ -32,24 +38,17 @@ aclError Call(const std::function<void(Device&)>& body, const char* name) {
   }
 }
 
-std::shared_ptr<Stream> RequireStream(Device& device, aclrtStream handle) {
-  if (handle == nullptr) return {std::shared_ptr<Stream>(), &device.default_stream()};
-  std::shared_ptr<Stream> stream = ProcessSystem().FindStream(handle);
-  Require(stream != nullptr, ACL_ERROR_RT_STREAM_CONTEXT, "the stream was never created, or is destroyed");
-  return stream;
+void ReportToChecker(Severity severity, FindingKind kind, const std::string& text) {
+  if (!ProcessSettings().checks()) return;
+  check::Deliver(check::MakeHostFinding(severity, kind, check::CaptureHostCalls(), text), ProcessReport::Get());
 }
 
-void RequireNoError(const std::optional<LaunchError>& error) {
-  if (!error) return;
-  const FindingKind kind = error->finding.kind;
-  const bool never_ends = kind == FindingKind::kDeadlock || kind == FindingKind::kIncomplete;
-  const aclError code = never_ends ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION;
-  throw Failure{.code = error->has_run ? code : ACL_ERROR_RT_PARAM_INVALID,
-                .text = "a kernel stopped:\n" + Format(error->finding),
-                .is_printed = true};
+Device& RequireDevice(int64_t id) {
+  const int64_t count = std::ssize(ProcessSystem().devices());
+  Require(id >= 0 && id < count, ACL_ERROR_RT_INVALID_DEVICEID,
+          "the device ID is {}, and must be from 0 to {}; BELAY_DEVICES sets the number of devices", id, count - 1);
+  return ProcessDevice(id);
 }
-
-void Synchronize(Stream& stream) { RequireNoError(stream.device.ErrorOf(stream, /*take=*/true)); }
 
 }  // namespace belay::detail::acl
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "acl/acl.h"
@@ -15,7 +16,10 @@ namespace belay::detail::acl {
 struct Failure {
   aclError code;
   std::string text;
-  bool is_printed = false;
+  /// It has been printed already, or is an answer that programs expect.
+  bool is_quiet = false;
+  /// Set for a mistake in the order of a program's work, which the checker reports at the caller's line.
+  std::optional<FindingKind> finding;
 };
 
 template <typename... Args>
@@ -23,21 +27,29 @@ void Require(bool condition, aclError code, fmt::format_string<Args...> format, 
   if (!condition) throw Failure{code, fmt::format(format, std::forward<Args>(args)...)};
 }
 
+/// For a parameter that the vendor has set aside for later.
+inline void RequireZero(uint64_t value, const char* name) {
+  Require(value == 0, ACL_ERROR_INVALID_PARAM, "{} is {}, and must be 0", name, value);
+}
+
+template <typename T>
+T& Input(T* pointer, const char* name) {
+  Require(pointer != nullptr, ACL_ERROR_INVALID_PARAM, "{} is null", name);
+  return *pointer;
+}
+
 /// The place for a result.
 template <typename T>
 T& Output(T* pointer) {
-  Require(pointer != nullptr, ACL_ERROR_INVALID_PARAM, "the pointer for the result is null");
-  return *pointer;
+  return Input(pointer, "the pointer for the result");
 }
 
 /// Runs `body` with this thread's device. A Failure is logged, and kept for aclGetRecentErrMsg.
 aclError Call(const std::function<void(Device&)>& body, const char* name = __builtin_FUNCTION());
 
-/// A null handle is the default stream of `device`.
-std::shared_ptr<Stream> RequireStream(Device& device, aclrtStream handle);
-/// Fails with the error that a kernel has left, if there is one.
-void RequireNoError(const std::optional<LaunchError>& error);
-/// The same for a stream's error, which it clears.
-void Synchronize(Stream& stream);
+/// Under the checker, makes a finding at the line that called acl.
+void ReportToChecker(Severity severity, FindingKind kind, const std::string& text);
+
+Device& RequireDevice(int64_t id);
 
 }  // namespace belay::detail::acl

@@ -6,6 +6,7 @@
 #include "belay/chip/parts.h"
 #include "belay/host/launch.h"
 #include "runtime/host/pending_launch.h"
+#include "runtime/host/process.h"
 
 /// What kernels know as g_tilingKey.
 BELAY_EXPORT uint64_t belay_tiling_key = 0;
@@ -19,8 +20,9 @@ std::optional<KernelMode> kernel_mode;
 void* AscendC::GmAlloc(size_t size) {
   void* start = nullptr;
   // The checker cannot see the host's own stores, so all of it counts as written.
-  if (aclrtMalloc(&start, size != 0 ? size : 1, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS)
-    aclrtMemset(start, size, 0, size);
+  if (aclrtMalloc(&start, size != 0 ? size : 1, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS) return nullptr;
+  aclrtMemset(start, size, 0, size);
+  belay::detail::ShareWithHost(*belay::detail::ProcessSystem().memory().Near(start));
   return start;
 }
 

@@ -1,55 +1,118 @@
+#include <array>
 #include <filesystem>
+#include <map>
 #include <utility>
 
-#include <map>
 #include "runtime/host/acl/handles.h"
+#include "runtime/host/acl/waiting.h"
+#include "runtime/host/for_libraries.h"
 
 using namespace belay::detail;
 using namespace belay::detail::acl;
 
 namespace {
 
+/// The values of aclSysParamOpt that have been set.
+class Options {
+ public:
+  void Set(aclSysParamOpt option, int64_t value) {
+    const int64_t most = option == ACL_OPT_DETERMINISTIC ? 3 : 1;
+    Require(value >= 0 && value <= most, ACL_ERROR_INVALID_PARAM, "the value is {}, and must be from 0 to {}", value,
+            most);
+    At(option) = value;
+  }
+  std::optional<int64_t> Get(aclSysParamOpt option) {
+    const int64_t value = At(option);
+    return value != kUnset ? std::optional(value) : std::nullopt;
+  }
+
+ private:
+  static constexpr int64_t kUnset = -1;
+
+  std::atomic<int64_t>& At(aclSysParamOpt option) {
+    Require(Index(option) < values_.size(), ACL_ERROR_INVALID_PARAM, "{} is no system option", Index(option));
+    return values_[option];
+  }
+
+  std::array<std::atomic<int64_t>, 4> values_ = {kUnset, kUnset, kUnset, kUnset};
+};
+
 struct Context {
   static constexpr const char* kName = "context";
   static constexpr aclError kInvalidHandle = ACL_ERROR_RT_CONTEXT_NULL;
-  int32_t device_id = 0;
+
+  explicit Context(int32_t device) : device_id(device) {}
+
+  const int32_t device_id;
+  Options options;
+};
+
+/// A device's default context lasts until aclrtResetDevice has been called as often as aclrtSetDevice.
+class DefaultContexts {
+ public:
+  static DefaultContexts& All() {
+    static auto* const all = new DefaultContexts;
+    return *all;
+  }
+
+  /// Null if the device has none.
+  Context* Find(int32_t device_id) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(device_id);
+    return found != entries_.end() ? found->second.context : nullptr;
+  }
+
+  Context& Retain(int32_t device_id) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[device_id];
+    if (entry.references++ == 0) entry.context = &Handles<Context>::All().Create(device_id);
+    return *entry.context;
+  }
+
+  /// Returns whether no reference is left.
+  bool Release(int32_t device_id, uint64_t references) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(device_id);
+    if (found == entries_.end()) return true;
+    found->second.references -= std::min(references, found->second.references);
+    if (found->second.references != 0) return false;
+    Handles<Context>::All().Destroy(found->second.context);
+    entries_.erase(found);
+    return true;
+  }
+
+ private:
+  struct Entry {
+    Context* context = nullptr;
+    uint64_t references = 0;
+  };
+
+  std::mutex mutex_;
+  std::map<int32_t, Entry> entries_;
 };
 
 std::atomic<bool> is_initialized = false;
-thread_local Context* current_context = nullptr;
-
-Device& RequireDevice(int64_t id) {
-  const int64_t count = std::ssize(ProcessSystem().devices());
-  Require(id >= 0 && id < count, ACL_ERROR_RT_INVALID_DEVICEID,
-          "the device ID is {}, and must be from 0 to {}; BELAY_DEVICES sets the number of devices", id, count - 1);
-  return ProcessDevice(id);
-}
+Options process_options;
+/// A handle, since another thread may destroy the context.
+thread_local aclrtContext current_context = nullptr;
 
 void MakeCurrent(Context* context) {
   current_context = context;
   SetCurrentDevice(context != nullptr ? std::optional(context->device_id) : std::nullopt);
 }
 
-Context& CreateContext(int32_t device_id) {
-  Context& context = Handles<Context>::All().Create();
-  context.device_id = device_id;
-  return context;
-}
-
-/// Null unless it exists, or is to be created.
-Context* DefaultContext(int32_t device_id, bool creates) {
-  static std::mutex mutex;
-  static auto* const contexts = new std::map<int32_t, Context*>;
-  const std::lock_guard lock(mutex);
-  Context*& context = (*contexts)[device_id];
-  if (context == nullptr && creates) context = &CreateContext(device_id);
-  return context;
-}
-
-Context& CurrentContext() {
+std::shared_ptr<Context> CurrentContext() {
   Require(current_context != nullptr, ACL_ERROR_RT_CONTEXT_NULL,
           "this thread has no context; call aclrtSetDevice first");
   return Handles<Context>::All().Get(current_context);
+}
+
+void Reset(int32_t device_id, uint64_t references) {
+  Device& device = RequireDevice(device_id);
+  if (!DefaultContexts::All().Release(device_id, references)) return;
+  if (&CurrentDevice() == &device) MakeCurrent(nullptr);
+  for (const std::shared_ptr<Stream>& stream : ProcessSystem().streams().Of(device)) Drain(stream);
+  Synchronize(std::array{ProcessSystem().DefaultStreamOf(device)});
 }
 
 int64_t AttributeOf(const Part& part, aclrtDevAttr attribute) {
@@ -72,13 +135,20 @@ int64_t AttributeOf(const Part& part, aclrtDevAttr attribute) {
 
 }  // namespace
 
+int32_t belay::detail::DeterminismLevel() {
+  const std::shared_ptr<Context> context = Handles<Context>::All().Find(current_context);
+  const std::optional<int64_t> own = context != nullptr ? context->options.Get(ACL_OPT_DETERMINISTIC) : std::nullopt;
+  return static_cast<int32_t>(own.value_or(process_options.Get(ACL_OPT_DETERMINISTIC).value_or(0)));
+}
+
 aclError aclInit(const char* configPath) {
   return Call([&](Device&) {
     std::error_code ignored;
     const bool has_file = configPath != nullptr && *configPath != '\0';
     Require(!has_file || std::filesystem::is_regular_file(configPath, ignored), ACL_ERROR_INVALID_FILE,
             "there is no file {}", has_file ? configPath : "");
-    if (is_initialized.exchange(true)) throw Failure{ACL_ERROR_REPEAT_INITIALIZE, "acl is already initialised", true};
+    if (is_initialized.exchange(true))
+      throw Failure{.code = ACL_ERROR_REPEAT_INITIALIZE, .text = "acl is already initialised", .is_quiet = true};
   });
 }
 
@@ -89,22 +159,56 @@ aclError aclFinalize() {
 aclError aclrtSetDevice(int32_t deviceId) {
   return Call([&](Device&) {
     RequireDevice(deviceId);
-    MakeCurrent(DefaultContext(deviceId, /*creates=*/true));
+    MakeCurrent(&DefaultContexts::All().Retain(deviceId));
   });
 }
 
 aclError aclrtResetDevice(int32_t deviceId) {
-  return Call([&](Device&) {
-    Device& device = RequireDevice(deviceId);
-    MakeCurrent(nullptr);
-    Synchronize(device.default_stream());
+  return Call([&](Device&) { Reset(deviceId, 1); });
+}
+
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  return Call([&](Device&) { Reset(deviceId, UINT64_MAX); });
+}
+
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
+  return Call([&](Device& device) {
+    Require(mode == ACL_RT_OVERFLOW_MODE_SATURATION || mode == ACL_RT_OVERFLOW_MODE_INFNAN, ACL_ERROR_INVALID_PARAM,
+            "{} is no mode of overflow", Index(mode));
+    device.saturates = mode == ACL_RT_OVERFLOW_MODE_SATURATION;
   });
 }
 
-aclError aclrtResetDeviceForce(int32_t deviceId) { return aclrtResetDevice(deviceId); }
+aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode) {
+  return Call([&](Device& device) {
+    Output(mode) = device.saturates ? ACL_RT_OVERFLOW_MODE_SATURATION : ACL_RT_OVERFLOW_MODE_INFNAN;
+  });
+}
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+  return Call([&](Device&) { process_options.Set(opt, value); });
+}
+
+aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+  return Call([&](Device&) { Output(value) = process_options.Get(opt).value_or(0); });
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+  return Call([&](Device&) { CurrentContext()->options.Set(opt, value); });
+}
+
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+  return Call([&](Device&) {
+    const std::optional<int64_t> set = CurrentContext()->options.Get(opt);
+    if (!set)
+      throw Failure{
+          .code = ACL_ERROR_RT_SYSPARAMOPT_NOT_SET, .text = "the context has no value for it", .is_quiet = true};
+    Output(value) = *set;
+  });
+}
 
 aclError aclrtGetDevice(int32_t* deviceId) {
-  return Call([&](Device&) { Output(deviceId) = CurrentContext().device_id; });
+  return Call([&](Device&) { Output(deviceId) = CurrentContext()->device_id; });
 }
 
 aclError aclrtGetDeviceCount(uint32_t* count) {
@@ -141,25 +245,25 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   return Call([&](Device&) {
     RequireDevice(deviceId);
     aclrtContext& result = Output(context);
-    MakeCurrent(&CreateContext(deviceId));
+    MakeCurrent(&Handles<Context>::All().Create(deviceId));
     result = current_context;
   });
 }
 
 aclError aclrtDestroyContext(aclrtContext context) {
   return Call([&](Device&) {
-    const int32_t device_id = Handles<Context>::All().Get(context).device_id;
-    Require(context != DefaultContext(device_id, /*creates=*/false), ACL_ERROR_RT_PARAM_INVALID,
+    const int32_t device_id = Handles<Context>::All().Get(context)->device_id;
+    Require(context != DefaultContexts::All().Find(device_id), ACL_ERROR_RT_PARAM_INVALID,
             "the default context cannot be destroyed");
-    if (context == current_context) MakeCurrent(DefaultContext(device_id, /*creates=*/false));
+    if (context == current_context) MakeCurrent(DefaultContexts::All().Find(device_id));
     Handles<Context>::All().Destroy(context);
   });
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) {
-  return Call([&](Device&) { MakeCurrent(&Handles<Context>::All().Get(context)); });
+  return Call([&](Device&) { MakeCurrent(Handles<Context>::All().Get(context).get()); });
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
-  return Call([&](Device&) { Output(context) = &CurrentContext(); });
+  return Call([&](Device&) { Output(context) = CurrentContext().get(); });
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <list>
-
+#include <memory>
 #include <mutex>
+#include <unordered_map>
+
 #include "runtime/host/acl/call.h"
 
 namespace belay::detail::acl {
 
-/// The live objects of one kind, whose addresses are their handles.
+/// The live objects of one kind, whose addresses are their handles. `T` has kName and kInvalidHandle.
 template <typename T>
 class Handles {
  public:
@@ -18,28 +18,33 @@ class Handles {
     return *all;
   }
 
-  T& Create() {
+  template <typename... Args>
+  T& Create(Args&&... args) {
+    const auto object = std::make_shared<T>(std::forward<Args>(args)...);
     const std::lock_guard lock(mutex_);
-    return objects_.emplace_back();
+    return *(objects_[object.get()] = object);
   }
-  T& Get(const void* handle) {
+  /// Null for a handle of no live object.
+  std::shared_ptr<T> Find(const void* handle) {
     const std::lock_guard lock(mutex_);
-    return *Find(handle);
+    const auto found = objects_.find(handle);
+    return found != objects_.end() ? found->second : nullptr;
+  }
+  std::shared_ptr<T> Get(const void* handle) {
+    std::shared_ptr<T> object = Find(handle);
+    Require(object != nullptr, T::kInvalidHandle, "the {} was never created, or is destroyed", T::kName);
+    return object;
   }
   void Destroy(const void* handle) {
+    // This outlives the lock, since the object's destructor may call acl.
+    const std::shared_ptr<T> object = Get(handle);
     const std::lock_guard lock(mutex_);
-    objects_.erase(Find(handle));
+    objects_.erase(handle);
   }
 
  private:
-  auto Find(const void* handle) {
-    const auto found = std::ranges::find_if(objects_, [&](const T& each) { return &each == handle; });
-    Require(found != objects_.end(), T::kInvalidHandle, "the {} was never created, or is destroyed", T::kName);
-    return found;
-  }
-
   std::mutex mutex_;
-  std::list<T> objects_;
+  std::unordered_map<const void*, std::shared_ptr<T>> objects_;
 };
 
 }  // namespace belay::detail::acl

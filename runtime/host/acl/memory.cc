@@ -1,10 +1,10 @@
-#include <cstring>
-
-#include "runtime/host/acl/call.h"
+// Device memory and pinned host memory.
+#include "runtime/host/acl/memory.h"
 
 using namespace belay::detail;
 using namespace belay::detail::acl;
 
+namespace belay::detail::acl {
 namespace {
 
 size_t TotalBytes(const Device& device) { return size_t{device.part().global_memory_gib} << 30; }
@@ -12,56 +12,79 @@ size_t FreeBytes(const Device& device) {
   return TotalBytes(device) - std::min(TotalBytes(device), device.allocated_bytes());
 }
 
-void Allocate(Device& device, void** pointer, size_t size, bool is_host) {
+MemoryKind KindOf(const Allocation& allocation) {
+  if (allocation.is_reserved) return MemoryKind::kReservedAddresses;
+  return allocation.is_host ? MemoryKind::kPinnedHost : MemoryKind::kDevice;
+}
+
+const char* FreeingCallOf(MemoryKind kind) {
+  switch (kind) {
+    case MemoryKind::kDevice:
+    case MemoryKind::kOfLibrary:
+      return "aclrtFree";
+    case MemoryKind::kPinnedHost:
+      return "aclrtFreeHost";
+    case MemoryKind::kReservedAddresses:
+      return "aclrtReleaseMemAddress";
+  }
+  __builtin_unreachable();
+}
+
+const Allocation& RequirePinned(const Device& device, const void* pointer) {
+  const Allocation* allocation = device.memory().Near(pointer);
+  Require(allocation != nullptr && allocation->is_host && device.memory().index().Covers(pointer, 1),
+          ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Belay registers only memory from aclrtMallocHost");
+  return *allocation;
+}
+
+void Register(const Device& device, const void* pointer, uint64_t size) {
+  const Allocation& allocation = RequirePinned(device, pointer);
+  Require(allocation.start == pointer && allocation.bytes == size, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+          "Belay registers only whole allocations");
+  Require(!std::exchange(allocation.is_registered, true), ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+          "the memory is registered already");
+}
+
+const Allocation& RequireRegistered(const Device& device, const void* pointer) {
+  const Allocation* allocation = device.memory().Near(pointer);
+  Require(allocation != nullptr && allocation->is_registered, ACL_ERROR_HOST_MEMORY_NOT_REGISTERED,
+          "the memory is not registered");
+  return *allocation;
+}
+
+}  // namespace
+
+void RequireRoom(const Device& device, size_t size) {
+  const size_t available = FreeBytes(device);
+  Require(size <= available, ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, and {} has {} free", size,
+          device.part().name, available);
+}
+
+void Allocate(Device& device, void** pointer, size_t size, MemoryKind kind) {
   Output(pointer) = nullptr;
   Require(size != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
-  const size_t available = FreeBytes(device);
-  Require(is_host || size <= available, ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, and {} has {} free",
-          size, device.part().name, available);
-  const Allocation* allocation = device.Allocate(size, is_host);
+  if (kind == MemoryKind::kDevice) RequireRoom(device, size);
+  const Allocation* allocation = device.Allocate(size, kind);
   Require(allocation != nullptr, ACL_ERROR_RT_MEMORY_ALLOCATION, "the host has no room for {} bytes{}", size,
           Mapping::DescribeLimit());
   *pointer = allocation->start;
 }
 
-void Free(Device& device, const void* pointer, bool is_host) {
-  const Allocation* allocation = device.memory().Near(pointer);
+const Allocation& RequireAllocation(const void* pointer, MemoryKind kind) {
+  const Allocation* allocation = ProcessSystem().memory().Near(pointer);
   Require(allocation != nullptr && allocation->start == pointer, ACL_ERROR_INVALID_PARAM,
           "{} is not the start of a live allocation", pointer);
-  Require(allocation->is_host == is_host, ACL_ERROR_INVALID_PARAM, "this memory is freed by {}",
-          is_host ? "aclrtFree" : "aclrtFreeHost");
-  ProcessDevice(allocation->device).Free(*allocation);
+  Require(KindOf(*allocation) == kind, ACL_ERROR_INVALID_PARAM, "this memory is freed by {}",
+          FreeingCallOf(KindOf(*allocation)));
+  return *allocation;
 }
 
-/// Memory that acl did not allocate is the caller's to get right.
-void RequireAccessible(const Device& device, const char* name, const void* start, size_t bytes) {
-  Require(start != nullptr, ACL_ERROR_INVALID_PARAM, "{} is null", name);
-  const GlobalMemory& memory = device.memory();
-  if (!memory.Contains(start)) return;
-  Require(bytes <= PTRDIFF_MAX && memory.index().Covers(start, bytes), ACL_ERROR_RT_PARAM_INVALID,
-          "the {} bytes of {} are not within one live allocation", bytes, name);
-}
+void Free(const Allocation& allocation) { ProcessDevice(allocation.device).Free(allocation); }
 
-void Copy(Device& device, void* dst, size_t room, const void* src, size_t count, aclrtMemcpyKind kind) {
-  Require(Index(kind) <= ACL_MEMCPY_DEFAULT, ACL_ERROR_INVALID_PARAM, "{} is no kind of copy", static_cast<int>(kind));
-  if (count == 0) return;
-  Require(count <= room, ACL_ERROR_RT_PARAM_INVALID, "count is {}, and the destination holds {}", count, room);
-  RequireAccessible(device, "dst", dst, count);
-  RequireAccessible(device, "src", src, count);
-  ProcessSystem().Copy(dst, src, count);
-}
-
-void Fill(Device& device, void* dst, size_t room, int32_t value, size_t count) {
-  if (count == 0) return;
-  Require(count <= room, ACL_ERROR_RT_PARAM_INVALID, "count is {}, and maxCount is {}", count, room);
-  RequireAccessible(device, "devPtr", dst, count);
-  ProcessSystem().Copy(dst, nullptr, count, value);
-}
-
-}  // namespace
+}  // namespace belay::detail::acl
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return Call([&](Device& device) { Allocate(device, devPtr, size, false); });
+  return Call([&](Device& device) { Allocate(device, devPtr, size, MemoryKind::kDevice); });
 }
 
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
@@ -69,15 +92,15 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy pol
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
-  return Call([&](Device& device) { Allocate(device, hostPtr, size, true); });
+  return Call([&](Device& device) { Allocate(device, hostPtr, size, MemoryKind::kPinnedHost); });
 }
 
 aclError aclrtFree(void* devPtr) {
-  return Call([&](Device& device) { Free(device, devPtr, false); });
+  return Call([&](Device&) { Free(RequireAllocation(devPtr, MemoryKind::kDevice)); });
 }
 
 aclError aclrtFreeHost(void* hostPtr) {
-  return Call([&](Device& device) { Free(device, hostPtr, true); });
+  return Call([&](Device&) { Free(RequireAllocation(hostPtr, MemoryKind::kPinnedHost)); });
 }
 
 aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
@@ -87,42 +110,44 @@ aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   });
 }
 
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
-  return Call([&](Device& device) { Copy(device, dst, destMax, src, count, kind); });
-}
-
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                          aclrtStream stream) {
+aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes) {
   return Call([&](Device& device) {
-    RequireStream(device, stream);
-    Copy(device, dst, destMax, src, count, kind);
+    Require(ptr != nullptr, ACL_ERROR_INVALID_PARAM, "ptr is null");
+    Output(attributes) = {.location = {0, ACL_MEM_LOCATION_TYPE_UNREGISTERED},
+                          .pageSize = static_cast<uint32_t>(Mapping::PageSize())};
+    if (!device.memory().index().Covers(ptr, 1)) return;
+    const Allocation& allocation = *device.memory().Near(ptr);
+    attributes->location = {allocation.device,
+                            allocation.is_host ? ACL_MEM_LOCATION_TYPE_HOST : ACL_MEM_LOCATION_TYPE_DEVICE};
   });
 }
 
-aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
-                       aclrtMemcpyKind kind) {
-  return aclrtMemcpy2dAsync(dst, dpitch, src, spitch, width, height, kind, nullptr);
-}
-
-aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
-                            aclrtMemcpyKind kind, aclrtStream stream) {
+aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr) {
   return Call([&](Device& device) {
-    RequireStream(device, stream);
-    Require(width <= dpitch && width <= spitch, ACL_ERROR_INVALID_PARAM, "width is {}, more than a pitch", width);
-    for (size_t row = 0; row < height; ++row) {
-      Copy(device, static_cast<std::byte*>(dst) + row * dpitch, width,
-           static_cast<const std::byte*>(src) + row * spitch, width, kind);
-    }
+    void*& result = Output(devPtr);
+    Require(type == ACL_HOST_REGISTER_MAPPED, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "Belay has only ACL_HOST_REGISTER_MAPPED");
+    Register(device, ptr, size);
+    result = ptr;
   });
 }
 
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-  return Call([&](Device& device) { Fill(device, devPtr, maxCount, value, count); });
+aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
+  return Call([&](Device& device) {
+    Require((flag & ~ACL_HOST_REG_PINNED) == ACL_HOST_REG_MAPPED, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "the flags are {:#x}; Belay has only ACL_HOST_REG_MAPPED, with or without ACL_HOST_REG_PINNED", flag);
+    Register(device, ptr, size);
+  });
 }
 
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
+aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
   return Call([&](Device& device) {
-    RequireStream(device, stream);
-    Fill(device, devPtr, maxCount, value, count);
+    RequireZero(flag, "flag");
+    RequireRegistered(device, pHost);
+    Output(pDevice) = pHost;
   });
+}
+
+aclError aclrtHostUnregister(void* ptr) {
+  return Call([&](Device& device) { RequireRegistered(device, ptr).is_registered = false; });
 }

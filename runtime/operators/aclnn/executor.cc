@@ -1,4 +1,6 @@
 // The two steps of an aclnn call.
+#include "runtime/device/crash_handler.h"
+#include "runtime/host/for_libraries.h"
 #include "runtime/operators/aclnn/operand.h"
 #include "runtime/operators/aclnn/packages.h"
 
@@ -75,7 +77,7 @@ Tensors TakeTensors(const Signature& signature, const std::vector<ParameterDefin
   for (size_t i = 0; i < parameters.size(); ++i) {
     std::vector<TensorView>& views = tensors[NameOf(parameters[i])];
     for (Operand& operand : Operand::From(arguments.begin()[i], HostTypeOf(signature, parameters[i], inputs)))
-      views.push_back(operands.emplace_back(std::move(operand)).Gather());
+      views.push_back(operands.emplace_back(std::move(operand)).Describe());
     if (views.empty() && parameters[i].option == ops::REQUIRED) {
       status = ACLNN_ERR_PARAM_NULLPTR;
       throw Error("{} is null", NameOf(parameters[i]));
@@ -113,6 +115,8 @@ aclnnStatus belay::detail::PrepareOperator(const char* op_type, AclnnArguments i
     for (size_t i = 0; i < attributes.size(); ++i)
       arguments.attributes.emplace(operators::NameOf(signature.attributes[i]),
                                    ToAttribute(signature.attributes[i], attributes.begin()[i]));
+    // A tiling function may read the values of the inputs that it has declared.
+    const AccessForDevice access;
     PreparedCall& call = made->call.emplace(op.Prepare(arguments, results));
     status = ACLNN_ERR_INNER_FIND_KERNEL_ERROR;
     call.LoadKernel();
@@ -133,14 +137,16 @@ aclnnStatus belay::detail::ExecuteOperator(void* workspace, uint64_t workspace_b
       throw Error("the workspace is null or too small; {} bytes are needed", needed);
     status = ACLNN_ERR_RUNTIME_ERROR;
     Addresses addresses = {.workspace = workspace};
-    for (operators::Operand& each : executor->inputs) addresses.inputs.push_back(each.Gather().data);
+    for (operators::Operand& each : executor->inputs) addresses.inputs.push_back(each.Gather(stream));
     for (size_t i = 0; i < executor->outputs.size(); ++i) {
-      addresses.outputs.push_back(executor->outputs[i].Gather().data);
+      addresses.outputs.push_back(executor->outputs[i].Gather(stream));
       if (const std::optional<size_t> input = call.InputUpdatedBy(i)) addresses.inputs[*input] = addresses.outputs[i];
     }
     call.Launch(addresses, stream);
     const std::vector<std::vector<int64_t>> shapes = call.OutputShapes();
-    for (size_t i = 0; i < shapes.size(); ++i) executor->outputs[i].Scatter(shapes[i]);
+    for (size_t i = 0; i < shapes.size(); ++i) executor->outputs[i].Scatter(shapes[i], stream);
+    for (const auto* operands : {&executor->inputs, &executor->outputs})
+      RequireSuccess(KeepUntilDone(stream, std::make_shared<std::vector<operators::Operand>>(*operands)));
   });
 }
 

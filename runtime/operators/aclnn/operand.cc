@@ -90,7 +90,13 @@ const std::vector<int64_t>& Operand::StoredShape() const {
   return IsPlain(static_cast<ge::Format>(view_.format)) ? view_.shape : view_.storage_shape;
 }
 
-TensorView Operand::Gather() {
+void* Operand::Gather(aclrtStream stream) {
+  if (!IsContiguous())
+    ForEachRun([&](const void* in_view, void* dense, size_t bytes) { CopyOnStream(dense, in_view, bytes, stream); });
+  return copy_ ? copy_->get() : start();
+}
+
+TensorView Operand::Describe() {
   if (!IsContiguous()) {
     if (!copy_) copy_.emplace(ge::GetSizeInBytes(ToShape(view_.shape).GetShapeSize(), type()));
     ForEachRun([](const void* in_view, void* dense, size_t bytes) { CopyBytes(dense, in_view, bytes); });
@@ -102,9 +108,9 @@ TensorView Operand::Gather() {
           .origin_shape = view_.shape};
 }
 
-void Operand::Scatter(const std::vector<int64_t>& shape) {
+void Operand::Scatter(const std::vector<int64_t>& shape, aclrtStream stream) {
   if (!IsContiguous())
-    ForEachRun([](void* in_view, const void* dense, size_t bytes) { CopyBytes(in_view, dense, bytes); });
+    ForEachRun([&](void* in_view, const void* dense, size_t bytes) { CopyOnStream(in_view, dense, bytes, stream); });
   if (shape == StoredShape()) return;
   callers_->shape = callers_->storage_shape = shape;
   callers_->strides = RowMajorStrides(callers_->shape);

@@ -15,10 +15,12 @@ class Operand {
   /// None for null. Values from the host become `host_type`, or else keep their own. Throws Error for a mistake.
   static std::vector<Operand> From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type);
 
-  /// Readies the contiguous data, and describes it.
-  TensorView Gather();
-  /// After the kernel: updates the caller's view from that data, and its shape if the stored one has changed.
-  void Scatter(const std::vector<int64_t>& shape);
+  /// Describes the contiguous data, with the values that it has now, for the host's functions to read.
+  TensorView Describe();
+  /// Before the kernel: has the stream ready that data, and returns its address.
+  void* Gather(aclrtStream stream);
+  /// After it: has the stream update the caller's view, and changes its shape if the stored one has changed.
+  void Scatter(const std::vector<int64_t>& shape, aclrtStream stream);
 
   ge::DataType type() const { return static_cast<ge::DataType>(view_.type); }
   void PointTo(void* data) { view_.data = data; }

@@ -48,6 +48,13 @@ class BoundsObserver final : public CheckObserver {
 
   void CheckGlobal(const Core& core, const Access& access, Pipe pipe) {
     const Allocation* first = core.run().memory().Near(access.start.host);
+    if (first != nullptr && first->is_host && !first->is_registered) {
+      return Report(core, Severity::kError, pipe, [&] {
+        return fmt::format(
+            "{} is {} in host memory from aclrtMallocHost; copy it to the device, or map it with aclrtHostRegister",
+            access.operand, Verb(access));
+      });
+    }
     if (first == nullptr || (access.start.host >= first->start && access.start.host + access.extent <= first->end()))
       return;
     bool is_reported = false;

@@ -43,7 +43,7 @@ class EventObserver final : public CheckObserver {
 
  private:
   struct Flag {
-    /// Sets less waits. Below zero, a wait is ahead of its set in the program.
+    /// Sets less waits. A wait is shown only once its set has run.
     int32_t balance = 0;
     SiteId site = SiteTable::kUnknown;
     Event event = {};
@@ -63,7 +63,6 @@ class EventObserver final : public CheckObserver {
       });
     }
     flag = {flag.balance + 1, site, event, clocks.Release(event.from)};
-    if (flag.balance <= 0) clocks.Acquire(event.to, flag.clock);
   }
 
   void Wait(const Core& core, const Event& event) {

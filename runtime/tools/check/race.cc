@@ -38,7 +38,8 @@ void ReportRace(const Core& core, const Race& race, SiteTable& sites, Reporter& 
                     earlier, race.earlier_writes ? "writing" : "reading"),
         {{race.earlier_site, race.earlier_writes ? "written here" : "read here"},
          {race.site,
-          is_within_core ? PipeCure(core, earlier_pipe, pipe) : CoreCure(earlier_core, earlier_pipe, core.place)}}};
+          is_within_core ? PipeCure(core, earlier_pipe, pipe) : CoreCure(earlier_core, earlier_pipe, core.place)},
+         {race.site, kHowToShake}}};
   });
 }
 

@@ -7,6 +7,10 @@
 
 namespace belay::detail::check {
 
+/// The last note of a race.
+inline constexpr const char* kHowToShake =
+    "to see it happen, run without the checker and with --shake 1, --shake 2 and so on";
+
 struct Race {
   SiteId site;  ///< Of the later access.
   bool writes;

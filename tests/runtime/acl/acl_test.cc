@@ -2,6 +2,7 @@
 
 #include "belay/core/report.h"
 #include "belay/host/launch.h"
+#include "runtime/host/for_libraries.h"
 #include "tests/support/checking.h"
 
 namespace belay::test {
@@ -16,7 +17,7 @@ void LaunchFailingKernel(aclrtStream stream) {
         detail::Fail(detail::FindingKind::kAssertion, "on purpose");
       }};
   detail::ConfigureLaunch(1, 0, stream);
-  belay_launch_here(&record, nullptr);
+  belay_launch_here(&record, nullptr, 0);
   EXPECT_THAT(TakeFindings(), HasSubstr("on purpose"));
 }
 
@@ -38,6 +39,59 @@ TEST(Acl, KeepsACurrentContextForTheThread) {
   EXPECT_EQ(aclrtDestroyContext(context), ACL_SUCCESS);
   EXPECT_EQ(aclrtGetDevice(&device), ACL_ERROR_RT_CONTEXT_NULL);
   EXPECT_EQ(aclrtSetCurrentContext(context), ACL_ERROR_RT_CONTEXT_NULL);
+}
+
+TEST(Acl, KeepsADeviceUntilItIsResetAsOftenAsItWasSet) {
+  int32_t device = -1;
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtResetDevice(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetDevice(&device), ACL_SUCCESS);
+  EXPECT_EQ(aclrtResetDevice(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetDevice(&device), ACL_ERROR_RT_CONTEXT_NULL);
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtResetDeviceForce(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtGetDevice(&device), ACL_ERROR_RT_CONTEXT_NULL);
+}
+
+TEST(Acl, KeepsOptionsForTheProcessAndForEachContext) {
+  int64_t value = -1;
+  ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtCtxGetSysParamOpt(ACL_OPT_DETERMINISTIC, &value), ACL_ERROR_RT_SYSPARAMOPT_NOT_SET);
+  EXPECT_EQ(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &value), ACL_SUCCESS);
+  EXPECT_EQ(value, 0);
+  EXPECT_EQ(aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, 1), ACL_SUCCESS);
+  EXPECT_EQ(detail::DeterminismLevel(), 1);
+  EXPECT_EQ(aclrtCtxSetSysParamOpt(ACL_OPT_DETERMINISTIC, 0), ACL_SUCCESS);
+  EXPECT_EQ(detail::DeterminismLevel(), 0);
+  EXPECT_EQ(aclrtSetSysParamOpt(ACL_OPT_ENABLE_DEBUG_KERNEL, 2), ACL_ERROR_INVALID_PARAM);
+  EXPECT_EQ(aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, 0), ACL_SUCCESS);
+  EXPECT_EQ(aclrtResetDevice(0), ACL_SUCCESS);
+}
+
+TEST(Acl, GivesTheErrorCodeOfTheKindOfCoreThatFailed) {
+  const auto fail = [] { detail::Fail(detail::FindingKind::kAssertion, "on purpose"); };
+  EXPECT_THAT(TryKernel({.cube = 1, .vector = 0}, fail), HasSubstr("failed with 507015"));
+  EXPECT_THAT(TryKernel({.cube = 0, .vector = 1}, fail), HasSubstr("failed with 507035"));
+}
+
+TEST(Acl, HasTheDocumentedCodesOfTheSmallFloats) {
+  EXPECT_EQ(ACL_HIFLOAT8, 34);
+  EXPECT_EQ(ACL_FLOAT8_E4M3FN, 36);
+  EXPECT_EQ(ACL_FLOAT4_E1M2, 41);
+  EXPECT_EQ(aclDataTypeSize(ACL_FLOAT8_E5M2), 1);
+}
+
+TEST(Acl, KeepsAPointerAndASizeInADataBuffer) {
+  int first = 0, second = 0;
+  aclDataBuffer* buffer = aclCreateDataBuffer(&first, 4);
+  EXPECT_EQ(aclGetDataBufferAddr(buffer), &first);
+  EXPECT_EQ(aclUpdateDataBuffer(buffer, &second, 2), ACL_SUCCESS);
+  EXPECT_EQ(aclGetDataBufferAddr(buffer), &second);
+  EXPECT_EQ(aclGetDataBufferSizeV2(buffer), 2);
+  EXPECT_EQ(aclDestroyDataBuffer(buffer), ACL_SUCCESS);
+  EXPECT_EQ(aclDestroyDataBuffer(nullptr), ACL_ERROR_INVALID_PARAM);
 }
 
 TEST(Acl, DescribesTheDefaultPart) {
@@ -88,10 +142,10 @@ TEST(Acl, ReturnsAKernelsErrorOnceFromItsOwnStream) {
   ASSERT_EQ(aclrtCreateStream(&stream), ACL_SUCCESS);
   LaunchFailingKernel(stream);
   EXPECT_EQ(aclrtSynchronizeStream(nullptr), ACL_SUCCESS);
-  EXPECT_EQ(aclrtSynchronizeStream(stream), ACL_ERROR_RT_AICORE_EXCEPTION);
+  EXPECT_EQ(aclrtSynchronizeStream(stream), ACL_ERROR_RT_VECTOR_CORE_EXCEPTION);
   EXPECT_EQ(aclrtSynchronizeStream(stream), ACL_SUCCESS);
   LaunchFailingKernel(stream);
-  EXPECT_EQ(aclrtSynchronizeDevice(), ACL_ERROR_RT_AICORE_EXCEPTION);
+  EXPECT_EQ(aclrtSynchronizeDevice(), ACL_ERROR_RT_VECTOR_CORE_EXCEPTION);
   EXPECT_EQ(aclrtDestroyStream(stream), ACL_SUCCESS);
   EXPECT_EQ(aclrtSynchronizeStream(stream), ACL_ERROR_RT_STREAM_CONTEXT);
 }
@@ -106,7 +160,7 @@ TEST(Acl, OrdersEventsAndPassesOnErrorsFromBeforeThem) {
   LaunchFailingKernel(nullptr);
   aclrtRecordEvent(after, nullptr);
   EXPECT_EQ(aclrtSynchronizeEvent(before), ACL_SUCCESS);
-  EXPECT_EQ(aclrtSynchronizeEvent(after), ACL_ERROR_RT_AICORE_EXCEPTION);
+  EXPECT_EQ(aclrtSynchronizeEvent(after), ACL_ERROR_RT_VECTOR_CORE_EXCEPTION);
   EXPECT_EQ(aclrtEventElapsedTime(&milliseconds, before, after), ACL_SUCCESS);
   EXPECT_GT(milliseconds, 0);
 }

@@ -23,6 +23,33 @@ std::vector<std::string> ProgramNames() {
 
 class FaultProgram : public testing::TestWithParam<std::string> {
  protected:
+  struct Mark {
+    int line;
+    std::string kind;
+  };
+
+  Mark FindMark() const {
+    constexpr std::string_view kMark = "// FAULT: ";
+    std::ifstream file(source_);
+    std::string line;
+    int number = 1;
+    while (std::getline(file, line) && line.find(kMark) == std::string::npos) ++number;
+    EXPECT_TRUE(file) << "no line is marked";
+    return {number, file ? line.substr(line.find(kMark) + kMark.size()) : ""};
+  }
+
+  /// The build is that of a check, which the cache has already.
+  int FailingSeeds(const std::string& variant) const {
+    int count = 0;
+    for (int seed = 1; seed <= 8; ++seed) {
+      std::vector<std::string> command = Command(variant);
+      command[1] = "run";
+      command.insert(command.end(), {"--sanitizer", "--shake", std::to_string(seed)});
+      count += project_.Run(command).status != 0 ? 1 : 0;
+    }
+    return count;
+  }
+
   std::vector<std::string> Command(const std::string& variant) const {
     std::vector<std::string> command = {"belay", "check", variant, source_};
     if (GetParam().ends_with("_without_auto_sync")) command.emplace_back("--cce-auto-sync=off");
@@ -34,14 +61,7 @@ class FaultProgram : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(FaultProgram, IsReportedAtItsLineWithItsKindAndNothingElse) {
-  constexpr std::string_view kMark = "// FAULT: ";
-  std::ifstream file(source_);
-  std::string line;
-  int number = 1;
-  while (std::getline(file, line) && line.find(kMark) == std::string::npos) ++number;
-  ASSERT_TRUE(file) << "no line is marked";
-  const std::string kind = line.substr(line.find(kMark) + kMark.size());
-
+  const auto [number, kind] = FindMark();
   const CommandResult result = project_.Run(Command("-UFIXED"));
   EXPECT_NE(result.status, 0);
   EXPECT_THAT(result.errors,
@@ -54,6 +74,12 @@ TEST_P(FaultProgram, IsSilentOnceFixed) {
   const CommandResult result = project_.Run(Command("-DFIXED"));
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(result.errors, "");
+}
+
+TEST_P(FaultProgram, GoesWrongWhenShakenIfItsFaultIsOneOfOrderAndNeverOnceFixed) {
+  const std::string kind = FindMark().kind;
+  if (kind.ends_with("-race") || kind == "cache-coherence") EXPECT_GT(FailingSeeds("-UFIXED"), 0);
+  EXPECT_EQ(FailingSeeds("-DFIXED"), 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(, FaultProgram, testing::ValuesIn(ProgramNames()),

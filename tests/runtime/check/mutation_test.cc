@@ -1,8 +1,11 @@
 // The checker against the model of order_model.h: on correct kernels with each synchronising call removed in turn, and
-// on random streams of instructions.
+// on random streams of instructions. Then the checker against --shake, on the same.
+#include <bit>
+#include <iostream>
 #include <random>
 
 #include "kernel_operator.h"
+#include "runtime/host/process.h"
 #include "tests/runtime/check/order_model.h"
 #include "tests/support/checking.h"
 
@@ -137,7 +140,12 @@ void DoWork(const Step& step, const GlobalTensor<half>& global) {
   }
 }
 
-std::string Check(const Program& program) {
+struct Outcome {
+  std::string findings;
+  std::vector<uint16_t> bits;
+};
+
+Outcome RunProgram(const Program& program) {
   using namespace detail;
   std::vector<half> values(kGlobalSlots * kTile);
   for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<half>(static_cast<float>(i % 509) / 512);
@@ -169,8 +177,13 @@ std::string Check(const Program& program) {
       }
     }
   });
-  return fault + TakeFindings();
+  Outcome outcome;
+  for (const half value : global.Read()) outcome.bits.push_back(std::bit_cast<uint16_t>(value));
+  outcome.findings = fault + TakeFindings();
+  return outcome;
 }
+
+std::string Check(const Program& program) { return RunProgram(program).findings; }
 
 /// Returns whether there is a race.
 bool ExpectAgreement(const Program& program) {
@@ -247,24 +260,93 @@ Steps RandomStream(std::mt19937& random, bool is_cube) {
   return Join({steps, waits});
 }
 
+Program RandomProgram(int seed) {
+  std::mt19937 random(seed);
+  Program program = {.auto_sync = seed % 2 == 0};
+  if (seed % 3 != 0) program.cores[0] = RandomStream(random, false);
+  if (seed % 3 != 1) program.cores[1] = RandomStream(random, true);
+  if (seed % 3 == 2) {
+    Steps& cube = program.cores[1];
+    cube.insert(cube.end() - random() % 3, Signal(random() % 2 == 0 ? kFix : kMte2, 0)[0]);
+    program.cores[0].insert(program.cores[0].begin() + random() % 3, Await(0)[0]);
+  }
+  return program;
+}
+
 TEST(Mutation, RandomStreamsRaceExactlyWhenTheModelSaysSo) {
   constexpr int kStreams = 3000;
   int races = 0;
   for (int seed = 0; seed < kStreams && !HasFailure(); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    std::mt19937 random(seed);
-    Program program = {.auto_sync = seed % 2 == 0};
-    if (seed % 3 != 0) program.cores[0] = RandomStream(random, false);
-    if (seed % 3 != 1) program.cores[1] = RandomStream(random, true);
-    if (seed % 3 == 2) {
-      Steps& cube = program.cores[1];
-      cube.insert(cube.end() - random() % 3, Signal(random() % 2 == 0 ? kFix : kMte2, 0)[0]);
-      program.cores[0].insert(program.cores[0].begin() + random() % 3, Await(0)[0]);
-    }
-    races += ExpectAgreement(program) ? 1 : 0;
+    races += ExpectAgreement(RandomProgram(seed)) ? 1 : 0;
   }
   EXPECT_GT(races, kStreams / 5);
   EXPECT_LT(races, kStreams * 4 / 5);
+}
+
+/// Counts programs by what the checker says of them and by what --shake does to them.
+struct Tally {
+  void Add(const Program& program) {
+    const Outcome checked = RunProgram(program);
+    bool changes = false;
+    WithoutChecker([&] {
+      for (uint64_t seed = 1; seed <= 8 && !changes; ++seed) {
+        detail::CurrentDevice().SetShakeSeed(seed);
+        const Outcome shaken = RunProgram(program);
+        changes = !shaken.findings.empty() || shaken.bits != checked.bits;
+      }
+      detail::CurrentDevice().SetShakeSeed(std::nullopt);
+    });
+    EXPECT_FALSE(checked.findings.empty() && changes) << "the checker is silent, and a seed changes the result";
+    ++(checked.findings.empty() ? silent : changes ? reported_and_shown : only_reported);
+  }
+
+  int silent = 0, reported_and_shown = 0, only_reported = 0;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Tally& tally) {
+  return stream << tally.silent << " silent, " << tally.reported_and_shown << " reported and shown, "
+                << tally.only_reported << " only reported";
+}
+
+TEST(Shake, ChangesOnlyMutantsThatTheCheckerReportsAndMostOfThose) {
+  Tally tally;
+  const std::vector<Program> kernels = CorrectKernels();
+  for (const Program& kernel : kernels) {
+    SCOPED_TRACE(testing::Message() << "kernel " << &kernel - kernels.data());
+    tally.Add(kernel);
+    for (int core = 0; core < 2; ++core) {
+      for (int at = 0; at < std::ssize(kernel.cores[core]); ++at) {
+        SCOPED_TRACE(testing::Message() << "core " << core << ", step " << at);
+        const Kind kind = kernel.cores[core][at].kind;
+        const Program mutant = Without(kernel, core, at);
+        if (kind == Kind::kBarrier || kind == Kind::kBarrierAll) tally.Add(mutant);
+        if (kind == Kind::kSet) tally.Add(Without(mutant, core, PartnerOf(kernel, core, at) - 1));
+        if (kind == Kind::kSignal) tally.Add(Without(mutant, 1 - core, PartnerOf(kernel, core, at)));
+      }
+    }
+  }
+  std::cout << tally << '\n';
+  EXPECT_GT(tally.silent, 20);
+  EXPECT_GT(tally.reported_and_shown, 2 * tally.only_reported);
+}
+
+TEST(Shake, ChangesOnlyRandomStreamsThatTheCheckerReports) {
+  // Every buffer starts defined, so that what is left to report is order.
+  const Steps vector_start = Join({Load(0, 8), Load(1, 9), FenceAll()});
+  const Steps cube_start = Join({Product(14, 10, 0), Product(15, 11, 1), FenceAll()});
+  constexpr int kStreams = 600;
+  Tally tally;
+  for (int seed = 0; seed < kStreams && !HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Program program = RandomProgram(seed);
+    program.cores[0] = Join({vector_start, program.cores[0]});
+    program.cores[1] = Join({cube_start, program.cores[1]});
+    tally.Add(program);
+  }
+  std::cout << tally << '\n';
+  EXPECT_GT(tally.silent, kStreams / 5);
+  EXPECT_GT(tally.reported_and_shown, kStreams / 20);
 }
 
 }  // namespace

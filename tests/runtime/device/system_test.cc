@@ -26,7 +26,7 @@ void Launch(Device& device, uint32_t blocks, const std::function<void()>& body) 
       .arch = static_cast<uint32_t>(device.part().arch),
       .vector_cores = 1,
       .entry = [](const void* function) { (*static_cast<const std::function<void()>*>(function))(); }};
-  device.Launch(device.default_stream(), {.kernel = kernel, .arguments = &body, .config = {.blocks = blocks}});
+  device.Launch({.kernel = kernel, .arguments = &body, .config = {.blocks = blocks}});
 }
 
 constexpr int kRacingLine = __LINE__ + 6;
@@ -48,12 +48,12 @@ TEST(System, RunsDevicesOfDifferentPartsAtOnceAndChecksOnlyTheOneAskedFor) {
   std::atomic<int> begun = 0;
   std::vector<float> results(2);
   const auto work = [&](uint32_t id) {
-    const Allocation& out = *system.device(id).Allocate(32, /*is_host=*/false);
+    const Allocation& out = *system.device(id).Allocate(32, MemoryKind::kDevice);
     Launch(system.device(id), 1, [&] {
       for (++begun; begun < 2;) std::this_thread::yield();
       StoreWithoutWaiting(out, static_cast<float>(10 + id));
     });
-    system.Copy(&results[id], out.start, sizeof(float));
+    system.Copy({reinterpret_cast<std::byte*>(&results[id]), out.start, sizeof(float)});
   };
   std::thread other(work, 1);
   work(0);
@@ -74,7 +74,7 @@ TEST(System, RunsDevicesOfDifferentPartsAtOnceAndChecksOnlyTheOneAskedFor) {
 TEST(Launch, RefusesAKernelOfAnotherAbi) {
   const KernelRecord stale = {.abi = BELAY_ABI + 1};
   ConfigureLaunch(1);
-  belay_launch_here(&stale, nullptr);
+  belay_launch_here(&stale, nullptr, 0);
   EXPECT_NE(aclrtSynchronizeDevice(), ACL_SUCCESS);
   EXPECT_THAT(TakeFindings(), Finds("unsupported", "rebuild"));
 }

@@ -11,7 +11,8 @@ using testing::HasSubstr;
 /// Builds the project in `out`, and runs `then` there.
 CommandResult BuildAndRun(const Project& project, const std::string& then) {
   return project.Run({"bash", "-ec",
-                      R"sh(eval "$(belay env)"; export ASCEND_OPP_PATH=$PWD/opp
+                      R"sh(source "$(eval "$(belay env)"; echo "$ASCEND_HOME_PATH")/bin/setenv.bash"
+      export ASCEND_OPP_PATH=$PWD/opp
       cmake -G Ninja -B out -DCMAKE_CXX_COMPILER=g++ "-DPROJECTS=$0" >&2; cd out; ninja >&2; )sh" +
                           then,
                       SourceFolder() / "tests/runtime/operators/projects"});

@@ -12,7 +12,8 @@ extern "C" {
 
 typedef int aclError;
 typedef uint16_t aclFloat16;
-typedef void *aclrtContext, *aclrtStream, *aclrtEvent;
+typedef void *aclrtContext, *aclrtStream, *aclrtEvent, *aclrtNotify, *aclrtFuncHandle, *aclrtDrvMemHandle, *aclmdlRI;
+typedef struct aclDataBuffer aclDataBuffer;
 
 #define ACL_SUCCESS 0
 #define ACL_ERROR_NONE 0
@@ -35,12 +36,28 @@ typedef void *aclrtContext, *aclrtStream, *aclrtEvent;
 #define ACL_ERROR_RT_STREAM_CONTEXT 107003
 #define ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID 107006
 #define ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL 107007
+#define ACL_ERROR_RT_STREAM_SUBSCRIBE 107011
+#define ACL_ERROR_RT_THREAD_SUBSCRIBE 107012
+#define ACL_ERROR_RT_STREAM_NO_CB_REG 107015
 #define ACL_ERROR_RT_INVALID_HANDLE 107017
+#define ACL_ERROR_RT_WAIT_TIMEOUT 107019
+#define ACL_ERROR_RT_SYSPARAMOPT_NOT_SET 107021
+#define ACL_ERROR_RT_STREAM_ABORT 107023
+#define ACL_ERROR_RT_CAPTURE_DEPENDENCY 107024
+#define ACL_ERROR_RT_STREAM_UNJOINED 107025
+#define ACL_ERROR_RT_MODEL_CAPTURED 107026
+#define ACL_ERROR_RT_STREAM_CAPTURED 107027
+#define ACL_ERROR_RT_EVENT_CAPTURED 107028
+#define ACL_ERROR_RT_STREAM_NOT_CAPTURED 107029
+#define ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT 107030
+#define ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED 107036
+#define ACL_ERROR_RT_STREAM_CAPTURE_WRONG_THREAD 107038
 #define ACL_ERROR_RT_FEATURE_NOT_SUPPORT 207000
 #define ACL_ERROR_RT_MEMORY_ALLOCATION 207001
 #define ACL_ERROR_RT_MEMORY_FREE 207002
 #define ACL_ERROR_RT_INTERNAL_ERROR 507000
 #define ACL_ERROR_RT_SOC_VERSION 507008
+#define ACL_ERROR_RT_REPORT_TIMEOUT 507012
 #define ACL_ERROR_RT_AICORE_TIMEOUT 507014
 #define ACL_ERROR_RT_AICORE_EXCEPTION 507015
 #define ACL_ERROR_RT_AICORE_TRAP_EXCEPTION 507016
@@ -49,6 +66,8 @@ typedef void *aclrtContext, *aclrtStream, *aclrtEvent;
 #define ACL_ERROR_RT_VECTOR_CORE_TRAP_EXCEPTION 507036
 #define ACL_ERROR_RT_STREAM_SYNC_TIMEOUT 507046
 #define ACL_ERROR_RT_EVENT_SYNC_TIMEOUT 507047
+#define ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED 507910
+#define ACL_ERROR_HOST_MEMORY_NOT_REGISTERED 507911
 
 typedef enum {
   ACL_DT_UNDEFINED = -1,
@@ -71,6 +90,14 @@ typedef enum {
   ACL_INT4 = 29,
   ACL_UINT1,
   ACL_COMPLEX32 = 33,
+  ACL_HIFLOAT8,
+  ACL_FLOAT8_E5M2,
+  ACL_FLOAT8_E4M3FN,
+  ACL_FLOAT8_E8M0,
+  ACL_FLOAT6_E3M2,
+  ACL_FLOAT6_E2M3,
+  ACL_FLOAT4_E2M1,
+  ACL_FLOAT4_E1M2,
 } aclDataType;
 
 typedef enum {
@@ -109,6 +136,13 @@ BELAY_API float aclFloat16ToFloat(aclFloat16 value);
 BELAY_API aclFloat16 aclFloatToFloat16(float value);
 /// In bytes, or 0 for a type that has no whole number of them.
 BELAY_API size_t aclDataTypeSize(aclDataType dataType);
+
+/// A data buffer holds a pointer and a size, and does not own the memory.
+BELAY_API aclDataBuffer* aclCreateDataBuffer(void* data, size_t size);
+BELAY_API aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer);
+BELAY_API aclError aclUpdateDataBuffer(aclDataBuffer* dataBuffer, void* data, size_t size);
+BELAY_API void* aclGetDataBufferAddr(const aclDataBuffer* dataBuffer);
+BELAY_API size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer);
 
 #ifdef __cplusplus
 }

@@ -28,10 +28,12 @@ namespace belay::detail {
 
 /// Launches the kernel if it has `count` parameters. Returns how many it has.
 template <typename... Parameters, size_t... kIndices>
-size_t LaunchWithAddresses(void (*kernel)(Parameters...), uint32_t blocks, uint32_t dynamic_ub_bytes, void* stream,
-                           void* const* addresses, size_t count, std::index_sequence<kIndices...> /*indices*/) {
+size_t LaunchWithAddresses(void (*kernel)(Parameters...), uint32_t blocks, uint32_t dynamic_ub_bytes,
+                           bool is_batch_mode, void* stream, void* const* addresses, size_t count,
+                           std::index_sequence<kIndices...> /*indices*/) {
   if (count == sizeof...(Parameters)) {
     ConfigureLaunch(blocks, dynamic_ub_bytes, stream);
+    if (is_batch_mode) UseBatchMode();
     kernel(static_cast<Parameters>(addresses[kIndices])...);
   }
   return sizeof...(Parameters);

@@ -33,6 +33,8 @@ struct BelayKernelRecord {
   uint32_t max_threads;
   /// The part that its build named, or null.
   const char* part;
+  /// Marked `__schedmode__(1)`: it starts only once all of its cores are free.
+  bool is_batch_mode;
 };
 
 #ifdef __cplusplus

@@ -73,13 +73,15 @@ struct CoreState {
   CorePlace place;
   Arch arch;
   bool observed;
+  /// An observer or the queues of the pipes follow the order, so every event and scalar access must be issued.
+  bool tracks_order;
   /// The start of each on-chip memory within reach, or null. The low 32 bits of an address are its hardware offset.
   std::byte* memories[kOnChipMemoryCount];
   /// For each memory, the offset below which this core may have written. Beyond it lies the poison pattern.
   uint32_t dirty_ends[kOnChipMemoryCount];
   /// For each memory, the bytes that the kernel's on-chip arrays take at its start.
   uint32_t array_bytes[kOnChipMemoryCount];
-  /// Scalar accesses that it covers need no further check. Empty while an observer is attached.
+  /// Scalar accesses that it covers need no further check. Empty while order is tracked.
   AllocationIndex unobserved_allocations;
   Activity activity;
   VectorRegisters vector;

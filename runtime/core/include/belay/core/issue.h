@@ -10,8 +10,10 @@ namespace belay::detail {
 using DescribeFunction = void (*)(const void* instruction, Footprint& footprint);
 using ExecuteFunction = void (*)(const void* instruction);
 
-/// Describes, checks, shows to the observers and executes one instruction. After a fault it does not return.
-BELAY_API void Dispatch(const void* instruction, DescribeFunction describe, ExecuteFunction execute) noexcept;
+/// Describes, checks, shows to the observers and executes one instruction, or queues a copy of it. After a fault it
+/// does not return.
+BELAY_API void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe,
+                        ExecuteFunction execute) noexcept;
 
 inline bool RunsHere(Unit unit) { return unit == Unit::kAny || unit == UnitOf(CurrentCore().place.kind); }
 
@@ -44,7 +46,7 @@ template <typename Instruction>
 void Issue(const Instruction& instruction) {
   MarkReaches<kFixedUnitOf<Instruction>>();
   if (!RunsHere(UnitOf(instruction))) return;
-  Dispatch(&instruction, &DescribeErased<Instruction>, &ExecuteErased<Instruction>);
+  Dispatch(&instruction, sizeof(instruction), &DescribeErased<Instruction>, &ExecuteErased<Instruction>);
 }
 
 /// Lets other cores run if this one seems to spin.
@@ -87,7 +89,7 @@ T& ScalarElement(ScalarAccess::Kind kind, Address at, bool bypasses_cache = fals
       CountPoll(core);
     }
     is_plain = core.unobserved_allocations.Covers(at.host, sizeof(T));
-  } else if (at.memory == Memory::kUb && !core.observed) {
+  } else if (at.memory == Memory::kUb && !core.tracks_order) {
     const uintptr_t offset =
         reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(core.memories[Index(Memory::kUb)]);
     is_plain = offset <= UINT32_MAX && offset + sizeof(T) <= core.dirty_ends[Index(Memory::kUb)];

@@ -7,6 +7,7 @@
 // In C the body becomes a function of its own, and a struct carries the arguments.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "belay/base/kernel_record.h"
@@ -28,9 +29,10 @@ static inline void belay_guard_if_pointer(const volatile void* argument, int typ
 }
 #endif
 
-/// Runs a kernel to its end under the pending configuration. A fault is printed, and the stream keeps its error.
+/// Gives a kernel to its stream, under the pending configuration. A fault is printed, and the stream keeps its error.
+/// The arguments are copied if the kernel cannot run at once.
 /// The cube pass's record of the kernel is sought between the last two arguments.
-BELAY_API void belay_launch(const struct BelayKernelRecord* kernel, const void* arguments,
+BELAY_API void belay_launch(const struct BelayKernelRecord* kernel, const void* arguments, size_t argument_bytes,
                             const struct BelayKernelRecord* cube_kernels,
                             const struct BelayKernelRecord* cube_kernels_end);
 
@@ -38,8 +40,8 @@ BELAY_API void belay_launch(const struct BelayKernelRecord* kernel, const void* 
 extern const struct BelayKernelRecord __start_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
 extern const struct BelayKernelRecord __stop_belay_cube_kernels[] __attribute__((weak, visibility("hidden")));
 
-static inline void belay_launch_here(const struct BelayKernelRecord* kernel, const void* arguments) {
-  belay_launch(kernel, arguments, __start_belay_cube_kernels, __stop_belay_cube_kernels);
+static inline void belay_launch_here(const struct BelayKernelRecord* kernel, const void* arguments, size_t bytes) {
+  belay_launch(kernel, arguments, bytes, __start_belay_cube_kernels, __stop_belay_cube_kernels);
 }
 
 #ifdef __cplusplus
@@ -52,6 +54,9 @@ namespace belay::detail {
 inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void* stream = nullptr) {
   belay_configure_launch(blocks, dynamic_ub_bytes, stream);
 }
+
+/// The pending launch starts only when all of its cores are free.
+BELAY_API void UseBatchMode();
 
 /// The older spelling, whose second argument is a pointer that no chip uses.
 template <typename Unused, typename = std::enable_if_t<std::is_pointer_v<Unused> || std::is_null_pointer_v<Unused>>>

@@ -23,13 +23,15 @@ enum class FindingKind : uint8_t {
   kUnsupported,
   kCrash,
   kIncomplete,
+  kStreamRace,
+  kLeak,
 };
 
 /// As findings print them, in the order of the enumerators.
 inline constexpr const char* kFindingKindNames[] = {
     "pipe-race",  "core-race",   "thread-race",   "cache-coherence", "out-of-bounds",  "uninitialized",
     "misaligned", "capacity",    "bad-parameter", "queue-misuse",    "unpaired-event", "deadlock",
-    "assertion",  "unsupported", "crash",         "incomplete"};
+    "assertion",  "unsupported", "crash",         "incomplete",      "stream-race",    "leak"};
 
 constexpr const char* NameOf(FindingKind kind) { return kFindingKindNames[static_cast<int>(kind)]; }
 

@@ -138,8 +138,8 @@ class TilingContext : public ExtendedKernelContext {
   const T* GetCompileInfo() const {
     return static_cast<const T*>(node_->compile_info);
   }
-  int32_t GetDeterministic() const { return 0; }
-  int32_t GetDeterministicLevel() const { return 0; }
+  int32_t GetDeterministic() const { return node_->determinism != 0 ? 1 : 0; }
+  int32_t GetDeterministicLevel() const { return node_->determinism; }
 
 #define BELAY_TILING_CHOICE(Type, Setter, Getter, member) \
   Type Getter() const { return node_->choices.member; }   \

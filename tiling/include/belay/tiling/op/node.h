@@ -83,6 +83,7 @@ struct Node {
   const char* compiled_json = "{}";
   fe::PlatFormInfos* platform = nullptr;
   void* compile_info = nullptr;
+  int32_t determinism = 0;
   gert::TilingData* tiling_data = nullptr;
   gert::ContinuousVector* workspaces = nullptr;
 

@@ -1,0 +1,256 @@
+#include "runtime/device/streams.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/base/log.h"
+#include "runtime/device/system.h"
+
+namespace belay::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Nothing announces that a timeout has passed or that the host has stored a value, so a waiting thread looks again.
+constexpr std::chrono::milliseconds kLookInterval(5);
+constexpr std::chrono::seconds kNoticeAfter(10);
+
+uint32_t ThisThread() {
+  thread_local const auto id = static_cast<uint32_t>(gettid());
+  return id;
+}
+
+}  // namespace
+
+void Streams::SetFailureHandler(FailureHandler handler) {
+  const Lock lock(mutex_);
+  failure_handler_ = std::move(handler);
+}
+
+std::shared_ptr<Stream> Streams::Create(Device& device) {
+  const Lock lock(mutex_);
+  const std::shared_ptr<Stream> stream(new Stream{.device = device, .id = next_id_++, .saturates = device.saturates});
+  return live_[stream.get()] = stream;
+}
+
+void Streams::Destroy(const Stream& stream) {
+  const Lock lock(mutex_);
+  live_.erase(&stream);
+}
+
+std::shared_ptr<Stream> Streams::Find(const void* handle) {
+  const Lock lock(mutex_);
+  const auto found = live_.find(handle);
+  return found != live_.end() ? found->second : nullptr;
+}
+
+std::vector<std::shared_ptr<Stream>> Streams::Of(const Device& device) {
+  const Lock lock(mutex_);
+  std::vector<std::shared_ptr<Stream>> found;
+  for (const auto& [handle, stream] : live_) {
+    if (&stream->device == &device) found.push_back(stream);
+  }
+  std::ranges::sort(found, {}, [](const std::shared_ptr<Stream>& stream) { return stream->id; });
+  return found;
+}
+
+uint64_t Streams::Submit(const std::shared_ptr<Stream>& stream, StreamTask task) {
+  if (observer_ != nullptr) observer_->OnSubmit(task);
+  task.thread = ThisThread();
+  Lock lock(mutex_);
+  // Threads that share a stream take turns, so that each one's task has still run when this returns.
+  changed_.wait(lock, [&] { return !stream->is_running || !stream->waiting_tasks.empty(); });
+  const uint64_t number = task.number = ++stream->submitted_tasks;
+  if (auto* record = std::get_if<RecordTask>(&task.work)) record->marker->stream = stream;
+  if (!random_ && stream->waiting_tasks.empty() && IsReady(*stream, task)) {
+    Run(lock, *stream, task);
+    if (!stream->waiting_tasks.empty() && std::ranges::count(backlogged_, stream) == 0) backlogged_.push_back(stream);
+  } else {
+    if (auto* launch = std::get_if<KernelTask>(&task.work)) launch->CopyArguments();
+    if (std::ranges::count(backlogged_, stream) == 0) backlogged_.push_back(stream);
+    stream->waiting_tasks.push_back(std::move(task));
+    changed_.notify_all();
+  }
+  if (!random_) RunAllThatCan(lock);
+  return number;
+}
+
+std::shared_ptr<Marker> Streams::Record(const std::shared_ptr<Stream>& stream) {
+  // A host that polls a held stream must not lengthen its queue each time.
+  if (const Lock lock(mutex_); !stream->waiting_tasks.empty()) {
+    if (const auto* last = std::get_if<RecordTask>(&stream->waiting_tasks.back().work)) return last->marker;
+  }
+  const auto marker = std::make_shared<Marker>();
+  Submit(stream, {RecordTask{marker}});
+  return marker;
+}
+
+bool Streams::IsReady(Stream& stream, const StreamTask& task) const {
+  if (stream.error && stream.stops_on_failure) return true;
+  if (const auto* wait = std::get_if<WaitTask>(&task.work)) {
+    if (wait->timeout && !stream.deadline) stream.deadline = Clock::now() + *wait->timeout;
+    return wait->marker->is_reached || (stream.deadline && Clock::now() >= *stream.deadline);
+  }
+  const auto* value_wait = std::get_if<ValueWaitTask>(&task.work);
+  return value_wait == nullptr || value_wait->is_awaited(system_.ReadWord(value_wait->address));
+}
+
+bool Streams::CanRunNext(Stream& stream) const {
+  return !stream.is_running && !stream.waiting_tasks.empty() && IsReady(stream, stream.waiting_tasks.front());
+}
+
+std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task) {
+  if (auto* launch = std::get_if<KernelTask>(&task.work)) {
+    launch->config.saturates = stream.saturates;
+    return stream.device.Launch({*launch->kernel, launch->cube_kernels, launch->arguments(), launch->config});
+  }
+  const auto* copy = std::get_if<CopyTask>(&task.work);
+  if (copy == nullptr) return std::nullopt;
+  if (system_.IsAllocated(*copy)) {
+    system_.Copy(*copy);
+    return std::nullopt;
+  }
+  return stream.device.Refuse({.kind = FindingKind::kOutOfBounds,
+                               .site = Locate(task.calls),
+                               .message = "a copy of a stream or of a graph runs after its memory has been freed"});
+}
+
+void Streams::Run(Lock& lock, Stream& stream, StreamTask& task) {
+  const bool is_dropped = stream.error && stream.stops_on_failure;
+  const auto* wait = std::get_if<WaitTask>(&task.work);
+  const bool has_timed_out = wait != nullptr && !wait->marker->is_reached && !is_dropped;
+  std::optional<StreamError> error;
+  std::shared_ptr<Marker> end_of_callback;
+  stream.is_running = true;
+  stream.deadline.reset();
+  lock.unlock();
+  if (observer_ != nullptr) observer_->OnTaskBegin(stream, task);
+  if (!is_dropped) error = Perform(stream, task);
+  if (observer_ != nullptr) observer_->OnTaskEnd(stream, task);
+  if (const auto* call = std::get_if<HostTask>(&task.work); call != nullptr && !is_dropped) {
+    const auto done = std::make_shared<Marker>();
+    call->post(done);
+    if (call->blocks_stream) end_of_callback = done;
+  }
+  task.resources.reset();
+  lock.lock();
+
+  if (end_of_callback != nullptr) stream.waiting_tasks.push_front({WaitTask{end_of_callback}});
+  if (has_timed_out) error = {.cause = StreamError::Cause::kWaitTimedOut};
+  if (wait != nullptr && wait->marker->passes_error_on && wait->marker->follows_error && !stream.error) {
+    if (const std::shared_ptr<Stream> branch = wait->marker->stream.lock())
+      stream.error = std::exchange(branch->error, {});
+  }
+  if (!stream.error) stream.error = error;
+  if (const auto* record = std::get_if<RecordTask>(&task.work)) {
+    record->marker->time = Clock::now();
+    record->marker->follows_error = stream.error.has_value();
+    record->marker->is_reached = true;
+  }
+  stream.is_running = false;
+  changed_.notify_all();
+  if (error && failure_handler_) {
+    const FailureHandler handler = failure_handler_;
+    lock.unlock();
+    handler(stream, task, *error);
+    lock.lock();
+  }
+}
+
+void Streams::RunNext(Lock& lock, std::shared_ptr<Stream> stream) {
+  StreamTask task = std::move(stream->waiting_tasks.front());
+  stream->waiting_tasks.pop_front();
+  Run(lock, *stream, task);
+  std::erase(backlogged_, stream);
+  if (!stream->waiting_tasks.empty()) backlogged_.push_back(stream);
+}
+
+void Streams::RunAllThatCan(Lock& lock) {
+  while (true) {
+    const auto next = std::ranges::find_if(backlogged_, [&](const auto& stream) { return CanRunNext(*stream); });
+    if (next == backlogged_.end()) return;
+    RunNext(lock, *next);
+  }
+}
+
+std::shared_ptr<Stream> Streams::ChooseNext(const Marker& marker) {
+  std::vector<std::shared_ptr<Stream>> ready;
+  std::ranges::copy_if(backlogged_, std::back_inserter(ready), [&](const auto& stream) { return CanRunNext(*stream); });
+  if (ready.empty()) return nullptr;
+  // Mostly the tasks that the marker needs run, and no others, so that work which nothing waits for stays undone.
+  const bool takes_any = (*random_)() % 4 == 0;
+  std::shared_ptr<Stream> needed = marker.stream.lock();
+  for (size_t links = 0;
+       !takes_any && needed != nullptr && !needed->waiting_tasks.empty() && links <= backlogged_.size(); ++links) {
+    if (CanRunNext(*needed)) return needed;
+    const auto* wait = std::get_if<WaitTask>(&needed->waiting_tasks.front().work);
+    needed = wait != nullptr ? wait->marker->stream.lock() : nullptr;
+  }
+  return ready[(*random_)() % ready.size()];
+}
+
+bool Streams::WaitFor(const Marker& marker, Timeout timeout) {
+  Lock lock(mutex_);
+  std::optional<Clock::time_point> idle_since;
+  for (bool has_given_notice = false; !marker.is_reached;) {
+    if (!random_) RunAllThatCan(lock);
+    if (const std::shared_ptr<Stream> next = random_ ? ChooseNext(marker) : nullptr) {
+      RunNext(lock, next);
+      continue;
+    }
+    if (marker.is_reached) break;
+    if (!idle_since) idle_since = Clock::now();
+    if (timeout && Clock::now() - *idle_since >= *timeout) return false;
+    if (!timeout && Clock::now() - *idle_since >= kNoticeAfter && !std::exchange(has_given_notice, true)) {
+      Log(LogLevel::kWarning,
+          "the host has waited {} s for a stream that is held by a callback, a notification, a value or another "
+          "thread's launch",
+          kNoticeAfter.count());
+    }
+    changed_.wait_for(lock, kLookInterval);
+  }
+  lock.unlock();
+  if (observer_ != nullptr) observer_->OnHostWait(marker);
+  return true;
+}
+
+void Streams::Reach(Marker& marker) {
+  Lock lock(mutex_);
+  marker.is_reached = true;
+  changed_.notify_all();
+  if (!random_) RunAllThatCan(lock);
+}
+
+void Streams::Resume() {
+  Lock lock(mutex_);
+  if (!random_) RunAllThatCan(lock);
+}
+
+std::optional<StreamError> Streams::TakeError(Stream& stream) {
+  const Lock lock(mutex_);
+  return stream.stops_on_failure ? stream.error : std::exchange(stream.error, std::nullopt);
+}
+
+void Streams::SetError(Stream& stream, StreamError error) {
+  const Lock lock(mutex_);
+  if (!stream.error) stream.error = std::move(error);
+}
+
+void Streams::Abort(Stream& stream) {
+  const Lock lock(mutex_);
+  // The host may be waiting for one of its markers, so those stay.
+  const size_t dropped = std::erase_if(
+      stream.waiting_tasks, [](const StreamTask& task) { return !std::holds_alternative<RecordTask>(task.work); });
+  if (dropped != 0 && !stream.error) stream.error = {.cause = StreamError::Cause::kAborted};
+  stream.deadline.reset();
+  changed_.notify_all();
+}
+
+void Streams::UnlockAfterFork(bool is_child) {
+  // The threads that were about to run a task are not in the child.
+  for (const auto& [handle, stream] : live_) stream->is_running = stream->is_running && !is_child;
+  mutex_.unlock();
+}
+
+}  // namespace belay::detail

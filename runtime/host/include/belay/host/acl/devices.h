@@ -1,0 +1,67 @@
+// Devices, contexts and options. BELAY_DEVICES sets the number of devices.
+#pragma once
+
+#include "acl/acl_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum aclrtRunMode { ACL_DEVICE, ACL_HOST } aclrtRunMode;
+
+typedef enum {
+  ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
+  ACL_DEV_ATTR_CUBE_CORE_NUM,
+  ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
+  ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE = 204,
+  ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE = ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE,
+  ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE = 301,
+  ACL_DEV_ATTR_L2_CACHE_SIZE,
+} aclrtDevAttr;
+
+typedef enum { ACL_DEVICE_INFO_AI_CORE_NUM, ACL_DEVICE_INFO_VECTOR_CORE_NUM, ACL_DEVICE_INFO_L2_SIZE } aclDeviceInfo;
+
+/// These are counted: the device stays set until it has been reset as often, or once by force.
+BELAY_API aclError aclrtSetDevice(int32_t deviceId);
+BELAY_API aclError aclrtResetDevice(int32_t deviceId);
+BELAY_API aclError aclrtResetDeviceForce(int32_t deviceId);
+BELAY_API aclError aclrtGetDevice(int32_t* deviceId);
+BELAY_API aclError aclrtGetDeviceCount(uint32_t* count);
+BELAY_API aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
+BELAY_API aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
+BELAY_API aclError aclrtGetRunMode(aclrtRunMode* runMode);
+BELAY_API const char* aclrtGetSocName(void);
+/// What kernels pass to SetSyncBaseAddr. Cross-core flags need no memory here, so nothing reads it.
+BELAY_API aclError aclrtGetHardwareSyncAddr(void** addr);
+
+BELAY_API aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
+BELAY_API aclError aclrtDestroyContext(aclrtContext context);
+BELAY_API aclError aclrtSetCurrentContext(aclrtContext context);
+BELAY_API aclError aclrtGetCurrentContext(aclrtContext* context);
+
+typedef enum aclrtFloatOverflowMode {
+  ACL_RT_OVERFLOW_MODE_SATURATION,
+  ACL_RT_OVERFLOW_MODE_INFNAN,
+  ACL_RT_OVERFLOW_MODE_UNDEF
+} aclrtFloatOverflowMode;
+
+/// Holds for the streams that are created afterwards.
+BELAY_API aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+BELAY_API aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode);
+
+typedef enum {
+  ACL_OPT_DETERMINISTIC,
+  ACL_OPT_ENABLE_DEBUG_KERNEL,
+  ACL_OPT_STRONG_CONSISTENCY,
+  ACL_OPT_ENABLE_KERNEL_EARLY_START
+} aclSysParamOpt;
+
+/// Options are kept for operators to read. Those of the process start at 0, and those of a context start unset.
+BELAY_API aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+BELAY_API aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+BELAY_API aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+BELAY_API aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,50 @@
+// Streams. Null is the device's default stream. The error of a task is kept until a call synchronises with its stream.
+// Timeouts are in milliseconds, with -1 for none, and count only the time in which the stream is held by a wait.
+#pragma once
+
+#include "acl/acl_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ACL_STREAM_FAST_LAUNCH 1U
+#define ACL_STREAM_FAST_SYNC 2U
+#define ACL_STREAM_HUGE 8U
+/// These two are refused.
+#define ACL_STREAM_PERSISTENT 4U
+#define ACL_STREAM_DEVICE_USE_ONLY 0x20U
+
+typedef enum aclrtStreamStatus { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
+
+BELAY_API aclError aclrtCreateStream(aclrtStream* stream);
+/// The priority and the flags are kept for the calls that ask. They bear only on speed.
+BELAY_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag);
+BELAY_API aclError aclrtDestroyStream(aclrtStream stream);
+/// Drops the tasks that have not run, where aclrtDestroyStream waits for them.
+BELAY_API aclError aclrtDestroyStreamForce(aclrtStream stream);
+BELAY_API aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
+BELAY_API aclError aclrtSynchronizeStream(aclrtStream stream);
+BELAY_API aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
+BELAY_API aclError aclrtSynchronizeDevice(void);
+BELAY_API aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
+
+BELAY_API aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream);
+BELAY_API aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority, int32_t* greatestPriority);
+BELAY_API aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId);
+BELAY_API aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags);
+BELAY_API aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority);
+BELAY_API aclError aclrtGetThreadLastTaskId(uint32_t* taskId);
+
+#define ACL_CONTINUE_ON_FAILURE 0U
+#define ACL_STOP_ON_FAILURE 1U
+
+/// A stream that has stopped runs nothing more, and gives its error to every call that synchronises with it.
+BELAY_API aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+BELAY_API aclError aclrtStreamAbort(aclrtStream stream);
+/// Refused.
+BELAY_API aclError aclrtStreamStop(aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
