@@ -121,6 +121,14 @@ Side Profiled(const Side& side) {
   };
 }
 
+Side Shaken(const Side& side) {
+  return [side](benchmark::State& state) {
+    detail::CurrentDevice().SetShakeSeed(1);
+    side(state);
+    detail::CurrentDevice().SetShakeSeed(std::nullopt);
+  };
+}
+
 void UseThreads(uint32_t threads) { detail::CurrentDevice().SetThreads(threads); }
 
 void Verify(benchmark::State& state, bool is_right) {

@@ -30,6 +30,9 @@ Side Checked(const Side& side);
 /// The same side with each launch recorded, timed and searched for advice.
 Side Profiled(const Side& side);
 
+/// The same side under --shake.
+Side Shaken(const Side& side);
+
 void UseThreads(uint32_t threads);
 
 /// Marks the run as failed unless every kernel has succeeded and `is_right` holds.

@@ -10,6 +10,19 @@ namespace {
 std::atomic<FaultFilter*> fault_filter = nullptr;
 thread_local int accesses_for_device = 0;
 
+struct Place {
+  uintptr_t frame, program_counter;
+};
+
+Place PlaceOf(const ucontext_t& context) {
+#if defined(__x86_64__)
+  const greg_t* registers = context.uc_mcontext.gregs;
+  return {static_cast<uintptr_t>(registers[REG_RBP]), static_cast<uintptr_t>(registers[REG_RIP])};
+#elif defined(__aarch64__)
+  return {context.uc_mcontext.regs[29], context.uc_mcontext.pc};
+#endif
+}
+
 Fault Explain(const Core& core, const siginfo_t& signal) {
   if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
   if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
@@ -27,7 +40,8 @@ void OnCrash(int number, siginfo_t* signal, void* context) {
   const bool was_sent = signal->si_code <= 0;
   FaultFilter* filter = fault_filter;
   if (number == SIGSEGV && !was_sent && filter != nullptr &&
-      filter->OnFault(signal->si_addr, current_core != nullptr || accesses_for_device != 0))
+      filter->OnFault(signal->si_addr, PlaceOf(*static_cast<ucontext_t*>(context)).program_counter,
+                      current_core != nullptr || accesses_for_device != 0))
     return;
   if (current_core == nullptr || was_sent) return SignalLoan::PassOn(number, signal, context);
   if (number == SIGFPE && FinishTrappedDivision(*static_cast<ucontext_t*>(context))) return;
@@ -52,13 +66,7 @@ AccessForDevice::AccessForDevice() {
 AccessForDevice::~AccessForDevice() { --accesses_for_device; }
 
 CallStack InterruptedCalls(const Core& core, const ucontext_t& context) {
-#if defined(__x86_64__)
-  const auto frame = context.uc_mcontext.gregs[REG_RBP];
-  const auto program_counter = context.uc_mcontext.gregs[REG_RIP];
-#elif defined(__aarch64__)
-  const auto frame = context.uc_mcontext.regs[29];
-  const auto program_counter = context.uc_mcontext.pc;
-#endif
+  const auto [frame, program_counter] = PlaceOf(context);
   return CallStack::Walk(reinterpret_cast<const void*>(frame), core.fiber().stack(), program_counter);
 }
 

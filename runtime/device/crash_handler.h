@@ -26,7 +26,7 @@ class CrashHandler {
 class FaultFilter {
  public:
   /// Returns true once it has made the access possible, which is then tried again. It runs in a signal's handler.
-  virtual bool OnFault(const void* address, bool is_for_device) = 0;
+  virtual bool OnFault(const void* address, uintptr_t program_counter, bool is_for_device) = 0;
 
  protected:
   ~FaultFilter() = default;

@@ -61,7 +61,11 @@ std::string IdentityOf(const Finding& finding, const SourceSite& other_site) {
 }
 
 std::string Format(const Finding& finding, const Note& note) {
-  return FormatNote(finding.FrameOf(note.site), note.message) + FormatCallers(note.site);
+  // A note at the finding's own place, such as its cure, need not repeat the callers.
+  const std::string callers = FormatCallers(note.site);
+  const bool is_same_place =
+      callers == FormatCallers(finding.site) && finding.FrameOf(note.site).line == finding.FrameOf(finding.site).line;
+  return FormatNote(finding.FrameOf(note.site), note.message) + (is_same_place ? "" : callers);
 }
 
 std::string Format(const Finding& finding) {

@@ -40,7 +40,7 @@ aclError Call(const std::function<void(Device&)>& body, const char* name) {
 
 void ReportToChecker(Severity severity, FindingKind kind, const std::string& text) {
   if (!ProcessSettings().checks()) return;
-  check::Deliver(check::MakeHostFinding(severity, kind, check::CaptureHostCalls(), text), ProcessReport::Get());
+  check::Deliver(check::MakeHostFinding(severity, kind, Locate(check::CaptureHostCalls()), text), ProcessReport::Get());
 }
 
 Device& RequireDevice(int64_t id) {

@@ -59,6 +59,13 @@ class HostChecker::DeviceObserver final : public Observer {
   std::array<std::pair<const Allocation*, ByteSet*>, Index(Mode::kFrees)> recent_ = {};
 };
 
+SourceSite HostChecker::Actor::Site() const {
+  SourceSite site = Locate(calls);
+  // A kernel launches itself, so its own first line stands before the one with the angle brackets.
+  if (is_kernel && site.frames.size() > 1) site.frames.erase(site.frames.begin());
+  return site;
+}
+
 bool HostChecker::Actor::IsKnownTo(const StreamClock& later) const {
   const auto known = later.find(*stream);
   return known != later.end() && known->second >= clock.at(*stream);
@@ -101,7 +108,7 @@ void HostChecker::OnFree(const Allocation& allocation) {
   }
   const auto origin = origins_.extract(&allocation);
   if (origin.empty() || origin.mapped().is_used) return;
-  Deliver(MakeHostFinding(Severity::kWarning, FindingKind::kLeak, origin.mapped().calls,
+  Deliver(MakeHostFinding(Severity::kWarning, FindingKind::kLeak, Locate(origin.mapped().calls),
                           fmt::format("no kernel uses these {} bytes of device memory", allocation.bytes)),
           sink_);
 }
@@ -109,7 +116,7 @@ void HostChecker::OnFree(const Allocation& allocation) {
 void HostChecker::ReportLeaks() {
   const std::lock_guard lock(mutex_);
   for (const auto& [allocation, origin] : std::exchange(origins_, {})) {
-    Deliver(MakeHostFinding(Severity::kWarning, FindingKind::kLeak, origin.calls,
+    Deliver(MakeHostFinding(Severity::kWarning, FindingKind::kLeak, Locate(origin.calls),
                             fmt::format("these {} bytes of device memory are never freed", allocation->bytes)),
             sink_);
   }
@@ -164,6 +171,7 @@ void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
   }
   const KernelTask& launch = std::get<KernelTask>(task.work);
   running_->actor->name = fmt::format("kernel {}", launch.kernel->name);
+  running_->actor->is_kernel = true;
   // Opening what the arguments point to spares most faults, at each of which a debugger would stop.
   for (size_t at = 0; at + sizeof(void*) <= launch.argument_bytes; at += sizeof(void*)) {
     const void* word = nullptr;
@@ -231,7 +239,7 @@ void HostChecker::OnHostFault(const void* owner, const CallStack& calls) {
   const std::lock_guard lock(mutex_);
   if (owner == nullptr) {
     return Deliver(
-        MakeHostFinding(Severity::kError, FindingKind::kOutOfBounds, calls,
+        MakeHostFinding(Severity::kError, FindingKind::kOutOfBounds, Locate(calls),
                         "the host uses a pointer to device memory, which it cannot reach; copy with aclrtMemcpy"),
         sink_);
   }
@@ -256,10 +264,10 @@ void HostChecker::FindRaces(const Actor& actor, const std::byte* allocation, Mod
 
 void HostChecker::ReportRace(const Actor& later, const std::string& deed, const Actor& earlier, Mode earlier_mode) {
   const char* activity = earlier_mode == Mode::kReads ? "reading" : earlier_mode == Mode::kFrees ? "using" : "writing";
-  Finding finding = MakeHostFinding(Severity::kError, FindingKind::kStreamRace, later.calls,
+  Finding finding = MakeHostFinding(Severity::kError, FindingKind::kStreamRace, later.Site(),
                                     fmt::format("{} {} that {}{} may still be {}", later.name, deed, earlier.name,
                                                 later.stream ? " on another stream" : "", activity));
-  finding.notes = {{Locate(earlier.calls), "it was given to its stream here"},
+  finding.notes = {{earlier.Site(), "it was given to its stream here"},
                    {finding.site, later.stream ? "order the two with aclrtRecordEvent and aclrtStreamWaitEvent"
                                                : "wait for that stream first, with aclrtSynchronizeStream"},
                    {finding.site, kHowToShake}};
@@ -289,11 +297,11 @@ void HostChecker::CheckBarriers(const Stream& stream, const std::shared_ptr<cons
     const bool can_hang = is_exposed(*kernel) && is_exposed(*other) && kernel->core_share + other->core_share > 1;
     const Actor &exposed = is_exposed(*kernel) ? *kernel : *other, &beside = is_exposed(*kernel) ? *other : *kernel;
     Finding finding = MakeHostFinding(
-        can_hang ? Severity::kError : Severity::kWarning, FindingKind::kDeadlock, exposed.calls,
+        can_hang ? Severity::kError : Severity::kWarning, FindingKind::kDeadlock, exposed.Site(),
         fmt::format("{} has a barrier over all of its cores and no batch mode, while {} may run on another stream{}",
                     exposed.name, beside.name,
                     can_hang ? "; the device has too few cores for both, so they can hang" : ""));
-    finding.notes = {{Locate(beside.calls), "the other kernel is launched here"},
+    finding.notes = {{beside.Site(), "the other kernel is launched here"},
                      {finding.site, "mark the kernel __schedmode__(1), or call SetScheduleMode(1) in its tiling"}};
     Deliver(finding, sink_);
   }

@@ -41,8 +41,10 @@ class BELAY_EXPORT HostChecker final : private StreamObserver {
     StreamClock clock;
     /// The share of its device's cores that a kernel takes, and whether they all wait for each other.
     double core_share = 0;
-    bool has_barrier = false, is_batch_mode = false;
+    bool is_kernel = false, has_barrier = false, is_batch_mode = false;
 
+    /// Where the host made the access, or submitted the task.
+    SourceSite Site() const;
     bool IsKnownTo(const StreamClock& later) const;
   };
 

@@ -112,7 +112,7 @@ void HostFences::Leave() {
   }
 }
 
-bool HostFences::OnFault(const void* address, bool is_for_device) {
+bool HostFences::OnFault(const void* address, uintptr_t program_counter, bool is_for_device) {
   const Allocation* allocation = memory_.Near(address);
   if (allocation == nullptr) return false;
   std::unique_lock lock(mutex_);
@@ -127,7 +127,7 @@ bool HostFences::OnFault(const void* address, bool is_for_device) {
   const void* owner = hit->owner;
   OpenLocked(allocation->start);
   lock.unlock();
-  if (!is_for_device) handler_(owner, CaptureHostCalls());
+  if (!is_for_device) handler_(owner, CaptureFaultingCalls(program_counter));
   return true;
 }
 

@@ -45,7 +45,7 @@ class HostFences final : private FaultFilter {
     bool is_open = false;
   };
 
-  bool OnFault(const void* address, bool is_for_device) override;
+  bool OnFault(const void* address, uintptr_t program_counter, bool is_for_device) override;
   void OpenLocked(const std::byte* allocation);
   static void Apply(const Fenced& fenced);
 

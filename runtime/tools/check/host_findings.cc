@@ -2,16 +2,33 @@
 
 #include <execinfo.h>
 
+#include <algorithm>
+#include <vector>
+
 namespace belay::detail::check {
 
-CallStack CaptureHostCalls() {
-  std::array<void*, 32> returns;
-  const int count = backtrace(returns.data(), returns.size());
-  return CallStack::OfReturnAddresses(std::span(returns.data(), count));
+namespace {
+
+std::vector<void*> ReturnAddresses() {
+  std::vector<void*> returns(32);
+  returns.resize(backtrace(returns.data(), static_cast<int>(returns.size())));
+  return returns;
 }
 
-Finding MakeHostFinding(Severity severity, FindingKind kind, const CallStack& calls, std::string message) {
-  return {.severity = severity, .kind = kind, .site = Locate(calls), .message = std::move(message)};
+}  // namespace
+
+CallStack CaptureHostCalls() { return CallStack::OfReturnAddresses(ReturnAddresses()); }
+
+CallStack CaptureFaultingCalls(uintptr_t program_counter) {
+  std::vector<void*> returns = ReturnAddresses();
+  // Each of the others lies just past its instruction, and this one at its start.
+  auto* const faulting = reinterpret_cast<std::byte*>(program_counter);
+  std::ranges::replace(returns, static_cast<void*>(faulting), static_cast<void*>(faulting + 1));
+  return CallStack::OfReturnAddresses(returns);
+}
+
+Finding MakeHostFinding(Severity severity, FindingKind kind, SourceSite site, std::string message) {
+  return {.severity = severity, .kind = kind, .site = std::move(site), .message = std::move(message)};
 }
 
 void Deliver(const Finding& finding, FindingSink& sink) {
