@@ -107,7 +107,7 @@ TEST_P(Page, HasTrueSamplesAndLinks) {
       RunScript(block);
     } else if (block.language == "console") {
       RunTranscript(block);
-    } else if (block.language != "text") {
+    } else if (block.language != "text" && block.language != "mermaid") {
       EXPECT_TRUE(IsQuoted(block)) << block.lines.front();
     }
   }

@@ -144,7 +144,7 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
     values += fmt::format(", {}", tokens[name].text);
     guards += fmt::format("belay_guard_if_pointer((void*)&belay_given.{0}, __builtin_classify_type({0})); ",
                           tokens[name].text);
-    arguments += fmt::format("{}given->{}", arguments.empty() ? "" : ", ", tokens[name].text);
+    arguments += fmt::format("{}given.{}", arguments.empty() ? "" : ", ", tokens[name].text);
   }
   const std::string prefix = fmt::format("belay_{}", tokens[kernel.name].text);
   const std::string body = fmt::format("static void {}_body{}", prefix,
@@ -152,7 +152,7 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
   editor.InsertBefore(
       kernel.begin,
       fmt::format("struct {0}_arguments {{ char belay_first; {1}}}; {2}; static void {0}_entry(const void* raw) "
-                  "{{ const struct {0}_arguments* given = raw; (void)given; {0}_body({3}); }} ",
+                  "{{ struct {0}_arguments given; belay_take_arguments(&given, raw, sizeof(given)); {0}_body({3}); }} ",
                   prefix, fields, body, arguments));
   editor.InsertBefore(
       kernel.body,

@@ -271,7 +271,12 @@ void IssueAny(const Target& target, uint32_t seed, std::span<std::byte> global) 
     Dice dice(seed * kMostThrows + throws, target.memories, global);
     T insn = dice.Roll<T>();
     DeriveFields(insn, dice);
-    if (seed % 3 == 0 || throws == kMostThrows || IsPromising(insn, global)) return Issue(insn);
+    if (seed % 3 != 0 && throws != kMostThrows && !IsPromising(insn, global)) continue;
+    if constexpr (std::is_same_v<T, WaitEvent>) {
+      // A wait runs only once its flag is set.
+      if (seed % 3 != 0) Issue(SetEvent{insn.event});
+    }
+    return Issue(insn);
   }
 }
 

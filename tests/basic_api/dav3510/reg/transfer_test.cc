@@ -296,7 +296,7 @@ TEST(LocalMemBar, IsNeededWhereNoRegisterLinksTwoAccesses) {
 }
 
 TEST(LocalMemBar, IsNeededAfterAStoreThatAnotherToTheSameBlockFollows) {
-  EXPECT_THAT(CheckKernel(KERNEL(Store(Ub(0), a, 1); Store(Ub(1), a, 1); Store(Ub(0), b, 1))), Finds("pipe-race"));
+  EXPECT_THAT(CheckKernel(KERNEL(Store(Ub(0), a, 1); Store(Ub(4), a, 1); Store(Ub(0), b, 1))), Finds("pipe-race"));
 }
 
 TEST(LocalMemBar, OrdersTwoStoresThroughALoadBetweenThem) {

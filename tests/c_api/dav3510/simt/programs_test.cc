@@ -110,6 +110,7 @@ int main(int, char** argv) {
   aclrtMalloc((void**)&data, 1536, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemset(data, 1536, 0, 1536);
   Exchange<<<2, argv[1][0] == '3' ? 224 << 10 : 0, nullptr>>>(data, argv[1][0] - '0');
+  aclrtSynchronizeDevice();
   aclrtMemcpy(&host, 4, data + 128, 4, ACL_MEMCPY_DEVICE_TO_HOST);
   return host != 2;
 })";

@@ -27,6 +27,9 @@ BELAY_API void belay_guard_argument(const volatile void* argument);
 static inline void belay_guard_if_pointer(const volatile void* argument, int type_class) {
   if (type_class == __builtin_classify_type((void*)0)) belay_guard_argument(argument);
 }
+
+/// The arguments lie in the host's memory, which the checker lets only the SDK's own code read.
+static inline void belay_take_arguments(void* to, const void* from, size_t bytes) { __builtin_memcpy(to, from, bytes); }
 #endif
 
 /// Gives a kernel to its stream, under the pending configuration. A fault is printed, and the stream keeps its error.
