@@ -29,6 +29,7 @@ int main(void) {
   float *device, host;
   aclrtMalloc((void**)&device, 4, ACL_MEM_MALLOC_HUGE_FIRST);
   kernel<<<1>>>(device);
+  aclrtSynchronizeDevice();
   aclrtMemcpy(&host, 4, device, 4, ACL_MEMCPY_DEVICE_TO_HOST);
   return host != 80;
 })";
