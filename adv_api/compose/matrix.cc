@@ -137,7 +137,7 @@ void FillAscending(const Matrix& row) {
 void Convert(const Matrix& dst, const Matrix& src) {
   if (dst.type == src.type) return Copy(dst, src);
   const CastMode mode =
-      (CastModesIn(kBasicConversions, dst.type, src.type) & kUnnamedMode) != 0 ? CastMode::kNone : CastMode::kRint;
+      (CastModesOf(dst.type, src.type, CurrentCore().arch) & kUnnamedMode) != 0 ? CastMode::kNone : CastMode::kRint;
   const Saturation saturation = {.floats = CurrentSaturation().floats};
   Cover([&](const Lanes& lanes, Operand to,
             Operand from) { Issue(VectorConvert{dst.type, src.type, mode, to, from, lanes, saturation}); },

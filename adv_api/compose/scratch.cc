@@ -33,6 +33,19 @@ uint32_t RequireScratch(const AnyTensor& scratch, uint64_t needed) {
   return scratch.size;
 }
 
+void RemarkOnDeviceScratch(const AnyTensor& scratch, uint64_t needed) {
+  if (scratch.size >= needed || CurrentCore().chip().has_vector_registers) return;
+  Remark(Severity::kError, FindingKind::kCapacity,
+         "on the device this call needs at least %lu bytes of scratch space, and has %u", needed, scratch.size);
+}
+
+void DiscardDeviceScratch(const AnyTensor& scratch, uint64_t needed, const Matrix& result) {
+  const auto bytes = static_cast<uint32_t>(std::min<uint64_t>(needed, scratch.size));
+  if (bytes == 0 || CurrentCore().chip().has_vector_registers || Overlaps(scratch.at, bytes, result)) return;
+  Issue(DiscardScratch{scratch.at, bytes});
+  Finish();
+}
+
 void RequireApartFromScratch(Address scratch, uint64_t bytes, std::initializer_list<Matrix> operands) {
   for (const Matrix& operand : operands) {
     if (!Overlaps(scratch, bytes, operand)) continue;

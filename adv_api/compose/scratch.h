@@ -12,6 +12,14 @@ namespace belay::detail {
 /// Fails unless `scratch` holds `needed` bytes. Returns all that it holds.
 uint32_t RequireScratch(const AnyTensor& scratch, uint64_t needed);
 
+/// Tells the checker if `scratch` is smaller than the vendor's library needs. On a chip whose library works in
+/// registers the host's figures are only a bound, so it says nothing there.
+void RemarkOnDeviceScratch(const AnyTensor& scratch, uint64_t needed);
+
+/// Leaves undefined the `needed` bytes of `scratch` that the vendor's library would have used, unless `result` is
+/// there.
+void DiscardDeviceScratch(const AnyTensor& scratch, uint64_t needed, const Matrix& result);
+
 /// Fails if one of the operands has an element among the first `bytes` bytes of `scratch`.
 void RequireApartFromScratch(Address scratch, uint64_t bytes, std::initializer_list<Matrix> operands);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "adv_api/compose/scratch.h"
+#include "belay/basic_api/vector/detail/staging.h"
 #include "belay/core/report.h"
 
 namespace belay::detail {
@@ -52,6 +53,7 @@ void Run(const MaskedChoiceCall& call) noexcept {
                dst = AlignedMatrixOf("dst", call.dst, rows, columns, columns);
   const Matrix mask = MatrixOf("the mask", call.mask, rows, mask_columns, call.mask_pitch);
   RequireSameOrApart(dst, src);
+  OverwriteStagingArea(kCopiesStagedBySelect * dst.BytesOf(1));
   const Scratch scratch(call.scratch, row_scratch::MaskedChoice(mask.BytesOf(1)), PiecesOf(rows, columns),
                         {src, dst, mask});
   scratch.ForEachTile(rows, columns, [&](Tile& tile) {

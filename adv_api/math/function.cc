@@ -1,5 +1,8 @@
 #include "belay/adv_api/detail/function.h"
 
+#include <cmath>
+#include <span>
+
 #include "adv_api/compose/scratch.h"
 #include "belay/adv_api/detail/direct_step.h"
 #include "belay/core/report.h"
@@ -25,6 +28,38 @@ void RunOnIntegers(const FunctionCall& call) {
   });
 }
 
+void RemarkOnReplacedSource(const FunctionCall& call) {
+  using enum SpecialOp;
+  if (IsAmong(call.op, kRound, kTrunc, kGelu, kFasterGelu, kFasterGeluV2)) return;
+  // These are known to build their result in dst. The documentation forbids the others too.
+  const bool works_in_dst =
+      IsAmong(call.op, kSilu, kSwish) || (IsAmong(call.op, kFrac, kSwiGLU) && call.dst.type == DataType::kFloat &&
+                                          !CurrentCore().chip().has_vector_registers);
+  if (works_in_dst) {
+    Remark(Severity::kError, FindingKind::kBadParameter,
+           "dst is also the source, which the device overwrites before it has used it");
+  } else {
+    Remark(Severity::kWarning, FindingKind::kBadParameter, "dst is also a source, which this routine does not allow");
+  }
+}
+
+/// The device's approximations of these functions hold only within the range of half, also for floats.
+void RemarkOnDomain(SpecialOp op, const Matrix& x) {
+  using enum SpecialOp;
+  constexpr float kLargestHalf = 65504;
+  if (!IsAmong(op, kSin, kCos, kTan, kAsinh, kAcosh) || x.type != DataType::kFloat) return;
+  // A source outside UB is about to be refused.
+  const uintptr_t offset = x.at.host - OnChipAddress(Memory::kUb, 0).host;
+  if (offset > UINT32_MAX || offset + x.BytesOf(x.columns) > CurrentCore().chip().CapacityOf(Memory::kUb)) return;
+  const std::span values(x.at.As<const float>(), x.columns);
+  const auto stray =
+      std::ranges::find_if(values, [](float value) { return std::isfinite(value) && std::fabs(value) > kLargestHalf; });
+  if (stray == values.end()) return;
+  Remark(Severity::kWarning, FindingKind::kBadParameter,
+         "element %ld of the source is %g, and the device's result means nothing beyond 65504", stray - values.begin(),
+         *stray);
+}
+
 }  // namespace
 
 void Run(const FunctionCall& call) noexcept {
@@ -33,10 +68,14 @@ void Run(const FunctionCall& call) noexcept {
   const Matrix y = call.y.is_present ? RowOf("the second source", call.y, call.count) : dst;
   RequireSameOrApart(dst, x);
   RequireSameOrApart(dst, y);
-  if ((call.op == SpecialOp::kSilu || call.op == SpecialOp::kSwish) && dst.at.host == x.at.host) {
-    Remark(Severity::kError, FindingKind::kBadParameter,
-           "dst is also the source, which the device overwrites before it has used it");
+  if (CurrentCore().observed) {
+    // The second source of Axpy is dst by definition.
+    const bool replaces_x = call.x.is_present && x.at.host == dst.at.host;
+    const bool replaces_y = call.y.is_present && y.at.host == dst.at.host && call.op != SpecialOp::kAxpy;
+    if (call.count != 0 && (replaces_x || replaces_y)) RemarkOnReplacedSource(call);
+    RemarkOnDomain(call.op, x);
   }
+  if (UsesStagingArea(call.op)) OverwriteStagingArea(kCopiesStagedBySelect * sizeof(Half));
 
   const bool has_registers = CurrentCore().chip().has_vector_registers;
   if (has_registers && call.op != SpecialOp::kXor && kIntegerTypes.Contains(dst.type)) {
@@ -48,7 +87,7 @@ void Run(const FunctionCall& call) noexcept {
   const FunctionScratch need = needs.For(x.BytesOf(1), call.reuses_source);
 
   const uint32_t held = RequireScratch(call.scratch, need.NeededBytes(call.count));
-  const auto used = static_cast<uint32_t>(std::min<uint64_t>(held, uint64_t{call.count} * need.per_element));
+  const auto used = static_cast<uint32_t>(std::min<uint64_t>(held, need.BytesFor(call.count)));
   RequireApartFromScratch(call.scratch.at, used, {dst, x, y});
 
   const Lanes lanes = Lanes::Counted(call.count, LanesPerRepeat(BitsOf(dst.type)));

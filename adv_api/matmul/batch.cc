@@ -1,6 +1,7 @@
 #include "adv_api/matmul/batch.h"
 
 #include "adv_api/matmul/store.h"
+#include "adv_api/matmul/tiling_rules.h"
 
 namespace belay::detail::gemm {
 namespace {
@@ -88,7 +89,9 @@ Batches::Batches(const ProductKind& kind, const Product& first, const BatchShape
   if (IsInterleaved(kind.a.layout)) a_row_length = narrow(arrangements_.a.row_pitch);
   if (IsInterleaved(kind.b.layout)) b_row_length = narrow(arrangements_.b.row_pitch);
   first_.c_columns = narrow(arrangements_.c.row_pitch);
-  step_count_ = Plan(kind, first_).step_count();
+  const Plan plan(kind, first_);
+  RemarkOnTiling(kind, first_, plan);
+  step_count_ = plan.step_count();
 }
 
 Product Batches::ProductAt(int64_t index) const {

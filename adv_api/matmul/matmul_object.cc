@@ -4,6 +4,7 @@
 #include "adv_api/matmul/cube_link.h"
 #include "adv_api/matmul/shared_buffers.h"
 #include "adv_api/matmul/store.h"
+#include "adv_api/matmul/tiling_rules.h"
 #include "adv_api/matmul/ub_mirror.h"
 #include "belay/basic_api/sync/event.h"
 #include "belay/isa/matrix_multiply.h"
@@ -140,6 +141,7 @@ bool MatmulObject::Iterate(const IterateOptions& options) noexcept {
   if (!Computes()) return false;
   const Plan plan(kind(), product);
   if (step_ == kBeforeFirstStep) {
+    RemarkOnTiling(kind(), product, plan);
     results_.Rewind();
     runs_ahead_ = options.is_asynchronous && link().IsAsynchronous() && results_.has_memory();
     if (runs_ahead_) ComputeAllIntoWorkspace(options.accumulates);
@@ -211,7 +213,9 @@ void MatmulObject::GetBlock(const LocalDestination& to, Waiting waiting) noexcep
 
 void MatmulObject::IterateAll(const Destination& to, Waiting waiting) noexcept {
   if (!Computes()) return;
-  const Work work = Work::MultiplyAndStore(0, Plan(kind(), product).step_count(), to);
+  const Plan plan(kind(), product);
+  RemarkOnTiling(kind(), product, plan);
+  const Work work = Work::MultiplyAndStore(0, plan.step_count(), to);
   link().SubmitAll(connection_, CheckedRequest(kind(), product, work), waiting);
   step_ = kBeforeFirstStep;
 }

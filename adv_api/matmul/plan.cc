@@ -39,7 +39,7 @@ void RequireSense(const CubeTiling& tiling, int64_t k_unit) {
 OperandPlan PlanOperand(const ProductKind& kind, const MatrixKind& matrix, const OperandTraits& traits,
                         const Cutting& outer, const Cutting& k, Steps steps, int64_t original_outer,
                         int64_t original_k) {
-  // Hand-made tilings often leave out the steps, or change one of these three and not the others.
+  // Programs often change one of these three and not the others. RemarkOnTiling reports those that are left out.
   steps.depth = std::max<int64_t>(steps.depth, 1);
   steps.k = std::clamp<int64_t>(steps.k, 1, steps.depth);
   steps.outer = std::clamp<int64_t>(steps.outer, 1, steps.depth / steps.k);

@@ -1,4 +1,5 @@
 #include "adv_api/normalization/steps.h"
+#include "belay/core/report.h"
 
 namespace belay::detail {
 namespace {
@@ -21,7 +22,30 @@ void ApplyWeights(BinaryOp op, const Matrix& rows, const Matrix& weights, const 
   Apply(op, covered, covered, AsFloats(weights, spare.Reshaped(1, weights.columns)).DownColumns());
 }
 
+/// A library that computes in registers reads only the shape.
+bool FollowsPasses() { return RunsHere(Unit::kVector) && !CurrentCore().chip().has_vector_registers; }
+
+void RemarkOnCover(const NormShape& shape, uint64_t covered) {
+  const uint64_t elements = uint64_t{shape.rows} * shape.pitch;
+  if (covered == elements) return;
+  Remark(Severity::kError, FindingKind::kBadParameter,
+         "the passes of the tiling cover %lu elements, and its shape has %lu; take it whole from its host function",
+         covered, elements);
+}
+
 }  // namespace
+
+void RemarkOnPasses(const LayerNormTiling& tiling, const AnyTensor& scratch) noexcept {
+  if (!FollowsPasses()) return;
+  RemarkOnCover(ShapeOfNorm(tiling, 0), uint64_t{tiling.loopRound} * tiling.inputRoundSize + tiling.inputTailSize);
+  RemarkOnDeviceScratch(
+      scratch, sizeof(float) * (tiling.firstTmpStartPos + uint64_t{tiling.numberOfTmpBuf} * tiling.oneTmpSize));
+}
+
+void RemarkOnPasses(const RmsNormTiling& tiling) noexcept {
+  if (!FollowsPasses()) return;
+  RemarkOnCover(ShapeOfNorm(tiling, 0), uint64_t{tiling.loopRound} * tiling.mainBshLength + tiling.tailBshLength);
+}
 
 void Run(const LayerNormCall& call) noexcept {
   const NormShape& shape = call.shape;

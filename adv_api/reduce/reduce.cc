@@ -7,6 +7,7 @@
 
 #include "belay/core/report.h"
 #include "belay/numeric/visit_type.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 namespace {
@@ -74,6 +75,16 @@ void ReduceRowsDirectly(const ReduceCall& call, BinaryOp step, uint32_t pitch) {
   }
 }
 
+uint64_t DeviceScratchOf(const ReduceCall& call) {
+  using enum device_scratch::ReductionKind;
+  const auto kind = IsAmong(call.reduction, Reduction::kSum, Reduction::kMean) ? kSum
+                    : call.reduction == Reduction::kProd                       ? kProduct
+                    : call.src.type == DataType::kUint8                        ? kTruthOfBytes
+                                                                               : kExtreme;
+  return device_scratch::OfReduction(
+      kind, {call.rows, call.columns, BitsOf(call.src.type) / 8, call.along_rows, call.reuses_source});
+}
+
 }  // namespace
 
 void Run(const ReduceCall& call) noexcept {
@@ -84,6 +95,7 @@ void Run(const ReduceCall& call) noexcept {
       AlignedMatrixOf("srcTensor", call.src, call.rows, call.columns, call.is_padded ? padded : call.columns);
   const Matrix dst =
       call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
+  RemarkOnDeviceScratch(call.scratch, DeviceScratchOf(call));
   const BinaryOp step = StepOf(call.reduction);
   if (src.type == DataType::kUint8 && IsAmong(call.reduction, Reduction::kAny, Reduction::kAll)) {
     ReduceBytes(call, dst, src);
@@ -103,6 +115,7 @@ void Run(const ReduceCall& call) noexcept {
   }
   if (call.reduction == Reduction::kMean)
     Apply(ScalarOp::kMul, dst, dst, 1.0F / (call.along_rows ? call.columns : call.rows));
+  DiscardDeviceScratch(call.scratch, DeviceScratchOf(call), dst);
 }
 
 }  // namespace belay::detail

@@ -2,6 +2,7 @@
 
 #include "adv_api/softmax/rows.h"
 #include "belay/core/report.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 namespace {
@@ -42,13 +43,16 @@ struct Steps {
         pass(rows),
         columns(call.shape.info.oriSrcK),
         work(operands.dst.PlaceFor(pass)),
-        accumulator(pass.TakeAccumulator(work)),
-        max(pass.TakeStatistic()),
-        sum(pass.TakeStatistic()),
-        spare(pass.TakeStatistic()) {}
+        accumulator(pass.TakeRows(row_scratch::SoftmaxAccumulator(call.shape.info.srcK) / sizeof(float))),
+        spare(Temporary(0)) {}
 
-  Matrix Load(const Matrix& tensor) const {
-    const Matrix statistic = pass.TakeStatistic();
+  /// A statistic that lies in the accumulator, and so lasts only until the next reduction.
+  Matrix Temporary(uint32_t index) const {
+    return accumulator.Reshaped(row_scratch::kSoftmaxTemporaries * pass.rows, kStatisticColumns)
+        .Rows(index * pass.rows, pass.rows);
+  }
+
+  Matrix Load(const Matrix& statistic, const Matrix& tensor) const {
     LoadStatistic(statistic, pass.Of(tensor), spare);
     return statistic;
   }
@@ -66,56 +70,84 @@ struct Steps {
     Apply({.shift = shift, .exponentiates = true}, work, x);
   }
 
-  /// Adds the earlier pieces to `sum`. Turns their maximum into their factor, and returns their share of the sum.
-  Matrix AddEarlierSum(const Matrix& earlier_max) const {
-    const Matrix share = Load(operands.in_sum);
+  /// Turns the maximum of the earlier pieces into the factor that moves their sums to the new maximum.
+  void TurnIntoFactor(const Matrix& earlier_max, const Matrix& max) const {
     Apply(kSub, earlier_max, earlier_max, max);
     Apply(UnaryOp::kExp, earlier_max, earlier_max);
-    Apply(kMul, share, share, earlier_max);
-    Apply(kAdd, sum, sum, share);
-    return share;
   }
 
-  void StoreResults() const {
-    Store(operands.max, max);
-    Store(operands.sum, sum);
-    operands.dst.Store(pass, work);
+  /// Adds the earlier pieces to `sum`, and returns their share of it.
+  Matrix AddEarlierSum(const Matrix& sum, const Matrix& factor) const {
+    const Matrix share = Load(Temporary(2), operands.in_sum);
+    Apply(kMul, share, share, factor);
+    Apply(kAdd, sum, sum, share);
+    return share;
   }
 
   const Operands& operands;
   Pass& pass;
   const uint32_t columns;
-  const Matrix work, accumulator, max, sum, spare;
+  const Matrix work, accumulator, spare;
 };
 
+/// SoftmaxFlashV2 of floats has no room to keep its factor. It reads it back from expMaxTensor, which loses nothing.
+bool KeepsFactor(const SoftmaxCall& call, const Operands& operands) {
+  return call.updates && (call.kind != SoftmaxKind::kFlashV2 || operands.dst.needs_staging());
+}
+
+/// Exponentiates a piece that follows others, and stores the new maximum. `statistic` is left holding the new sum.
+void ContinueFlash(const SoftmaxCall& call, const Steps& steps, const Matrix& x, const Matrix& statistic) {
+  const Operands& operands = steps.operands;
+  const bool keeps_factor = KeepsFactor(call, operands);
+  steps.Reduce(ReduceOp::kMax, statistic, x);
+  const Matrix factor = steps.Load(keeps_factor ? steps.pass.TakeStatistic() : steps.Temporary(1), operands.in_max);
+  steps.Store(operands.max_of_src, statistic);
+  Apply(kMax, statistic, statistic, factor);
+  steps.Exponentiate(x, statistic);
+  steps.TurnIntoFactor(factor, statistic);
+  if (!keeps_factor) steps.Store(operands.exp_max, factor);
+  steps.Store(operands.max, statistic);
+
+  steps.Reduce(ReduceOp::kSum, statistic, steps.work);
+  if (!keeps_factor) steps.Load(factor, operands.exp_max);
+  const Matrix share = steps.AddEarlierSum(statistic, factor);
+  if (call.kind == SoftmaxKind::kFlash) Apply(kDiv, factor, share, statistic);
+  if (keeps_factor) steps.Store(operands.exp_max, factor);
+}
+
 void SoftmaxOfPass(const SoftmaxCall& call, const Steps& steps) {
-  const auto& [operands, pass, columns, work, accumulator, max, sum, spare] = steps;
+  const auto& [operands, pass, columns, work, accumulator, spare] = steps;
   const Matrix x = operands.src.Load(pass, work);
+  // This is first the maximum and then the sum, so that Belay needs no more scratch space than the device.
+  const Matrix statistic = pass.TakeStatistic();
   if (call.kind == SoftmaxKind::kSimple) {
-    LoadStatistic(max, pass.Of(operands.in_max), spare);
-    LoadStatistic(sum, pass.Of(operands.in_sum), spare);
-    steps.Exponentiate(x, max);
+    steps.Exponentiate(x, steps.Load(statistic, operands.in_max));
+    steps.Load(statistic, operands.in_sum);
   } else if (!call.updates) {
-    steps.Reduce(ReduceOp::kMax, max, x);
-    steps.Exponentiate(x, max);
-    steps.Reduce(ReduceOp::kSum, sum, work);
+    steps.Reduce(ReduceOp::kMax, statistic, x);
+    steps.Exponentiate(x, statistic);
+    steps.Store(operands.max, statistic);
+    steps.Reduce(ReduceOp::kSum, statistic, work);
   } else {
-    const Matrix factor = steps.Load(operands.in_max);
-    steps.Reduce(ReduceOp::kMax, max, x);
-    steps.Store(operands.max_of_src, max);
-    Apply(kMax, max, max, factor);
-    steps.Exponentiate(x, max);
-    steps.Reduce(ReduceOp::kSum, sum, work);
-    const Matrix share = steps.AddEarlierSum(factor);
-    if (call.kind == SoftmaxKind::kFlash) Apply(kDiv, factor, share, sum);
-    steps.Store(operands.exp_max, factor);
+    ContinueFlash(call, steps, x, statistic);
   }
-  if (call.kind != SoftmaxKind::kFlashV2) Apply({.scale = sum, .divides = true}, work, work);
+  if (call.kind != SoftmaxKind::kFlashV2) Apply({.scale = statistic, .divides = true}, work, work);
   if (call.kind == SoftmaxKind::kLog) {
     Apply(UnaryOp::kLn, work, work);
     Apply(ScalarOp::kMul, work, work, std::numbers::log10e_v<float>);
   }
-  steps.StoreResults();
+  steps.Store(operands.sum, statistic);
+  operands.dst.Store(pass, work);
+}
+
+/// The least that the vendor's library can work in: one row, with float statistics.
+uint64_t DeviceScratchOf(const SoftmaxCall& call) {
+  const uint32_t columns = call.shape.info.srcK;
+  if (call.kind == SoftmaxKind::kSimple || call.shape.is_fractal) return 0;
+  if (call.kind == SoftmaxKind::kFlashV2)
+    return device_scratch::FlashV2Row(columns, BitsOf(call.src.type) / 8, sizeof(float));
+  return call.updates ? device_scratch::FlashUpdateRow(columns, sizeof(float))
+                      : device_scratch::SoftmaxRow(columns, sizeof(float));
 }
 
 constexpr uint32_t kRepeatLanes = kRepeatBytes / sizeof(float);
@@ -137,8 +169,8 @@ void SumBlocks(const Matrix& dst, const Matrix& src, uint32_t repeats) {
 }
 
 /// Leaves the mean of each row in `row_mean`, and moves each eighth of the row by its distance from that mean.
-void RecentreSplits(const Steps& steps, const Matrix& row_mean, float gain) {
-  const Matrix &x = steps.work, &partial = steps.accumulator, &split_means = steps.sum;
+void RecentreSplits(const Steps& steps, const Matrix& row_mean, const Matrix& split_means, float gain) {
+  const Matrix &x = steps.work, &partial = steps.accumulator;
   // As documented, only the first 512 columns are summed by eighths. The rest are dealt out a block at a time.
   for (uint32_t row = 0; row < x.rows; ++row) SumBlocks(partial.Rows(row, 1), x.Rows(row, 1), kSplits);
   for (uint32_t first = kHeadColumns; first < x.columns; first += kRepeatLanes)
@@ -159,20 +191,26 @@ void RecentreSplits(const Steps& steps, const Matrix& row_mean, float gain) {
 }
 
 void FlashV3OfPass(const SoftmaxFlashV3Call& call, const Steps& steps, const Matrix& out_mean, const Matrix& in_mean) {
-  const auto& [operands, pass, columns, work, accumulator, max, sum, spare] = steps;
+  const auto& [operands, pass, columns, work, accumulator, spare] = steps;
   const float gain = call.alpha / (1 - call.alpha);
-  const Matrix row_mean = pass.TakeStatistic();
+  const Matrix max = pass.TakeStatistic(), sum = pass.TakeStatistic(), row_mean = pass.TakeStatistic();
+  const auto store_results = [&](const Matrix& mean) {
+    steps.Store(out_mean, mean);
+    steps.Store(steps.operands.max, max);
+    steps.Store(steps.operands.sum, sum);
+    steps.operands.dst.Store(steps.pass, steps.work);
+  };
   operands.src.Load(pass, work);
-  RecentreSplits(steps, row_mean, gain);
+  RecentreSplits(steps, row_mean, sum, gain);
   steps.Reduce(ReduceOp::kMax, max, work);
   if (!call.common.updates) {
     steps.Exponentiate(work, max);
     steps.Reduce(ReduceOp::kSum, sum, work);
-    steps.Store(out_mean, row_mean);
-    return steps.StoreResults();
+    return store_results(row_mean);
   }
 
-  const Matrix earlier_mean = steps.Load(in_mean), factor = steps.Load(operands.in_max), mean = pass.TakeStatistic();
+  const Matrix earlier_mean = steps.Load(pass.TakeStatistic(), in_mean);
+  const Matrix factor = steps.Load(pass.TakeStatistic(), operands.in_max), mean = pass.TakeStatistic();
   Apply(ScalarOp::kMul, mean, earlier_mean, static_cast<float>(call.loop_count - 1));
   Apply(kAdd, mean, mean, row_mean);
   Apply(ScalarOp::kMul, mean, mean, 1.0F / call.loop_count);
@@ -188,19 +226,22 @@ void FlashV3OfPass(const SoftmaxFlashV3Call& call, const Steps& steps, const Mat
   Apply(kSub, row_mean, max, row_mean);
   steps.Exponentiate(work, row_mean);
   steps.Reduce(ReduceOp::kSum, sum, work);
-  steps.AddEarlierSum(factor);
+  steps.TurnIntoFactor(factor, max);
+  steps.AddEarlierSum(sum, factor);
   steps.Store(operands.exp_max, factor);
-  steps.Store(out_mean, mean);
-  steps.StoreResults();
+  store_results(mean);
 }
 
 }  // namespace
 
 void Run(const SoftmaxCall& call) noexcept {
   const Operands operands(call);
-  const uint32_t statistics = call.updates ? row_scratch::kFlashStatistics : row_scratch::kSoftmaxStatistics;
-  operands.TakeScratch(call, row_scratch::Softmax(call.shape.info.srcK, operands.dst.needs_staging(), statistics))
+  RemarkOnDeviceScratch(call.scratch, DeviceScratchOf(call));
+  operands
+      .TakeScratch(
+          call, row_scratch::Softmax(call.shape.info.srcK, operands.dst.needs_staging(), KeepsFactor(call, operands)))
       .ForEachPass([&](Pass& pass) { SoftmaxOfPass(call, Steps(call, operands, pass)); });
+  DiscardDeviceScratch(call.scratch, DeviceScratchOf(call), operands.dst.stored());
 }
 
 void Run(const SoftmaxFlashV3Call& call) noexcept {

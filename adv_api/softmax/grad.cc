@@ -1,4 +1,5 @@
 #include "adv_api/softmax/rows.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 
@@ -7,6 +8,10 @@ void Run(const SoftmaxGradCall& call) noexcept {
   const SoftmaxRows src("srcTensor", call.src, call.shape), grad("gradTensor", call.grad, call.shape);
   const SoftmaxRows dst = call.stops_at_sum ? src : SoftmaxRows("dstTensor", call.dst, call.shape);
   const Matrix sums = StatisticOf("dstTensor", call.stops_at_sum ? call.dst : AnyTensor(), call.shape);
+  if (!call.shape.is_fractal) {
+    RemarkOnDeviceScratch(call.scratch,
+                          device_scratch::SoftmaxGradRow(info.srcK, BitsOf(call.src.type) / 8, call.stops_at_sum));
+  }
   const Scratch scratch(call.scratch, row_scratch::SoftmaxGrad(info.srcK, src.needs_staging()), info.oriSrcM,
                         {src.stored(), grad.stored(), dst.stored(), sums}, call.shape.tiled_rows);
   scratch.ForEachPass([&](Pass& pass) {

@@ -38,6 +38,8 @@ template <typename Copy>
 
 /// The bytes in which DataCopy counts. A chip's smaller unit for the fixpipe buffer shows only in the C API.
 uint32_t DataCopyUnit(Address dst) {
+  if (dst.memory == Memory::kL0C && RunsHere(Unit::kCube))
+    Fail(FindingKind::kBadParameter, "a copy to L0C needs DataCopyEnhancedParams with BLOCK_MODE_MATRIX");
   return dst.memory == Memory::kFixpipe ? kFixpipeBlockBytes : CopyUnitOf(dst.memory, CurrentCore().arch);
 }
 
@@ -57,6 +59,12 @@ void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_
 
 void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
   IssueInLoops(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, CurrentAtomicMode(), DataCopyUnit(dst)));
+}
+
+void CopyFractals(Address dst, Address src, const AscendC::DataCopyParams& params, uint32_t element_bits) noexcept {
+  constexpr uint32_t kFractalElements = 16 * 16;
+  if (RunsHere(Unit::kCube)) CheckRange("the bits of an element", element_bits, 16, 32);
+  Issue(BurstCopy::OfBlocks(dst, src, BurstsOf(params), element_bits, {}, kFractalElements * element_bits / 8));
 }
 
 void LoadPadded(Address dst, Address src, const Bursts& shape, const AscendC::DataCopyPadParams& padding,

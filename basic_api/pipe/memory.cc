@@ -92,8 +92,10 @@ Region ShareRegion(const Region& shared, uint32_t bytes) noexcept {
 TBuffAddr UnusedMemory(TPosition position) noexcept {
   const CoreState& core = CurrentCore();
   const Memory memory = OnChipMemoryOf(position);
-  const Region region = core.current_pipe != nullptr ? SourceOf(CurrentPipe(), position).region
-                                                     : Region{0, core.array_bytes[Index(memory)], CapacityOf(memory)};
+  Region region = core.current_pipe != nullptr ? SourceOf(CurrentPipe(), position).region
+                                               : Region{0, core.array_bytes[Index(memory)], CapacityOf(memory)};
+  if (memory == Memory::kUb && core.current_pipe != nullptr)
+    region.end = std::min(region.end, CurrentPipe().end_of_own_ub);
   return {region.end - std::min(region.next, region.end), region.next, nullptr, static_cast<uint8_t>(position),
           region.end};
 }

@@ -42,6 +42,14 @@ void RemarkOnLeaks(const PipeState& pipe) {
          leaked);
 }
 
+void RemarkOnReservedUb(const PipeState& pipe) {
+  const uint32_t touched_end = CurrentCore().dirty_ends[Index(Memory::kUb)];
+  if (touched_end <= pipe.end_of_own_ub) return;
+  Remark(Severity::kError, FindingKind::kCapacity,
+         "the kernel has used UB up to offset %u, and the compiler and the library overwrite it from offset %u on",
+         touched_end, pipe.end_of_own_ub);
+}
+
 Address SpillArea(const PipeState& pipe, int64_t offset, const SpillShape& shape, uint32_t gap) {
   if (pipe.spill == nullptr) Fail(FindingKind::kBadParameter, "there is no SPM buffer; call InitSpmBuffer first");
   CheckRange("blockCount", shape.bursts, 1, 4095);
@@ -69,6 +77,10 @@ PipeState& CurrentPipe() noexcept {
 
 void OpenPipe(PipeState& pipe) noexcept {
   if (pipe.open) ClosePipe(pipe);
+  if (CurrentCore().current_pipe != nullptr && CurrentPipe().open) {
+    Remark(Severity::kWarning, FindingKind::kQueueMisuse,
+           "another TPipe is still in use, and both hand out the same memory and event IDs; call its Destroy first");
+  }
   TakeEverythingBack(pipe);
   for (int32_t id = 0; OnCubeCore() && id < kPresetFlags; ++id) AscendC::SetFlag<HardEvent::M_MTE1>(id);
   pipe.open = true;
@@ -84,6 +96,7 @@ void ResetPipe(PipeState& pipe) noexcept {
 void ClosePipe(PipeState& pipe) noexcept {
   if (!std::exchange(pipe.open, false)) return;
   RemarkOnLeaks(pipe);
+  RemarkOnReservedUb(pipe);
   SettleExtension(pipe);
   DrainReleases(pipe.buffers, pipe.buffer_count);
   for (int32_t id = 0; OnCubeCore() && id < kPresetFlags; ++id) AscendC::WaitFlag<HardEvent::M_MTE1>(id);

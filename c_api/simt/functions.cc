@@ -36,7 +36,6 @@ BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_DEFINE)
 float Sinpi(float x) noexcept { return SinOfHalfTurns(x); }
 float Cospi(float x) noexcept { return CosOfHalfTurns(x); }
 float Tanpi(float x) noexcept { return SinOfHalfTurns(x) / CosOfHalfTurns(x); }
-float Rsqrt(float x) noexcept { return 1 / std::sqrt(double{x}); }
 float Rcbrt(float x) noexcept { return 1 / std::cbrt(double{x}); }
 float Erfinv(float x) noexcept { return std::isnan(x) || x == 0 ? x : boost::math::erf_inv(double{x}, Quietly()); }
 float Erfcinv(float x) noexcept { return InverseErfc(x); }

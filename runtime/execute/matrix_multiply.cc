@@ -200,6 +200,14 @@ class Multiplication {
     }
   }
 
+  static HWY_INLINE V AddSaturating(V a, V b) {
+    const V sum = hn::Add(a, b);
+    // The sum has overflowed if its sign differs from that of both terms.
+    const V overflowed = hn::BroadcastSignBit(hn::And(hn::Xor(sum, a), hn::Xor(sum, b)));
+    const V limit = hn::Xor(hn::BroadcastSignBit(a), hn::Set(D(), std::numeric_limits<int32_t>::max()));
+    return hn::IfVecThenElse(overflowed, limit, sum);
+  }
+
   /// The micro-kernel: kRows rows of kStrips strips stay in registers for all of k. `start` is the row that every sum
   /// starts from, or null if it starts from `product`.
   template <size_t kRows, size_t kStrips>
@@ -211,11 +219,14 @@ class Multiplication {
     const auto sum_at = [=](size_t row, size_t v) {
       return product + v / kRowVectors * strip_words + row * kProductColumns + v % kRowVectors * kLanes;
     };
+    const auto addend_at = [=](size_t row, size_t v) { return start != nullptr ? start + v * kLanes : sum_at(row, v); };
+    // The integer products of one instruction cannot overflow. They are summed alone, and saturate on joining the
+    // addend.
     V sums[kRows][kVectors];
 #pragma unroll
     for (size_t i = 0; i < kRows * kVectors; ++i) {
       const size_t row = i / kVectors, v = i % kVectors;
-      sums[row][v] = hn::LoadU(d, start != nullptr ? start + v * kLanes : sum_at(row, v));
+      sums[row][v] = kIsFloat ? hn::LoadU(d, addend_at(row, v)) : hn::Zero(d);
     }
     const Word* columns = panels_;
 #pragma unroll 4
@@ -231,8 +242,11 @@ class Multiplication {
       }
     }
 #pragma unroll
-    for (size_t i = 0; i < kRows * kVectors; ++i)
-      hn::StoreU(sums[i / kVectors][i % kVectors], d, sum_at(i / kVectors, i % kVectors));
+    for (size_t i = 0; i < kRows * kVectors; ++i) {
+      const size_t row = i / kVectors, v = i % kVectors;
+      if constexpr (!kIsFloat) sums[row][v] = AddSaturating(sums[row][v], hn::LoadU(d, addend_at(row, v)));
+      hn::StoreU(sums[row][v], d, sum_at(row, v));
+    }
   }
 
   Word* ProductOf(size_t strip) const { return (insn_.dst + strip * insn_.strip_bytes()).template As<Word>(); }

@@ -27,7 +27,11 @@ constexpr Path kPaths[] = {
     {Memory::kL1, Memory::kFixpipe, Pipe::kFixpipe},
 };
 
+/// Whether a copy from L1 can give L0C the sums that a product starts from.
+constexpr PerChip<bool> kPresetsL0C = {true, false};
+
 Pipe PipeOfPath(Memory from, Memory to, Arch arch) {
+  if (from == Memory::kL1 && to == Memory::kL0C && kPresetsL0C.On(arch)) return Pipe::kMte1;
   for (const Path& path : kPaths) {
     if (path.from != from || path.to != to) continue;
     if (path.feature == nullptr || ArchitectureOf(arch).*path.feature) return path.pipe;

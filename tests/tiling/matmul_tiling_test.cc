@@ -172,6 +172,7 @@ TEST(Platform, DescribesAPartByName) {
   PlatformAscendC platform(&info);
   EXPECT_EQ(platform.GetCoreNumAic(), 20);
   EXPECT_EQ(platform.CalcTschNumBlocks(39, 20, 40), 20);
+  EXPECT_EQ(platform.CalcTschNumBlocks(41, 20, 40), 0);
   uint64_t size = 0;
   platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K);
   platform.GetCoreMemSize(CoreMemType::UB, size);

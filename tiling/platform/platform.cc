@@ -45,7 +45,14 @@ uint32_t PlatformAscendC::GetCoreNumAiv() const { return part_->vector_cores; }
 uint32_t PlatformAscendC::GetVecRegLen() const { return kRepeatBytes; }
 
 uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
-  return aicCoreNum == 0 || aicCoreNum > aivCoreNum ? sliceNum : CeilDivide(sliceNum, aivCoreNum / aicCoreNum);
+  if (aicCoreNum == 0 || aicCoreNum > aivCoreNum) return sliceNum;
+  const uint32_t vector_cores_per_block = aivCoreNum / aicCoreNum;
+  const uint32_t blocks = CeilDivide(sliceNum, vector_cores_per_block);
+  if (vector_cores_per_block == 2 && blocks > aicCoreNum) {
+    LogRefusal(__func__, "the slices need more blocks than there are cube cores");
+    return 0;
+  }
+  return blocks;
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {

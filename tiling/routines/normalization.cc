@@ -1,5 +1,8 @@
 #include "belay/tiling/routines/normalization.h"
 
+#include <algorithm>
+
+#include "belay/tiling_data/device_scratch.h"
 #include "tiling/routines/query.h"
 
 namespace AscendC {
@@ -64,6 +67,31 @@ Tiling TileLayerNorm(const Sequences& shape, uint32_t rows_per_pass) {
   return tiling;
 }
 
+/// The vendor's normalisations keep the means and the variances of all `rows`, and copies of the rows of a pass.
+RowScratch CopiesAndStatistics(uint32_t copies, uint64_t rows, uint64_t columns) {
+  return {copies * row_scratch::Floats(columns), 2 * row_scratch::Floats(rows)};
+}
+
+/// The sizes of Normalize on dav-2201, where gamma and beta are widened unless they are floats.
+ScratchSizes SizesOfNormalize(Query& query, const Sequences& shape, uint32_t weight_size, const RowScratch& own) {
+  const uint64_t row_bytes = row_scratch::Floats(shape.pitch);
+  const uint64_t least = std::max(row_scratch::Floats(shape.rows()), (query.Stages(weight_size) ? 4 : 2) * row_bytes);
+  return query.Sizes(2 * row_bytes * (1 + RoundUpTo<uint64_t>(shape.rows(), 8)), least, own);
+}
+
+/// A basic block has a multiple of this many rows.
+constexpr uint32_t kBasicRows = 8;
+
+void RequireBasicBlocks(Query& query, const Sequences& shape) {
+  query.Require(shape.rows() % kBasicRows == 0 && shape.pitch % 64 == 0 && shape.pitch < 2048,
+                "with isBasicBlock, B * S must be a multiple of 8, and H a multiple of 64 below 2048");
+}
+
+/// A row of halves is kept twice as floats, and a row of floats once.
+uint64_t RmsNormRowBytes(Query& query, const Sequences& shape, uint32_t type_size) {
+  return (query.Stages(type_size) ? 2 : 1) * row_scratch::Floats(shape.pitch);
+}
+
 tiling::GroupNormTiling ShapeOfGroups(Query& query, const TensorShape& shape, uint32_t type_size, uint32_t groups) {
   query.Count(shape);
   tiling::GroupNormTiling tiling = {.n = query.Axis(shape, 4, 0),
@@ -83,20 +111,36 @@ tiling::GroupNormTiling ShapeOfGroups(Query& query, const TensorShape& shape, ui
 
 }  // namespace
 
-void GetLayerNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/,
-                               uint32_t& maxValue, uint32_t& minValue) {
+void GetLayerNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t& maxValue,
+                               uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  query.Sizes(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows()).Store(maxValue, minValue);
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
+  query.Sizes(CopiesAndStatistics(copies, shape.rows(), shape.pitch), shape.rows()).Store(maxValue, minValue);
 }
 
 void GetLayerNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
-                              bool /*isReuseSource*/, BELAY_TILING_OUTPUT(LayerNormTiling) tiling) {
+                              bool isReuseSource, BELAY_TILING_OUTPUT(LayerNormTiling) tiling) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  const uint32_t rows =
-      query.RowsPerPass(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows(), stackBufferSize);
-  query.Store(tiling, TileLayerNorm<LayerNormTiling>(shape, rows));
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
+  // Positions and sizes count floats. Float means and variances go straight to the outputs, and take no room.
+  const uint32_t statistics = row_scratch::Floats(shape.rows()) / sizeof(float);
+  const uint32_t first_copy = query.Stages(typeSize) ? 2 * statistics : 0;
+  const RowScratch need = {copies * sizeof(float) * shape.pitch, sizeof(float) * first_copy};
+  const uint32_t rows = query.RowsPerPass(need, shape.rows(), stackBufferSize);
+  auto result = TileLayerNorm<LayerNormTiling>(shape, rows);
+  result.numberOfTmpBuf = copies;
+  result.meanTmpTensorSize = result.varianceTmpTensorPos = result.varianceTmpTensorSize = statistics;
+  result.tmpBufSize = stackBufferSize / sizeof(float);
+  result.oneTmpSize = result.inputRoundSize = result.bshCurLength;
+  result.firstTmpStartPos = first_copy;
+  result.secondTmpStartPos = first_copy + result.oneTmpSize;
+  result.thirdTmpStartPos = first_copy + 2 * result.oneTmpSize;
+  result.meanVarRoundSize = rows;
+  result.meanVarTailSize = shape.rows() % rows;
+  result.meanVarTailPos = shape.rows() - result.meanVarTailSize;
+  query.Store(tiling, result);
 }
 
 void GetLayerNormNDTillingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -128,8 +172,8 @@ void GetLayerNormGradBetaMaxMinTmpSize(const TensorShape& srcShape, uint32_t typ
                                        uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  query.Sizes(row_scratch::LayerNormGradBeta(shape.pitch, query.Stages(typeSize)), shape.rows())
-      .Store(maxValue, minValue);
+  const uint64_t row_bytes = (query.Stages(typeSize) ? 4 : 2) * row_scratch::Floats(shape.pitch);
+  query.Sizes(RowScratch{row_bytes}, shape.rows()).Store(maxValue, minValue);
 }
 
 void GetLayerNormGradBetaNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -145,7 +189,15 @@ void GetLayerNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, b
                                bool /*isComputeRstd*/, bool /*isOnlyOutput*/, uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  query.Sizes(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows()).Store(maxValue, minValue);
+  const RowScratch own = row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize));
+  // The variances of all rows come before what Normalize needs.
+  const uint64_t variances = row_scratch::Floats(shape.rows());
+  if (TilesForRegisters()) {
+    query.Sizes(own.BytesFor(shape.rows()), 2 * (kRepeatBytes + variances), own).Store(maxValue, minValue);
+    return;
+  }
+  const ScratchSizes normalize = SizesOfNormalize(query, shape, typeSize, {});
+  query.Sizes(variances + normalize.max, variances + normalize.min, own).Store(maxValue, minValue);
 }
 
 void GetLayerNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -162,20 +214,22 @@ void GetLayerNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferS
                                               .rValueBack = 1.0F / shape.columns});
 }
 
-void GetNormalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSizeU*/, uint32_t typeSize,
+void GetNormalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSizeU, uint32_t typeSize,
                                bool /*isReuseSource*/, bool /*isComputeRstd*/, bool /*isOnlyOutput*/,
                                uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  query.Sizes(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows()).Store(maxValue, minValue);
+  const RowScratch own = row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize));
+  (TilesForRegisters() ? query.Sizes(own, shape.rows()) : SizesOfNormalize(query, shape, typeSizeU, own))
+      .Store(maxValue, minValue);
 }
 
-bool GetDeepNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/,
-                              bool /*isBasicBlock*/, uint32_t& maxValue, uint32_t& minValue) {
+bool GetDeepNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource, bool /*isBasicBlock*/,
+                              uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = WithOriginalShape(query, srcShape, srcShape);
-  return query.Sizes(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows())
-      .Store(maxValue, minValue);
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
+  return query.Sizes(CopiesAndStatistics(copies, shape.rows(), shape.pitch), shape.rows()).Store(maxValue, minValue);
 }
 
 bool GetDeepNormTilingInfo(const TensorShape& srcShape, const TensorShape& originSrcShape, uint32_t stackBufferSize,
@@ -189,32 +243,57 @@ bool GetDeepNormTilingInfo(const TensorShape& srcShape, const TensorShape& origi
 }
 
 bool GetRmsNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue,
-                             bool /*isBasicBlock*/) {
+                             bool isBasicBlock) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  return query.Sizes(row_scratch::RmsNorm(shape.pitch, query.Stages(typeSize)), shape.rows()).Store(maxValue, minValue);
+  if (isBasicBlock) RequireBasicBlocks(query, shape);
+  const uint64_t row_bytes = RmsNormRowBytes(query, shape, typeSize);
+  const uint64_t scales = sizeof(float) * RoundUpTo(shape.rows(), kBlockBytes / query.TypeSize(typeSize));
+  return query.Sizes(shape.rows() * row_bytes + scales, row_bytes + kBlockBytes).Store(maxValue, minValue);
 }
 
 bool GetRmsNormTilingInfo(const TensorShape& srcShape, const TensorShape& originSrcShape, uint32_t stackBufferSize,
-                          uint32_t typeSize, BELAY_TILING_OUTPUT(RmsNormTiling) tiling, bool /*isBasicBlock*/) {
+                          uint32_t typeSize, BELAY_TILING_OUTPUT(RmsNormTiling) tiling, bool isBasicBlock) {
+  constexpr uint32_t kMostRepeats = 255;
   Query query(__func__);
   const Sequences shape = WithOriginalShape(query, srcShape, originSrcShape);
+  if (isBasicBlock) RequireBasicBlocks(query, shape);
+  const uint64_t row_bytes = RmsNormRowBytes(query, shape, typeSize);
+  query.RowsPerPass({row_bytes, kBlockBytes}, 1, stackBufferSize);
+  if (!query.is_valid()) return query.Store(tiling, RmsNormTiling{});
+
+  // Each row of a pass also has a float for its scale, and those fill whole blocks.
+  uint32_t rows = std::min<uint64_t>(shape.rows(), stackBufferSize / (row_bytes + sizeof(float)));
+  while (rows * row_bytes + row_scratch::Floats(rows) > stackBufferSize) --rows;
+  if (!isBasicBlock) {
+    rows = std::min(rows, kMostRepeats);
+  } else if (rows > kBasicRows) {
+    rows -= rows % kBasicRows;
+  }
   auto result = shape.As<RmsNormTiling>();
   result.reciprocalOfHLength = 1.0F / shape.columns;
-  result.mainBsLength =
-      query.RowsPerPass(row_scratch::RmsNorm(shape.pitch, query.Stages(typeSize)), shape.rows(), stackBufferSize);
-  result.mainBshLength = result.mainBsLength * shape.pitch;
+  result.mainBsLength = rows;
+  result.mainBsLengthAlign = row_scratch::Floats(rows) / sizeof(float);
+  result.mainBshLength = rows * shape.pitch;
+  result.loopRound = shape.rows() / rows;
+  result.inputTailPos = result.loopRound * result.mainBshLength;
+  result.tailBsLength = shape.rows() % rows;
+  result.tailBshLength = result.tailBsLength * shape.pitch;
   return query.Store(tiling, result);
 }
 
 bool GetBatchNormMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& originSrcShape, uint32_t typeSize,
-                               bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue, bool /*isBasicBlock*/) {
+                               bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue, bool isBasicBlock) {
   Query query(__func__);
   const Sequences shape = WithOriginalShape(query, srcShape, originSrcShape);
   const uint32_t width = kBlockBytes / query.TypeSize(typeSize);
+  const uint64_t batches = query.Axis(originSrcShape, 3, 0), columns = shape.length * shape.pitch;
+  // A pass takes at least a block of columns from every batch, or with basic blocks a repeat.
+  const uint64_t least_columns = isBasicBlock ? kRepeatBytes / sizeof(float) : width;
   return query
-      .Sizes(row_scratch::BatchNorm(query.Axis(originSrcShape, 3, 0), width),
-             CeilDivide(shape.length * shape.pitch, width))
+      .Sizes(CopiesAndStatistics(3, columns, batches * columns).MinBytes(),
+             CopiesAndStatistics(3, columns, batches * least_columns).MinBytes(),
+             row_scratch::BatchNorm(batches, width))
       .Store(maxValue, minValue);
 }
 
@@ -233,11 +312,14 @@ bool GetBatchNormNDTilingInfo(const TensorShape& srcShape, const TensorShape& or
                                              .firstDimValueBack = 1.0F / batches});
 }
 
-void GetGroupNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/,
-                               uint32_t groupNum, uint32_t& maxValue, uint32_t& minValue) {
+void GetGroupNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t groupNum,
+                               uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const GroupNormTiling shape = ShapeOfGroups(query, srcShape, typeSize, groupNum);
-  query.Sizes(row_scratch::GroupNorm(shape.d, shape.hwAlignSize), 1).Store(maxValue, minValue);
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
+  const RowScratch groups = CopiesAndStatistics(copies, shape.meanVarSize, shape.dhwAlignSize);
+  query.Sizes(groups.BytesFor(shape.meanVarSize), groups.MinBytes(), row_scratch::GroupNorm(shape.d, shape.hwAlignSize))
+      .Store(maxValue, minValue);
 }
 
 void GetGroupNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -248,10 +330,12 @@ void GetGroupNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferS
   query.Store(tiling, shape);
 }
 
-void GetWelfordUpdateMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSizeT*/, uint32_t /*typeSizeU*/,
-                                   bool /*isReuseSource*/, bool /*isInplace*/, uint32_t& maxValue, uint32_t& minValue) {
+void GetWelfordUpdateMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSizeT, uint32_t /*typeSizeU*/,
+                                   bool isReuseSource, bool /*isInplace*/, uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
-  query.Sizes(row_scratch::kWelfordUpdate, row_scratch::PiecesOf(1, query.Count(srcShape))).Store(maxValue, minValue);
+  const uint64_t piece_bytes = kRepeatBytes * (typeSizeT == 2 ? 3 : isReuseSource ? 1 : 2);
+  query.Sizes(row_scratch::PiecesOf(1, query.Count(srcShape)) * piece_bytes, piece_bytes, row_scratch::kWelfordUpdate)
+      .Store(maxValue, minValue);
 }
 
 void GetWelfordFinalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/,

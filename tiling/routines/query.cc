@@ -6,8 +6,13 @@
 
 #include "belay/tiling/routines/functions.h"
 #include "tiling/log.h"
+#include "tiling/platform/figures.h"
 
 namespace belay::detail {
+
+bool TilesForRegisters() {
+  return ArchitectureOf(platform_ascendc::PlatformAscendCManager::GetInstance()->GetSocVersion()).has_vector_registers;
+}
 
 void Query::Require(bool holds, std::string_view reason) {
   if (!holds && is_valid_) LogRefusal(function_, reason);
@@ -52,6 +57,11 @@ ScratchSizes Query::Sizes(const RowScratch& need, uint64_t rows) {
   return Sizes(std::max<uint64_t>(need.BytesFor(rows), kBlockBytes), std::max<uint64_t>(need.MinBytes(), kBlockBytes));
 }
 
+ScratchSizes Query::Sizes(uint64_t max_bytes, uint64_t min_bytes, const RowScratch& own) {
+  min_bytes = std::max(min_bytes, own.MinBytes());
+  return Sizes(std::max(max_bytes, min_bytes), min_bytes);
+}
+
 uint32_t Query::RowsPerPass(const RowScratch& need, uint32_t rows, uint32_t bytes) {
   Require(bytes >= need.MinBytes(),
           fmt::format("it needs at least {} bytes of scratch space, and is given {}", need.MinBytes(), bytes));
@@ -70,7 +80,7 @@ void FactorFunctionScratch(const char* function, const FunctionScratchByType& ne
   Query query(function);
   const uint32_t bytes = query.TypeSize(type_size);
   factor = query.is_valid() ? CeilDivide(need.For(bytes).per_element, bytes) : 0;
-  extra_bytes = 0;
+  extra_bytes = query.is_valid() ? need.For(bytes).fixed : 0;
 }
 
 }  // namespace belay::detail

@@ -25,6 +25,9 @@ struct ScratchSizes {
   bool is_valid = false;
 };
 
+/// Whether the chip that the host tiles for computes the library's routines in its registers.
+bool TilesForRegisters();
+
 /// The first argument that is wrong is logged. From then on readers give harmless values, and results are zero.
 class Query {
  public:
@@ -46,6 +49,8 @@ class Query {
   ScratchSizes Sizes(uint64_t max_bytes, uint64_t min_bytes);
   /// Never less than a block, so that a buffer of this size can always be made.
   ScratchSizes Sizes(const RowScratch& need, uint64_t rows);
+  /// The vendor's figures, raised where Belay's own routine needs more.
+  ScratchSizes Sizes(uint64_t max_bytes, uint64_t min_bytes, const RowScratch& own);
   /// The rows of a pass with `bytes` of scratch space, which must hold one.
   uint32_t RowsPerPass(const RowScratch& need, uint32_t rows, uint32_t bytes);
 

@@ -82,6 +82,7 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   Command command = LanguageCommand(options, source);
   Append(command, PassMacros(options.arch, pass));
   if (source.is_asc) command.emplace_back("-DBELAY_LANGUAGE_ASC");
+  if (options.instrumented) command.emplace_back("-DBELAY_SANITIZER");
   Append(command, {"-include", "belay/language/prelude.h"});
   Append(command, IncludeFlags(options));
   Append(command,

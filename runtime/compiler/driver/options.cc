@@ -25,8 +25,6 @@ bool IsDeviceOnly(std::string_view name) {
                         "--cce-aicore-lang",
                         "--cce-aicore-only",
                         "--cce-auto-sync-log",
-                        "--cce-disable-asc-reserved-ubuf",
-                        "--cce-disable-vf-stack-reserved-ubuf",
                         "--cce-disable-kernel-global-attr-check",
                         "--cce-simd-vf-fusion",
                         "--cce-enable-print",
@@ -182,6 +180,10 @@ class Parser {
       options_.all_layers = false;
     else if (name == "--enable-simt")
       options_.simt = true;
+    else if (name == "--cce-disable-asc-reserved-ubuf")
+      options_.preprocessor_flags.emplace_back("-D__ASC_DISABLE_RESERVED_UBUF__");
+    else if (name == "--cce-disable-vf-stack-reserved-ubuf")
+      options_.preprocessor_flags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
     else
       return IsDeviceOnly(name) ||
              IsOneOf(name, {"-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end", "--cce-soc-core-type"});

@@ -164,6 +164,10 @@ template <typename Element, typename Index, bool kStores, typename Move>
 void ForEachIndexed(Transfer& transfer, const void* base, const Index* indices, const belay_mask& mask, Move move) {
   constexpr uint32_t kLaneWidth = std::max(sizeof(Element), sizeof(Index)), kLanes = BELAY_REG_BYTES / kLaneWidth;
   std::byte* start = Transfer::InUb(base);
+  if (transfer.is_observed() && reinterpret_cast<uintptr_t>(start) % kBlockBytes != 0) {
+    Remark(Severity::kWarning, FindingKind::kMisaligned,
+           "the base address is not a multiple of 32 bytes; add the remainder to the indices");
+  }
   const auto offset_of = [](Index index) { return std::min<uint64_t>(index, INT32_MAX / 8) * sizeof(Element); };
   const bool is_full = HasEveryLane(mask, kLaneWidth);
   Index highest = 0;

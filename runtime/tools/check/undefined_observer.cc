@@ -49,7 +49,7 @@ void SortAndSeparate(std::vector<Undefined>& undefined) {
 /// takes the rest of the block along.
 bool FollowsLoneResult(const Access& store, std::span<const Undefined> undefined) {
   const uint64_t defined = undefined.front().begin;
-  return store.mode == AccessMode::kWrite && store.extent == kBlockBytes && defined != 0 &&
+  return IsAmong(store.mode, AccessMode::kWrite, AccessMode::kAtomic) && store.extent == kBlockBytes && defined != 0 &&
          defined * 8 <= 2 * store.element_bits && defined + BytesOf(undefined) == kBlockBytes;
 }
 

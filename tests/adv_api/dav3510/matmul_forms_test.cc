@@ -14,6 +14,7 @@ using InGlobal = MatmulType<TPosition::GM, kFormat, T, true>;
 
 TCubeTiling TilingOf(int m, int n, int k, int base_m, int base_n, int base_k) {
   TCubeTiling tiling;
+  tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.depthA1 = tiling.depthB1 = 1;
   tiling.M = tiling.singleCoreM = m;
   tiling.N = tiling.singleCoreN = n;
   tiling.Ka = tiling.Kb = tiling.singleCoreK = k;

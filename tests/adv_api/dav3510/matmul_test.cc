@@ -17,6 +17,7 @@ class MatmulOnDav3510 : public testing::Test {
   template <class Left, class Right, typename Source>
   std::vector<float> Product(Cores cores, Source left) {
     TCubeTiling tiling;
+    tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.depthA1 = tiling.depthB1 = 1;
     tiling.M = tiling.singleCoreM = kM, tiling.N = tiling.singleCoreN = kN;
     tiling.Ka = tiling.Kb = tiling.singleCoreK = kK;
     tiling.baseM = tiling.baseN = tiling.baseK = 32;

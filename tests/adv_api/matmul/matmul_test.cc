@@ -1,11 +1,13 @@
 // The public forms of Matmul, each against the same exact product.
 #include "belay/basic_api/copy/data_copy.h"
+#include "belay/basic_api/copy/data_copy_pad.h"
 #include "belay/basic_api/copy/layout_copy.h"
 #include "belay/basic_api/cube/fixpipe.h"
 #include "belay/basic_api/sync/cross_core.h"
 #include "belay/basic_api/sync/cube_group.h"
 #include "belay/basic_api/system/core_index.h"
 #include "tests/adv_api/matmul/product_case.h"
+#include "tests/support/checking.h"
 
 namespace belay::test {
 namespace {
@@ -25,6 +27,7 @@ class MatmulForms : public testing::Test {
     tiling.M = tiling.singleCoreM = kM, tiling.N = tiling.singleCoreN = kN,
     tiling.Ka = tiling.Kb = tiling.singleCoreK = kK;
     tiling.baseM = kBaseM, tiling.baseN = kBaseN, tiling.baseK = kBaseK;
+    tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = 1;
     tiling.depthA1 = tiling.depthB1 = tiling.dbL0A = tiling.dbL0B = tiling.dbL0C = 2;
   }
 
@@ -108,6 +111,62 @@ TEST_F(MatmulForms, TakesAFromUbAndBFromTscm) {
     queue.FreeTensor(right);
   });
   EXPECT_EQ(c_device.Read(), c.As<float>());
+}
+
+TEST_F(MatmulForms, TakesAnOperandThatDataCopyPadBringsFromUb) {
+  using OnChip = Matmul<Of<half>, Of<half, TPosition::TSCM, CubeFormat::NZ>, Of<float>>;
+  Run<OnChip>(kMixedCores, [&](OnChip& product) {
+    TSCM<TPosition::VECIN> queue;
+    GetTPipePtr()->InitBuffer(queue, 1, kK * kN * sizeof(half));
+    LocalTensor<half> right = queue.AllocTensor<half>();
+    // The rows adjoin in UB, and are 64 bytes apart in the workspace.
+    DataCopyPad(right, PlaceInUb(64, b.As<half>()), DataCopyExtParams(kK, kN * sizeof(half), 0, 64, 0),
+                Nd2NzParams(1, kK, kN, 0, kN + 32, kK, 1, 0));
+    product.SetTensorB(right);
+    product.IterateAll(c_device.tensor());
+    queue.FreeTensor(right);
+  });
+  EXPECT_EQ(c_device.Read(), c.As<float>());
+}
+
+TEST_F(MatmulForms, ReportsATilingThatTheDeviceCannotFollow) {
+  const auto check = [&] {
+    Run<Direct>(kCubeCore, [&](Direct& product) { product.IterateAll(c_device.tensor()); });
+    return TakeFindings();
+  };
+  tiling.depthA1 = 0;
+  EXPECT_THAT(check(), Finds("bad-parameter", "depthA1 is 0"));
+  tiling.depthA1 = 2;
+  tiling.M = tiling.singleCoreM = 1, tiling.Ka = 65536;
+  EXPECT_THAT(check(), Finds("bad-parameter", "need intrinsicsCheck"));
+}
+
+TEST_F(MatmulForms, ReportsDoubleBuffersThatExceedL0) {
+  constexpr int kSide = 256;
+  const DeviceBuffer<half> operand(size_t{kSide} * kSide);
+  const DeviceBuffer<float> result(size_t{kSide} * kN);
+  tiling.M = tiling.singleCoreM = tiling.baseM = tiling.Ka = tiling.Kb = tiling.singleCoreK = kSide;
+  tiling.baseK = 128;
+  Run<Direct>(kCubeCore, [&](Direct& product) {
+    product.SetTensorA(operand.tensor());
+    product.SetTensorB(operand.tensor());
+    product.IterateAll(result.tensor());
+  });
+  EXPECT_THAT(TakeFindings(), Finds("capacity", "two blocks of 65536 bytes do not fit in L0A"));
+}
+
+TEST_F(MatmulForms, SaturatesIntegerSums) {
+  using Integer = MatmulImpl<Of<int8_t>, Of<int8_t>, Of<int32_t>, Of<int32_t>>;
+  const DeviceBuffer<int8_t> left(size_t{kM} * kK, 100), right(size_t{kK} * kN, 100);
+  const DeviceBuffer<int32_t> bias(kN, INT32_MAX - 5), result(size_t{kM} * kN);
+  tiling.isBias = 1;
+  Run<Integer>(kCubeCore, [&](Integer& product) {
+    product.SetTensorA(left.tensor());
+    product.SetTensorB(right.tensor());
+    product.SetBias(bias.tensor());
+    product.IterateAll(result.tensor());
+  });
+  EXPECT_THAT(result.Read(), testing::Each(INT32_MAX));
 }
 
 TEST_F(MatmulForms, SumsPiecesOfKInL0cWhileAnotherClientWaits) {

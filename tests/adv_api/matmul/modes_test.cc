@@ -13,6 +13,7 @@ using Of = MatmulType<kPosition, CubeFormat::ND, T, false, kLayout>;
 
 TCubeTiling TilingOf(int m, int n, int k) {
   TCubeTiling tiling;
+  tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.depthA1 = tiling.depthB1 = 1;
   tiling.M = tiling.singleCoreM = m;
   tiling.N = tiling.singleCoreN = n;
   tiling.Ka = tiling.Kb = tiling.singleCoreK = k;

@@ -5,6 +5,7 @@
 #include "belay/basic_api/pipe/tpipe.h"
 #include "belay/tiling/routines/functions.h"
 #include "tests/adv_api/routines/harness.h"
+#include "tests/support/checking.h"
 
 namespace belay::test {
 namespace {
@@ -143,6 +144,7 @@ TEST(Functions, HoldBeyondTheRangeOfTheirSquares) {
     Digamma(dst, src, ub.Scratch(2048), 3);
     ExpectClose<float>("Digamma", Read(dst), {100 * M_LN2, NAN, Psi(-1.25)}, 1);
   });
+  EXPECT_THAT(TakeFindings(), Finds("bad-parameter", "Asinh: element 0"));
 }
 
 TEST(Exp, StopsItsSeriesAtTheLevel) {
@@ -175,9 +177,9 @@ TEST(Xor, UsesTheUbThatNoBufferHasTaken) {
   RunKernel([] {
     TPipe pipe;
     TBuf<> buffer;
-    pipe.InitBuffer(buffer, 64);
-    const auto dst = PlaceInUb<int16_t>(0, {3, -1});
-    Xor(dst, dst, PlaceInUb<int16_t>(32, {5, 1}));
+    pipe.InitBuffer(buffer, 96);
+    const auto dst = PlaceInUb<int16_t>(64, {0, 0});
+    Xor(dst, PlaceInUb<int16_t>(0, {3, -1}), PlaceInUb<int16_t>(32, {5, 1}));
     EXPECT_THAT(ReadOnChip(dst), ElementsAre(6, -2));
   });
 }

@@ -133,10 +133,10 @@ TEST(LayerNorm, KeepsItsVarianceBesideALargeMeanAndConfinesNanToARow) {
   std::fill_n(&in.x[2000], 1000, 0);
   const Reference reference = in.Normalized(in.x);
   LayerNormTiling tiling;
-  GetLayerNormNDTilingInfo(in.shape(), 8192, 4, false, tiling);
+  GetLayerNormNDTilingInfo(in.shape(), 16384, 4, false, tiling);
   RunWithUb([&](Ub& ub) {
     const auto x = ub.Place<float>(in.x), variance = ub.Take<float>(4);
-    LayerNorm(x, ub.Take<float>(4), variance, x, ub.Place<float>(in.gamma), ub.Place<float>(in.beta), ub.Scratch(8192),
+    LayerNorm(x, ub.Take<float>(4), variance, x, ub.Place<float>(in.gamma), ub.Place<float>(in.beta), ub.Scratch(16384),
               float{kEps}, tiling);
     ExpectClose<float>("LayerNorm.large_mean.variance", Read(variance), reference.variance, 32);
     // The mean itself is rounded to float, which moves every result of its row alike.

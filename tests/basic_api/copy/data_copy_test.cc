@@ -131,6 +131,8 @@ TEST(DataCopy, CutsRowsIntoZeroPaddedPiecesForNz) {
       }
     }
     EXPECT_EQ(Load(values, 8192, [&](auto ub, auto gm) { DataCopy(ub, gm, p); }), expected);
+    // This is the documented result. The vendor's library gives it only for one matrix without strides.
+    EXPECT_THAT(TakeFindings(), Finds("bad-parameter", "into UB"));
   }
 }
 
@@ -141,6 +143,7 @@ void ExpectNzToNdUndoesNdToNz() {
   const auto nz = Load(values, values.size(), [&](auto ub, auto gm) {
     DataCopy(ub, gm, Nd2NzParams(2, 8, 32, 256, 32, 8 * kRowBlocks, kRowBlocks, 256));
   });
+  EXPECT_THAT(TakeFindings(), Finds("bad-parameter", "into UB"));
   EXPECT_EQ(nz[16], 33);
   EXPECT_EQ(Store(nz, nz.size(), [](auto gm, auto ub) { DataCopy(gm, ub, Nz2NdParamsFull(2, 8, 32, 1, 8, 32, 256)); }),
             values);

@@ -175,12 +175,10 @@ TEST(Add, StopsAtAnOperandOffABlockBoundary) {
 
 TEST(ElementWiseCalls, RefuseTypesThatTheChipLacksByName) {
   const CommandResult result = Project().CheckSyntax(R"(
-    void Use(AscendC::LocalTensor<bfloat16_t> a, AscendC::LocalTensor<half> b) {
+    void Use(AscendC::LocalTensor<bfloat16_t> a) {
       AscendC::Add(a, a, a, 16);
-      AscendC::Cast(a, b, AscendC::RoundMode::CAST_RINT, 16);
     })");
   EXPECT_THAT(result.errors, HasSubstr("Add does not take this element type on dav-2201"));
-  EXPECT_THAT(result.errors, HasSubstr("Cast does not take this pair of element types on dav-2201"));
 }
 
 // A large neighbour takes a lane off the fast path.

@@ -7,6 +7,7 @@
 #include "belay/basic_api/scalar/integer.h"
 #include "belay/c_api/simt/classic.h"
 #include "simt_api/asc_simt.h"
+#include "tests/support/device.h"
 #include "tests/support/numbers.h"
 #include "tests/support/random.h"
 
@@ -35,6 +36,19 @@ std::vector<float> Samples(double low, double high) {
 
 bool IsWithin(Exact got, Exact exact, int fraction_bits, int min_exponent, Exact ulps) {
   return std::fabs(got - exact) <= ulps * std::ldexp(1.0L, std::max(std::ilogb(exact), min_exponent) - fraction_bits);
+}
+
+TEST(SimtMath, FlushesSubnormalsOnlyOnTheDevice) {
+  RunKernel([] {
+    EXPECT_EQ(expf(-100), 0);
+    EXPECT_EQ(exp2f(-126), 0x1p-126F);
+    EXPECT_EQ(sqrtf(0x1p-130F), 0);
+    EXPECT_EQ(rsqrtf(0x1p-130F), INFINITY);
+    EXPECT_EQ(powf(2, -130), 0);
+    EXPECT_TRUE(std::signbit(fdividef(-0x1p-126F, 4)));
+    EXPECT_EQ(fdividef(-0x1p-126F, 4), 0);
+  });
+  EXPECT_GT(expf(-100), 0);
 }
 
 struct Function {

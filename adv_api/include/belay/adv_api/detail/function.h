@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/adv_api/detail/routine.h"
+#include "belay/basic_api/vector/detail/staging.h"
 #include "belay/isa/vector_special.h"
 #include "belay/tiling_data/function_scratch.h"
 
@@ -18,6 +19,11 @@ struct FunctionCall {
   Scalar scalar = {};
 };
 
+/// The vendor's library calls Select in these, which stages its scalar at the end of UB.
+constexpr bool UsesStagingArea(SpecialOp op) {
+  return IsAmong(op, SpecialOp::kDigamma, SpecialOp::kLgamma, SpecialOp::kPower, SpecialOp::kSign);
+}
+
 BELAY_API void Run(const FunctionCall& call) noexcept;
 
 }  // namespace belay::detail
@@ -26,6 +32,9 @@ BELAY_API void Run(const FunctionCall& call) noexcept;
 #define BELAY_RUN_FUNCTION(Name, need, ...)                 \
   using namespace belay::detail;                            \
   BELAY_REQUIRE_TYPE(Name, T, TypesOf(SpecialOp::k##Name)); \
+  if constexpr (UsesStagingArea(SpecialOp::k##Name)) {      \
+    BELAY_REQUIRE_STAGING_AREA(Name, T);                    \
+  }                                                         \
   RunRoutine(FunctionCall{SpecialOp::k##Name, function_scratch::need, __VA_ARGS__})
 
 /// dst = Name(src), with and without scratch space, over `calCount` elements or all of src.

@@ -61,6 +61,11 @@ struct LayerNormGradBetaCall {
   AnyTensor dgamma, dbeta, normalized, dy, scratch;
 };
 
+/// The vendor's library follows the passes of a tiling, where Belay reads only its shape. These tell the checker if
+/// the passes do not cover that shape, or do not fit in the scratch space.
+BELAY_API void RemarkOnPasses(const LayerNormTiling& tiling, const AnyTensor& scratch) noexcept;
+BELAY_API void RemarkOnPasses(const RmsNormTiling& tiling) noexcept;
+
 BELAY_API void Run(const LayerNormCall& call) noexcept;
 BELAY_API void Run(const RmsNormCall& call) noexcept;
 BELAY_API void Run(const BatchNormCall& call) noexcept;

@@ -13,6 +13,7 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, c
                const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon, const LayerNormTiling& tiling) {
   using namespace belay::detail;
   BELAY_REQUIRE_HALF_OR_FLOAT(LayerNorm, T);
+  RemarkOnPasses(tiling, sharedTmpBuffer);
   RunRoutine(LayerNormCall{ShapeOfNorm(tiling, tiling.bsCurLength),
                            {output, inputX, gamma, beta, sharedTmpBuffer, static_cast<float>(epsilon)},
                            outputMean,
@@ -149,6 +150,7 @@ void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
              const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon, const RmsNormTiling& tiling) {
   using namespace belay::detail;
   BELAY_REQUIRE_HALF_OR_FLOAT(RmsNorm, T);
+  RemarkOnPasses(tiling);
   RunRoutine(RmsNormCall{ShapeOfNorm(tiling, tiling.mainBsLength),
                          {dst, src, gamma, {}, sharedTmpBuffer, static_cast<float>(epsilon)}});
 }

@@ -80,8 +80,8 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shapeIn
                                                  bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
                                                  bool isDataFormatNZ = false, bool /*isFlashOutputBrc*/ = false) {
   using namespace belay::detail;
-  const RowScratch need = row_scratch::Softmax(shapeInfo.srcK, isDataFormatNZ || dataTypeSize1 != sizeof(float),
-                                               row_scratch::kFlashStatistics);
+  const bool stages = isDataFormatNZ || dataTypeSize1 != sizeof(float);
+  const RowScratch need = row_scratch::Softmax(shapeInfo.srcK, stages, stages);
   return TileSoftmax<SoftMaxTiling>(shapeInfo.srcM, shapeInfo.srcK, dataTypeSize2, need, localWorkSpaceSize);
 }
 

@@ -11,6 +11,8 @@ namespace belay::detail {
 BELAY_API void CopyWholeBlocks(Address dst, Address src, uint64_t count, uint32_t element_bits) noexcept;
 BELAY_API void CopyBursts(Address dst, Address src, const AscendC::DataCopyParams& params,
                           uint32_t element_bits) noexcept;
+BELAY_API void CopyFractals(Address dst, Address src, const AscendC::DataCopyParams& params,
+                            uint32_t element_bits) noexcept;
 
 }  // namespace belay::detail
 
@@ -78,17 +80,21 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCo
   CopyBursts(AddressOf(dst), AddressOf(src), repeatParams, kBitsOf<PrimT<T>>);
 }
 
-/// Is the call above. This path is defined to ignore `enhancedParams`.
+/// With BLOCK_MODE_MATRIX, copies from L1 to L0C on dav-2201: the length and the destination gap count fractals of 16
+/// by 16 elements. The other paths are defined to ignore `enhancedParams`.
 template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& intriParams,
-              const DataCopyEnhancedParams& /*enhancedParams*/) {
+              const DataCopyEnhancedParams& enhancedParams) {
+  using namespace belay::detail;
+  if (AddressOf(dst).memory == Memory::kL0C && enhancedParams.blockMode == BlockMode::BLOCK_MODE_MATRIX)
+    return CopyFractals(AddressOf(dst), AddressOf(src), intriParams, kBitsOf<PrimT<T>>);
   DataCopy(dst, src, intriParams);
 }
 
 template <typename T, typename U>
 void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams&, const DataCopyEnhancedParams&) {
-  static_assert(belay::detail::kRefused<T>,
-                "DataCopy does not convert between L0C and UB on " BELAY_ARCH_NAME "; use Fixpipe");
+  static_assert(belay::detail::kRefused<T>, "DataCopy does not convert between L0C and UB on " BELAY_ARCH_NAME
+                                            "; use Fixpipe. Belay does not convert on the way from L1 to L0C either");
 }
 
 }  // namespace AscendC

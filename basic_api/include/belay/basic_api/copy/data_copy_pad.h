@@ -17,6 +17,8 @@ BELAY_API void LoadPadded(Address dst, Address src, const Bursts& shape, const A
                           uint32_t element_bytes, bool is_compact = false) noexcept;
 BELAY_API void StoreUnpadded(Address dst, Address src, const Bursts& shape, uint32_t element_bytes,
                              bool is_compact = false) noexcept;
+BELAY_API void StoreAsNz(Address dst, Address src, const Bursts& shape, const AscendC::Nd2NzParams& params,
+                         uint32_t element_bytes) noexcept;
 
 template <AscendC::PaddingMode kMode>
 constexpr bool IsCompact() {
@@ -70,6 +72,22 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
   using namespace belay::detail;
   MarkReaches<Unit::kVector>();
   StoreUnpadded(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), PaddedElementBytes<T>(), IsCompact<mode>());
+}
+
+/// From UB to L1, while a Matmul object is registered. The bursts go to a workspace as they would to global memory, and
+/// `nd2nzParams` describes one matrix in that workspace.
+template <typename T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& dataCopyParams,
+                 const Nd2NzParams& nd2nzParams) {
+  using namespace belay::detail;
+  StoreAsNz(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), nd2nzParams, PaddedElementBytes<T>());
+}
+
+template <typename T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& dataCopyParams,
+                 const Nd2NzParams& nd2nzParams) {
+  using namespace belay::detail;
+  StoreAsNz(AddressOf(dst), AddressOf(src), BurstsOf(dataCopyParams), nd2nzParams, PaddedElementBytes<T>());
 }
 
 /// Sets the padding of later calls whose `isPad` is false. A call whose `isPad` is true replaces it.

@@ -50,8 +50,8 @@ void CopySliceOfTensors(const Destination& dst, const Source& src, const AscendC
 
 namespace AscendC {
 
-/// Rows become 32-byte pieces, the last one padded with zeros. 4-bit types count in bytes, not elements.
-/// With `enableSmallC0`, on dav-3510, rows of up to four elements are padded to four and follow one another.
+/// Rows become 32-byte pieces. The rest of the last piece is zero in L1, and undefined in UB. 4-bit types count in
+/// bytes. With `enableSmallC0`, on dav-3510, rows of up to four elements are padded to four and follow one another.
 template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& intriParams) {
   using namespace belay::detail;
@@ -70,8 +70,8 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzP
 template <typename T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& intriParams) {
   using namespace belay::detail;
-  static_assert(sizeof(PrimT<T>) == 2 || sizeof(PrimT<T>) == 4,
-                "DataCopy from NZ to ND takes 16-bit and 32-bit elements");
+  static_assert(sizeof(PrimT<T>) == 2 || sizeof(PrimT<T>) == 4 || kTargetChip.has_byte_strided_copies,
+                "DataCopy from NZ to ND takes 16-bit and 32-bit elements on " BELAY_ARCH_NAME);
   MarkReaches<Unit::kVector>();
   CopyNzToNd(AddressOf(dst), AddressOf(src), intriParams, sizeof(PrimT<T>));
 }

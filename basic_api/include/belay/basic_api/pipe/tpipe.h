@@ -3,6 +3,7 @@
 #include "belay/basic_api/pipe/buffer_pool.h"
 #include "belay/basic_api/sync/event.h"
 #include "belay/basic_api/tensor/global_tensor.h"
+#include "belay/chip/reserved_memory.h"
 #include "belay/isa/target.h"
 
 namespace belay::detail {
@@ -37,7 +38,10 @@ class TPipe {
   }
 
   /// Makes the pipe usable again after Destroy.
-  void Init() { OpenPipe(state_); }
+  void Init() {
+    state_.end_of_own_ub = belay::detail::EndOfOwnUb(belay::detail::CurrentCore().arch);
+    OpenPipe(state_);
+  }
   /// Takes back all memory and event IDs.
   void Reset() { ResetPipe(state_); }
   /// Waits for every pipe. Tensors stay valid.

@@ -1,6 +1,7 @@
 // Conversions between element types, of tensors and of scalars.
 #pragma once
 
+#include "belay/basic_api/vector/detail/half_scale.h"
 #include "belay/basic_api/vector/detail/operands.h"
 #include "belay/isa/vector_convert.h"
 
@@ -23,14 +24,19 @@ enum class RoundMode : uint8_t {
 
 namespace belay::detail {
 
+/// The scale of a conversion from U to T, if it has one.
+template <typename T, typename U>
+uint64_t ScaleOfConversion() {
+  return kElementTypeOf<T> == DataType::kHalf && kElementTypeOf<U> == DataType::kInt32 ? ReadHalfScale() : 0;
+}
+
+/// Any pair of types compiles, as with the vendor's headers: kernels keep such calls in branches that are never taken.
 template <typename T, typename U>
 void IssueCast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src, AscendC::RoundMode mode,
                const Lanes& lanes, const AscendC::UnaryRepeatParams& strides = kDenseUnary<T, U>) {
-  static_assert(CastModesOf(kElementTypeOf<T>, kElementTypeOf<U>, kTargetArch) != 0,
-                "Cast does not take this pair of element types on " BELAY_ARCH_NAME);
   const VectorRegisters& registers = CurrentCore().vector;
   Issue(VectorConvert{kElementTypeOf<T>, kElementTypeOf<U>, static_cast<CastMode>(mode), DstOperand(dst, strides),
-                      SrcOperand(src, strides), lanes, registers.saturation, registers.deq_scale});
+                      SrcOperand(src, strides), lanes, registers.saturation, ScaleOfConversion<T, U>()});
 }
 
 }  // namespace belay::detail

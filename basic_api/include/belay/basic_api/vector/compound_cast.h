@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/vector/cast.h"
+#include "belay/basic_api/vector/detail/staging.h"
 
 namespace belay::detail {
 
@@ -9,10 +10,14 @@ template <NarrowingOp kOp, typename T, typename U>
 void IssueNarrowing(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src0,
                     const AscendC::LocalTensor<U>& src1, const Lanes& lanes,
                     const AscendC::BinaryRepeatParams& strides = kDenseBinary<T, U>) {
+  if constexpr (kOp == NarrowingOp::kAddDequantRelu) {
+    BELAY_REQUIRE_STAGING_AREA(AddDeqRelu, T);
+    OverwriteStagingArea(lanes.repeats * kRepeatBytes);
+  }
   const VectorRegisters& registers = CurrentCore().vector;
   Issue(VectorBinaryConvert{kOp, kElementTypeOf<T>, kElementTypeOf<U>, DstOperand(dst, strides),
                             Src0Operand(src0, strides), Src1Operand(src1, strides), lanes, registers.saturation,
-                            registers.deq_scale});
+                            ScaleOfConversion<T, U>()});
 }
 
 template <bool kPerLane, bool kToUpperHalf, typename T, typename U>
@@ -26,6 +31,11 @@ void IssueDequantize(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTen
                   "CastDequant does not take these element types on " BELAY_ARCH_NAME);
     constexpr uint64_t kBlockNumberBits = 0x3FFF;
     const uint64_t word = CurrentCore().vector.deq_scale;
+    if (!kPerLane && DequantParameters::Unpack(word).is_signed != (kDst == DataType::kInt8) &&
+        RunsHere(Unit::kVector)) {
+      Remark(Severity::kWarning, FindingKind::kBadParameter, "dst holds %s, so the signMode of SetDeqScale must be %s",
+             NameOf(kDst), kDst == DataType::kInt8 ? "true" : "false");
+    }
     Address table = OnChipAddress(Memory::kUb, (word & kBlockNumberBits) * kBlockBytes);
     table.from_tensor = true;
     Issue(VectorDequantize{DstOperand(dst, strides), SrcOperand(src, strides), lanes, kToUpperHalf, kPerLane, word,
@@ -104,15 +114,12 @@ struct VdeqInfo {
 };
 
 /// For conversions from int32_t to half.
-inline void SetDeqScale(half scale) {
-  using namespace belay::detail;
-  CurrentCore().vector.deq_scale = Scalar::Of(scale).bits;
-}
+inline void SetDeqScale(half scale) { belay::detail::SetHalfScale(scale); }
 
 /// For CastDequant without `isVecDeq`. Only 10 bits of the scale's fraction and 9 bits of the offset count.
 inline void SetDeqScale(float scale, int16_t offset, bool signMode) {
   using namespace belay::detail;
-  CurrentCore().vector.deq_scale = DequantParameters{scale, offset, signMode}.Pack();
+  SetDequantWord(DequantParameters{scale, offset, signMode}.Pack());
 }
 
 /// For CastDequant with `isVecDeq`. The scalar pipe writes 128 bytes to `vdeq`, which must stay there.
@@ -125,7 +132,7 @@ void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo) {
     ScalarElement<uint64_t>(ScalarAccess::Kind::kStore, AddressOf(vdeq[i])) =
         DequantParameters{vdeqInfo.vdeqScale[i], vdeqInfo.vdeqOffset[i], vdeqInfo.vdeqSignMode[i]}.Pack();
   }
-  CurrentCore().vector.deq_scale = vdeq.address_.bufferAddr / kBlockBytes;
+  SetDequantWord(vdeq.address_.bufferAddr / kBlockBytes);
 }
 
 }  // namespace AscendC

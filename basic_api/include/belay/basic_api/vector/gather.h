@@ -1,6 +1,7 @@
 // Calls that pick elements and put them elsewhere.
 #pragma once
 
+#include "belay/basic_api/vector/detail/indexed.h"
 #include "belay/basic_api/vector/detail/lanes.h"
 #include "belay/core/capture.h"
 #include "belay/isa/target.h"
@@ -94,20 +95,20 @@ template <typename T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
             uint32_t srcBaseOffset, uint32_t count) {
   using namespace belay::detail;
-  Issue(VectorGather{PermutedBits<T>(), DenseOperand(dst), AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
-                     AddressOf(srcOffset), LowerCount(count, LanesOfTypes<T>()), WholeUb()});
+  IssueIndexed(VectorGather{PermutedBits<T>(), DenseOperand(dst), AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
+                            AddressOf(srcOffset), LowerCount(count, LanesOfTypes<T>()), WholeUb()});
 }
 
 template <typename T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
             uint32_t srcBaseOffset, belay::detail::MaskArgument mask, uint8_t repeatTime, uint16_t dstRepStride) {
   using namespace belay::detail;
-  Issue(VectorGather{PermutedBits<T>(),
-                     {AddressOf(dst), 1, dstRepStride},
-                     AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
-                     AddressOf(srcOffset),
-                     LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()),
-                     WholeUb()});
+  IssueIndexed(VectorGather{PermutedBits<T>(),
+                            {AddressOf(dst), 1, dstRepStride},
+                            AddressOf(src) + static_cast<int32_t>(srcBaseOffset),
+                            AddressOf(srcOffset),
+                            LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()),
+                            WholeUb()});
 }
 
 /// Each repeat gathers eight whole blocks. Offsets are in bytes.
@@ -116,8 +117,9 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
              uint8_t repeatTime, const GatherRepeatParams& repeatParams) {
   using namespace belay::detail;
   static_assert(Takes<PrimT<T>>(kPermuteTypes), "Gatherb does not take this element type on " BELAY_ARCH_NAME);
-  Issue(VectorGather::OfBlocks(UnmaskedBlocks(AddressOf(dst), repeatParams.dstBlkStride, repeatParams.dstRepStride),
-                               AddressOf(src), AddressOf(offset), repeatTime, WholeUb()));
+  IssueIndexed(
+      VectorGather::OfBlocks(UnmaskedBlocks(AddressOf(dst), repeatParams.dstBlkStride, repeatParams.dstRepStride),
+                             AddressOf(src), AddressOf(offset), repeatTime, WholeUb()));
 }
 
 /// Packs the elements whose bit in `src1Pattern` is set. With `reduceMode` each repeat has `mask` elements; otherwise

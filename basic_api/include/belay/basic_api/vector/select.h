@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/vector/detail/operands.h"
+#include "belay/basic_api/vector/detail/staging.h"
 #include "belay/isa/vector_compare.h"
 
 namespace AscendC {
@@ -25,6 +26,15 @@ inline Selector LowerSelector(Address bits, AscendC::SELMODE mode, bool has_scal
   return {mode == SELMODE::VSEL_CMPMASK_SPR ? Selector::Kind::kFixed : Selector::Kind::kAdvancing, bits};
 }
 
+/// As LowerSelector, for the overloads that load the compare register themselves. They do so through UB.
+template <typename T>
+Selector StageSelector(Address bits, AscendC::SELMODE mode, bool has_scalar) {
+  BELAY_REQUIRE_STAGING_AREA(Select, T);
+  if (mode != AscendC::SELMODE::VSEL_CMPMASK_SPR)
+    OverwriteStagingArea(kCopiesStagedBySelect * (has_scalar ? sizeof(AscendC::PrimT<T>) : sizeof(uint32_t)));
+  return LowerSelector(bits, mode, has_scalar);
+}
+
 template <typename T>
 void IssueSelect(const AscendC::LocalTensor<T>& dst, const Selector& selector, const AscendC::LocalTensor<T>& src0,
                  const OperandOrScalar& src1, const Lanes& lanes,
@@ -42,7 +52,7 @@ template <typename T, typename U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE selMode, uint32_t count) {
   using namespace belay::detail;
-  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, false), src0, DenseOperand(src1),
+  IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, false), src0, DenseOperand(src1),
               LowerCount(count, LanesOfTypes<T>()));
 }
 
@@ -50,7 +60,7 @@ template <typename T, typename U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
             SELMODE selMode, uint32_t count) {
   using namespace belay::detail;
-  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, true), src0, Scalar::Of(src1),
+  IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, true), src0, Scalar::Of(src1),
               LowerCount(count, LanesOfTypes<T>()));
 }
 
@@ -60,7 +70,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             const LocalTensor<T>& src1, SELMODE selMode, belay::detail::MaskArgument mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
-  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, false), src0, Src1Operand(src1, repeatParams),
+  IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, false), src0, Src1Operand(src1, repeatParams),
               LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
 }
 
@@ -69,7 +79,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
             SELMODE selMode, belay::detail::MaskArgument mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
-  IssueSelect(dst, LowerSelector(AddressOf(selMask), selMode, true), src0, Scalar::Of(src1),
+  IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, true), src0, Scalar::Of(src1),
               LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
 }
 

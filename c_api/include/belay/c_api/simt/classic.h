@@ -121,6 +121,7 @@ int32_t Ffs(T x) {
     return belay::detail::simt::Narrow<T>(belay::detail::simt::Name(x));                                        \
   }
 BELAY_SIMT_C_FUNCTIONS(BELAY_SIMT_FUNCTION)
+BELAY_SIMT_FLUSHING_FUNCTIONS(BELAY_SIMT_FUNCTION)
 BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_FUNCTION)
 BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_FUNCTION)
 #undef BELAY_SIMT_FUNCTION
@@ -132,7 +133,7 @@ BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_FUNCTION)
     return simt::Narrow<T>(static_cast<float>(value)); \
   }
 BELAY_SIMT_FORMULA(Atan2, simt::Atan2(y, x), T y, T x)
-BELAY_SIMT_FORMULA(Pow, __builtin_powf(x, y), T x, T y)
+BELAY_SIMT_FORMULA(Pow, belay::detail::simt::Pow(x, y), T x, T y)
 BELAY_SIMT_FORMULA(Fdim, __builtin_fdimf(x, y), T x, T y)
 BELAY_SIMT_FORMULA(Mod, __builtin_fmodf(x, y), T x, T y)
 BELAY_SIMT_FORMULA(Remainder, __builtin_remainderf(x, y), T x, T y)

@@ -11,10 +11,12 @@
 
 #define BELAY_SIMT_FUNCTION(Name, name) \
   inline float name##f(float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Name(x); }
+BELAY_SIMT_FLUSHING_FUNCTIONS(BELAY_SIMT_FUNCTION)
 BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_FUNCTION)
 BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_FUNCTION)
 #undef BELAY_SIMT_FUNCTION
 
+inline float powf(float x, float y) BELAY_SIMT_PREFERRED { return belay::detail::simt::Pow(x, y); }
 inline float atan2f(float y, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Atan2(y, x); }
 inline float jnf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Jn(n, x); }
 inline float ynf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Yn(n, x); }
@@ -47,8 +49,8 @@ inline float rnorm4df(float a, float b, float c, float d) {
   return static_cast<float>(1 / belay::detail::simt::LengthOf(a, b, c, d));
 }
 
-inline float fdividef(float x, float y) { return x / y; }
-inline float __fdividef(float x, float y) { return x / y; }
+inline float fdividef(float x, float y) { return belay::detail::simt::Divide(x, y); }
+inline float __fdividef(float x, float y) { return belay::detail::simt::Divide(x, y); }
 /// Clamps to the range from 0 to 1. NaN gives 0.
 inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/core/threads.h"
+#include "belay/isa/device_assert.h"
 #include "belay/isa/target.h"
 #include "belay/language/thread_types.h"
 
@@ -27,6 +28,11 @@ using Plain = std::remove_cv_t<T>;
 inline constexpr TypeSet kUnsignedWords = {DataType::kUint32, DataType::kUint64};
 inline constexpr TypeSet kIntegerWords = kUnsignedWords | TypeSet{DataType::kInt32, DataType::kInt64};
 inline constexpr TypeSet kNumbers = kIntegerWords | kHalfAndFloat | TypeSet{DataType::kBFloat16};
+
+/// Subtraction and exchange take 16-bit floats only in pairs.
+constexpr bool TakesWidth(ThreadAtomicOp op, size_t bytes) {
+  return bytes > 2 || (op != ThreadAtomicOp::kSub && op != ThreadAtomicOp::kExchange);
+}
 
 template <typename T>
 T Atomic(ThreadAtomicOp op, const volatile void* address, T operand, T expected = {}) {
@@ -58,6 +64,8 @@ BELAY_API AddressSpace SpaceOf(const volatile void* pointer) noexcept;
     using namespace belay::detail;                                                                 \
     static_assert(simt::types.Contains(kDataTypeOf<typename simt::Parts<simt::Plain<T>>::Type>),   \
                   "asc_atomic_" #name " does not take this type on dav-3510");                     \
+    BELAY_DEVICE_ASSERT(simt::TakesWidth(ThreadAtomicOp::op, sizeof(T)),                           \
+                        "asc_atomic_" #name " takes 16-bit floats only in pairs");                 \
     return simt::Atomic(ThreadAtomicOp::op, address, val);                                         \
   }
 BELAY_SIMT_ATOMICS(BELAY_SIMT_ATOMIC)

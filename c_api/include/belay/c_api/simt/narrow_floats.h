@@ -42,11 +42,11 @@
 #define BELAY_SIMT_NARROW_FLOAT(...)                                                                      \
   BELAY_SIMT_UNARY(__VA_ARGS__, __habs, __habsx2, __builtin_fabsf(x))                                     \
   BELAY_SIMT_UNARY(__VA_ARGS__, __hneg, __hnegx2, -x)                                                     \
-  BELAY_SIMT_UNARY(__VA_ARGS__, hrcp, h2rcp, 1 / x)                                                       \
+  BELAY_SIMT_UNARY(__VA_ARGS__, hrcp, h2rcp, 1 / belay::detail::simt::Flushed(x))                         \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hadd, , x + y)                                                         \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hsub, , x - y)                                                         \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hmul, , x* y)                                                          \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hdiv, , x / y)                                                         \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hdiv, , belay::detail::simt::Divide(x, y))                             \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, , belay::detail::simt::Max(x, y))                                \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hmin, , belay::detail::simt::Min(x, y))                                \
   BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, _nan, x != x || y != y ? x + y : belay::detail::simt::Max(x, y)) \

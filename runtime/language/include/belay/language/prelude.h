@@ -58,13 +58,16 @@
 #endif
 
 #ifdef __cplusplus
+#include "belay/chip/reserved_memory.h"
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
 
 // The capacities of the chip's memories, in bytes.
 #define BELAY_CHIP belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__))
-inline constexpr uint64_t ASC_UB_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kUb) - BELAY_CHIP.reserved_ub;
-inline constexpr uint64_t ASC_L1_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL1);
+constexpr uint64_t ASC_UB_SIZE =
+    belay::detail::EndOfOwnUb(BELAY_CHIP.id) - belay::detail::kReservedMemory.On(BELAY_CHIP.id).messages;
+inline constexpr uint64_t ASC_L1_SIZE =
+    BELAY_CHIP.CapacityOf(belay::detail::Memory::kL1) - belay::detail::kReservedMemory.On(BELAY_CHIP.id).messages;
 inline constexpr uint64_t ASC_L0A_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0A);
 inline constexpr uint64_t ASC_L0B_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0B);
 inline constexpr uint64_t ASC_L0C_SIZE = BELAY_CHIP.CapacityOf(belay::detail::Memory::kL0C);

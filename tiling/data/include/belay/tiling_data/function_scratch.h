@@ -14,17 +14,19 @@ struct FunctionScratch {
     return {copies * element_bytes, copies * kRepeatBytes};
   }
 
+  constexpr uint64_t BytesFor(uint64_t count) const { return count * per_element + fixed; }
   /// More than this goes unused.
   constexpr uint64_t MaxBytes(uint64_t count) const {
-    return count * per_element > min_bytes ? count * per_element : min_bytes;
+    return BytesFor(count) > min_bytes ? BytesFor(count) : min_bytes;
   }
   /// Less than this fails. It is below `min_bytes` for a source shorter than a repeat.
   constexpr uint64_t NeededBytes(uint64_t count) const {
-    return count * per_element < min_bytes ? count * per_element : min_bytes;
+    return BytesFor(count) < min_bytes ? BytesFor(count) : min_bytes;
   }
 
   uint32_t per_element;
   uint32_t min_bytes;
+  uint32_t fixed = 0;  ///< Whatever the length of the source.
 };
 
 struct FunctionScratchByType {
@@ -65,12 +67,12 @@ inline constexpr FunctionScratchByType kGeGLU = CopiesOfSource(4, 0);
 inline constexpr FunctionScratchByType kGelu = {{12, 768}, {12, 768}};
 inline constexpr FunctionScratchByType kIntegerPower = CopiesOfSource(0, 6);
 inline constexpr FunctionScratchByType kIntegerPowerWithScalar = CopiesOfSource(0, 7);
-inline constexpr FunctionScratchByType kLgamma = CopiesOfSource(13, 8, 1);
+inline constexpr FunctionScratchByType kLgamma = CopiesOfSource(26, 8, 1);
 inline constexpr FunctionScratchByType kLog = CopiesOfSource(0, 0);
 inline constexpr FunctionScratchByType kLog10 = CopiesOfSource(0, 0);
 inline constexpr FunctionScratchByType kLog2 = {{4, 256}, {0, 0}};
-inline constexpr FunctionScratchByType kPower = CopiesOfSource(14, 4);
-inline constexpr FunctionScratchByType kPowerWithScalar = CopiesOfSource(14, 5);
+inline constexpr FunctionScratchByType kPower = {{28, 2048, 256}, {16, 1280, 256}};
+inline constexpr FunctionScratchByType kPowerWithScalar = {{28, 2048, 256}, {20, 1536, 256}};
 inline constexpr FunctionScratchByType kReGlu = {{12, 1536}, {0, 256}};
 inline constexpr FunctionScratchByType kRound = CopiesOfSource(1, 0);
 inline constexpr FunctionScratchByType kSigmoid = CopiesOfSource(1, 1);

@@ -1,6 +1,6 @@
 // The tiling structs of the vector routines.
 // Each has the vendor's fields in the vendor's order. Belay reads and fills those that give the shape and the rows of a
-// pass; the rest describe the vendor's own use of its scratch space.
+// pass, and all those of Softmax, RmsNorm and LayerNorm. The rest describe the vendor's own use of its scratch space.
 #pragma once
 
 #include "belay/tiling_data/define.h"

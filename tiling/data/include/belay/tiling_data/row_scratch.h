@@ -37,11 +37,17 @@ inline constexpr uint32_t kPieceLength = 64;
 constexpr uint32_t PiecesOf(uint32_t rows, uint32_t columns) { return rows * CeilDivide(columns, kPieceLength); }
 constexpr RowScratch Pieces(uint64_t bytes_per_element) { return {kPieceLength * bytes_per_element}; }
 
-/// Only contiguous rows of floats can be worked on in dst. Others are staged.
-constexpr RowScratch Softmax(uint64_t columns, bool stages, uint32_t statistics) {
-  return {(stages ? Floats(columns) : 0) + Accumulator(4 * columns) + (statistics + 1) * kStatistic};
+/// Between its reductions, Softmax keeps up to this many short-lived statistics where it folds its rows.
+inline constexpr uint32_t kSoftmaxTemporaries = 3;
+constexpr uint64_t SoftmaxAccumulator(uint64_t columns) {
+  return Accumulator(4 * columns) != 0 ? kRepeatBytes : kSoftmaxTemporaries * kStatistic;
 }
-inline constexpr uint32_t kSoftmaxStatistics = 2, kFlashStatistics = 4;
+
+/// Only contiguous rows of floats can be worked on in dst. Others are staged. One statistic is first the maximum and
+/// then the sum, and a second may keep the factor of a flash update.
+constexpr RowScratch Softmax(uint64_t columns, bool stages, bool keeps_factor) {
+  return {(stages ? Floats(columns) : 0) + SoftmaxAccumulator(columns) + (keeps_factor ? 2 : 1) * kStatistic};
+}
 
 constexpr RowScratch SoftmaxFlashV3(uint64_t columns) { return {Floats(columns) + kRepeatBytes + 8 * kStatistic}; }
 constexpr RowScratch SoftmaxGrad(uint64_t columns, bool stages) {

@@ -11,6 +11,7 @@ namespace AscendC::Reg {
   void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                    \
     using namespace belay::detail::reg;                                               \
     BELAY_REG_REQUIRE(Name, T, U, types);                                             \
+    BELAY_REG_REQUIRE_ZEROING(Name, mode);                                            \
     Compute<U>(BELAY_REG_##op, FlagsOf(mode), &dstReg, &srcReg, nullptr, &mask);      \
   }
 
@@ -19,6 +20,9 @@ namespace AscendC::Reg {
   void Name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                                \
     using namespace belay::detail::reg;                                                        \
     BELAY_REG_REQUIRE(Name, T, U, types);                                                      \
+    if constexpr (!TakesMode(BELAY_REG_##op, FlagsOf(mode))) {                                 \
+      BELAY_REG_REQUIRE_ZEROING(Name, mode);                                                   \
+    }                                                                                          \
     Compute<U>(BELAY_REG_##op, FlagsOf(mode), &dstReg, &srcReg0, &srcReg1, &mask);             \
   }
 
@@ -27,6 +31,7 @@ namespace AscendC::Reg {
   void Name(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {                                          \
     using namespace belay::detail::reg;                                                                    \
     BELAY_REG_REQUIRE(Name, T, S, types);                                                                  \
+    BELAY_REG_REQUIRE_ZEROING(Name, mode);                                                                 \
     ComputeWithScalar<S>(BELAY_REG_##op, FlagsOf(mode), &dstReg, &srcReg, scalar, &mask);                  \
   }
 
@@ -40,6 +45,7 @@ namespace AscendC::Reg {
     BELAY_REG_REQUIRE(Name, T, S, kIntegers);                                                                \
     static_assert(sizeof(Element<S>) == sizeof(Element<V>) && sizeof(S) == sizeof(V),                        \
                   #Name " takes amounts that are as wide as the lanes");                                     \
+    BELAY_REG_REQUIRE_ZEROING(Name, mode);                                                                   \
     Compute<S>(BELAY_REG_##op, FlagsOf(mode), &dstReg, &srcReg0, &srcReg1, &mask);                           \
   }
 
@@ -89,6 +95,7 @@ template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename
 void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace belay::detail::reg;
   BELAY_REG_REQUIRE(Div, T, U, kWideIntegers | kFloats | kComplex);
+  BELAY_REG_REQUIRE_ZEROING(Div, mode);
   constexpr uint8_t kKnownFlags = kFloats.Contains(kTypeOf<U>) ? 0xFF : BELAY_REG_MERGES;
   Compute<U>(BELAY_REG_DIV, FlagsOf(mode) & kKnownFlags, &dstReg, &srcReg0, &srcReg1, &mask);
 }
@@ -100,6 +107,7 @@ void Abs(S& dstReg, V& srcReg, MaskReg& mask) {
   using namespace belay::detail::reg;
   BELAY_REG_REQUIRE(Abs, U, V, kComplex);
   BELAY_REG_REQUIRE(Abs, T, S, {belay::detail::kDataTypeOf<typename Element<V>::EleType>});
+  BELAY_REG_REQUIRE_ZEROING(Abs, mode);
   S moduli;
   Compute<V>(BELAY_REG_MODULUS, 0, &moduli, &srcReg, nullptr, nullptr);
   MaskReg active = mask;
@@ -139,6 +147,7 @@ void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg& mask) {
   using namespace belay::detail::reg;
   BELAY_REG_REQUIRE(ExpSub, T, S, {belay::detail::DataType::kFloat});
   BELAY_REG_REQUIRE(ExpSub, U, V, kFloats);
+  BELAY_REG_REQUIRE_ZEROING(ExpSub, mode);
   if constexpr (std::is_same_v<Element<V>, half>) {
     belay_reg_exp_sub_of_halves(layout == RegLayout::ONE, FlagsOf(mode), &dstReg, &srcReg0, &srcReg1, &mask);
   } else {

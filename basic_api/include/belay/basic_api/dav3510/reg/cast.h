@@ -86,6 +86,7 @@ void Truncate(S& dstReg, S& srcReg, MaskReg& mask) {
   static_assert(belay::detail::IsAmong(roundMode, RoundMode::CAST_RINT, RoundMode::CAST_FLOOR, RoundMode::CAST_CEIL,
                                        RoundMode::CAST_ROUND, RoundMode::CAST_TRUNC),
                 "Truncate takes CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC");
+  BELAY_REG_REQUIRE_ZEROING(Truncate, mode);
   Compute<S>(BELAY_REG_ROUND, FlagsOf(mode), &dstReg, &srcReg, nullptr, &mask, RoundingCodeOf(roundMode));
 }
 

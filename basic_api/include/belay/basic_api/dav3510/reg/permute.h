@@ -25,6 +25,7 @@ namespace AscendC::Reg {
 
 template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, typename U>
 void Move(U& dstReg, U& srcReg, const MaskReg& mask) {
+  BELAY_DEVICE_ASSERT(mode == MaskMergeMode::MERGING, "Move takes only MaskMergeMode::MERGING");
   belay::detail::reg::Compute<U>(BELAY_REG_MOVE, belay::detail::reg::FlagsOf(mode), &dstReg, nullptr, &srcReg, &mask);
 }
 

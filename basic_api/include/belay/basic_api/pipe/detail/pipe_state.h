@@ -33,6 +33,8 @@ struct PipeState {
   BufferRecord buffers[kMaxBuffers];
   uint32_t buffer_count = 0;
   bool open = false;
+  /// Where the kernel's own part of UB ends, which the options of its compile decide.
+  uint32_t end_of_own_ub = UINT32_MAX;
   PipeExtension extension;
   /// The global memory that WriteSpmBuffer spills to.
   std::byte* spill = nullptr;

@@ -1,6 +1,7 @@
 // The ways to move elements that dav-3510 adds.
 #pragma once
 
+#include "belay/basic_api/vector/detail/indexed.h"
 #include "belay/basic_api/vector/detail/operands.h"
 #include "belay/basic_api/vector/gather.h"
 
@@ -26,20 +27,20 @@ template <typename T>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
              uint32_t dstBaseAddr, uint32_t count) {
   using namespace belay::detail;
-  Issue(VectorScatter{PermutedBits<T>(), AddressOf(dst) + dstBaseAddr, DenseOperand(src), AddressOf(dstOffset),
-                      LowerCount(count, LanesOfTypes<T>()), WholeUb()});
+  IssueIndexed(VectorScatter{PermutedBits<T>(), AddressOf(dst) + dstBaseAddr, DenseOperand(src), AddressOf(dstOffset),
+                             LowerCount(count, LanesOfTypes<T>()), WholeUb()});
 }
 
 template <typename T>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
              uint32_t dstBaseAddr, belay::detail::MaskArgument mask, uint8_t repeatTime, uint8_t srcRepStride) {
   using namespace belay::detail;
-  Issue(VectorScatter{PermutedBits<T>(),
-                      AddressOf(dst) + dstBaseAddr,
-                      {AddressOf(src), 1, srcRepStride},
-                      AddressOf(dstOffset),
-                      LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()),
-                      WholeUb()});
+  IssueIndexed(VectorScatter{PermutedBits<T>(),
+                             AddressOf(dst) + dstBaseAddr,
+                             {AddressOf(src), 1, srcRepStride},
+                             AddressOf(dstOffset),
+                             LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()),
+                             WholeUb()});
 }
 
 /// Takes elements from the two sources in turn, filling `dst0` and then `dst1`. `count` is the length of each tensor.

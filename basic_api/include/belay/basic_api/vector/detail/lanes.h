@@ -30,7 +30,13 @@ Lanes LowerCount(int64_t count, uint32_t per_repeat) {
 template <bool kSetsMask>
 Lanes LowerMask(uint64_t mask, uint32_t repeats, uint32_t per_repeat) {
   VectorRegisters& registers = CurrentCore().vector;
-  if constexpr (kSetsMask) registers.mask = registers.counter_mode ? LaneMask{mask} : FirstLanes(mask);
+  if constexpr (kSetsMask) {
+    if (mask > per_repeat && !registers.counter_mode && RunsHere(Unit::kVector)) {
+      Remark(Severity::kWarning, FindingKind::kBadParameter, "mask is %lu, and a repeat has only %u of these elements",
+             mask, per_repeat);
+    }
+    registers.mask = registers.counter_mode ? LaneMask{mask} : FirstLanes(mask);
+  }
   return registers.ActiveLanes(repeats, per_repeat);
 }
 

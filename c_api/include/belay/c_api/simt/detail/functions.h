@@ -7,14 +7,14 @@
 
 /// Those of one argument for which the C library's own float function serves: it is within 1 ulp.
 #define BELAY_SIMT_C_FUNCTIONS(X) \
-  X(Exp, exp)                     \
-  X(Exp2, exp2)                   \
   X(Log, log)                     \
   X(Log2, log2)                   \
   X(Sin, sin)                     \
   X(Cos, cos)                     \
-  X(Sqrt, sqrt)                   \
   X(Logb, logb) X(Round, round) X(Rint, rint) X(NearbyInt, nearbyint) X(Floor, floor) X(Ceil, ceil) X(Trunc, trunc)
+
+/// Those that take subnormal arguments and results as zero.
+#define BELAY_SIMT_FLUSHING_FUNCTIONS(X) X(Exp, exp) X(Exp2, exp2) X(Exp10, exp10) X(Sqrt, sqrt) X(Rsqrt, rsqrt)
 
 /// Those that are computed in double and rounded.
 #define BELAY_SIMT_WIDE_FUNCTIONS(X) \
@@ -28,7 +28,6 @@
   X(Asinh, asinh)                    \
   X(Acosh, acosh)                    \
   X(Atanh, atanh)                    \
-  X(Exp10, exp10)                    \
   X(Expm1, expm1)                    \
   X(Log10, log10)                    \
   X(Log1p, log1p) X(Cbrt, cbrt) X(Erf, erf) X(Erfc, erfc) X(Tgamma, tgamma) X(J0, j0) X(J1, j1) X(Y0, y0) X(Y1, y1)
@@ -38,7 +37,6 @@
   X(Sinpi, sinpi)                   \
   X(Cospi, cospi)                   \
   X(Tanpi, tanpi)                   \
-  X(Rsqrt, rsqrt)                   \
   X(Rcbrt, rcbrt)                   \
   X(Erfinv, erfinv)                 \
   X(Erfcinv, erfcinv)               \
@@ -56,6 +54,20 @@ BELAY_SIMT_WIDE_FUNCTIONS(BELAY_SIMT_DECLARE)
 BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_DECLARE)
 #undef BELAY_SIMT_FORWARD
 #undef BELAY_SIMT_DECLARE
+
+/// A zero of the same sign for a subnormal number. Host code calls these functions too, and keeps its subnormals.
+inline float Flushed(float x) {
+  const bool is_tiny = __builtin_fabsf(x) < __FLT_MIN__;
+  return __builtin_expect(is_tiny, 0) && current_core != nullptr ? __builtin_copysignf(0, x) : x;
+}
+
+inline float Exp(float x) { return Flushed(__builtin_expf(x)); }
+inline float Exp2(float x) { return Flushed(__builtin_exp2f(x)); }
+inline float Exp10(float x) { return Flushed(static_cast<float>(__builtin_exp10(x))); }
+inline float Sqrt(float x) { return __builtin_sqrtf(Flushed(x)); }
+inline float Rsqrt(float x) { return static_cast<float>(1 / __builtin_sqrt(Flushed(x))); }
+inline float Pow(float x, float y) { return Flushed(__builtin_powf(Flushed(x), Flushed(y))); }
+inline float Divide(float x, float y) { return Flushed(Flushed(x) / Flushed(y)); }
 
 BELAY_EXPORT float Jn(int n, float x) noexcept;
 BELAY_EXPORT float Yn(int n, float x) noexcept;

@@ -3,6 +3,7 @@
 
 #include "belay/basic_api/dav3510/reg/detail/pairs.h"
 #include "belay/basic_api/dav3510/reg/registers.h"
+#include "belay/isa/device_assert.h"
 #include "belay/isa/target.h"
 
 namespace belay::detail::reg {
@@ -62,6 +63,15 @@ constexpr uint8_t FlagsOf(const Mode* mode) {
         mode->precisionMode || mode->algo == Algo::FAST_INVERSE || mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE;
   return FlagsOf(mode->mrgMode) | (keeps_subnormals ? BELAY_REG_SUBNORMALS : 0);
 }
+
+/// Few operations can keep the inactive lanes of their destination.
+constexpr bool TakesMode(int op, uint8_t flags) {
+  return (flags & BELAY_REG_MERGES) == 0 || op == BELAY_REG_ADD || op == BELAY_REG_MAX || op == BELAY_REG_MIN;
+}
+
+#define BELAY_REG_REQUIRE_ZEROING(Name, mode)                                      \
+  BELAY_DEVICE_ASSERT((belay::detail::reg::FlagsOf(mode) & BELAY_REG_MERGES) == 0, \
+                      #Name " takes only MaskMergeMode::ZEROING; follow it with Move or Select")
 
 template <typename T, typename Option = int>
 constexpr belay_reg_form FormOf(int op, uint8_t flags = 0, Option option = {}) {

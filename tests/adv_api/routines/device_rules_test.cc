@@ -1,0 +1,90 @@
+// The room and the arguments that the vendor's routines need. The figures are those of its host functions.
+#include "belay/adv_api/math/activations.h"
+#include "belay/adv_api/math/functions.h"
+#include "belay/adv_api/normalization/layer_norm.h"
+#include "belay/adv_api/reduce/reduce.h"
+#include "belay/adv_api/softmax/flash.h"
+#include "belay/adv_api/softmax/softmax.h"
+#include "belay/tiling/routines/functions.h"
+#include "belay/tiling/routines/normalization.h"
+#include "belay/tiling/routines/reduce.h"
+#include "belay/tiling/routines/softmax.h"
+#include "tests/adv_api/routines/harness.h"
+#include "tests/support/checking.h"
+
+namespace belay::test {
+namespace {
+
+using namespace AscendC;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string Check(const std::function<void(Ub&)>& body) {
+  RunWithUb(body);
+  return TakeFindings();
+}
+
+TEST(HostFunctions, ReportTheRoomThatTheDeviceNeeds) {
+  const auto shape = ShapeOf(16, 1024);
+  EXPECT_EQ(GetSoftMaxMinTmpSize(shape, 4, false), 4384);
+  EXPECT_EQ(GetSoftMaxMaxTmpSize(shape, 4, false), 16 * 4384);
+  EXPECT_EQ(GetSoftMaxFlashV2MinTmpSize(shape, 4, 4, true), 288);
+  ScratchRange range;
+  GetReduceSumMaxMinTmpSize(shape, ge::DT_FLOAT, ReducePattern::RA, true, false, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(32768, 32768));
+  GetLgammaMaxMinTmpSize(shape, 2, false, range.max, range.min);
+  EXPECT_EQ(range.min, 6656);
+  GetPowerMaxMinTmpSize(shape, shape, false, 4, false, range.max, range.min);
+  EXPECT_EQ(range.min, 1280);
+
+  RmsNormTiling tiling;
+  ASSERT_TRUE(GetRmsNormTilingInfo(ShapeOf(1, 16, 1024), ShapeOf(1, 16, 1024), 32768, 4, tiling));
+  EXPECT_THAT((std::array{tiling.mainBsLength, tiling.loopRound, tiling.tailBsLength}), ElementsAre(7, 2, 2));
+}
+
+TEST(Routines, ReportLessRoomThanTheDeviceNeeds) {
+  const auto softmax = [](uint32_t bytes) {
+    return Check([=](Ub& ub) {
+      const auto x = ub.Place<float>(Numbers(1024));
+      SoftMax(x, x, ub.Scratch(bytes), {}, {1, 1024, 1, 1024});
+    });
+  };
+  EXPECT_EQ(softmax(4384), "");
+  EXPECT_THAT(softmax(4352), Finds("capacity", "at least 4384 bytes"));
+  EXPECT_THAT(Check([](Ub& ub) {
+                const uint32_t shape[] = {16, 64};
+                ReduceSum<float, Pattern::Reduce::RA>(ub.Take<float>(64), ub.Place<float>(Numbers(1024)),
+                                                      ub.Scratch(32), shape, true);
+              }),
+              Finds("capacity", "at least 2048 bytes"));
+}
+
+TEST(LayerNorm, ReportsATilingWithOnlyItsShape) {
+  EXPECT_THAT(Check([](Ub& ub) {
+                const auto x = ub.Place<float>(Numbers(64)), weights = ub.Place<float>(Numbers(64));
+                LayerNorm(x, ub.Take<float>(8), ub.Take<float>(8), x, weights, weights, ub.Scratch(4096), 1.0F,
+                          LayerNormTiling{.bLength = 1, .sLength = 1, .hLength = 64, .originalHLength = 64});
+              }),
+              Finds("bad-parameter", "cover 0 elements, and its shape has 64"));
+}
+
+TEST(Functions, ReportAResultThatReplacesItsSource) {
+  const auto in_place = [](auto call) { return Check([=](Ub& ub) { call(ub.Place<float>(Numbers(64, 0.5)), ub); }); };
+  EXPECT_THAT(in_place([](auto x, Ub&) { Frac(x, x, LocalTensor<uint8_t>(), 64); }),
+              HasSubstr("error: [bad-parameter]"));
+  EXPECT_THAT(in_place([](auto x, Ub& ub) { SwiGLU(x, x, ub.Place<float>(Numbers(64)), 1.0F, ub.Scratch(32), 64); }),
+              HasSubstr("error: [bad-parameter]"));
+  EXPECT_THAT(in_place([](auto x, Ub& ub) { Tanh(x, x, ub.Scratch(256), 64); }), HasSubstr("warning: [bad-parameter]"));
+  EXPECT_EQ(in_place([](auto x, Ub& ub) { Trunc(x, x, ub.Scratch(256), 64); }), "");
+}
+
+TEST(Sin, WarnsOfAnArgumentBeyondItsDomain) {
+  const auto sine = [](double x) {
+    return Check([=](Ub& ub) { Sin(ub.Take<float>(8), ub.Place<float>(Numbers(8, x)), ub.Scratch(768), 8); });
+  };
+  EXPECT_EQ(sine(-65504), "");
+  EXPECT_THAT(sine(1e9), Finds("bad-parameter", "nothing beyond 65504"));
+}
+
+}  // namespace
+}  // namespace belay::test
