@@ -25,7 +25,7 @@ const Allocation* Device::Allocate(size_t bytes, MemoryKind kind) {
   const std::lock_guard lock(mutex_);
   const Allocation* allocation = memory_.Allocate(bytes, kind, id_);
   if (allocation == nullptr) return nullptr;
-  if (kind == MemoryKind::kDevice) allocated_bytes_ += bytes;
+  if (!allocation->is_host && !allocation->is_reserved) allocated_bytes_ += bytes;
   // Filling makes every page resident, so a very large allocation gets garbage only at its start.
   constexpr size_t kMostGarbage = size_t{256} << 20;
   if (shake_seed_ && !allocation->is_reserved)

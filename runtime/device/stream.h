@@ -19,6 +19,8 @@ struct Stream {
   uint32_t priority = 0;
   /// Its kernels start with half and bfloat16_t saturating.
   bool saturates = false;
+  /// It only holds tasks for a graph that it is bound to.
+  bool is_persistent = false;
   /// After an error it runs nothing more, and the error stays.
   std::atomic<bool> stops_on_failure = false;
 

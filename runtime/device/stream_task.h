@@ -68,6 +68,11 @@ struct KernelTask {
 
 /// Copies `rows` rows of `width` bytes. Without a source it fills them with the bytes of `pattern`.
 struct CopyTask {
+  static CopyTask OfWord(uint64_t* to, uint64_t value) {
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(&value, 1));
+    return {.to = reinterpret_cast<std::byte*>(to), .width = bytes.size(), .pattern = {bytes.begin(), bytes.end()}};
+  }
+
   uint64_t extent(size_t pitch) const { return (rows - 1) * pitch + width; }
 
   std::byte* to;
@@ -99,8 +104,16 @@ struct HostTask {
   bool blocks_stream;
 };
 
+struct StreamTask;
+
+/// Stands for tasks that are chosen only when the stream gets that far, as a condition of a graph needs. They take its
+/// place.
+struct ChoiceTask {
+  std::function<std::vector<StreamTask>()> choose;
+};
+
 struct StreamTask {
-  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask> work;
+  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask, ChoiceTask> work;
   /// Among the tasks of its stream, from 1.
   uint64_t number = 0;
   /// The operating system's ID of the thread that submitted it.

@@ -64,7 +64,7 @@ uint64_t Streams::Submit(const std::shared_ptr<Stream>& stream, StreamTask task)
   const uint64_t number = task.number = ++stream->submitted_tasks;
   if (auto* record = std::get_if<RecordTask>(&task.work)) record->marker->stream = stream;
   if (!random_ && stream->waiting_tasks.empty() && IsReady(*stream, task)) {
-    Run(lock, *stream, task);
+    Run(lock, stream, task);
     if (!stream->waiting_tasks.empty() && std::ranges::count(backlogged_, stream) == 0) backlogged_.push_back(stream);
   } else {
     if (auto* launch = std::get_if<KernelTask>(&task.work)) launch->CopyArguments();
@@ -116,12 +116,13 @@ std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task) {
                                .message = "a copy of a stream or of a graph runs after its memory has been freed"});
 }
 
-void Streams::Run(Lock& lock, Stream& stream, StreamTask& task) {
+void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task) {
+  Stream& stream = *owner;
   const bool is_dropped = stream.error && stream.stops_on_failure;
   const auto* wait = std::get_if<WaitTask>(&task.work);
   const bool has_timed_out = wait != nullptr && !wait->marker->is_reached && !is_dropped;
   std::optional<StreamError> error;
-  std::shared_ptr<Marker> end_of_callback;
+  std::vector<StreamTask> next_tasks;
   stream.is_running = true;
   stream.deadline.reset();
   lock.unlock();
@@ -131,12 +132,20 @@ void Streams::Run(Lock& lock, Stream& stream, StreamTask& task) {
   if (const auto* call = std::get_if<HostTask>(&task.work); call != nullptr && !is_dropped) {
     const auto done = std::make_shared<Marker>();
     call->post(done);
-    if (call->blocks_stream) end_of_callback = done;
+    if (call->blocks_stream) next_tasks.push_back({WaitTask{done}});
   }
+  if (const auto* choice = std::get_if<ChoiceTask>(&task.work); choice != nullptr && !is_dropped)
+    next_tasks = choice->choose();
   task.resources.reset();
   lock.lock();
 
-  if (end_of_callback != nullptr) stream.waiting_tasks.push_front({WaitTask{end_of_callback}});
+  for (StreamTask& next : next_tasks) {
+    next.number = task.number;
+    next.thread = task.thread;
+    if (auto* record = std::get_if<RecordTask>(&next.work)) record->marker->stream = owner;
+  }
+  stream.waiting_tasks.insert(stream.waiting_tasks.begin(), std::make_move_iterator(next_tasks.begin()),
+                              std::make_move_iterator(next_tasks.end()));
   if (has_timed_out) error = {.cause = StreamError::Cause::kWaitTimedOut};
   if (wait != nullptr && wait->marker->passes_error_on && wait->marker->follows_error && !stream.error) {
     if (const std::shared_ptr<Stream> branch = wait->marker->stream.lock())
@@ -161,7 +170,7 @@ void Streams::Run(Lock& lock, Stream& stream, StreamTask& task) {
 void Streams::RunNext(Lock& lock, std::shared_ptr<Stream> stream) {
   StreamTask task = std::move(stream->waiting_tasks.front());
   stream->waiting_tasks.pop_front();
-  Run(lock, *stream, task);
+  Run(lock, stream, task);
   std::erase(backlogged_, stream);
   if (!stream->waiting_tasks.empty()) backlogged_.push_back(stream);
 }

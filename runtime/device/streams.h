@@ -68,7 +68,7 @@ class BELAY_EXPORT Streams {
   bool IsReady(Stream& stream, const StreamTask& task) const;
   bool CanRunNext(Stream& stream) const;
   /// These let go of the lock while the task runs.
-  void Run(Lock& lock, Stream& stream, StreamTask& task);
+  void Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task);
   void RunNext(Lock& lock, std::shared_ptr<Stream> stream);
   void RunAllThatCan(Lock& lock);
   std::optional<StreamError> Perform(Stream& stream, StreamTask& task);

@@ -36,6 +36,12 @@ void Enqueue(const std::shared_ptr<Stream>& stream, StreamTask task, const TaskB
   const auto found = captures.places.find(stream.get());
   if (found == captures.places.end()) {
     lock.unlock();
+    if (stream->is_persistent) {
+      return streams.SetError(
+          *stream,
+          stream->device.Refuse({.kind = FindingKind::kBadParameter,
+                                 .message = "a persistent stream is given a task outside the building of a graph"}));
+    }
     if (bind) bind(task);
     last_task = streams.Submit(stream, std::move(task));
     return;
@@ -48,6 +54,14 @@ void Enqueue(const std::shared_ptr<Stream>& stream, StreamTask task, const TaskB
 }
 
 uint64_t LastTaskOfThisThread() { return last_task; }
+
+std::shared_ptr<Stream> CreatePrivateStream(const Stream& model) {
+  Streams& streams = ProcessSystem().streams();
+  std::shared_ptr<Stream> stream = streams.Create(model.device);
+  stream->saturates = model.saturates;
+  streams.Destroy(*stream);
+  return stream;
+}
 
 std::shared_ptr<Graph> Graph::Capturing(const Stream& stream) {
   Captures& captures = Captures::All();
@@ -77,22 +91,22 @@ void Graph::BeginCapture(const std::shared_ptr<Stream>& stream, Scope scope) {
   const std::lock_guard lock(Captures::All().mutex);
   scope_ = scope;
   thread_ = std::this_thread::get_id();
+  const auto outer = Captures::All().places.find(stream.get());
+  if (outer != Captures::All().places.end()) outer_ = {outer->second.graph, outer->second.branch};
   AddBranch(stream);
 }
 
 std::optional<uint32_t> Graph::EndCapture() {
-  Streams& streams = ProcessSystem().streams();
   const std::lock_guard lock(Captures::All().mutex);
   std::optional<uint32_t> unjoined;
   for (uint32_t index = 0; index < branches_.size(); ++index) {
     Branch& branch = branches_[index];
     Captures::All().places.erase(branch.captured.get());
     if (branches_.front().clock[index] < branch.clock[index]) unjoined = branch.captured->id;
-    if (index == 0) continue;
-    branch.own = streams.Create(branch.captured->device);
-    branch.own->saturates = branch.captured->saturates;
-    streams.Destroy(*branch.own);
+    if (index != 0) branch.own = CreatePrivateStream(*branch.captured);
   }
+  if (outer_.first != nullptr)
+    Captures::All().places[branches_.front().captured.get()] = {std::move(outer_.first), outer_.second};
   is_complete_ = true;
   return unjoined;
 }
@@ -113,7 +127,22 @@ void Graph::Wait(const std::shared_ptr<Stream>& stream, const std::shared_ptr<Ma
   nodes_.push_back({branch, {WaitTask{marker}}});
 }
 
+void Graph::Prepend(StreamTask task) {
+  const std::lock_guard lock(Captures::All().mutex);
+  nodes_.insert(nodes_.begin(), {0, std::move(task)});
+}
+
 void Graph::Replay(const std::shared_ptr<Stream>& stream) const {
+  Distribute([&](StreamTask task) { last_task = ProcessSystem().streams().Submit(stream, std::move(task)); });
+}
+
+std::vector<StreamTask> Graph::Unfold() const {
+  std::vector<StreamTask> tasks;
+  Distribute([&](StreamTask task) { tasks.push_back(std::move(task)); });
+  return tasks;
+}
+
+void Graph::Distribute(const std::function<void(StreamTask)>& take_first_branch) const {
   std::map<const Marker*, std::shared_ptr<Marker>> fresh_markers;
   for (const Node& node : nodes_) {
     StreamTask task = node.task;
@@ -125,8 +154,11 @@ void Graph::Replay(const std::shared_ptr<Stream>& stream) const {
     } else if (auto* wait = std::get_if<WaitTask>(&task.work)) {
       wait->marker = fresh_markers.at(wait->marker.get());
     }
-    last_task =
-        ProcessSystem().streams().Submit(node.branch == 0 ? stream : branches_[node.branch].own, std::move(task));
+    if (node.branch == 0) {
+      take_first_branch(std::move(task));
+    } else {
+      ProcessSystem().streams().Submit(branches_[node.branch].own, std::move(task));
+    }
   }
 }
 

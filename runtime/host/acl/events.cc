@@ -33,6 +33,9 @@ class HostEvent {
     last_ = std::move(record);
   }
 
+  /// An event of this kind is a level: a wait ends once it is raised, whichever is submitted first, until it is reset.
+  bool is_level() const { return flags == ACL_EVENT_EXTERNAL; }
+
   const uint32_t flags;
   const bool is_resettable;
 
@@ -45,10 +48,24 @@ std::shared_ptr<HostEvent> EventOf(aclrtEvent handle) { return Handles<HostEvent
 
 void Create(aclrtEvent* event, uint32_t flags, bool is_resettable) {
   aclrtEvent& result = Output(event);
-  Require((flags & ~(ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE)) == 0,
+  const bool is_level = flags == ACL_EVENT_EXTERNAL && is_resettable;
+  Require(is_level || (flags & ~(ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE)) == 0,
           ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-          "the flags are {:#x}; Belay has no events for other processes or for the device alone", flags);
-  result = &Handles<HostEvent>::All().Create(flags, is_resettable);
+          "the flags are {:#x}; ACL_EVENT_EXTERNAL stands alone, and Belay has no events for other processes or for "
+          "the device alone",
+          flags);
+  HostEvent& created = Handles<HostEvent>::All().Create(flags, is_resettable);
+  if (is_level) created.Set({std::make_shared<Marker>()});
+  result = &created;
+}
+
+/// A task that takes the marker of a level only when its stream gets that far.
+template <typename Work>
+StreamTask OnLevel(const std::shared_ptr<HostEvent>& event, Work work) {
+  return {ChoiceTask{[event, work]() mutable {
+    work.marker = event->last().marker;
+    return std::vector<StreamTask>{{work}};
+  }}};
 }
 
 [[noreturn]] void RefuseCapturedEvent() {
@@ -90,6 +107,7 @@ bool IsExternal(uint32_t flag, const HostEvent& event, const Stream& stream) {
 
 void Record(const std::shared_ptr<HostEvent>& event, const std::shared_ptr<Stream>& stream, uint32_t flag) {
   const bool is_external = IsExternal(flag, *event, *stream);
+  if (event->is_level()) return Enqueue(stream, OnLevel(event, RecordTask{}));
   if (const std::shared_ptr<Graph> graph = Graph::Capturing(*stream); graph != nullptr && !is_external)
     return event->Set({graph->Record(*stream), graph});
   Enqueue(stream, {RecordTask{}}, [event](StreamTask& task) {
@@ -99,6 +117,9 @@ void Record(const std::shared_ptr<HostEvent>& event, const std::shared_ptr<Strea
 
 void Wait(const std::shared_ptr<Stream>& stream, const std::shared_ptr<HostEvent>& event, uint32_t seconds,
           uint32_t flag) {
+  WaitTask wait;
+  if (seconds != 0) wait.timeout.emplace(seconds);
+  if (event->is_level() && flag == ACL_EVENT_WAIT_DEFAULT) return Enqueue(stream, OnLevel(event, wait));
   Require((event->flags & ACL_EVENT_SYNC) != 0, ACL_ERROR_RT_PARAM_INVALID,
           "a stream can only wait for an event that was made with ACL_EVENT_SYNC");
   const HostEvent::Record last = event->last();
@@ -114,8 +135,6 @@ void Wait(const std::shared_ptr<Stream>& stream, const std::shared_ptr<HostEvent
                   .text = "a captured stream waits for an event that was recorded outside the capture",
                   .finding = FindingKind::kBadParameter};
   }
-  WaitTask wait;
-  if (seconds != 0) wait.timeout.emplace(seconds);
   Enqueue(stream, {wait}, [event](StreamTask& task) {
     const HostEvent::Record record = event->last();
     const bool has_work = record.marker != nullptr && record.graph == nullptr;
@@ -160,11 +179,15 @@ aclError aclrtRecordEventWithFlag(aclrtEvent event, aclrtStream stream, uint32_t
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return Call([&](Device& device) {
-    RequireStream(device, stream);
+    const std::shared_ptr<Stream> resetting = RequireStream(device, stream);
     const std::shared_ptr<HostEvent> reset = EventOf(event);
     Require(reset->is_resettable, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
             "an event from aclrtCreateEventExWithFlag cannot be reset");
-    reset->Set({});
+    if (!reset->is_level()) return reset->Set({});
+    Enqueue(resetting, {ChoiceTask{[reset] {
+              reset->Set({std::make_shared<Marker>()});
+              return std::vector<StreamTask>();
+            }}});
   });
 }
 

@@ -1,7 +1,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "runtime/host/acl/handles.h"
+#include "runtime/host/acl/model.h"
 #include "runtime/host/acl/waiting.h"
 
 using namespace belay::detail;
@@ -11,16 +11,28 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct Model : Graph {
-  static constexpr const char* kName = "graph";
-  static constexpr aclError kInvalidHandle = ACL_ERROR_RT_INVALID_HANDLE;
-};
-
 constexpr std::pair<aclmdlRICaptureMode, Graph::Scope> kModes[] = {
     {ACL_MODEL_RI_CAPTURE_MODE_GLOBAL, Graph::Scope::kAllThreads},
     {ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL, Graph::Scope::kItsThread},
     {ACL_MODEL_RI_CAPTURE_MODE_RELAXED, Graph::Scope::kNobody},
 };
+
+std::shared_ptr<Model> RequireComplete(aclmdlRI handle) {
+  std::shared_ptr<Model> model = Handles<Model>::All().Get(handle);
+  Require(model->role == Model::Role::kWhole, ACL_ERROR_RT_PARAM_INVALID, "the graph is the body of a condition");
+  Require(model->is_complete(), ACL_ERROR_RT_MODEL_CAPTURED, "the graph is still being captured or built");
+  return model;
+}
+
+const char* KindOf(const StreamTask& task) {
+  constexpr const char* kKinds[] = {"kernel", "copy", "record", "wait", "value wait", "callback", "choice"};
+  static_assert(std::size(kKinds) == std::variant_size_v<decltype(task.work)>);
+  return kKinds[task.work.index()];
+}
+
+}  // namespace
+
+namespace belay::detail::acl {
 
 Graph::Scope ScopeOf(aclmdlRICaptureMode mode) {
   const auto* found = std::ranges::find(kModes, mode, [](const auto& entry) { return entry.first; });
@@ -28,30 +40,33 @@ Graph::Scope ScopeOf(aclmdlRICaptureMode mode) {
   return found->second;
 }
 
-aclmdlRI HandleOf(Graph& graph) { return static_cast<Model*>(&graph); }
-
-std::shared_ptr<Model> RequireComplete(aclmdlRI handle) {
-  std::shared_ptr<Model> model = Handles<Model>::All().Get(handle);
-  Require(model->is_complete(), ACL_ERROR_RT_MODEL_CAPTURED, "the graph is still being captured");
+std::shared_ptr<Model> RequireCapture(const Stream& stream) {
+  std::shared_ptr<Model> model = Model::Of(stream);
+  Require(model != nullptr, ACL_ERROR_RT_STREAM_NOT_CAPTURED, "the stream is not being captured");
+  Require(model->role == Model::Role::kWhole || model->role == Model::Role::kBodyOfCondition,
+          ACL_ERROR_RT_PARAM_INVALID, "the stream is in a task group, in an update, or bound to a graph");
   return model;
 }
 
-const char* KindOf(const StreamTask& task) {
-  constexpr const char* kKinds[] = {"kernel", "copy", "record", "wait", "value wait", "callback"};
-  static_assert(std::size(kKinds) == std::variant_size_v<decltype(task.work)>);
-  return kKinds[task.work.index()];
+void BeginCapture(Model& model, const std::shared_ptr<Stream>& stream, Graph::Scope scope) {
+  Require(stream != ProcessSystem().DefaultStreamOf(stream->device), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+          "the default stream cannot be captured");
+  RequireNotCaptured(*stream);
+  model.BeginCapture(stream, scope);
 }
 
-}  // namespace
+void Destroy(Model& model) {
+  for (const std::function<void()>& destroy : std::exchange(model.on_destruction, {})) destroy();
+  Handles<Model>::All().Destroy(&model);
+}
+
+}  // namespace belay::detail::acl
 
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   return Call([&](Device& device) {
-    const Graph::Scope scope = ScopeOf(mode);
-    const std::shared_ptr<Stream> captured = RequireStream(device, stream);
-    Require(captured != ProcessSystem().DefaultStreamOf(captured->device), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-            "the default stream cannot be captured");
-    RequireNotCaptured(*captured);
-    Handles<Model>::All().Create().BeginCapture(captured, scope);
+    const auto model = std::make_shared<Model>(Model::Role::kWhole);
+    BeginCapture(*model, RequireStream(device, stream), ScopeOf(mode));
+    Handles<Model>::All().Add(model);
   });
 }
 
@@ -59,13 +74,12 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
   return Call([&](Device& device) {
     Output(modelRI) = nullptr;
     const std::shared_ptr<Stream> captured = RequireStream(device, stream);
-    const std::shared_ptr<Graph> graph = Graph::Capturing(*captured);
-    Require(graph != nullptr, ACL_ERROR_RT_STREAM_NOT_CAPTURED, "the stream is not being captured");
+    const std::shared_ptr<Model> graph = RequireCapture(*captured);
     Require(graph->BeganOn(*captured), ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED, "the capture began on another stream");
     Require(graph->MayEndOnThisThread(), ACL_ERROR_RT_STREAM_CAPTURE_WRONG_THREAD,
             "the capture began on another thread, and its mode is not relaxed");
     if (const std::optional<uint32_t> unjoined = graph->EndCapture()) {
-      Handles<Model>::All().Destroy(HandleOf(*graph));
+      if (graph->role == Model::Role::kWhole) Destroy(*graph);
       throw Failure{
           .code = ACL_ERROR_RT_STREAM_UNJOINED,
           .text = fmt::format(
@@ -73,17 +87,17 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
               *unjoined),
           .finding = FindingKind::kBadParameter};
     }
-    *modelRI = HandleOf(*graph);
+    *modelRI = graph.get();
   });
 }
 
 aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* modelRI) {
   return Call([&](Device& device) {
     Require(status != nullptr || modelRI != nullptr, ACL_ERROR_INVALID_PARAM, "status and modelRI are both null");
-    const std::shared_ptr<Graph> graph = Graph::Capturing(*RequireStream(device, stream));
+    const std::shared_ptr<Model> graph = Model::Of(*RequireStream(device, stream));
     if (status != nullptr)
       *status = graph != nullptr ? ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE : ACL_MODEL_RI_CAPTURE_STATUS_NONE;
-    if (modelRI != nullptr) *modelRI = graph != nullptr ? HandleOf(*graph) : nullptr;
+    if (modelRI != nullptr) *modelRI = graph.get();
   });
 }
 
@@ -103,7 +117,7 @@ aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
 }
 
 aclError aclmdlRIDestroy(aclmdlRI modelRI) {
-  return Call([&](Device&) { Handles<Model>::All().Destroy(RequireComplete(modelRI).get()); });
+  return Call([&](Device&) { Destroy(*RequireComplete(modelRI)); });
 }
 
 aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags) {

@@ -20,7 +20,9 @@ class Handles {
 
   template <typename... Args>
   T& Create(Args&&... args) {
-    const auto object = std::make_shared<T>(std::forward<Args>(args)...);
+    return Add(std::make_shared<T>(std::forward<Args>(args)...));
+  }
+  T& Add(const std::shared_ptr<T>& object) {
     const std::lock_guard lock(mutex_);
     return *(objects_[object.get()] = object);
   }

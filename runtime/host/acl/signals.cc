@@ -95,10 +95,7 @@ aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_
 aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
   return Call([&](Device& device) {
     RequireZero(flag, "flag");
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(&value, 1));
-    Enqueue(RequireStream(device, stream), {CopyTask{.to = reinterpret_cast<std::byte*>(RequireWord(device, devAddr)),
-                                                     .width = bytes.size(),
-                                                     .pattern = {bytes.begin(), bytes.end()}}});
+    Enqueue(RequireStream(device, stream), {CopyTask::OfWord(RequireWord(device, devAddr), value)});
   });
 }
 

@@ -70,11 +70,13 @@ aclError aclrtCreateStream(aclrtStream* stream) { return aclrtCreateStreamWithCo
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
   return Call([&](Device& device) {
     aclrtStream& result = Output(stream);
-    Require((flag & ~(ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_HUGE)) == 0,
-            ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-            "the flags are {:#x}; Belay has no persistent streams, and none that only the device uses", flag);
+    constexpr uint32_t kKnownFlags =
+        ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_PERSISTENT | ACL_STREAM_HUGE;
+    Require((flag & ~kKnownFlags) == 0, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "the flags are {:#x}; Belay has no streams for the device alone", flag);
     const std::shared_ptr<Stream> created = ProcessSystem().streams().Create(device);
     created->flags = flag;
+    created->is_persistent = (flag & ACL_STREAM_PERSISTENT) != 0;
     created->priority = std::min(priority, kLowestPriority);
     result = created.get();
     StateCallbacks::All().Announce(*created, ACL_RT_STREAM_STATE_CREATE_POST);

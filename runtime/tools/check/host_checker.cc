@@ -149,6 +149,7 @@ void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
   ++clock[stream.id];
   if (const auto* wait = std::get_if<WaitTask>(&task.work)) return Join(clock, wait->marker->clock);
   if (const auto* record = std::get_if<RecordTask>(&task.work)) return Join(record->marker->clock, clock);
+  if (std::holds_alternative<ChoiceTask>(task.work)) return;
   // The callback may use all that its stream has done.
   if (std::holds_alternative<HostTask>(task.work)) return LearnOfHost(clock);
   if (const auto* wait = std::get_if<ValueWaitTask>(&task.work)) {

@@ -10,6 +10,8 @@ extern "C" {
 #define ACL_EVENT_SYNC 1U
 #define ACL_EVENT_CAPTURE_STREAM_PROGRESS 2U
 #define ACL_EVENT_TIME_LINE 8U
+/// Alone. A stream, captured or not, waits for such an event until it is recorded, and then resets it.
+#define ACL_EVENT_EXTERNAL 0x20U
 
 typedef enum aclrtEventRecordedStatus {
   ACL_EVENT_RECORDED_STATUS_NOT_READY,

@@ -31,6 +31,69 @@ BELAY_API aclError aclmdlRIDestroy(aclmdlRI modelRI);
 /// Writes the tasks in the trace event format, with a row for each stream. Its times only give their order.
 BELAY_API aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags);
 
+// The tasks of a group can be replaced by as many kernels. The update is a task of its own stream, so a replay should
+// wait for an event with ACL_EVENT_EXTERNAL before the group.
+
+typedef void* aclrtTaskGrp;
+
+BELAY_API aclError aclmdlRICaptureTaskGrpBegin(aclrtStream stream);
+BELAY_API aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp* handle);
+BELAY_API aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle);
+BELAY_API aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream);
+
+// A condition is a word of device memory. IF runs its first body unless the word is 0, and then its second. WHILE
+// repeats its body until the word is 0. SWITCH runs the body that the word numbers, if there is one.
+
+typedef void* aclmdlRICondHandle;
+/// With this flag, each replay begins by setting the word to its default.
+typedef enum { ACL_MODEL_RI_COND_HANDLE_ASSIGN_DEFAULT = 1 } aclmdlRICondHandleFlag;
+typedef enum {
+  ACL_MODEL_RI_COND_TYPE_IF,
+  ACL_MODEL_RI_COND_TYPE_WHILE,
+  ACL_MODEL_RI_COND_TYPE_SWITCH
+} aclmdlRICondTaskType;
+
+typedef struct tagAclmdlRICondTaskParams {
+  aclmdlRICondHandle handle;
+  aclmdlRICondTaskType type;
+  uint32_t size;
+  /// Gets `size` empty bodies, for aclmdlRICaptureToModelRIBegin.
+  aclmdlRI* modelRIArray;
+} aclmdlRICondTaskParams;
+
+BELAY_API aclError aclmdlRICondHandleCreate(aclmdlRI modelRI, uint32_t defaultLaunchValue, aclmdlRICondHandleFlag flag,
+                                            aclmdlRICondHandle* handle);
+BELAY_API aclError aclmdlRICondHandleGetCondPtr(aclmdlRICondHandle handle, uint64_t** ptr);
+BELAY_API aclError aclmdlRIAddCondTask(aclmdlRICondTaskParams params, aclrtStream stream, uint32_t flags);
+BELAY_API aclError aclmdlRICaptureToModelRIBegin(aclrtStream stream, aclmdlRI modelRI, aclmdlRICaptureMode mode);
+
+// A graph can also be built from persistent streams. A replay starts the heads, these start the others, and it is over
+// when one reaches its aclmdlRIEndTask. Events between such streams are refused.
+
+#define ACL_MODEL_STREAM_FLAG_HEAD 0U
+#define ACL_MODEL_STREAM_FLAG_DEFAULT 0x7FFFFFFFU
+
+typedef enum {
+  ACL_RT_EQUAL,
+  ACL_RT_NOT_EQUAL,
+  ACL_RT_GREATER,
+  ACL_RT_GREATER_OR_EQUAL,
+  ACL_RT_LESS,
+  ACL_RT_LESS_OR_EQUAL
+} aclrtCondition;
+typedef enum { ACL_RT_SWITCH_INT32, ACL_RT_SWITCH_INT64 } aclrtCompareDataType;
+
+BELAY_API aclError aclmdlRIBuildBegin(aclmdlRI* modelRI, uint32_t flag);
+BELAY_API aclError aclmdlRIBindStream(aclmdlRI modelRI, aclrtStream stream, uint32_t flag);
+BELAY_API aclError aclmdlRIUnbindStream(aclmdlRI modelRI, aclrtStream stream);
+BELAY_API aclError aclmdlRIEndTask(aclmdlRI modelRI, aclrtStream stream);
+BELAY_API aclError aclmdlRIBuildEnd(aclmdlRI modelRI, void* reserve);
+BELAY_API aclError aclrtActiveStream(aclrtStream activeStream, aclrtStream stream);
+/// If the comparison holds, starts `trueStream` and leaves out the rest of `stream`.
+BELAY_API aclError aclrtSwitchStream(void* leftValue, aclrtCondition cond, void* rightValue,
+                                     aclrtCompareDataType dataType, aclrtStream trueStream, aclrtStream falseStream,
+                                     aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

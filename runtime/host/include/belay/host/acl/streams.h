@@ -11,8 +11,9 @@ extern "C" {
 #define ACL_STREAM_FAST_LAUNCH 1U
 #define ACL_STREAM_FAST_SYNC 2U
 #define ACL_STREAM_HUGE 8U
-/// These two are refused.
+/// For aclmdlRIBindStream.
 #define ACL_STREAM_PERSISTENT 4U
+/// Refused.
 #define ACL_STREAM_DEVICE_USE_ONLY 0x20U
 
 typedef enum aclrtStreamStatus { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
@@ -35,6 +36,15 @@ BELAY_API aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId);
 BELAY_API aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags);
 BELAY_API aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority);
 BELAY_API aclError aclrtGetThreadLastTaskId(uint32_t* taskId);
+
+// Neither chip has the calls that take these. Programs name the types as they look for the calls with dlsym.
+typedef struct aclrtStreamConfigHandle aclrtStreamConfigHandle;
+typedef enum {
+  ACL_RT_STREAM_WORK_ADDR_PTR,
+  ACL_RT_STREAM_WORK_SIZE,
+  ACL_RT_STREAM_FLAG,
+  ACL_RT_STREAM_PRIORITY
+} aclrtStreamConfigAttr;
 
 #define ACL_CONTINUE_ON_FAILURE 0U
 #define ACL_STOP_ON_FAILURE 1U
