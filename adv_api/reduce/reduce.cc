@@ -25,10 +25,11 @@ ReduceOp ReduceOpOf(BinaryOp step) {
 
 /// No instruction multiplies lanes together, so the upper half of a row moves down until one column is left.
 void MultiplyRows(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
-  constexpr uint32_t kLanes = kRepeatBytes / sizeof(float);
-  Scratch(call.scratch, row_scratch::kProductOfRows, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
-    const Matrix product = FoldRows(BinaryOp::kMul, pass.TakeRows(kLanes), pass.Of(src)),
-                 upper = pass.TakeRows(kLanes / 2);
+  const uint32_t folded = std::min<uint32_t>(src.columns, kRepeatBytes / sizeof(float));
+  const RowScratch need = row_scratch::ProductOfRows(src.columns, call.reuses_source);
+  Scratch(call.scratch, need, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
+    const Matrix accumulator = call.reuses_source ? pass.Of(src) : pass.TakeRows(folded);
+    const Matrix product = FoldRows(BinaryOp::kMul, accumulator, pass.Of(src)), upper = pass.TakeRows(folded / 2);
     for (uint32_t columns = product.columns; columns > 1; columns -= columns / 2) {
       const uint32_t half = columns / 2;
       Copy(upper.Columns(0, half), product.Columns(columns - half, half));

@@ -13,14 +13,6 @@ using namespace belay::detail;
 
 using device_scratch::ReductionKind;
 
-/// What Belay's own reduction needs at least. For products and bytes that can be more than the device's figure.
-uint64_t OwnScratch(ReductionKind kind, const device_scratch::ReductionShape& shape) {
-  if (kind == ReductionKind::kTruthOfBytes) return row_scratch::ReduceBytes(shape.columns).MinBytes();
-  if (!shape.along_rows) return 0;
-  if (kind == ReductionKind::kProduct) return row_scratch::kProductOfRows.MinBytes();
-  return row_scratch::ReduceRows(shape.columns * shape.element_bytes, shape.reuses_source).MinBytes();
-}
-
 ScratchSizes SizesOfReduction(const char* function, ReductionKind kind, const TensorShape& shape, TensorDataType type,
                               ReducePattern pattern, bool reuses_source) {
   Query query(function);
@@ -33,8 +25,10 @@ ScratchSizes SizesOfReduction(const char* function, ReductionKind kind, const Te
   if (!query.is_valid()) return {};
   const device_scratch::ReductionShape matrix = {rows, columns, static_cast<uint32_t>(bytes),
                                                  pattern == ReducePattern::AR, reuses_source};
-  const uint64_t needed = std::max(device_scratch::OfReduction(kind, matrix), OwnScratch(kind, matrix));
-  return query.Sizes(needed, needed);
+  const uint64_t needed = device_scratch::OfReduction(kind, matrix);
+  // Only for bytes can Belay's own reduction need more than the device's.
+  return query.Sizes(needed, needed,
+                     kind == ReductionKind::kTruthOfBytes ? row_scratch::ReduceBytes(columns) : RowScratch{});
 }
 
 ReductionKind KindOfTruth(TensorDataType type) {

@@ -32,6 +32,8 @@ TEST(HostFunctions, ReportTheRoomThatTheDeviceNeeds) {
   ScratchRange range;
   GetReduceSumMaxMinTmpSize(shape, ge::DT_FLOAT, ReducePattern::RA, true, false, range.max, range.min);
   EXPECT_THAT(range.both(), ElementsAre(32768, 32768));
+  GetReduceProdMaxMinTmpSize(shape, ge::DT_FLOAT, ReducePattern::AR, true, true, range.max, range.min);
+  EXPECT_EQ(range.min, 256);
   GetLgammaMaxMinTmpSize(shape, 2, false, range.max, range.min);
   EXPECT_EQ(range.min, 6656);
   GetPowerMaxMinTmpSize(shape, shape, false, 4, false, range.max, range.min);

@@ -268,6 +268,11 @@ TEST(RegisterFaults, StopAPlainRunToo) {
   WithoutChecker(check);
 }
 
+TEST(RegisterGather, WarnsOfABaseInsideABlock) {
+  EXPECT_THAT(CheckKernel(KERNEL(Duplicate(b, 0.0F), Gather(a, Ub(4), (RegTensor<uint32_t>&)b, all))),
+              Finds("misaligned", "the base address is not a multiple of 32 bytes"));
+}
+
 TEST(VectorFunctions, DoNothingOnACubeCore) {
   int runs = 0;
   RunKernel({.cube = 1, .vector = 2}, [&] {

@@ -88,7 +88,11 @@ constexpr RowScratch Sum(uint64_t columns, uint32_t sum_bytes, bool widens) {
 constexpr RowScratch ReduceRows(uint64_t row_bytes, bool reuses_source) {
   return {reuses_source ? 0 : Accumulator(row_bytes)};
 }
-inline constexpr RowScratch kProductOfRows = {kRepeatBytes + kRepeatBytes / 2};
+/// A row is folded into at most a repeat, in the source if that may be reused. Its upper half is then copied beside it.
+constexpr RowScratch ProductOfRows(uint64_t columns, bool reuses_source) {
+  const uint64_t folded = Accumulator(4 * columns) != 0 ? kRepeatBytes / 4 : columns;
+  return {(reuses_source ? 0 : Floats(folded)) + Floats(folded / 2)};
+}
 /// Bytes are reduced as halves.
 constexpr RowScratch ReduceBytes(uint64_t columns) {
   return {WholeBlocks(2 * columns) + kStatistic, WholeBlocks(2 * columns)};
