@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build="$root/build"
 
-tool_packages=(clang-19 lld-19 llvm-19 cmake ninja-build make pkg-config)
+tool_packages=(clang-19 lld-19 llvm-19 libclang-19-dev llvm-19-dev cmake ninja-build make pkg-config)
 library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libelf-dev libxxhash-dev libzstd-dev)
 test_library_packages=(libgtest-dev libgmock-dev)

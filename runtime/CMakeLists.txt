@@ -20,6 +20,8 @@ target_include_directories(belay_chip INTERFACE "${BELAY_CHIP_INCLUDES}")
 # follow, and those in its own include/, which are installed.
 function(belay_add_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  # That folder is a library of its own.
+  list(FILTER sources EXCLUDE REGEX "/compiler/rules/[^/]+$")
   add_library(belay_${name} STATIC ${sources})
   target_include_directories(belay_${name} PUBLIC "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}/include")
   target_link_libraries(belay_${name} PUBLIC ${ARGN})
@@ -68,3 +70,4 @@ belay_add_folder(compiler belay_base nlohmann_json::nlohmann_json PkgConfig::xxh
 file(RELATIVE_PATH layout "/${CMAKE_INSTALL_BINDIR}" "/${BELAY_PRIVATE_DIR}/layout.json")
 set_source_files_properties(compiler/driver/installation.cc PROPERTIES
                             COMPILE_DEFINITIONS "BELAY_LAYOUT_FROM_PROGRAMS=\"${layout}\"")
+include(compiler/rules/Rules.cmake)

@@ -1,8 +1,11 @@
 // Hands out on-chip memory.
 #include <algorithm>
+#include <cstring>
 
 #include "belay/basic_api/pipe/local_mem_allocator.h"
 #include "belay/basic_api/pipe/tbuf.h"
+#include "belay/basic_api/system/init_output.h"
+#include "belay/core/buffer_bounds.h"
 
 namespace belay::detail {
 
@@ -54,6 +57,10 @@ Region TakeRegion(const BufferSource& source, TPosition position, uint64_t bytes
   // TSCM comes from the top of L1, so that a vector core and its cube core agree on where it is.
   const uint32_t start =
       position == TPosition::TSCM ? region.end -= bytes : std::exchange(region.next, region.next + bytes);
+  // Pools may share their memory, so each counts as one buffer.
+  const bool is_of_pipe =
+      CurrentCore().current_pipe != nullptr && &region == &CurrentPipe().regions[Index(Memory::kUb)];
+  if (is_of_pipe && bytes != 0 && CurrentCore().observed) AnnounceBuffer(start, bytes);
   return {start, start, static_cast<uint32_t>(start + bytes)};
 }
 
@@ -98,6 +105,10 @@ TBuffAddr UnusedMemory(TPosition position) noexcept {
     region.end = std::min(region.end, CurrentPipe().end_of_own_ub);
   return {region.end - std::min(region.next, region.end), region.next, nullptr, static_cast<uint8_t>(position),
           region.end};
+}
+
+bool HoldsBytes(Address at, const void* bytes, size_t count) noexcept {
+  return std::memcmp(at.host, bytes, count) == 0;
 }
 
 TBuffAddr TakeAt(uint32_t& head, TPosition position, uint64_t bytes) noexcept {

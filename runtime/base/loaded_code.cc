@@ -47,6 +47,13 @@ void ForEachNote(std::span<const std::byte> notes, size_t alignment, Visit visit
   }
 }
 
+template <typename Visit>
+void ForEachNoteOf(const dl_phdr_info& module, std::span<const ProgramHeader> headers, Visit visit) {
+  for (const ProgramHeader& header : headers) {
+    if (header.p_type == PT_NOTE) ForEachNote(BytesOf(module, header), std::max<size_t>(header.p_align, 4), visit);
+  }
+}
+
 }  // namespace
 
 std::vector<Segment> LoadedSegments() {
@@ -68,6 +75,18 @@ std::vector<Segment> SegmentsOfModuleAt(const void* address) {
     if (std::ranges::any_of(own, [&](const Segment& segment) { return segment.Contains(address); })) found = own;
   });
   return found;
+}
+
+std::vector<const char*> NotesOfModuleAt(const void* address) {
+  std::vector<const char*> notes;
+  ForEachModule([&](const dl_phdr_info& module, std::span<const ProgramHeader> headers) {
+    const auto holds_address = [&](const ProgramHeader& header) {
+      return header.p_type == PT_LOAD && Segment{.bytes = BytesOf(module, header)}.Contains(address);
+    };
+    if (std::ranges::any_of(headers, holds_address))
+      ForEachNoteOf(module, headers, [&](const char* text) { notes.push_back(text); });
+  });
+  return notes;
 }
 
 namespace {
@@ -94,9 +113,7 @@ const detail::Part* FindPartInNotes() {
     if (is_newer || chosen == usual_part(part->arch)) chosen = part;
   };
   ForEachModule([&](const dl_phdr_info& module, std::span<const ProgramHeader> headers) {
-    for (const ProgramHeader& header : headers) {
-      if (header.p_type == PT_NOTE) ForEachNote(BytesOf(module, header), std::max<size_t>(header.p_align, 4), consider);
-    }
+    ForEachNoteOf(module, headers, consider);
   });
   return chosen;
 }

@@ -26,6 +26,9 @@ std::vector<Segment> LoadedSegments();
 /// The code, constants and variables of the one module that holds `address`.
 std::vector<Segment> SegmentsOfModuleAt(const void* address);
 
+/// The text of each of Belay's ELF notes in the module that holds `address`.
+std::vector<const char*> NotesOfModuleAt(const void* address);
+
 /// The part that the loaded kernels were built for: the one that their build named, or else their chip's usual part.
 /// Of several chips, the newest is taken. belay-cc leaves this in an ELF note of each object.
 const detail::Part& PartOfLoadedKernels();

@@ -37,7 +37,8 @@ struct Settings {
   static Settings Read(const Variables& overrides = {});
 
   bool checks() const {
-    return check.value_or(strict || leaks || !only.empty() || !suppressions.empty() || !sarif.empty());
+    return check.value_or(strict || leaks || !only.empty() || !suppressions.empty() || !write_suppressions.empty() ||
+                          !sarif.empty());
   }
   bool profiles() const { return !profile.empty() || !baseline.empty(); }
   Path profile_folder() const { return profile.empty() ? "belay-profile" : profile; }

@@ -25,6 +25,8 @@ BELAY_SETTING(std::string, only, "", kCheck, "BELAY_CHECK_ONLY", "--only", "KIND
               "Reports only these kinds of finding, and whatever stops a launch or skips an instruction.")
 BELAY_SETTING(Path, suppressions, "", kCheck, "BELAY_CHECK_SUPPRESSIONS", "--suppressions", "FILE",
               "Hides the findings that this file names, unless they stop a launch.")
+BELAY_SETTING(Path, write_suppressions, "", kCheck, "BELAY_CHECK_WRITE_SUPPRESSIONS", "--write-suppressions", "FILE",
+              "Adds a rule for each finding to this suppression file, by kind and function.")
 BELAY_SETTING(Path, sarif, "", kCheck, "BELAY_CHECK_SARIF", "--sarif", "FILE",
               "Also writes the findings as SARIF 2.1.0. %p in the name stands for the process ID.")
 

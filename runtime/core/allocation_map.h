@@ -25,6 +25,8 @@ struct Allocation {
   bool is_of_library = false;
   /// Pinned host memory that kernels may use too.
   mutable bool is_registered = false;
+  /// From aclrtMallocAlign32, which adds no block on any chip.
+  mutable bool lacks_spare_block = false;
 
   std::byte* end() const { return start + bytes; }
   /// The device's allocator rounds a request up to whole blocks and adds one, so writes this far do no harm there.

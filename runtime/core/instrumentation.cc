@@ -32,6 +32,10 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, cons
   if (core == nullptr) return;
   const std::optional<Memory> memory = MemoryAt(*core, pointer);
   if (!memory) {
+    if (kind == ScalarAccess::Kind::kStore && pointer >= &core->vector && pointer < &core->written) {
+      core->BeginInstruction(__builtin_frame_address(0));
+      for (CoreObserver* observer : core->run().observers()) observer->OnRegisterWrite(*core, pointer);
+    }
     if (core->run().shows_every_access())
       CheckHostAccess(*core, pointer, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore, caller);
     return;
@@ -167,6 +171,12 @@ BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uin
   if (value < 0) return;
   core->BeginInstruction(__builtin_frame_address(0));
   for (CoreObserver* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
+}
+
+/// The site of a division has only its first type.
+BELAY_EXPORT void belay_hook_divrem_overflow(const TwoTypes* division, uintptr_t /*dividend*/, uintptr_t /*divisor*/) {
+  if (ObservedCore() == nullptr || division->is_in_sdk()) return;
+  Remark(Severity::kError, FindingKind::kBadParameter, "an integer is divided by zero, which has no defined result");
 }
 
 BELAY_EXPORT void belay_hook_out_of_bounds(const TwoTypes* subscript, uintptr_t index) {

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "belay/core/buffer_bounds.h"
 #include "belay/core/report.h"
 #include "runtime/base/log.h"
 #include "runtime/core/admission.h"
@@ -128,6 +129,11 @@ void Fail(FindingKind kind, const char* format, ...) noexcept {
   va_end(arguments);
   Core& core = Core::Current();
   core.Fail({kind, std::move(message)}, core.CaptureCalls());
+}
+
+void AnnounceBuffer(uint32_t offset, uint32_t bytes) noexcept {
+  const Core& core = Core::Current();
+  for (CoreObserver* observer : core.run().observers()) observer->OnBuffer(core, offset, bytes);
 }
 
 void Remark(Severity severity, FindingKind kind, const char* format, ...) noexcept {

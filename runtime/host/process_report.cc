@@ -35,6 +35,8 @@ ProcessReport::ProcessReport(const Settings& settings)
   if (!is_below_command) judge_.emplace(settings, Judge::Scope::kProcess);
   if (!is_below_command && settings.checks() && !settings.sarif.empty())
     sarif_.emplace(std::filesystem::absolute(WithProcessId(settings.sarif)));
+  if (settings.checks() && !settings.write_suppressions.empty())
+    suppression_writer_.emplace(settings.write_suppressions);
   if (settings.profiles()) profile_.emplace(settings.profile_folder(), *journal_);
   WatchExitStatus(FinishIfStarted);
   pthread_atfork([] { Get().mutex_.lock(); }, [] { Get().mutex_.unlock(); }, [] { Get().StartAfreshInChild(); });
@@ -67,7 +69,18 @@ void ProcessReport::OnDiscovery(const Finding& finding) {
   if (!filter_.Hides(finding)) belay_on_finding(Format(finding).c_str());
 }
 
+void ProcessReport::WriteSuppression(const Finding& finding) {
+  try {
+    const std::lock_guard lock(mutex_);
+    if (CanBeSuppressed(finding) && written_rules_.insert(Suppressions::RuleFor(finding)).second)
+      suppression_writer_->Add(finding);
+  } catch (const std::runtime_error& error) {
+    Fail(error.what());
+  }
+}
+
 void ProcessReport::OnFinding(const Finding& finding, const std::string& identity, uint64_t count) {
+  if (suppression_writer_ && !filter_.Hides(finding)) WriteSuppression(finding);
   std::unique_lock lock(mutex_);
   if (filter_.Hides(finding)) {
     if (hidden_.insert(identity).second) journal_->Append(Journal::HiddenFinding{identity});

@@ -12,6 +12,7 @@
 #include "runtime/report/finding_filter.h"
 #include "runtime/report/finding_sink.h"
 #include "runtime/report/sarif.h"
+#include "runtime/report/suppression_writer.h"
 #include "runtime/report/verdict.h"
 #include "runtime/tools/profile/profiler.h"
 
@@ -46,6 +47,7 @@ class ProcessReport final : public FindingSink {
  private:
   explicit ProcessReport(const Settings& settings);
 
+  void WriteSuppression(const Finding& finding);
   bool Finish();
   void StartAfreshInChild();
 
@@ -56,6 +58,7 @@ class ProcessReport final : public FindingSink {
   /// Set if nothing above this process reads the journal.
   std::optional<Judge> judge_;
   std::optional<SharedSarif> sarif_;
+  std::optional<SuppressionWriter> suppression_writer_;
   std::optional<profile::ProfileWriter> profile_;
   std::function<void()> before_finishing_;
 
@@ -64,6 +67,7 @@ class ProcessReport final : public FindingSink {
   /// For each finding that has been printed, the occurrences that the journal does not have yet.
   std::map<std::string, uint64_t> unrecorded_counts_;
   std::set<std::string> hidden_;
+  std::set<std::string> written_rules_;
   bool fails_ = false;
   std::atomic<bool> has_noted_missing_hooks_ = false;
   std::atomic<bool> has_finished_ = false;

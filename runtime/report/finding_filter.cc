@@ -18,7 +18,7 @@ FindingFilter::FindingFilter(const Settings& settings) {
 }
 
 bool FindingFilter::Hides(const Finding& finding) const {
-  if (finding.effect == Effect::kStopsLaunch || finding.kind == FindingKind::kIncomplete) return false;
+  if (!CanBeSuppressed(finding)) return false;
   if (suppressions_.Match(finding)) return true;
   // A skipped instruction leaves wrong results behind, so only a rule that names it may hide it.
   return finding.effect == Effect::kNone && !only_.empty() && !only_.contains(finding.kind);

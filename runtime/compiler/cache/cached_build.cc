@@ -11,6 +11,7 @@
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/driver.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/compiler/driver/language_rules.h"
 
 namespace belay::compiler {
 namespace {
@@ -32,6 +33,7 @@ Hash HashRequest(const Command& arguments) {
       .Add(std::ranges::any_of(arguments, MayBeRelativePath) ? fs::current_path().string() : "")
       .AddIdentity(belay.FindCompiler())
       .AddIdentity(belay.program_folder / "belay-cc");
+  if (fs::exists(RulesPlugIn())) hash.AddIdentity(RulesPlugIn());
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
     const std::string value = Variable(variable);
     if (!value.empty()) hash.Add(variable).Add(value).Add(fs::current_path().string());

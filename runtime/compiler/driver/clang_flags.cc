@@ -90,6 +90,13 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   return command;
 }
 
+Command PreprocessCommandForHost(const Options& options, const Input& source) {
+  Command command = PreprocessCommand(options, source, detail::CoreKind::kVector);
+  command.insert(std::ranges::find(command, "belay/language/prelude.h") + 1,
+                 {"-include", "belay/language/host_pass.h"});
+  return command;
+}
+
 Command EditorFlags(const Options& options) {
   Command flags = {
       "-xc++", "-std=gnu++17", "-DBELAY_IN_EDITOR", "-DBELAY_LANGUAGE_ASC", "-include", "belay/language/prelude.h"};
@@ -112,8 +119,8 @@ Command CompileCommand(const Options& options, const Input& source) {
   command.emplace_back("-mllvm=-dom-conditions-max-uses=0");
   // The runtime has its own handlers for these.
   if (options.instrumented)
-    Append(command, {"-fsanitize=implicit-integer-truncation,array-bounds",
-                     "-fsanitize-recover=implicit-integer-truncation,array-bounds"});
+    Append(command, {"-fsanitize=implicit-integer-truncation,array-bounds,integer-divide-by-zero",
+                     "-fsanitize-recover=implicit-integer-truncation,array-bounds,integer-divide-by-zero"});
   // AddressSanitizer's pass puts gaps between local variables, and calls the runtime to mark them and to copy structs.
   // Its own checks stay off, so it needs neither its library nor its shadow memory.
   if (options.instrumented && HasStackRedzones()) {

@@ -8,6 +8,9 @@ namespace belay::compiler {
 /// Preprocesses `source` for one pass. The input and the output are still to be added.
 Command PreprocessCommand(const Options& options, const Input& source, detail::CoreKind pass);
 
+/// The same with the macros of the vendor's pass for the host.
+Command PreprocessCommandForHost(const Options& options, const Input& source);
+
 /// What lets a tool of clang's read a source as it is, but for its launches.
 Command EditorFlags(const Options& options);
 

@@ -9,6 +9,8 @@
 #include "runtime/compiler/driver/clang_flags.h"
 #include "runtime/compiler/driver/dependency_file.h"
 #include "runtime/compiler/driver/diagnostics.h"
+#include "runtime/compiler/driver/host_text.h"
+#include "runtime/compiler/driver/language_rules.h"
 #include "runtime/compiler/driver/outputs.h"
 #include "runtime/compiler/driver/precompile.h"
 #include "runtime/compiler/objects/core_inference.h"
@@ -31,7 +33,8 @@ std::string RedirectHooks() {
   for (const int bytes : {1, 2, 4, 8, 16}) {
     for (const char* access : {"load", "store"}) redirect("__sanitizer_cov_", access + std::to_string(bytes));
   }
-  for (const char* check : {"implicit_conversion", "out_of_bounds"}) redirect("__ubsan_handle_", check);
+  for (const char* check : {"implicit_conversion", "out_of_bounds", "divrem_overflow"})
+    redirect("__ubsan_handle_", check);
   for (const char* mark : {"00", "01", "02", "03", "04", "05", "06", "07", "f1", "f2", "f3"}) {
     if (HasStackRedzones()) redirect("__asan_", std::string("set_shadow_") + mark);
   }
@@ -61,7 +64,8 @@ constexpr const char* kTrapInstruction = "__asm__(\".macro trap\\nbrk 1\\n.endm\
 /// One source, compiled for the host and vector cores or for cube cores.
 class Pass {
  public:
-  Pass(const Options& options, const Input& source, CoreKind kind) : options_(options), source_(source), kind_(kind) {
+  Pass(const Options& options, const Input& source, CoreKind kind, HostText& host)
+      : options_(options), source_(source), kind_(kind) {
     Command command = PreprocessCommand(options, source, kind);
     command.push_back(source.text);
     // The first pass has shown the warnings.
@@ -69,15 +73,17 @@ class Pass {
     RunChecked(command, {.output = scratch_ / "preprocessed"});
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
-    rewritten_ =
-        Rewrite(PrepareEntries(ReadFile(scratch_ / "preprocessed")), {.arch = options.arch,
-                                                                      .pass = kind,
-                                                                      .unit = unit,
-                                                                      .auto_sync = options.auto_sync,
-                                                                      .instrumented = options.instrumented,
-                                                                      .is_c = source.kind == Input::Kind::kCSource,
-                                                                      .simt = options.simt,
-                                                                      .part = options.part});
+    rules_ = LanguageRulesFor(options, unit);
+    const std::string text = PrepareEntries(host.JoinWith(ReadFile(scratch_ / "preprocessed")));
+    rewritten_ = Rewrite(text, {.arch = options.arch,
+                                .pass = kind,
+                                .unit = unit,
+                                .auto_sync = options.auto_sync,
+                                .instrumented = options.instrumented,
+                                .is_c = source.kind == Input::Kind::kCSource,
+                                .simt = options.simt,
+                                .part = options.part});
+    rewritten_.files.insert(host.files().begin(), host.files().end());
   }
 
   const Rewritten& rewritten() const { return rewritten_; }
@@ -88,9 +94,10 @@ class Pass {
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
-    CompileResult result = CompileText(
-        CompileCommand(options_, source_), goal,
-        rewritten_.text + NoteOfPart(options_) + kTrapInstruction + (options_.instrumented ? RedirectHooks() : ""));
+    Append(goal, rules_.flags);
+    CompileResult result = CompileText(CompileCommand(options_, source_), goal,
+                                       rewritten_.text + rules_.text + NoteOfPart(options_) + kTrapInstruction +
+                                           (options_.instrumented ? RedirectHooks() : ""));
     if (result.status == 0 && infers) {
       ObjectFile file(object());
       RecordReachedUnits(file, kind_);
@@ -129,6 +136,7 @@ class Pass {
   CoreKind kind_;
   ScratchFolder scratch_;
   Rewritten rewritten_;
+  LanguageRules rules_;
 };
 
 void Report(const CompileResult& result) {
@@ -139,7 +147,8 @@ void Report(const CompileResult& result) {
 }  // namespace
 
 std::string RewrittenText(const Options& options, const Input& source) {
-  const Pass pass(options, source, CoreKind::kVector);
+  HostText host(options, source);
+  const Pass pass(options, source, CoreKind::kVector, host);
   CheckOutputs(options, pass.rewritten().files);
   return pass.rewritten().text;
 }
@@ -147,13 +156,14 @@ std::string RewrittenText(const Options& options, const Input& source) {
 std::set<std::string> CompileSource(const Options& options, const Input& source, const fs::path& object) {
   if (options.simt && !detail::ArchitectureOf(options.arch).has_simt)
     throw Error("--enable-simt needs --npu-arch=dav-3510");
-  const Pass vector(options, source, CoreKind::kVector);
+  HostText host(options, source);
+  const Pass vector(options, source, CoreKind::kVector, host);
   const Rewritten& first = vector.rewritten();
   std::future<CompileResult> vector_result = std::async(std::launch::async, &Pass::Compile, &vector);
 
   bool needs_cube = first.has_cube_kernel || (options.relocatable && !options.simt && !first.device_functions.empty());
   std::optional<Pass> cube;
-  if (needs_cube || first.has_inferred_kernel) cube.emplace(options, source, CoreKind::kCube);
+  if (needs_cube || first.has_inferred_kernel) cube.emplace(options, source, CoreKind::kCube, host);
   // The first pass's object shows whether a kernel reaches the cube unit, unless the code differs between the passes.
   needs_cube =
       needs_cube || (cube && (first.tests_core_kind || cube->rewritten().user_code_hash != first.user_code_hash));

@@ -1,6 +1,7 @@
 #include "runtime/compiler/driver/options.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
@@ -43,7 +44,6 @@ bool IsDeviceOnly(std::string_view name) {
                         "--cce-aicore-block-local-init",
                         "--cce-enable-pure-scalar-kernel",
                         "--cce-jump-expand",
-                        "--cce-stack-size",
                         "--asc-aicore-lang",
                         "-cce-enable-mix",
                         "-ltrace"});
@@ -159,6 +159,10 @@ class Parser {
     names_asc_ = language == "asc";
   }
 
+  void RaiseStackSize(const std::string& bytes) {
+    options_.stack_bytes = std::max<uint64_t>(options_.stack_bytes, std::strtoull(bytes.c_str(), nullptr, 0));
+  }
+
   bool TakeOwn(const std::string& name, const std::string& value) {
     if (name == "-o")
       options_.output = value;
@@ -178,6 +182,8 @@ class Parser {
       options_.launchers_folder = value;
     else if (name == "--belay-linked-layers-only")
       options_.all_layers = false;
+    else if (name == "--cce-stack-size")
+      RaiseStackSize(value);
     else if (name == "--enable-simt")
       options_.simt = true;
     else if (name == "--cce-disable-asc-reserved-ubuf")
@@ -206,7 +212,10 @@ class Parser {
   }
 
   bool TakeClangs(const std::string& name, const std::string& value, const Command& words) {
-    if (name == "-mllvm" && StartsWithOneOf(value, {"-cce-", "--cce-", "-api-deps-filter"})) return true;
+    if (name == "-mllvm" && StartsWithOneOf(value, {"-cce-", "--cce-", "-api-deps-filter"})) {
+      if (value.find("-stack-size=") != std::string::npos) RaiseStackSize(value.substr(value.find('=') + 1));
+      return true;
+    }
     if (StartsWithOneOf(name, {"-l", "-L", "-Wl,", "-Xlinker", "-static", "-rdynamic", "-pie", "-no-pie", "-fuse-ld",
                                "--ld-path"}) ||
         IsOneOf(name, {"-s", "-z", "-u"})) {
@@ -238,6 +247,13 @@ bool TakesSeparateValue(std::string_view option) {
   return IsOneOf(option, {"-o",  "-x",       "-I",      "-D",         "-U",        "-L",         "-l",       "-z",
                           "-u",  "-isystem", "-iquote", "-idirafter", "-include",  "-imacros",   "-MF",      "-MT",
                           "-MQ", "-mllvm",   "-Xclang", "-Xlinker",   "--sysroot", "--npu-arch", "--npu-soc"});
+}
+
+bool IsForCpuDebugging(const Options& options) {
+  return std::ranges::any_of(options.preprocessor_flags, [](std::string_view flag) {
+    if (flag.starts_with("-D")) flag.remove_prefix(2);
+    return IsOneOf(flag.substr(0, flag.find('=')), {"ASCENDC_CPU_DEBUG", "__CCE_KT_TEST__"}) && !flag.ends_with("=0");
+  });
 }
 
 Options ParseOptions(std::span<const std::string> arguments) { return Parser().Parse(arguments); }

@@ -73,6 +73,8 @@ struct Options {
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;
+  /// The most that an option of the vendor's gives to a core's stack, or 0.
+  uint64_t stack_bytes = 0;
   /// -dc: device functions may be defined in one file and called from another.
   bool relocatable = false;
   bool verbose = false;
@@ -86,6 +88,9 @@ struct Options {
   /// For every run of clang, the link included.
   Command compiler_flags;
 };
+
+/// Whether the build is for the vendor's CPU mode, which compiles host and device code alike as plain C++.
+bool IsForCpuDebugging(const Options& options);
 
 /// Throws Error for an unknown or malformed option. Options of clang's families are left for clang to judge.
 Options ParseOptions(std::span<const std::string> arguments);

@@ -41,7 +41,8 @@ bool IsBracketedMarker(const TokenList& tokens, size_t open) {
   return true;
 }
 
-/// The index of the parameter list of the function whose specifiers hold `at`, with its name; or none.
+}  // namespace
+
 std::optional<DeviceFunction> FindDeclarator(const TokenList& tokens, size_t at) {
   size_t name = at;
   while (tokens[at].kind != TokenKind::kEnd && tokens[at] != ";" && tokens[at] != "{" && tokens[at] != "=") {
@@ -74,8 +75,6 @@ size_t FindBody(const TokenList& tokens, size_t parameters) {
   }
   return at;
 }
-
-}  // namespace
 
 std::vector<std::string> ErasedWords() {
   std::vector<std::string> words = {"__kfc_workspace__", "__ssbuf__", "KERNEL_TASK_TYPE_DEFAULT(...)"};

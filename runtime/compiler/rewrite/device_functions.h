@@ -21,6 +21,13 @@ struct DeviceFunction {
 
 std::vector<DeviceFunction> FindDeviceFunctions(const TokenList& tokens);
 
+/// The name and the parameter list of the function whose specifiers hold `at`, or none if no function is declared
+/// there.
+std::optional<DeviceFunction> FindDeclarator(const TokenList& tokens, size_t at);
+
+/// The opening brace that follows a function's parameters, or else the semicolon.
+size_t FindBody(const TokenList& tokens, size_t parameters);
+
 /// The index after a word such as `__aicore__`, `__mix__(1, 2)` or `[host, aicore]` at `index`, or else `index`.
 size_t SkipFunctionMarker(const TokenList& tokens, size_t index);
 

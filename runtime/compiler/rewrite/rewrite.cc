@@ -22,11 +22,17 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
 
 }  // namespace
 
-void EraseQualifiers(const TokenList& tokens, Editor& editor) {
+void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] == "__aicpu__") editor.Refuse(at, "Belay does not run AI CPU kernels (__aicpu__)");
-    editor.Erase(
-        at, AddressSpaceOf(tokens[at]) || tokens[at] == "__kfc_workspace__" ? at + 1 : SkipFunctionMarker(tokens, at));
+    if (tokens[at] == "__kfc_workspace__") editor.Erase(at, at + 1);
+    const size_t end = AddressSpaceOf(tokens[at]) ? at + 1 : SkipFunctionMarker(tokens, at);
+    editor.Erase(at, end);
+    if (!settings.instrumented || end == at) continue;
+    const std::string_view word = tokens[at].text;
+    if (word != "[") editor.Replace(at, fmt::format("/*{}*/", word.substr(2, word.size() - 4)));
+    for (size_t inner = at + 1; word == "[" && inner < end; inner += 2)
+      editor.Replace(inner, fmt::format("/*{}*/", tokens[inner].text));
   }
 }
 
@@ -34,9 +40,9 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   const TokenList tokens(preprocessed);
 
   Editor editor(tokens);
-  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), editor);
+  EraseQualifiers(tokens, settings, editor);
+  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), settings, editor);
   Rewritten result = Survey(tokens, functions);
-  EraseQualifiers(tokens, editor);
   RewriteBlockLocals(tokens, editor);
   if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c)
     RewriteSharedBufferPointers(tokens, editor);

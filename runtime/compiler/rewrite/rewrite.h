@@ -40,11 +40,12 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
 
 // The steps of Rewrite.
 
-/// Removes the words that mark device functions and address spaces.
-void EraseQualifiers(const TokenList& tokens, Editor& editor);
+/// Removes the words that mark device functions and address spaces. For the rules of the language, an instrumented
+/// build keeps them as comments, which rules/marks.h reads.
+void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, Editor& editor);
 /// Drops each function that repeats another but for address spaces, and returns those that remain.
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
-                                           Editor& editor);
+                                           const RewriteSettings& settings, Editor& editor);
 /// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
 void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
 /// Makes a number that is cast to an `__ssbuf__` pointer an offset in the block's shared scratchpad.

@@ -147,13 +147,16 @@ void WrapInFunction(const TokenList& tokens, const DeviceFunction& kernel, const
     arguments += fmt::format("{}given.{}", arguments.empty() ? "" : ", ", tokens[name].text);
   }
   const std::string prefix = fmt::format("belay_{}", tokens[kernel.name].text);
-  const std::string body = fmt::format("static void {}_body{}", prefix,
-                                       JoinTokens(tokens, kernel.parameters, tokens.Skip(kernel.parameters)));
+  // The rules of the language read these marks. The second says that the parameters have lost their address spaces.
+  const std::string start =
+      fmt::format("{}static void {}", settings.instrumented ? "/*aicore*//*merged*/ " : "", prefix);
+  const std::string body =
+      fmt::format("{}_body{}", start, JoinTokens(tokens, kernel.parameters, tokens.Skip(kernel.parameters)));
   editor.InsertBefore(
       kernel.begin,
-      fmt::format("struct {0}_arguments {{ char belay_first; {1}}}; {2}; static void {0}_entry(const void* raw) "
+      fmt::format("struct {0}_arguments {{ char belay_first; {1}}}; {2}; {4}_entry(const void* raw) "
                   "{{ struct {0}_arguments given; belay_take_arguments(&given, raw, sizeof(given)); {0}_body({3}); }} ",
-                  prefix, fields, body, arguments));
+                  prefix, fields, body, arguments, start));
   editor.InsertBefore(
       kernel.body,
       fmt::format("{{ struct {0}_arguments belay_given = {{0{1}}}; {4}{2} "

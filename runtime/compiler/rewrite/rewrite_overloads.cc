@@ -42,7 +42,7 @@ std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const Dev
 }  // namespace
 
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
-                                           Editor& editor) {
+                                           const RewriteSettings& settings, Editor& editor) {
   const std::vector<std::string> scopes = FindScopes(tokens, functions);
   const auto end_of = [&](const DeviceFunction& function) { return tokens.Skip(function.body); };
   std::map<std::string, const DeviceFunction*> seen;
@@ -58,6 +58,7 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
     } else if (Spell(tokens, first.body, end_of(first), AddressSpaces::kDropped) ==
                Spell(tokens, function.body, end_of(function), AddressSpaces::kDropped)) {
       editor.Erase(function.begin, end_of(function));
+      if (settings.instrumented) editor.InsertBefore(first.name, " /*merged*/");
     } else {
       editor.Refuse(function.name, fmt::format("the overloads of {} differ only in address space and have different "
                                                "bodies, which Belay cannot tell apart; give them different names",

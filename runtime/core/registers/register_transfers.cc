@@ -29,6 +29,7 @@ class Transfer {
 
   const RegisterKernels& kernels() const { return *unit_.kernels; }
   bool is_observed() const { return unit_.unobserved_end == 0; }
+  bool is_watched() const { return unit_.watcher != nullptr; }
 
   /// Whether any aligned access within these bytes may go ahead unannounced.
   bool Covers(const std::byte* start, uint64_t bytes, uint32_t alignment) const {
@@ -198,13 +199,58 @@ void StoreUnaligned(belay_reg_stream* stream, uint32_t alignment, void* dst, con
   if (stream != nullptr) stream->next = reinterpret_cast<uintptr_t>(Transfer::InUb(dst)) + bytes;
 }
 
+/// Shows the watcher a load into one register. `arrange(dst, from)` does it.
+template <typename Arrange>
+[[gnu::noinline]] void WatchLoad(void* dst, std::span<const std::byte> from, Arrange arrange) {
+  Core& core = Core::Current();
+  const auto step = [&](void* to, const void* bytes, const void* /*second*/) {
+    arrange(to, static_cast<const std::byte*>(bytes));
+  };
+  core.BeginInstruction(__builtin_frame_address(0));
+  core.vector_unit().watcher->OnLoad(core, dst, from, std::cref(step));
+}
+
+[[gnu::noinline]] void WatchLoadOfLayout(const RegisterKernels& kernels, belay_reg_layout layout, uint32_t width,
+                                         void* dst, void* second, const std::byte* from) {
+  if (layout == BELAY_MASK_WHOLE || layout == BELAY_MASK_HALVES || layout == BELAY_MASK_DOWNSAMPLED) return;
+  const std::span bytes(from, ExtentOf(layout, width));
+  Register unused;
+  WatchLoad(dst, bytes,
+            [&](void* to, const std::byte* data) { Distribute(kernels, layout, width, to, &unused, data); });
+  if (layout != BELAY_REG_INTERLEAVED) return;
+  WatchLoad(second, bytes,
+            [&](void* to, const std::byte* data) { Distribute(kernels, layout, width, &unused, to, data); });
+}
+
+/// For the layouts that obey a mask.
+void ArrangeForStore(const RegisterKernels& kernels, belay_reg_layout layout, uint32_t width, void* to,
+                     const void* src) {
+  if (layout == BELAY_REG_WHOLE) return kernels.Run(BELAY_REG_MOVE, DataType::kUint64, to, nullptr, src);
+  if (layout == BELAY_REG_HALVES) return kernels.Run(kTakeHalves, WordOf(width / 2), to, src);
+  kernels.Run(kTakeQuarters, DataType::kUint8, to, src);
+}
+
+[[gnu::noinline]] void WatchStore(belay_reg_layout layout, uint32_t width, void* dst, const void* src,
+                                  const belay_mask& mask) {
+  Core& core = Core::Current();
+  const auto step = [&](void* to, const void* from, const void* /*second*/) {
+    ArrangeForStore(*core.vector_unit().kernels, layout, width, to, from);
+  };
+  const belay_mask bytes = BytesOfLanes(mask, width);
+  const belay_mask written =
+      layout == BELAY_REG_WHOLE ? bytes : CompactBits(bytes, BELAY_REG_BYTES / ExtentOf(layout, width));
+  core.vector_unit().watcher->OnStore(core, Transfer::InUb(dst), written, src, std::cref(step));
+}
+
 }  // namespace
 
 void belay_reg_load(belay_reg_layout layout, uint32_t width, void* dst, void* second, const void* src) {
   Transfer transfer(dst);
   const uint32_t extent = ExtentOf(layout, width), alignment = std::min(extent, kBlockBytes);
-  if (const std::byte* from = transfer.Read(src, extent, alignment, alignment))
-    Distribute(transfer.kernels(), layout, width, dst, second, from);
+  const std::byte* from = transfer.Read(src, extent, alignment, alignment);
+  if (from == nullptr) return;
+  if (transfer.is_watched()) WatchLoadOfLayout(transfer.kernels(), layout, width, dst, second, from);
+  Distribute(transfer.kernels(), layout, width, dst, second, from);
 }
 
 void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const void* src, const void* second,
@@ -212,10 +258,9 @@ void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const v
   Transfer transfer(src);
   const RegisterKernels& kernels = transfer.kernels();
   const uint32_t extent = ExtentOf(layout, width);
+  const bool obeys_mask = layout == BELAY_REG_WHOLE || layout == BELAY_REG_HALVES || layout == BELAY_REG_QUARTERS;
   const auto arrange = [&](void* to) {
-    if (layout == BELAY_REG_WHOLE) return kernels.Run(BELAY_REG_MOVE, DataType::kUint64, to, nullptr, src);
-    if (layout == BELAY_REG_HALVES) return kernels.Run(kTakeHalves, WordOf(width / 2), to, src);
-    if (layout == BELAY_REG_QUARTERS) return kernels.Run(kTakeQuarters, DataType::kUint8, to, src);
+    if (obeys_mask) return ArrangeForStore(kernels, layout, width, to, src);
     if (layout == BELAY_REG_INTERLEAVED) {
       kernels.Run(BELAY_REG_INTERLEAVE, WordOf(width), to, src, second, 0);
       return kernels.Run(BELAY_REG_INTERLEAVE, WordOf(width), static_cast<std::byte*>(to) + BELAY_REG_BYTES, src,
@@ -225,7 +270,6 @@ void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const v
     const belay_mask packed = EveryOtherLane(*static_cast<const belay_mask*>(src));
     std::memcpy(to, &packed, extent);
   };
-  const bool obeys_mask = layout == BELAY_REG_WHOLE || layout == BELAY_REG_HALVES || layout == BELAY_REG_QUARTERS;
   if (!obeys_mask || HasEveryLane(*mask, width)) {
     if (std::byte* to = transfer.Write(dst, extent, std::min(extent, kBlockBytes))) arrange(to);
   } else if (layout == BELAY_REG_WHOLE) {
@@ -235,6 +279,7 @@ void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const v
     arrange(&packed);
     transfer.WriteSome(dst, &packed, CompactBits(BytesOfLanes(*mask, width), BELAY_REG_BYTES / extent));
   }
+  if (obeys_mask && transfer.is_watched()) WatchStore(layout, width, dst, src, *mask);
 }
 
 void belay_reg_load_blocks(uint32_t width, void* dst, const void* src, uint32_t stride, const belay_mask* mask) {
@@ -306,8 +351,10 @@ void belay_reg_begin_loads(belay_reg_stream* stream, const void* src) {
 
 void belay_reg_load_unaligned(belay_reg_stream* stream, uint32_t width, void* dst, const void* src, uint32_t step) {
   Transfer transfer(dst);
-  if (const std::byte* from = transfer.Read(src, BELAY_REG_BYTES, width, width))
+  if (const std::byte* from = transfer.Read(src, BELAY_REG_BYTES, width, width)) {
+    if (transfer.is_watched()) WatchLoadOfLayout(transfer.kernels(), BELAY_REG_WHOLE, width, dst, nullptr, from);
     transfer.kernels().Run(BELAY_REG_MOVE, DataType::kUint8, dst, nullptr, from);
+  }
   if (stream == nullptr) return;
   const auto start = reinterpret_cast<uintptr_t>(Transfer::InUb(src));
   if (transfer.is_observed() && start % kBlockBytes != 0 && start / kBlockBytes != stream->next / kBlockBytes) {

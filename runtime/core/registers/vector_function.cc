@@ -25,6 +25,22 @@ constexpr uint8_t kHalfCode = static_cast<uint8_t>(DataType::kHalf),
   Compute(kernels, form, dst, a, b, mask, core.vector.saturation);
 }
 
+[[gnu::noinline]] void ComputeWatched(belay_reg_form form, void* dst, const void* a, const void* b,
+                                      const belay_mask* mask) {
+  Core& core = Core::Current();
+  const RegisterKernels& kernels = *core.vector_unit().kernels;
+  const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
+  if (!gives_mask && kernels.Find(form) != nullptr) {
+    const auto step = [&](void* to, const void* first, const void* second) {
+      Compute(kernels, form, to, first, second, mask, core.vector.saturation);
+    };
+    const bool reduces = form.op >= BELAY_REG_REDUCE_SUM && form.op <= BELAY_REG_REDUCE_MIN;
+    if (reduces) core.BeginInstruction(__builtin_frame_address(0));
+    core.vector_unit().watcher->OnOperation(core, dst, a, b, reduces, std::cref(step));
+  }
+  ComputeInGeneral(form, dst, a, b, mask);
+}
+
 }  // namespace
 
 bool belay_enter_vector_function() {
@@ -38,6 +54,10 @@ bool belay_enter_vector_function() {
   unit.kernels = &RegisterKernels::Get();
   unit.lookahead = &Lookahead::OfThisThread();
   unit.unobserved_end = core.run().shows_every_access() ? 0 : ArchitectureOf(core.arch).CapacityOf(Memory::kUb);
+  unit.watcher = nullptr;
+  for (CoreObserver* observer : core.run().observers()) {
+    if (unit.watcher == nullptr) unit.watcher = observer->register_watcher();
+  }
   unit.plain_operations = unit.iterative_operations = unit.transfers = 0;
   return true;
 }
@@ -55,6 +75,8 @@ void belay_reg_compute(belay_reg_form form, void* dst, const void* a, const void
   Core& core = CoreInVectorFunction();
   VectorUnit& unit = core.vector_unit();
   ++(form.op >= BELAY_REG_DIV && form.op <= BELAY_REG_LOG10 ? unit.iterative_operations : unit.plain_operations);
+  if (unit.watcher != nullptr) [[unlikely]]
+    [[clang::musttail]] return ComputeWatched(form, dst, a, b, mask);
   const RegisterKernel kernel = unit.kernels->Find(form);
   const Saturation& saturation = core.vector.saturation;
   const bool is_dense = form.op < BELAY_REG_LT && kernel != nullptr && !saturation.floats && !saturation.integers &&
@@ -80,7 +102,12 @@ void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* s
   if (IsInteger(static_cast<DataType>(conversion.src_type)) &&
       BitsOf(dst_type) > BitsOf(static_cast<DataType>(conversion.src_type)))
     saturation.casts = true;
-  Convert(*core.vector_unit().kernels, conversion, dst, src, mask != nullptr ? *mask : kAllBits, saturation);
+  const auto step = [&](void* to, const void* from, const void* /*second*/) {
+    Convert(*core.vector_unit().kernels, conversion, to, from, mask != nullptr ? *mask : kAllBits, saturation);
+  };
+  if (RegisterWatcher* watcher = core.vector_unit().watcher) [[unlikely]]
+    watcher->OnOperation(core, dst, src, nullptr, /*reduces=*/false, std::cref(step));
+  step(dst, src, nullptr);
 }
 
 void belay_reg_carry(bool subtracts, belay_mask* carry, void* dst, const void* a, const void* b,

@@ -4,6 +4,7 @@
 #include "belay/core/report.h"
 #include "belay/core/vector_function.h"
 #include "runtime/core/core.h"
+#include "runtime/core/registers/register_watcher.h"
 
 namespace belay::detail {
 

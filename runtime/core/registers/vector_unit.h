@@ -7,11 +7,13 @@ namespace belay::detail {
 
 class Lookahead;
 class RegisterKernels;
+class RegisterWatcher;
 
 struct VectorUnit {
   /// Null outside a vector function.
   const RegisterKernels* kernels;
   Lookahead* lookahead;
+  RegisterWatcher* watcher;  ///< Null unless the checker is on.
   uint32_t depth;
   /// An access to UB that ends by this offset needs no descriptor. 0 while an observer wants to see each one.
   uint32_t unobserved_end;

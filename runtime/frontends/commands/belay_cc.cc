@@ -20,7 +20,7 @@ Compiles and links Ascend C (.asc, .cce, .cpp, .cc) to run on the CPU.
   --npu-arch=ARCH       dav-2201, which is the default, or dav-3510
   --npu-soc=PART        the chip, by the name of a part such as Ascend910B1
   --cce-auto-sync=off   tell the checker that the device's compiler adds no synchronisation
-  --sanitizer           let the checker see raw pointers and truncated arguments
+  --sanitizer           refuse what the device's compiler refuses, and let the checker see raw pointers
   -v                    print each command that is run
 
 clang's options (-I, -D, -O, -g, -W..., -f..., -l, -L, -MD, ...) pass through; the default is -O2.

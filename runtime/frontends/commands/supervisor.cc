@@ -12,6 +12,7 @@
 #include "runtime/base/files.h"
 #include "runtime/base/loaded_code.h"
 #include "runtime/report/finding_filter.h"
+#include "runtime/report/suppression_writer.h"
 
 namespace belay::frontends {
 namespace {
@@ -92,6 +93,9 @@ Supervisor::Supervisor(Variables options) : variables_(std::move(options)) {
   try {
     settings_ = Settings::Read(variables_);
     PartNamedBy(settings_.soc);
+    // This makes the file, which --suppressions may name too.
+    if (settings_.checks() && !settings_.write_suppressions.empty())
+      const detail::SuppressionWriter trial(settings_.write_suppressions);
     if (settings_.checks()) const detail::FindingFilter trial(settings_);
     judge_.emplace(settings_, detail::Judge::Scope::kCommand);
   } catch (const std::runtime_error& error) {

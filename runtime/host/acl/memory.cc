@@ -88,7 +88,8 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
 }
 
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
-  return aclrtMalloc(devPtr, size, policy);
+  if (const aclError status = aclrtMalloc(devPtr, size, policy); status != ACL_SUCCESS) return status;
+  return Call([&](Device&) { RequireAllocation(*devPtr, MemoryKind::kDevice).lacks_spare_block = true; });
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {

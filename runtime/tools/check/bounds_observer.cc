@@ -1,9 +1,29 @@
 // Finds the overruns that the device runs through. Those that it does not have already stopped the instruction.
+#include <map>
+#include <unordered_map>
+
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/observers.h"
 
 namespace belay::detail::check {
 namespace {
+
+/// What aclrtMalloc adds to a size, after rounding it up to whole blocks.
+uint64_t SpareBytesOn(Arch arch) {
+  switch (arch) {
+    case Arch::kDav2201:
+      return kBlockBytes;
+    case Arch::kDav3510:
+      return 0;
+  }
+  __builtin_unreachable();
+}
+
+/// Where the allocation ends on the device.
+const std::byte* RoundedEnd(const Allocation& allocation, Arch arch) {
+  const bool has_spare = !allocation.lacks_spare_block && !allocation.is_host && !allocation.is_reserved;
+  return allocation.start + RoundUpTo<size_t>(allocation.bytes, kBlockBytes) + (has_spare ? SpareBytesOn(arch) : 0);
+}
 
 class BoundsObserver final : public CheckObserver {
  public:
@@ -11,17 +31,75 @@ class BoundsObserver final : public CheckObserver {
 
   ControlSet interests() const override { return kAllButEvents; }
 
+  void OnLaunchBegin(const KernelRun& /*run*/) override { lines_.clear(); }
+  void OnCoreBegin(const Core& core) override { states_[core] = {}; }
+
+  void OnBuffer(const Core& core, uint32_t offset, uint32_t bytes) override {
+    std::map<uint64_t, uint64_t>& buffers = states_[core].buffers;
+    if (bytes == 0) return buffers.clear();
+    buffers[offset + bytes] = offset;
+  }
+
   void OnInstruction(const Core& core, const Footprint& footprint) override {
+    if (std::holds_alternative<const VectorFunctionEnd*>(footprint.control)) states_[core].walks.clear();
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory == Memory::kGlobal) {
         CheckGlobal(core, access, footprint.pipe);
       } else {
         CheckOnChip(core, access, footprint.pipe);
+        if (access.writes() && std::holds_alternative<const RegisterAccess*>(footprint.control))
+          CheckRegisterStore(core, access);
       }
     }
   }
 
  private:
+  /// The stores of one line of a vector function.
+  struct Walk {
+    uint64_t offset = 0;  ///< Of the latest.
+    int64_t stride = 0;
+    /// The end of the buffer that the walk started in, or 0.
+    uint64_t end = 0;
+  };
+
+  struct State {
+    /// The start of each buffer of the TPipe in UB, by its end.
+    std::map<uint64_t, uint64_t> buffers;
+    std::unordered_map<size_t, Walk> walks;  ///< By LineOf.
+  };
+
+  /// A number for a line and its callers. An unrolled loop makes several sites of one line.
+  size_t LineOf(SiteId site) {
+    const auto [entry, is_new] = lines_.try_emplace(site, site);
+    if (!is_new) return entry->second;
+    std::string text;
+    for (const SourceFrame& frame : sites_.Locate(site).frames) text += fmt::format("{}:{} ", frame.path, frame.line);
+    if (!text.empty()) entry->second = std::hash<std::string>()(text);
+    return entry->second;
+  }
+
+  /// A raw pointer does not say which buffer it came from. A store belongs to the buffer that it starts in, unless it
+  /// keeps the stride of the last two from its line: those have shown the buffer already.
+  void CheckRegisterStore(const Core& core, const Access& access) {
+    State& state = states_[core];
+    if (state.buffers.empty()) return;
+    const uint64_t offset = access.start.host - core.memories[Index(Memory::kUb)];
+    const auto [entry, is_first] = state.walks.try_emplace(LineOf(sites_.Current(core, Pipe::kVector)));
+    Walk& walk = entry->second;
+    const int64_t stride = is_first ? 0 : static_cast<int64_t>(offset - walk.offset);
+    const auto buffer = state.buffers.upper_bound(offset);
+    const uint64_t own_end = buffer != state.buffers.end() && buffer->second <= offset ? buffer->first : 0;
+    const bool goes_on = stride > 0 && stride == walk.stride;
+    // One step from one buffer to the next may be the choice between the two of a queue.
+    walk = {
+        .offset = offset, .stride = goes_on || own_end == walk.end ? stride : 0, .end = goes_on ? walk.end : own_end};
+    if (walk.end == 0 || offset + access.extent <= walk.end) return;
+    Report(core, Severity::kError, Pipe::kVector, [&] {
+      return fmt::format("dst is written {} bytes past the end of its buffer, which ends at offset {} of UB",
+                         offset + access.extent - walk.end, walk.end);
+    });
+  }
+
   void CheckOnChip(const Core& core, const Access& access, Pipe pipe) {
     const Memory memory = access.start.memory;
     const Core& holder = core.HolderOf(access.start);
@@ -57,17 +135,17 @@ class BoundsObserver final : public CheckObserver {
     }
     if (first == nullptr || (access.start.host >= first->start && access.start.host + access.extent <= first->end()))
       return;
-    bool is_reported = false;
+    // A later run may stray further than one that has drawn a warning.
+    bool has_error = false;
     access.ForEachRun([&](uint64_t offset, uint64_t bytes) {
       const std::byte* start = access.start.host + offset;
       const Allocation* allocation = core.run().memory().Near(start);
-      if (is_reported || allocation == nullptr || (start >= allocation->start && start + bytes <= allocation->end()))
+      if (has_error || allocation == nullptr || (start >= allocation->start && start + bytes <= allocation->end()))
         return;
-      is_reported = true;
       const int64_t excess = start + bytes - allocation->end();
-      const bool is_rounding =
-          !access.writes() && !IsByElement(core, pipe) && start >= allocation->start && excess < kBlockBytes;
-      Report(core, is_rounding ? Severity::kWarning : Severity::kError, pipe, [&] {
+      const bool is_short_read = !access.writes() && !IsByElement(core, pipe) && excess < kBlockBytes;
+      has_error = start < allocation->start || !(is_short_read || start + bytes <= RoundedEnd(*allocation, core.arch));
+      Report(core, has_error ? Severity::kError : Severity::kWarning, pipe, [&] {
         const bool is_before = start < allocation->start;
         return fmt::format("{} is {} {} bytes {} an allocation of {} bytes", access.operand, Verb(access),
                            is_before ? allocation->start - start : excess,
@@ -84,6 +162,9 @@ class BoundsObserver final : public CheckObserver {
     reporter_.Report(core, {severity, FindingKind::kOutOfBounds, site},
                      [&] { return Explanation{WithCallName(sites_.Locate(site), describe())}; });
   }
+
+  PerCore<State> states_;
+  std::unordered_map<SiteId, size_t> lines_;
 };
 
 }  // namespace

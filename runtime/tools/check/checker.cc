@@ -1,6 +1,7 @@
 #include "runtime/tools/check/checker.h"
 
 #include "runtime/device/kernel_run.h"
+#include "runtime/report/remarks.h"
 #include "runtime/tools/check/observers.h"
 
 namespace belay::detail::check {
@@ -17,7 +18,11 @@ class LaunchObserver final : public CheckObserver {
 
   ControlSet interests() const override { return ControlSet::Of<>(); }
 
-  void OnLaunchBegin(const KernelRun& run) override { reporter_.BeginLaunch(run.plan().kernel); }
+  void OnLaunchBegin(const KernelRun& run) override {
+    reporter_.BeginLaunch(run.plan().kernel);
+    for (const Finding& remark : RemarksOn(run.plan().kernel)) reporter_.Add(remark);
+  }
+
   void OnLaunchEnd(const KernelRun& /*run*/) override { reporter_.Flush(); }
 
   void OnFault(const Core& core, const Fault& fault) override {
@@ -45,7 +50,7 @@ Checker::Checker(Device& device, FindingSink& sink, Faults faults)
   // The clocks are brought up to date first, and the findings are handed over last.
   for (const auto make : {MakeEventObserver, MakeMutexObserver, MakeSignalObserver, MakeBoundsObserver,
                           MakeRaceObserver, MakeVectorFunctionObserver, MakeThreadObserver, MakeCacheObserver,
-                          MakeParameterObserver, MakeUndefinedObserver}) {
+                          MakeParameterObserver, MakeModeObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, faults));

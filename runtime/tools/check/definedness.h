@@ -26,6 +26,8 @@ struct Origin {
 
   /// That store moved a lone result, and these bytes only filled its block.
   bool fills_block = false;
+  /// In that store, they only ended blocks that start with defined data.
+  bool is_padding = false;
 
   auto operator<=>(const Origin&) const = default;
 };

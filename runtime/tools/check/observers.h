@@ -22,7 +22,9 @@ std::unique_ptr<Observer> MakeThreadObserver(Context& context);
 std::unique_ptr<Observer> MakeCacheObserver(Context& context);
 std::unique_ptr<Observer> MakeBoundsObserver(Context& context);
 std::unique_ptr<Observer> MakeUndefinedObserver(Context& context);
-/// Finds illegal overlap of operands, values cut short, and modes left set.
+/// Finds illegal overlap of operands, and values cut short.
 std::unique_ptr<Observer> MakeParameterObserver(Context& context);
+/// Finds modes that a kernel leaves changed.
+std::unique_ptr<Observer> MakeModeObserver(Context& context);
 
 }  // namespace belay::detail::check

@@ -86,36 +86,7 @@ class ParameterObserver final : public CheckObserver {
     if (scalar != nullptr) return;
     if (state.truncation)
       ReportTruncation(core, *std::exchange(state.truncation, std::nullopt), sites_.Current(core, footprint.pipe));
-    if (core.copy.atomic.operation != AtomicOperation::kNone)
-      state.last_under_atomics = sites_.Current(core, footprint.pipe);
-    if (core.vector.counter_mode) state.last_under_counter = sites_.Current(core, footprint.pipe);
     if (footprint.pipe == Pipe::kVector && footprint.flow == Flow::kElementWise) CheckOverlap(core, footprint);
-  }
-
-  void OnCoreEnd(const Core& core) override {
-    const State& state = states_[core];
-    if (core.copy.atomic.operation != AtomicOperation::kNone) {
-      reporter_.Report(
-          core,
-          {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_atomics, SiteTable::kUnknown,
-           Variant::kAtomicModeLeftSet},
-          [] {
-            return Explanation{
-                "the atomic mode is still set when the kernel ends, so the next kernel's stores may be atomic too; "
-                "call SetAtomicNone"};
-          });
-    }
-    if (core.place.kind == CoreKind::kVector && core.vector.counter_mode) {
-      reporter_.Report(
-          core,
-          {Severity::kError, FindingKind::kUnpairedEvent, state.last_under_counter, SiteTable::kUnknown,
-           Variant::kCounterModeLeftSet},
-          [] {
-            return Explanation{
-                "the mask is still in counter mode when the kernel ends, and the next kernel inherits that; call "
-                "SetMaskNorm and ResetMask"};
-          });
-    }
   }
 
  private:
@@ -128,8 +99,6 @@ class ParameterObserver final : public CheckObserver {
   struct State {
     /// Reported once an instruction follows, which it has presumably shaped.
     std::optional<Truncation> truncation;
-    SiteId last_under_atomics = SiteTable::kUnknown;
-    SiteId last_under_counter = SiteTable::kUnknown;
   };
 
   void ReportTruncation(const Core& core, const Truncation& cut, SiteId instruction) {

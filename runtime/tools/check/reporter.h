@@ -18,8 +18,7 @@ namespace belay::detail::check {
 enum class Variant : uint8_t {
   kUsual,
   kSetTwice,
-  kAtomicModeLeftSet,
-  kCounterModeLeftSet,
+  kModeLeftSet,
   kOverlap,
   kSharedLine,
   kUnflushedStore,

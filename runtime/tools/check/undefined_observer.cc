@@ -1,7 +1,10 @@
 // Undefined data may flow through instructions, as padding lanes do in most kernels. It is reported only where it
 // reaches the host, a reduction, or the scalar unit.
+#include "runtime/execute/register_masks.h"
+#include "runtime/isa/register_access.h"
 #include "runtime/tools/check/definedness.h"
 #include "runtime/tools/check/observers.h"
+#include "runtime/tools/check/register_shadows.h"
 #include "runtime/tools/check/trace_by_execution.h"
 
 namespace belay::detail::check {
@@ -53,7 +56,22 @@ bool FollowsLoneResult(const Access& store, std::span<const Undefined> undefined
          defined * 8 <= 2 * store.element_bits && defined + BytesOf(undefined) == kBlockBytes;
 }
 
-class UndefinedObserver final : public CheckObserver {
+/// Whether the undefined bytes of a store only round its defined data up to whole blocks, as a copy must.
+bool IsPadding(const Access& store, std::span<const Undefined> undefined) {
+  return store.mode == AccessMode::kWrite && std::ranges::all_of(undefined, [](const Undefined& each) {
+           return each.end % kBlockBytes == 0 && each.end - each.begin < kBlockBytes;
+         });
+}
+
+/// Calls `use(access)` for some bytes of UB.
+template <typename Use>
+void WithAccessToUb(const Core& core, const std::byte* start, size_t bytes, AccessMode mode, Use use) {
+  Footprint footprint(core.arch);
+  const Lanes lanes = Lanes::Counted(bytes, kMaxLanes);
+  use(footprint.Add("register", mode, Operand::Dense(AddressOfPointer(Memory::kUb, start), 8, kMaxLanes), 8, lanes));
+}
+
+class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
  public:
   using CheckObserver::CheckObserver;
 
@@ -84,7 +102,10 @@ class UndefinedObserver final : public CheckObserver {
     has_faulted_ = false;
   }
 
-  void OnCoreBegin(const Core& core) override { shadow_.Reset(core); }
+  void OnCoreBegin(const Core& core) override {
+    shadow_.Reset(core);
+    registers_.Clear();
+  }
   void OnFault(const Core& /*core*/, const Fault& /*fault*/) override { has_faulted_ = true; }
 
   // What a stopped launch left unwritten is no separate mistake.
@@ -96,13 +117,65 @@ class UndefinedObserver final : public CheckObserver {
   ControlSet interests() const override { return kAllButEvents; }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
+    if (std::holds_alternative<const VectorFunctionEnd*>(footprint.control)) registers_.Clear();
     const auto changes_nothing = [&](const Access& access) {
       return access.mode != AccessMode::kClobber && shadow_.IsAllDefined(core, access);
     };
     if (!has_faulted_ && !std::ranges::all_of(footprint.accesses(), changes_nothing)) Follow(core, footprint);
   }
 
+  RegisterWatcher* register_watcher() override { return this; }
+
  private:
+  void OnLoad(const Core& core, const void* dst, std::span<const std::byte> from, const Step& step) override {
+    std::vector<Undefined>& undefined = inputs_[0];
+    undefined.clear();
+    WithAccessToUb(core, from.data(), from.size(), AccessMode::kRead, [&](const Access& access) {
+      if (!has_faulted_ && !shadow_.IsAllDefined(core, access)) shadow_.Find(core, access, undefined);
+    });
+    if (undefined.empty()) return registers_.Assign(dst, std::nullopt);
+    NoteRead(undefined, sites_.Current(core, Pipe::kVector));
+    PartlyDefined loaded = {.origin = undefined.front().origin};
+    std::ranges::copy(from, loaded.bytes.begin());
+    for (const Undefined& each : undefined) {
+      for (uint64_t i = each.begin; i < each.end; ++i) loaded.undefined.set(i);
+    }
+    registers_.Assign(dst, TraceStep(step, {}, {.data = from.data(), .shadow = &loaded}));
+  }
+
+  void OnOperation(const Core& core, const void* dst, const void* a, const void* b, bool reduces,
+                   const Step& step) override {
+    std::optional<PartlyDefined> result = TraceStep(step, registers_.Find(dst), registers_.Find(a), registers_.Find(b));
+    if (result && reduces) {
+      const Origin origin = shadow_[std::exchange(result, std::nullopt)->origin];
+      const SiteId site = sites_.Current(core, Pipe::kVector);
+      reporter_.Report(core, {SeverityOf(origin), FindingKind::kUninitialized, site}, [&] {
+        return Explain(WithCallName(sites_.Locate(site), "undefined lanes of the register enter the reduction"),
+                       origin);
+      });
+    }
+    registers_.Assign(dst, result);
+  }
+
+  void OnStore(const Core& core, std::byte* to, const belay_mask& written, const void* src, const Step& step) override {
+    const std::optional<PartlyDefined> stored = has_faulted_ ? std::nullopt : TraceStep(step, {}, registers_.Find(src));
+    if (!stored) return;
+    // The store's own footprint has made all of its bytes defined.
+    for (uint32_t begin = 0, end = 0; begin < BELAY_REG_BYTES; begin = ++end) {
+      while (end < BELAY_REG_BYTES && stored->undefined[end] && HasBit(written, end)) ++end;
+      if (end == begin) continue;
+      const Undefined run = {0, end - begin, stored->origin};
+      WithAccessToUb(core, to + begin, end - begin, AccessMode::kWrite,
+                     [&](const Access& access) { shadow_.Write(core, access, {&run, 1}); });
+    }
+  }
+
+  void NoteRead(std::vector<Undefined>& undefined, SiteId site) {
+    Amend(undefined, [&](Origin& origin) {
+      if (origin.first_read == SiteTable::kUnknown) origin.first_read = site;
+    });
+  }
+
   [[gnu::noinline]] void Follow(const Core& core, const Footprint& footprint) {
     const std::span<const Access> accesses = footprint.accesses();
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
@@ -146,9 +219,7 @@ class UndefinedObserver final : public CheckObserver {
   /// Reports an input whose values matter here, and clears it. The undefined bytes of any other input flow on.
   void Consume(const Core& core, const Footprint& footprint, const Access& input, std::vector<Undefined>& undefined) {
     const SiteId site = sites_.Current(core, footprint.pipe);
-    Amend(undefined, [&](Origin& origin) {
-      if (origin.first_read == SiteTable::kUnknown) origin.first_read = site;
-    });
+    NoteRead(undefined, site);
     if (!input.steers && footprint.flow != Flow::kReduce) return;
     // A mask that was compared from padding lanes usually chooses only among padding lanes.
     const bool is_padding_of_mask = input.element_bits == 1 && BytesOf(undefined) < BytesOf(input);
@@ -194,10 +265,11 @@ class UndefinedObserver final : public CheckObserver {
       undefined = {{0, BytesOf(output), shadow_.Intern({Origin::Cause::kUnspecified, sites_.Current(core, pipe)})}};
     }
     if (!undefined.empty() && output.start.memory == Memory::kGlobal) {
-      const bool fills_block = FollowsLoneResult(output, undefined);
+      const bool fills_block = FollowsLoneResult(output, undefined), is_padding = IsPadding(output, undefined);
       Amend(undefined, [&](Origin& origin) {
         origin.stored = sites_.Current(core, pipe);
         origin.fills_block = fills_block;
+        origin.is_padding = is_padding;
         // Global memory outlasts the launch, and perhaps the library that its kernel came from.
         for (const SiteId site : {origin.made, origin.first_read, origin.stored}) sites_.Keep(site);
       });
@@ -229,7 +301,8 @@ class UndefinedObserver final : public CheckObserver {
       const Origin origin = shadow_[id];
       if (origin.fills_block) continue;
       if (id != Definedness::kFreshGlobal) {
-        reporter_.Report(nullptr, {SeverityOf(origin), FindingKind::kUninitialized, origin.stored}, [&] {
+        const Severity severity = origin.is_padding ? Severity::kWarning : SeverityOf(origin);
+        reporter_.Report(nullptr, {severity, FindingKind::kUninitialized, origin.stored}, [&] {
           return Explain(fmt::format("{} stores undefined data, and the host reads {} bytes of it back",
                                      sites_.CallAt(origin.stored), bytes),
                          origin);
@@ -245,6 +318,8 @@ class UndefinedObserver final : public CheckObserver {
   }
 
   Definedness shadow_;
+  /// A vector function runs to its end before another core runs, so the cores share this.
+  RegisterShadows registers_;
   std::map<const std::byte*, const Allocation*> allocations_;
   std::array<std::vector<Undefined>, Footprint::kMaxAccesses> inputs_;
   bool has_launched_ = false;

@@ -91,8 +91,9 @@ TEST_F(CheckCommand, ReadsVersion1OfTheSuppressionFormat) {
 
 TEST_F(CheckCommand, NamesTheLineOfABadSuppression) {
   EXPECT_THAT(Suppress("pipe-race file:a\n").errors,
-              HasSubstr("known.txt:1: a suppression file starts with 'belay-suppressions 1'"));
-  EXPECT_THAT(Suppress("belay-suppressions 2\n").errors, HasSubstr("format version '2'"));
+              HasSubstr("known.txt:1: a suppression file starts with 'belay-suppressions 2'"));
+  EXPECT_THAT(Suppress("belay-suppressions 3\n").errors, HasSubstr("format version '3'"));
+  EXPECT_THAT(Suppress("belay-suppressions 1\n* in:a/b\n").errors, HasSubstr("known.txt:2: a file with an in: rule"));
   EXPECT_THAT(Suppress("belay-suppressions 1\n\npipe-race a.asc\n").errors,
               HasSubstr("known.txt:3: a rule is a kind, and then"));
   EXPECT_THAT(Suppress("belay-suppressions 1\npipe-race file:a.asc:x\n").errors, HasSubstr("'x' is no line number"));

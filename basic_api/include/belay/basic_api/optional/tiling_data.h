@@ -23,8 +23,8 @@ class TilingCopy {
 #define GET_TILING_DATA_MEMBER(Struct, member, name, source) \
   GET_TILING_DATA_WITH_STRUCT(decltype(static_cast<Struct*>(nullptr)->member), name, &((Struct*)(source))->member)
 
-#define __tiling_data_ptr__
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, source) Struct* name = (Struct*)(source);
+#define __tiling_data_ptr__ __gm__
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, source) auto* name = (Struct*)(source);
 #define COPY_TILING_WITH_STRUCT(Struct, source, name)            \
   ::belay::detail::TilingCopy<Struct> belay_copy_##name(source); \
   auto* name = &belay_copy_##name.value();

@@ -88,18 +88,25 @@ class TBufPool {
 
 }  // namespace AscendC
 
+// What a macro defines in the user's own class needs the mark of device code, which only belay-cc knows.
+#ifdef __CCE__
+#define BELAY_ON_DEVICE __aicore__
+#else
+#define BELAY_ON_DEVICE
+#endif
+
 /// Makes the enclosing class a pool that places its buffers itself.
-#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                         \
- public:                                                                               \
-  static constexpr AscendC::TPosition poolPos = POSITION;                              \
-  void Init() { state_ = {}; }                                                         \
-  void Reset() { state_.Reset(); }                                                     \
-  AscendC::TBufHandle GetBufHandle(uint8_t offset) { return state_.HandleAt(offset); } \
-  uint32_t GetCurAddr() { return state_.region.next; }                                 \
-  void SetCurAddr(uint32_t curAddr) { state_.region.next = curAddr; }                  \
-  uint8_t GetCurBufSize() { return state_.buffer_count; }                              \
-  void SetCurBufSize(uint8_t curBufSize) { state_.buffer_count = curBufSize; }         \
-                                                                                       \
- private:                                                                              \
-  friend belay::detail::PipeAccess;                                                    \
+#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                         \
+ public:                                                                                               \
+  static constexpr AscendC::TPosition poolPos = POSITION;                                              \
+  BELAY_ON_DEVICE void Init() { state_ = {}; }                                                         \
+  BELAY_ON_DEVICE void Reset() { state_.Reset(); }                                                     \
+  BELAY_ON_DEVICE AscendC::TBufHandle GetBufHandle(uint8_t offset) { return state_.HandleAt(offset); } \
+  BELAY_ON_DEVICE uint32_t GetCurAddr() { return state_.region.next; }                                 \
+  BELAY_ON_DEVICE void SetCurAddr(uint32_t curAddr) { state_.region.next = curAddr; }                  \
+  BELAY_ON_DEVICE uint8_t GetCurBufSize() { return state_.buffer_count; }                              \
+  BELAY_ON_DEVICE void SetCurBufSize(uint8_t curBufSize) { state_.buffer_count = curBufSize; }         \
+                                                                                                       \
+ private:                                                                                              \
+  friend belay::detail::PipeAccess;                                                                    \
   belay::detail::PoolState<POSITION, BUFID_SIZE> state_;

@@ -1,0 +1,45 @@
+// Reads back the words of Ascend C that are not C++.
+//
+// The rewriter leaves each as a comment of the same length: `__aicore__` becomes `/*aicore*/`, and `__gm__` becomes
+// `/*gm*/`. A comment may stand wherever such a word does, which an attribute may not, and it cannot change the code
+// that clang makes. Preprocessed text has no other comments.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Decl.h>
+#include <clang/AST/Expr.h>
+
+#include <optional>
+
+namespace belay::compiler::rules {
+
+struct FunctionMarks {
+  bool is_device = false;
+  bool is_host = false;  ///< By a word of its own. A function with no mark at all is the host's too.
+  bool is_kernel = false;
+  bool is_register_entry = false;  ///< __simd_vf__
+  bool is_thread_entry = false;    ///< __simt_vf__
+  bool runs_on_registers = false;
+  bool runs_on_threads = false;
+  /// It stands for several overloads, so the address spaces of its parameters say nothing.
+  bool is_merged = false;
+};
+
+/// The marks of every declaration of the function, and of the template that it comes from.
+FunctionMarks MarksOf(const clang::FunctionDecl& function);
+
+/// Whether a variable is declared with any such word, as one in global memory is.
+bool IsMarked(const clang::VarDecl& variable);
+
+/// The address space that a pointer points into: a name such as "gm", or kPrivateSpace. A template parameter, `auto`
+/// and the SDK's own declarations lose it, and then it is unknown.
+using AddressSpace = std::optional<llvm::StringRef>;
+inline constexpr llvm::StringLiteral kPrivateSpace = "";
+
+AddressSpace AddressSpaceOf(const clang::DeclaratorDecl& pointer);
+AddressSpace AddressSpaceOf(const clang::Expr& pointer, const clang::ASTContext& context);
+
+/// Whether this is in one of Belay's headers.
+bool IsInSdk(clang::SourceLocation location, const clang::SourceManager& sources);
+
+}  // namespace belay::compiler::rules

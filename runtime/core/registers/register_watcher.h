@@ -1,0 +1,33 @@
+// Lets the checker follow data through vector registers, whose operations have no footprints.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "belay/isa/register_ops.h"
+
+namespace belay::detail {
+
+class Core;
+
+class RegisterWatcher {
+ public:
+  /// Does the same step on other data, and changes nothing but `dst`.
+  using Step = std::function<void(void* dst, const void* a, const void* b)>;
+
+  /// Before an operation whose result is a register. `b` may be null, or a scalar. `reduces` is for one that combines
+  /// the active lanes of the whole register.
+  virtual void OnOperation(const Core& core, const void* dst, const void* a, const void* b, bool reduces,
+                           const Step& step) = 0;
+  /// After a load has been announced. The step takes `from` as its first operand.
+  virtual void OnLoad(const Core& core, const void* dst, std::span<const std::byte> from, const Step& step) = 0;
+  /// After a store, which has written those bytes from `to` on whose bits are set. The step arranges `src` as in UB.
+  virtual void OnStore(const Core& core, std::byte* to, const belay_mask& written, const void* src,
+                       const Step& step) = 0;
+
+ protected:
+  ~RegisterWatcher() = default;
+};
+
+}  // namespace belay::detail
