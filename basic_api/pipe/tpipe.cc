@@ -45,7 +45,10 @@ void RemarkOnLeaks(const PipeState& pipe) {
 }
 
 void RemarkOnReservedUb(const PipeState& pipe) {
-  const uint32_t touched_end = CurrentCore().dirty_ends[Index(Memory::kUb)];
+  // Taking a raw pointer marks all of UB as touched, and then only the buffers tell how far the kernel has gone.
+  const uint32_t dirty_end = CurrentCore().dirty_ends[Index(Memory::kUb)];
+  const bool is_all_dirty = dirty_end == CurrentCore().chip().CapacityOf(Memory::kUb);
+  const uint32_t touched_end = is_all_dirty ? pipe.regions[Index(Memory::kUb)].next : dirty_end;
   if (touched_end <= pipe.end_of_own_ub) return;
   Remark(Severity::kError, FindingKind::kCapacity,
          "the kernel has used UB up to offset %u, and the compiler and the library overwrite it from offset %u on",
