@@ -46,7 +46,8 @@ if(BELAY_COVERAGE)
   set(instrument "-fprofile-instr-generate=${PROJECT_BINARY_DIR}/profiles/%c%m.profraw")
   add_compile_options("${instrument}" -fcoverage-mapping -fprofile-update=atomic "SHELL:-mllvm -runtime-counter-relocation"
                       "-fprofile-list=${PROJECT_BINARY_DIR}/coverage.list")
-  add_link_options("${instrument}")
+  # GNU ld refuses a program that has the counters' library and no counters, as one made only of kernels does.
+  add_link_options("${instrument}" -fuse-ld=lld)
 endif()
 
 # The sanitizers' library is shared, so that Belay's libraries, and hosts that g++ links, can name it.
