@@ -16,7 +16,7 @@ constexpr uint32_t kRows = 4096, kColumns = 1024, kBlocks = 32;
 constexpr uint32_t kTileRows = 8, kTile = kTileRows * kColumns;
 
 /// Takes this block's rows through a pair of queues, and calls `compute(y, x)` on each tile.
-template <typename Compute>
+template <uint8_t kBuffers = 2, typename Compute>
 __aicore__ void ForEachTile(TPipe& pipe, __gm__ float* y, __gm__ float* x, uint32_t rows, Compute compute) {
   const uint32_t share = rows / kBlocks * kColumns;
   GlobalTensor<float> x_global, y_global;
@@ -24,8 +24,8 @@ __aicore__ void ForEachTile(TPipe& pipe, __gm__ float* y, __gm__ float* x, uint3
   y_global.SetGlobalBuffer(y + GetBlockIdx() * share, share);
   TQue<TPosition::VECIN, 1> x_queue;
   TQue<TPosition::VECOUT, 1> y_queue;
-  pipe.InitBuffer(x_queue, 2, kTile * sizeof(float));
-  pipe.InitBuffer(y_queue, 2, kTile * sizeof(float));
+  pipe.InitBuffer(x_queue, kBuffers, kTile * sizeof(float));
+  pipe.InitBuffer(y_queue, kBuffers, kTile * sizeof(float));
   for (uint32_t at = 0; at < share; at += kTile) {
     LocalTensor<float> x_tile = x_queue.AllocTensor<float>();
     DataCopy(x_tile, x_global[at], kTile);

@@ -44,6 +44,7 @@ TEST(CApi, MultipliesRowMajorMatricesAndAddsABias) {
     asc_copy_l12bt_sync(0, At<void>(16384), 1, 1, 2, 0, 0);
     asc_set_mmad_direction_n();
     asc_mmad_sync(At<float>(), At<half>(), At<half>(), kM, kK, kN, 0, false, true, false);
+    asc_set_mmad_direction_m();
     StoreRows(out);
   });
   for (size_t i = 0; i < in.product.values.size(); ++i) in.product.values[i] += i % kN + 1;

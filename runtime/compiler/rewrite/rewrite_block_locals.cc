@@ -35,9 +35,11 @@ size_t RewriteDeclaration(const TokenList& tokens, size_t marker, std::set<std::
   }
   editor.InsertBefore(first, "typedef ");
   editor.Replace(name, fmt::format("belay_type_of_{}", tokens[name].text));
+  // The comments mark both functions as device code, for the rules of the device language.
   editor.InsertAfter(
       end, fmt::format(
-               " extern \"C\" void* belay_block_local(const void*, size_t); inline belay_type_of_{0}& {0}() "
+               " extern \"C\" /*aicore*/ void* belay_block_local(const void*, size_t); "
+               "inline /*aicore*/ belay_type_of_{0}& {0}() "
                "{{ static char key; return *(belay_type_of_{0}*)belay_block_local(&key, sizeof(belay_type_of_{0})); }}",
                tokens[name].text));
   return end;

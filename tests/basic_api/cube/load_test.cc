@@ -147,6 +147,7 @@ TEST(LoadData, WrapsRoundAtTheBoundaryOfL1) {
     LoadData(left, PlaceOnCube<half>(TPosition::A1, 0, memory)[24 * 16],
              LoadData3DParamsV2Pro(16, false, false, false, false, false, 32 << 16 | 16, 0x010101010101));
     ExpectToHold(left, rotated);
+    SetLoadDataBoundary(0);
   });
 }
 

@@ -94,6 +94,7 @@ TEST(Mmad, RoundsOperandsToElevenFractionBitsInHf32) {
       SetHF32Mode(HF32Mode::ENABLE);
       SetHF32TransMode(mode);
       StoreRows(out, Multiply<float>(a, one), 3, 1);
+      SetHF32Mode(HF32Mode::DISABLE);
     });
     EXPECT_THAT(out.Read(),
                 testing::ElementsAre(1 + kUlp, 1 + (mode == HF32TransMode::NEAREST_EVEN ? 2 : 1) * kUlp, 1));

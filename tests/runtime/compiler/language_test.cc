@@ -52,6 +52,15 @@ class DeviceLanguage : public testing::Test {
   Project project_;
 };
 
+TEST_F(DeviceLanguage, LetsOnlyDeviceCodeUseABlockLocalVariable) {
+  ExpectMarkedLines(R"(
+    #include "kernel_operator.h"
+    __BLOCK_LOCAL__ __inline__ uint32_t calls;
+    __global__ __vector__ void count(__gm__ uint32_t* out) { *out = ++calls; }
+    int main() { return calls; }  // error: host code cannot
+  )");
+}
+
 TEST_F(DeviceLanguage, KeepsHostAndDeviceCodeApart) {
   ExpectMarkedLines(R"(
     #include <algorithm>

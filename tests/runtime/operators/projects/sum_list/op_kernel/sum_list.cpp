@@ -52,7 +52,7 @@ extern "C" __global__ __aicore__ void sum_list(GM_ADDR x, GM_ADDR bias, GM_ADDR 
   if (TILING_KEY_IS(10)) {
     Sum<DTYPE_X, 1>(x, bias, y, workspace, tiling);
   } else if (TILING_KEY_IS(11)) {
-    Sum<DTYPE_X, 64>(x, bias, y, workspace, tiling);
+    Sum<DTYPE_X, 256>(x, bias, y, workspace, tiling);
   } else if (TILING_KEY_IS(20)) {
     Sum<complex64, 1>(x, bias, y, workspace, tiling);  // This would not compile.
   }
