@@ -2,10 +2,10 @@
 # Belay shadows a real toolkit only after `belay env`.
 
 set(belay_vendor_libraries_runtime
-    acl_rt acl_rt_impl ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager mmpa msprofiler profapi
+    acl_op_compiler acl_rt acl_rt_impl ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager mmpa msprofiler profapi
     runtime unified_dlog)
 set(belay_vendor_libraries_tiling exe_graph graph graph_base metadef opp_registry platform register rt2_registry tiling_api)
-set(belay_vendor_libraries_aclnn nnopbase)
+set(belay_vendor_libraries_aclnn nnopbase opapi)
 
 # Makes the link in the build tree, to `built` if given, and one at install time. Paths are relative to the prefix.
 function(belay_add_toolkit_link name target built)
@@ -46,6 +46,24 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 
+# Projects also look in the toolkit's tree for the host's processor, and in older places. The headers of kernels need no
+# folder, since the compiler knows them.
+set(arch "${CMAKE_SYSTEM_PROCESSOR}-linux")
+foreach(folder bin include lib64)
+  belay_add_toolkit_link(${arch}/${folder} "${BELAY_TOOLKIT_DIR}/${folder}" "")
+endforeach()
+foreach(place ${arch} compiler tools)
+  belay_add_toolkit_link(${place}/ccec_compiler/bin "${BELAY_TOOLKIT_DIR}/bin" "")
+endforeach()
+foreach(place ${arch}/asc asc runtime)
+  belay_add_toolkit_link(${place}/include "${BELAY_TOOLKIT_DIR}/include" "")
+endforeach()
+foreach(place ${arch}/devlib runtime/lib64)
+  belay_add_toolkit_link(${place} "${BELAY_TOOLKIT_DIR}/lib64" "")
+endforeach()
+
+include(runtime/frontends/python/SitePackages.cmake)
+
 file(STRINGS "${BELAY_CHIP_INCLUDES}/belay/chip/parts.h" part_names REGEX "^ +{\"Ascend")
 list(TRANSFORM part_names REPLACE ".*\"(.+)\".*" "\\1")
 
@@ -60,10 +78,12 @@ foreach(root "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/for_install")
     cmake_path(GET file FILENAME name)
     configure_file(cmake/${file} "${folder}/${name}" COPYONLY)
   endforeach()
-  configure_file(cmake/vendor/setenv.sh "${root}/${BELAY_TOOLKIT_DIR}/bin/setenv.bash" COPYONLY)
+  foreach(script set_env.sh bin/setenv.bash)
+    configure_file(cmake/vendor/setenv.sh "${root}/${BELAY_TOOLKIT_DIR}/${script}" COPYONLY)
+  endforeach()
 
   # Where projects look for the older routes.
-  foreach(place tools compiler)
+  foreach(place tools compiler ${arch})
     file(CONFIGURE OUTPUT "${root}/${BELAY_TOOLKIT_DIR}/${place}/tikcpp/ascendc_kernel_cmake/ascendc.cmake" @ONLY
          CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../lib/cmake/ASC/AscendcLibrary.cmake\")\n")
   endforeach()

@@ -1,5 +1,6 @@
 #include "runtime/core/admission.h"
 
+#include "runtime/core/allocation_names.h"
 #include "runtime/core/core.h"
 #include "runtime/core/host_guard.h"
 #include "runtime/core/launch_context.h"
@@ -25,9 +26,8 @@ bool IsTolerableRead(const Core& core, const std::byte* start, uint64_t bytes) {
   const Allocation* allocation = core.run().memory().Near(start);
   if (allocation != nullptr && start >= allocation->start && start < allocation->end()) {
     const size_t offset = start - allocation->start;
-    Raise(FindingKind::kOutOfBounds,
-          "{} bytes of {} are {} from offset {} of an allocation of {} bytes, {} past its end", bytes, access.operand,
-          Verb(access), offset, allocation->bytes, offset + bytes - allocation->bytes);
+    Raise(FindingKind::kOutOfBounds, "{} bytes of {} are {} from offset {} of {}, {} past its end", bytes,
+          access.operand, Verb(access), offset, Describe(*allocation), offset + bytes - allocation->bytes);
   }
   Raise(FindingKind::kOutOfBounds, "{} is {} at {}", access.operand, Verb(access), DescribeAddress(core, start));
 }
@@ -110,7 +110,7 @@ std::string DescribeAddress(const Core& core, const void* address) {
   const AllocationMap& memory = core.run().memory();
   if (const Allocation* allocation = memory.Near(address)) {
     const auto offset = static_cast<const std::byte*>(address) - allocation->start;
-    return fmt::format("offset {} of an allocation of {} bytes", offset, allocation->bytes);
+    return fmt::format("offset {} of {}", offset, Describe(*allocation));
   }
   if (memory.Contains(address)) return fmt::format("{}, which is in no allocation; it may have been freed", address);
   if (const void* host = GuardedHostAddress(address)) {

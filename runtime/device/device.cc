@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "runtime/base/log.h"
+#include "runtime/core/allocation_names.h"
 #include "runtime/core/garbage.h"
 #include "runtime/device/kernel_run.h"
 
@@ -38,12 +39,29 @@ void Device::Free(const Allocation& allocation) {
   const std::lock_guard lock(mutex_);
   for (Observer* observer : observers_) observer->OnFree(allocation);
   if (!allocation.is_host && !allocation.is_reserved) allocated_bytes_ -= allocation.bytes;
+  ForgetName(allocation);
   memory_.Free(allocation);
 }
 
 void Device::AnnounceHostCopy(const void* to, const void* from, size_t bytes) {
   const std::lock_guard lock(mutex_);
   for (Observer* observer : observers_) observer->OnHostCopy(to, from, bytes);
+}
+
+void Device::AnnounceResults(std::span<const Region> written, std::span<const UndefinedBytes> undefined) {
+  const std::lock_guard lock(mutex_);
+  for (Observer* observer : observers_) {
+    for (const Region& region : written)
+      region.ForEachRun([&](std::byte* start) { observer->OnHostCopy(start, nullptr, region.run_bytes); });
+    for (const UndefinedBytes& each : undefined) observer->OnUndefinedResult(each);
+  }
+}
+
+std::vector<UndefinedBytes> Device::FindUndefined(const Region& region) {
+  const std::lock_guard lock(mutex_);
+  std::vector<UndefinedBytes> found;
+  for (Observer* observer : observers_) observer->FindUndefined(region, found);
+  return found;
 }
 
 std::optional<StreamError> Device::Launch(const LaunchRequest& request) {

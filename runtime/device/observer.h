@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "belay/base/stream_work.h"
 #include "runtime/core/core_observer.h"
 #include "runtime/device/global_memory.h"
 
@@ -17,6 +18,9 @@ class BELAY_EXPORT Observer : public CoreObserver {
   virtual void OnFree(const Allocation& /*allocation*/) {}
   /// The host copies or, if `from` is null, fills. Either side may be ordinary host memory.
   virtual void OnHostCopy(const void* /*to*/, const void* /*from*/, size_t /*bytes*/) {}
+  /// For StreamWork: appends the undefined bytes of a region, and takes note of those that the work has made from them.
+  virtual void FindUndefined(const Region& /*region*/, std::vector<UndefinedBytes>& /*found*/) {}
+  virtual void OnUndefinedResult(const UndefinedBytes& /*undefined*/) {}
 
   virtual void OnLaunchBegin(const KernelRun& /*run*/) {}
   virtual void OnLaunchEnd(const KernelRun& /*run*/) {}

@@ -24,7 +24,8 @@ class SignalStack {
   void Provide() const {
     stack_t current = {};
     sigaltstack(nullptr, &current);
-    if ((current.ss_flags & SS_DISABLE) == 0) return;
+    // A program's own may be too small for a handler that reads debug information, as that of Python's faulthandler is.
+    if ((current.ss_flags & SS_DISABLE) == 0 && current.ss_size >= mapping_.size()) return;
     const stack_t own = {.ss_sp = mapping_.data(), .ss_flags = 0, .ss_size = mapping_.size()};
     sigaltstack(&own, nullptr);
   }

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "belay/base/stream_work.h"
 #include "runtime/device/launch_request.h"
 #include "runtime/report/finding.h"
 
@@ -113,7 +114,7 @@ struct ChoiceTask {
 };
 
 struct StreamTask {
-  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask, ChoiceTask> work;
+  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask, ChoiceTask, StreamWork> work;
   /// Among the tasks of its stream, from 1.
   uint64_t number = 0;
   /// The operating system's ID of the thread that submitted it.

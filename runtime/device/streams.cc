@@ -21,6 +21,25 @@ uint32_t ThisThread() {
   return id;
 }
 
+std::optional<StreamError> PerformWork(System& system, Device& device, const StreamWork& work, const CallStack& calls) {
+  const auto refuse = [&](FindingKind kind, std::string_view cause) {
+    return device.Refuse({.kind = kind, .site = Locate(calls), .message = fmt::format("{}: {}", work.name, cause)});
+  };
+  const auto is_allocated = [&](const Region& region) {
+    return region.run_bytes == 0 || system.IsAllocated(CopyTask{.to = region.start, .width = region.extent()});
+  };
+  if (!std::ranges::all_of(work.reads, is_allocated) || !std::ranges::all_of(work.writes, is_allocated))
+    return refuse(FindingKind::kOutOfBounds, "a tensor is not within one live allocation; it may have been freed");
+  try {
+    const std::vector<UndefinedBytes> undefined = work.run();
+    const Allocation* written = work.writes.empty() ? nullptr : system.memory().Near(work.writes.front().start);
+    (written != nullptr ? system.device(written->device) : device).AnnounceResults(work.writes, undefined);
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    return refuse(FindingKind::kBadParameter, error.what());
+  }
+}
+
 }  // namespace
 
 void Streams::SetFailureHandler(FailureHandler handler) {
@@ -105,6 +124,8 @@ std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task) {
     launch->config.saturates = stream.saturates;
     return stream.device.Launch({*launch->kernel, launch->cube_kernels, launch->arguments(), launch->config});
   }
+  if (const auto* work = std::get_if<StreamWork>(&task.work))
+    return PerformWork(system_, stream.device, *work, task.calls);
   const auto* copy = std::get_if<CopyTask>(&task.work);
   if (copy == nullptr) return std::nullopt;
   if (system_.IsAllocated(*copy)) {

@@ -32,3 +32,5 @@ target_link_libraries(belay-op PRIVATE belay_op_command)
 set_target_properties(belay-op PROPERTIES INSTALL_RPATH "$ORIGIN/.."
                       RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
 install(TARGETS belay-op DESTINATION "${BELAY_PRIVATE_DIR}")
+
+add_subdirectory(python)

@@ -80,6 +80,7 @@ void ProcessReport::WriteSuppression(const Finding& finding) {
 }
 
 void ProcessReport::OnFinding(const Finding& finding, const std::string& identity, uint64_t count) {
+  if (const auto take = listener.load(); take != nullptr && !filter_.Hides(finding) && take(finding)) return;
   if (suppression_writer_ && !filter_.Hides(finding)) WriteSuppression(finding);
   std::unique_lock lock(mutex_);
   if (filter_.Hides(finding)) {

@@ -36,6 +36,9 @@ class ProcessReport final : public FindingSink {
   /// For a failure that is no kernel's fault, and that must still fail the run.
   void Fail(const std::string& cause);
 
+  /// See SetFindingListener.
+  std::atomic<bool (*)(const Finding&)> listener = nullptr;
+
   /// Null unless the profiler is on.
   profile::ProfileWriter* profile() { return profile_ ? &*profile_ : nullptr; }
 

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <mutex>
 
-#include "runtime/base/settings.h"
 #include "runtime/host/process.h"
+#include "runtime/host/scoped_tools.h"
 #include "runtime/operators/device_buffer.h"
 #include "runtime/report/finding_sink.h"
 #include "runtime/tools/check/checker.h"
@@ -18,7 +18,7 @@ std::vector<TensorView> Flatten(const OrderedTensors& tensors) {
   return all;
 }
 
-bool IsChecked(Reporting reporting) { return reporting == Reporting::kCheckAndCollect || ProcessSettings().checks(); }
+bool IsChecked(Reporting reporting) { return reporting == Reporting::kCheckAndCollect || detail::IsChecking(); }
 
 Instrumentation InstrumentationFor(Reporting reporting) {
   return IsChecked(reporting) ? Instrumentation::kForChecker : Instrumentation::kNone;

@@ -26,6 +26,9 @@ Command LanguageCommand(const Options& options, const Input& source) {
   Append(command,
          {"-Wno-error=c++11-narrowing", "-Wno-c++11-narrowing-const-reference", "-Wno-enum-constexpr-conversion",
           "-Wno-missing-template-arg-list-after-template-kw", "-Wno-vla-cxx-extension", "-Wno-c++20-extensions"});
+  // Host code links to libraries that g++ has built, such as PyTorch's. Later releases of clang name templates
+  // otherwise.
+  command.emplace_back("-fclang-abi-compat=17");
   Append(command, belay.shared_flags);
   for (const std::string& flag : options.compiler_flags) {
     const bool names_other_language = flag.starts_with("-std=") && (flag.find("++") == std::string::npos) != is_c;

@@ -11,6 +11,22 @@ namespace belay::frontends {
 
 using namespace compiler;
 
+namespace {
+
+/// Projects look for PyTorch's headers in the package torch, and conda keeps them among all others of its environment.
+/// Returns the folders that hold those headers alone, or "" if python3 is not from such an environment.
+std::string TorchHeadersOfConda() {
+  const std::filesystem::path python = FindProgram("python3");
+  const std::filesystem::path headers = python.parent_path().parent_path() / "include";
+  if (python.empty() || !is_directory(headers / "ATen") || !is_directory(headers / "../conda-meta")) return "";
+  std::map<std::filesystem::path, std::filesystem::path> links;
+  for (const char* name : {"ATen", "c10", "caffe2", "torch", "pybind11"}) links[name] = headers / name;
+  return fmt::format("{}:{}", LinksInCache(Hash().Add(headers.native()), links, "empty").string(),
+                     (headers / "torch/csrc/api/include").string());
+}
+
+}  // namespace
+
 void PrintEnvironment() {
   const Installation& belay = Installation::Get();
   const std::string toolkit = belay.toolkit_folder;
@@ -24,6 +40,8 @@ void PrintEnvironment() {
   prepend("PATH", toolkit + "/bin:" + belay.program_folder.string());
   prepend("CMAKE_PREFIX_PATH", toolkit + ":" + toolkit + "/tools/tikicpulib/lib/cmake:" + belay.prefix.string());
   prepend("LD_LIBRARY_PATH", toolkit + "/lib64");
+  prepend("PYTHONPATH", toolkit + "/python/site-packages");
+  if (const std::string folders = TorchHeadersOfConda(); !folders.empty()) prepend("CPLUS_INCLUDE_PATH", folders);
 }
 
 void PrintEditorFlags(const Command& arguments) {

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "belay/host/for_frameworks.h"
 #include "runtime/base/log.h"
 #include "runtime/host/process_report.h"
 #include "runtime/tools/check/host_findings.h"
@@ -53,6 +54,8 @@ Device& RequireDevice(int64_t id) {
 }  // namespace belay::detail::acl
 
 using namespace belay::detail::acl;
+
+void belay::detail::SetRecentError(std::string text) { last_text = std::move(text); }
 
 const char* aclGetRecentErrMsg() {
   thread_local std::string given;

@@ -207,6 +207,11 @@ aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
   });
 }
 
+aclError belay::detail::GetOrSetDevice(int32_t* device_id) {
+  if (current_context == nullptr) aclrtSetDevice(static_cast<int32_t>(CurrentDevice().id()));
+  return aclrtGetDevice(device_id);
+}
+
 aclError aclrtGetDevice(int32_t* deviceId) {
   return Call([&](Device&) { Output(deviceId) = CurrentContext()->device_id; });
 }

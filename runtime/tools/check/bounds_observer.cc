@@ -2,6 +2,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "runtime/core/allocation_names.h"
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/observers.h"
 
@@ -147,9 +148,9 @@ class BoundsObserver final : public CheckObserver {
       has_error = start < allocation->start || !(is_short_read || start + bytes <= RoundedEnd(*allocation, core.arch));
       Report(core, has_error ? Severity::kError : Severity::kWarning, pipe, [&] {
         const bool is_before = start < allocation->start;
-        return fmt::format("{} is {} {} bytes {} an allocation of {} bytes", access.operand, Verb(access),
+        return fmt::format("{} is {} {} bytes {} {}", access.operand, Verb(access),
                            is_before ? allocation->start - start : excess,
-                           is_before ? "before the start of" : "past the end of", allocation->bytes);
+                           is_before ? "before the start of" : "past the end of", Describe(*allocation));
       });
     });
   }

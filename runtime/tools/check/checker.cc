@@ -54,6 +54,14 @@ Checker::Checker(Device& device, FindingSink& sink, Faults faults)
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, faults));
+  // What was allocated earlier has been written unseen, so it counts as defined.
+  device_.memory().ForEachAllocation([&](const Allocation& allocation) {
+    if (allocation.device != device_.id() || allocation.is_reserved) return;
+    for (const auto& observer : observers_) {
+      observer->OnAllocate(allocation);
+      observer->OnHostCopy(allocation.start, nullptr, allocation.bytes);
+    }
+  });
   for (const auto& observer : observers_) device_.Attach(*observer);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/allocation_names.h"
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/context.h"
 #include "runtime/tools/check/cover.h"
@@ -102,8 +103,11 @@ void HostChecker::OnFree(const Allocation& allocation) {
   fences_.Forget(allocation);
   const std::lock_guard lock(mutex_);
   if (uses_.contains(allocation.start)) {
-    FindRaces({.name = "the host", .calls = CaptureHostCalls(), .clock = host_clock_}, allocation.start, Mode::kFrees,
-              nullptr);
+    // A framework's allocator frees memory in a task of a stream.
+    const Actor actor = running_ != nullptr
+                            ? *running_->actor
+                            : Actor{.name = "the host", .calls = CaptureHostCalls(), .clock = host_clock_};
+    FindRaces(actor, allocation.start, Mode::kFrees, nullptr);
     uses_.erase(allocation.start);
   }
   const auto origin = origins_.extract(&allocation);
@@ -123,8 +127,9 @@ void HostChecker::ReportLeaks() {
 }
 
 void HostChecker::OnSubmit(StreamTask& task) {
-  const bool touches_memory =
-      std::holds_alternative<KernelTask>(task.work) || std::holds_alternative<CopyTask>(task.work);
+  const bool touches_memory = std::holds_alternative<KernelTask>(task.work) ||
+                              std::holds_alternative<CopyTask>(task.work) ||
+                              std::holds_alternative<StreamWork>(task.work);
   // A task of a graph keeps the line at which it was captured.
   if (touches_memory && task.calls.addresses().empty()) task.calls = CaptureHostCalls();
   const std::lock_guard lock(mutex_);
@@ -170,6 +175,19 @@ void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
     running_->actor->name = copy->from != nullptr ? "a copy" : "a fill";
     return NoteCopy(*copy, *running_);
   }
+  if (const auto* work = std::get_if<StreamWork>(&task.work)) {
+    running_->actor->name = work->name;
+    for (const auto& [regions, mode] : {std::pair(&work->reads, Mode::kReads), {&work->writes, Mode::kWrites}}) {
+      for (const Region& region : *regions) {
+        const Allocation* allocation = system_.memory().Near(region.start);
+        if (allocation == nullptr || allocation->is_of_library) continue;
+        fences_.Open(region.start);
+        ByteSet& bytes = running_->Of(*allocation, mode);
+        region.ForEachRun([&](const std::byte* start) { bytes.Add(start, region.run_bytes); });
+      }
+    }
+    return;
+  }
   const KernelTask& launch = std::get<KernelTask>(task.work);
   running_->actor->name = fmt::format("kernel {}", launch.kernel->name);
   running_->actor->is_kernel = true;
@@ -186,7 +204,7 @@ void HostChecker::OnTaskEnd(const Stream& stream, const StreamTask& task) {
   if (touched == nullptr) return;
   const std::lock_guard lock(mutex_);
   const auto* copy = std::get_if<CopyTask>(&task.work);
-  if (copy == nullptr) CheckBarriers(stream, touched->actor);
+  if (touched->actor->is_kernel) CheckBarriers(stream, touched->actor);
   for (const auto& [key, bytes] : touched->sets) {
     FindRaces(*touched->actor, key.first, key.second, &bytes);
     const auto origin = origins_.find(system_.memory().Near(key.first));
@@ -254,11 +272,15 @@ void HostChecker::FindRaces(const Actor& actor, const std::byte* allocation, Mod
   for (const Use& use : found->second) {
     const bool is_compatible = use.mode == mode && mode != Mode::kWrites;
     if (is_compatible || use.actor->IsKnownTo(actor.clock)) continue;
+    const Allocation* owner = system_.memory().Near(allocation);
+    const std::optional<std::string> name = owner != nullptr ? FindName(*owner) : std::nullopt;
     if (bytes == nullptr) {
-      ReportRace(actor, "frees memory", *use.actor, use.mode);
+      ReportRace(actor, "frees " + name.value_or("memory"), *use.actor, use.mode);
     } else if (const uint64_t shared = bytes->CountShared(use.bytes); shared != 0) {
-      ReportRace(actor, fmt::format("{} {} bytes", mode == Mode::kReads ? "reads" : "writes", shared), *use.actor,
-                 use.mode);
+      ReportRace(
+          actor,
+          fmt::format("{} {} bytes{}", mode == Mode::kReads ? "reads" : "writes", shared, name ? " of " + *name : ""),
+          *use.actor, use.mode);
     }
   }
 }

@@ -1,5 +1,6 @@
 // Undefined data may flow through instructions, as padding lanes do in most kernels. It is reported only where it
 // reaches the host, a reduction, or the scalar unit.
+#include "runtime/core/allocation_names.h"
 #include "runtime/execute/register_masks.h"
 #include "runtime/isa/register_access.h"
 #include "runtime/tools/check/definedness.h"
@@ -92,8 +93,25 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
     const Allocation* target = AllocationAt(to);
     std::vector<Undefined> undefined;
     if (source != nullptr) shadow_.Find(*source, static_cast<const std::byte*>(from) - source->start, bytes, undefined);
-    if (target == nullptr || target->is_host) ReportOutput(std::exchange(undefined, {}), bytes);
+    if (target == nullptr || target->is_host) ReportOutput(std::exchange(undefined, {}), bytes, source);
     if (target != nullptr) shadow_.Write(*target, static_cast<const std::byte*>(to) - target->start, bytes, undefined);
+  }
+
+  void FindUndefined(const Region& region, std::vector<UndefinedBytes>& found) override {
+    const Allocation* allocation = AllocationAt(region.start);
+    if (allocation == nullptr) return;
+    std::vector<Undefined> undefined;
+    region.ForEachRun([&](std::byte* start) {
+      shadow_.Find(*allocation, start - allocation->start, region.run_bytes, undefined);
+      for (const Undefined& each : undefined) found.push_back({start + each.begin, each.end - each.begin, each.origin});
+    });
+  }
+
+  void OnUndefinedResult(const UndefinedBytes& result) override {
+    // Interning gives fresh memory's origin another ID, which holds whatever values the bytes have.
+    const Undefined all = {0, result.bytes, shadow_.Intern(shadow_[result.origin])};
+    if (const Allocation* allocation = AllocationAt(result.start))
+      shadow_.Write(*allocation, result.start - allocation->start, result.bytes, {&all, 1});
   }
 
   void OnLaunchBegin(const KernelRun& run) override {
@@ -294,23 +312,24 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
             {{origin.first_read, fmt::format("first read here, from {} memory that nothing had written", memory)}}};
   }
 
-  void ReportOutput(std::vector<Undefined> undefined, uint64_t copied) {
+  void ReportOutput(std::vector<Undefined> undefined, uint64_t copied, const Allocation* source) {
+    const std::optional<std::string> name = undefined.empty() ? std::nullopt : FindName(*source);
     std::map<OriginId, uint64_t> bytes_by_origin;
     for (const Undefined& each : undefined) bytes_by_origin[each.origin] += each.end - each.begin;
     for (const auto& [id, bytes] : bytes_by_origin) {
       const Origin origin = shadow_[id];
       if (origin.fills_block) continue;
-      if (id != Definedness::kFreshGlobal) {
+      if (origin != shadow_[Definedness::kFreshGlobal]) {
         const Severity severity = origin.is_padding ? Severity::kWarning : SeverityOf(origin);
         reporter_.Report(nullptr, {severity, FindingKind::kUninitialized, origin.stored}, [&] {
-          return Explain(fmt::format("{} stores undefined data, and the host reads {} bytes of it back",
-                                     sites_.CallAt(origin.stored), bytes),
+          return Explain(fmt::format("{} stores undefined data, and the host reads {} bytes of it back{}",
+                                     sites_.CallAt(origin.stored), bytes, name ? " from " + *name : ""),
                          origin);
         });
       } else if (has_launched_) {
         reporter_.Report(nullptr, {Severity::kWarning, FindingKind::kUninitialized, SiteTable::kUnknown}, [&] {
-          return Explanation{
-              fmt::format("the host reads back {} bytes, and nothing has written {} of them", copied, bytes)};
+          return Explanation{fmt::format("the host reads back {} bytes{}, and nothing has written {} of them", copied,
+                                         name ? " of " + *name : "", bytes)};
         });
       }
     }

@@ -1,0 +1,145 @@
+"""The built-in operators that test suites use as references, composed of aten's. Each computes in float."""
+
+from typing import Any
+
+import torch
+
+__all__ = [
+    "empty_with_format",
+    "get_npu_format",
+    "npu_dynamic_quant",
+    "npu_format_cast",
+    "npu_quant_matmul",
+    "npu_quantize",
+    "npu_rms_norm",
+    "npu_scatter_nd_update",
+    "npu_scatter_nd_update_",
+    "npu_swiglu",
+]
+
+_ND = 2
+
+
+def _refuse_given(operator: str, **arguments: Any) -> None:
+    if given := [name for name, value in arguments.items() if value is not None]:
+        raise NotImplementedError(f"Belay's {operator} does not take {', '.join(given)}")
+
+
+def get_npu_format(tensor: torch.Tensor) -> int:
+    return int(torch.ops.belay.format_of(tensor))
+
+
+def empty_with_format(
+    size: tuple[int, ...], dtype: torch.dtype | None = None, device: torch.device | str = "npu", acl_format: int = _ND
+) -> torch.Tensor:
+    torch.get_device_module("npu").init()
+    tensor: torch.Tensor = torch.ops.belay.empty_with_format(
+        size, dtype or torch.get_default_dtype(), torch.device(device), int(acl_format), False
+    )
+    return tensor
+
+
+def npu_format_cast(input: torch.Tensor, acl_format: int, customize_dtype: Any = None) -> torch.Tensor:
+    _refuse_given("npu_format_cast", customize_dtype=customize_dtype)
+    if get_npu_format(input) == int(acl_format):
+        return input
+    return empty_with_format(input.shape, input.dtype, input.device, acl_format).copy_(input)
+
+
+def npu_rms_norm(input: torch.Tensor, gamma: torch.Tensor, epsilon: float = 1e-6) -> tuple[torch.Tensor, torch.Tensor]:
+    """Normalises over the axes that gamma has. Also returns the reciprocal of the root of the mean square."""
+    values = input.float()
+    reciprocal = torch.rsqrt(values.square().mean(dim=tuple(range(-gamma.dim(), 0)), keepdim=True) + epsilon)
+    return (values * reciprocal * gamma.float()).to(input.dtype), reciprocal
+
+
+def npu_swiglu(input: torch.Tensor, dim: int = -1) -> torch.Tensor:
+    if input.size(dim) % 2 != 0:
+        raise RuntimeError(f"npu_swiglu halves the axis {dim}, whose extent is {input.size(dim)}")
+    gate, values = input.float().chunk(2, dim)
+    return (torch.nn.functional.silu(gate) * values).to(input.dtype)
+
+
+def npu_dynamic_quant(
+    input: torch.Tensor, *, smooth_scales: torch.Tensor | None = None, dst_type: torch.dtype = torch.int8, **others: Any
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Scales each row so that its largest magnitude is 127. Also returns each row's step."""
+    _refuse_given("npu_dynamic_quant", dst_type=None if dst_type == torch.int8 else dst_type, **others)
+    values = input.float() if smooth_scales is None else input.float() * smooth_scales.float()
+    step = values.abs().amax(dim=-1, keepdim=True) / 127
+    return (values / step).nan_to_num(0).round().to(torch.int8), step.squeeze(-1)
+
+
+def npu_quantize(
+    input: torch.Tensor,
+    scales: torch.Tensor,
+    zero_points: torch.Tensor | None,
+    dtype: torch.dtype,
+    axis: int = 1,
+    div_mode: bool = True,
+) -> torch.Tensor:
+    """For quint4x2, eight signed 4-bit values share an int32, the first in its lowest bits."""
+    stored = {torch.qint8: torch.int8, torch.quint8: torch.uint8, torch.qint32: torch.int32}.get(dtype, dtype)
+    if stored not in (torch.int8, torch.uint8, torch.int32, torch.quint4x2):
+        raise NotImplementedError(f"Belay's npu_quantize does not give {dtype}")
+
+    def along_axis(factors: torch.Tensor) -> torch.Tensor:
+        trailing_axes = input.dim() - 1 - axis % input.dim() if factors.dim() == 1 else 0
+        return factors.float().reshape(*factors.shape, *[1] * trailing_axes)
+
+    values = input.float() / along_axis(scales) if div_mode else input.float() * along_axis(scales)
+    values = (values if zero_points is None else values + along_axis(zero_points)).round()
+    if stored != torch.quint4x2:
+        limits = torch.iinfo(stored)
+        return values.clamp(-(2**40), 2**40).long().clamp(limits.min, limits.max).to(stored)
+    nibbles = values.clamp(-8, 7).to(torch.int8).view(torch.uint8) & 0xF
+    return (nibbles[..., 0::2] | nibbles[..., 1::2] << 4).view(torch.int32)
+
+
+def _exact_product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    # A float holds the sum of this many products of int8 exactly, and its products are much quicker than integers'.
+    depth = 1024
+    parts = zip(left.float().split(depth, -1), right.float().split(depth, -2), strict=True)
+    return torch.stack([(a @ b).int() for a, b in parts]).sum(0, dtype=torch.int32)
+
+
+def npu_quant_matmul(
+    x1: torch.Tensor,
+    x2: torch.Tensor,
+    scale: torch.Tensor,
+    *,
+    pertoken_scale: torch.Tensor | None = None,
+    bias: torch.Tensor | None = None,
+    output_dtype: torch.dtype | None = None,
+    **others: Any,
+) -> torch.Tensor:
+    """An int32 bias is added before the scales, and a float one after them."""
+    _refuse_given("npu_quant_matmul", **others)
+    if (
+        x1.dtype != torch.int8
+        or x2.dtype != torch.int8
+        or output_dtype not in (torch.float16, torch.bfloat16, torch.int32)
+    ):
+        raise NotImplementedError("Belay's npu_quant_matmul multiplies int8, and gives float16, bfloat16 or int32")
+    sums = _exact_product(x1, x2)
+    if bias is not None and bias.dtype == torch.int32:
+        sums, bias = sums + bias, None
+    if output_dtype == torch.int32:
+        _refuse_given("npu_quant_matmul to int32", pertoken_scale=pertoken_scale, float_bias=bias)
+        return sums
+    if scale.dtype == torch.int64:
+        # The low word is a float, of which Fixpipe takes the first 19 bits.
+        scale = (scale.int() & ~0x1FFF).view(torch.float32)
+    result = sums.float() * scale.float()
+    if pertoken_scale is not None:
+        result *= pertoken_scale.float().unsqueeze(-1)
+    return (result if bias is None else result + bias.float()).to(output_dtype)
+
+
+def npu_scatter_nd_update_(input: torch.Tensor, indices: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    """The last axis of `indices` holds the leading coordinates of each place in `input`."""
+    return input.index_put_(indices.long().unbind(-1), updates)
+
+
+def npu_scatter_nd_update(input: torch.Tensor, indices: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
+    return npu_scatter_nd_update_(input.clone(), indices, updates)
