@@ -47,6 +47,8 @@ std::vector<fs::path> SourceFiles() {
   std::vector<fs::path> files;
   for (const char* layer : {"runtime", "basic_api", "adv_api", "c_api", "tiling"}) {
     for (const fs::path& file : fs::recursive_directory_iterator(SourceFolder() / layer)) {
+      // The stand-in for torch_npu is compiled against the user's PyTorch, and sees only Belay's installed headers.
+      if (file.native().find("/torch_npu/") != std::string::npos) continue;
       if (file.extension() == ".h" || file.extension() == ".cc")
         files.push_back(file.lexically_relative(SourceFolder()));
     }
