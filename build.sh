@@ -13,6 +13,7 @@ build_packages=("${tool_packages[@]}" "${library_packages[@]}")
 archive_packages=(dpkg-dev file)
 test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb chromium libclang-rt-19-dev)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
+python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist pip setuptools pybind11 ruff=0.16 mypy=1.20)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
 usage() {
@@ -22,6 +23,7 @@ usage: ./build.sh COMMAND
   run        build what the add example needs, and run it
   all        build every layer, belay and belay-cc
   test       build all and run the tests
+  test-torch build all, and run the tests that need PyTorch; a further argument names a Python environment to use
   bench      build and run the benchmarks; further arguments go to Google Benchmark
   archives   make a .deb and a .tar.gz in build/
   packages   only install the packages for all of these and for the linters
@@ -65,6 +67,38 @@ configure() {
 compile() { cmake --build "$build" --parallel "$(nproc)" "$@"; }
 
 run_tests() { ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"; }
+
+# Makes build/torch-env from conda-forge's packages or, if an environment is named, a link to that.
+provide_python_environment() {
+  local environment="$build/torch-env" installer
+  if [[ -n ${1:-} ]]; then
+    [[ -x $1/bin/python3 ]] || { echo "$1 is no Python environment, since it has no bin/python3." >&2 && exit 2; }
+    [[ ! -L $environment ]] || rm "$environment"
+    [[ -e $environment ]] || ln -s "$(realpath "$1")" "$environment"
+    PATH="$(realpath "$1")/bin:$PATH"
+    return
+  fi
+  # An environment whose making was interrupted, or that has other packages than these, is made again.
+  if [[ ! -L $environment && $(cat "$environment/packages" 2>/dev/null) != "${python_packages[*]}" ]]; then
+    if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
+      echo "These tests need PyTorch, which this script gets from conda-forge with micromamba, mamba or conda, and none is on PATH." >&2
+      echo "Install one, or run ./build.sh test-torch DIR, where DIR is an environment with: ${python_packages[*]}" >&2
+      exit 1
+    fi
+    rm -rf "$environment"
+    "$installer" create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge "${python_packages[@]}"
+    echo "${python_packages[*]}" >"$environment/packages"
+  fi
+  PATH="$(realpath "$environment")/bin:$PATH"
+}
+
+test_torch() {
+  export PATH="$build/bin:$PATH" BELAY_CACHE="$build/test_cache" OMP_NUM_THREADS=1
+  rm -rf "$root/docs/examples/torch_extension/build"
+  "$root/docs/examples/torch_extension/run.sh"
+  eval "$(belay env)"
+  BELAY_BUILD_FOLDER=$build python3 -m pytest --numprocesses auto "$root/tests/python"
+}
 
 # Unpacks the libraries for arm64 from this system's own package sources.
 make_sysroot() {
@@ -148,6 +182,13 @@ case "${1:-}" in
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_WARNINGS_AS_ERRORS="${CI:+ON}"
     compile
     run_tests
+    ;;
+  test-torch)
+    install_packages "${build_packages[@]}" g++
+    configure
+    compile --target belay_sdk
+    provide_python_environment "${2:-}"
+    test_torch
     ;;
   bench)
     install_packages "${build_packages[@]}" "${benchmark_packages[@]}"

@@ -28,7 +28,8 @@ def dtype_named(name: str) -> np.dtype[Any]:
 
     if not hasattr(ml_dtypes, numpy_name):
         raise TypeError(f"neither NumPy nor ml_dtypes has the type {name}")
-    return np.dtype(getattr(ml_dtypes, numpy_name))
+    narrow: np.dtype[Any] = np.dtype(getattr(ml_dtypes, numpy_name))
+    return narrow
 
 
 def pack(array: Array, bits: int) -> Array:

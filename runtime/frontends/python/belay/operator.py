@@ -26,7 +26,7 @@ class _Handle:
 
     def __init__(self, address: int, release: str, owner: object = None) -> None:
         self.address = address
-        weakref.finalize(self, self._release, release, address, owner).atexit = False
+        weakref.finalize(self, self._release, release, address, owner).atexit = False  # type: ignore[misc]
 
     @staticmethod
     def _release(request: str, address: int, _owner: object) -> None:

@@ -99,7 +99,7 @@ def npu_quantize(
 def _exact_product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
     # A float holds the sum of this many products of int8 exactly, and its products are much quicker than integers'.
     depth = 1024
-    parts = zip(left.float().split(depth, -1), right.float().split(depth, -2), strict=True)
+    parts = zip(torch.split(left.float(), depth, -1), torch.split(right.float(), depth, -2), strict=True)
     return torch.stack([(a @ b).int() for a, b in parts]).sum(0, dtype=torch.int32)
 
 

@@ -46,7 +46,7 @@ class NPUGraph:
     def capture_end(self) -> None:
         self._model = ctypes.c_void_p(_acl.query("aclmdlRICaptureEnd", ctypes.c_void_p, streams.current_stream()))
         self._destroy = weakref.finalize(self, _native.library().aclmdlRIDestroy, self._model)
-        self._destroy.atexit = False
+        self._destroy.atexit = False  # type: ignore[misc]
 
     def replay(self) -> None:
         if self._model is None:

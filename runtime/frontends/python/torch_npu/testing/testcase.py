@@ -18,7 +18,7 @@ def _on_host(value: Any) -> torch.Tensor:
 class TestCase(unittest.TestCase):
     precision = 1e-5
 
-    def assertEqual(self, x: Any, y: Any, prec: float | str | None = None, message: Any = None) -> None:  # type: ignore[override]
+    def assertEqual(self, x: Any, y: Any, prec: float | str | None = None, message: Any = None) -> None:
         """Numbers and tensors may differ by `prec`."""
         if isinstance(prec, str):
             prec, message = None, prec
