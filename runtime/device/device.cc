@@ -48,16 +48,16 @@ void Device::AnnounceHostCopy(const void* to, const void* from, size_t bytes) {
   for (Observer* observer : observers_) observer->OnHostCopy(to, from, bytes);
 }
 
-void Device::AnnounceResults(std::span<const Region> written, std::span<const UndefinedBytes> undefined) {
+void Device::AnnounceResults(std::span<const TensorBytes> written, std::span<const UndefinedBytes> undefined) {
   const std::lock_guard lock(mutex_);
   for (Observer* observer : observers_) {
-    for (const Region& region : written)
+    for (const TensorBytes& region : written)
       region.ForEachRun([&](std::byte* start) { observer->OnHostCopy(start, nullptr, region.run_bytes); });
     for (const UndefinedBytes& each : undefined) observer->OnUndefinedResult(each);
   }
 }
 
-std::vector<UndefinedBytes> Device::FindUndefined(const Region& region) {
+std::vector<UndefinedBytes> Device::FindUndefined(const TensorBytes& region) {
   const std::lock_guard lock(mutex_);
   std::vector<UndefinedBytes> found;
   for (Observer* observer : observers_) observer->FindUndefined(region, found);

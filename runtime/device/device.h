@@ -48,8 +48,8 @@ class BELAY_EXPORT Device {
   /// Shows the observers a copy that the host is about to make or, if `from` is null, a fill.
   void AnnounceHostCopy(const void* to, const void* from, size_t bytes);
   /// The same for what a StreamWork has written, of which `undefined` was made from bytes that FindUndefined gave.
-  void AnnounceResults(std::span<const Region> written, std::span<const UndefinedBytes> undefined);
-  std::vector<UndefinedBytes> FindUndefined(const Region& region);
+  void AnnounceResults(std::span<const TensorBytes> written, std::span<const UndefinedBytes> undefined);
+  std::vector<UndefinedBytes> FindUndefined(const TensorBytes& region);
 
   /// Runs a kernel to its end. If it fails, the finding goes to the sink too.
   std::optional<StreamError> Launch(const LaunchRequest& request);

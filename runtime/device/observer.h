@@ -19,7 +19,7 @@ class BELAY_EXPORT Observer : public CoreObserver {
   /// The host copies or, if `from` is null, fills. Either side may be ordinary host memory.
   virtual void OnHostCopy(const void* /*to*/, const void* /*from*/, size_t /*bytes*/) {}
   /// For StreamWork: appends the undefined bytes of a region, and takes note of those that the work has made from them.
-  virtual void FindUndefined(const Region& /*region*/, std::vector<UndefinedBytes>& /*found*/) {}
+  virtual void FindUndefined(const TensorBytes& /*region*/, std::vector<UndefinedBytes>& /*found*/) {}
   virtual void OnUndefinedResult(const UndefinedBytes& /*undefined*/) {}
 
   virtual void OnLaunchBegin(const KernelRun& /*run*/) {}

@@ -25,7 +25,7 @@ std::optional<StreamError> PerformWork(System& system, Device& device, const Str
   const auto refuse = [&](FindingKind kind, std::string_view cause) {
     return device.Refuse({.kind = kind, .site = Locate(calls), .message = fmt::format("{}: {}", work.name, cause)});
   };
-  const auto is_allocated = [&](const Region& region) {
+  const auto is_allocated = [&](const TensorBytes& region) {
     return region.run_bytes == 0 || system.IsAllocated(CopyTask{.to = region.start, .width = region.extent()});
   };
   if (!std::ranges::all_of(work.reads, is_allocated) || !std::ranges::all_of(work.writes, is_allocated))

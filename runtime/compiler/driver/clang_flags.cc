@@ -68,7 +68,10 @@ Command IncludeFlags(const Options& options) {
   for (const std::string& flag : options.preprocessor_flags) {
     const size_t prefix = flag.starts_with("-I") ? 2 : flag.starts_with("-isystem") ? 8 : 0;
     if (prefix != 0) named.emplace_back(flag.substr(prefix));
-    if (prefix == 0 || !IsWithin(named.back(), belay.toolkit_folder)) flags.push_back(flag);
+    // The layers' own folders take the place of the toolkit's, but not of those that its Python packages have.
+    const bool is_replaced = prefix != 0 && IsWithin(named.back(), belay.toolkit_folder) &&
+                             !IsWithin(named.back(), belay.toolkit_folder / "python");
+    if (!is_replaced) flags.push_back(flag);
   }
   for (const Layer& layer : belay.layers) {
     const bool is_linked = std::ranges::any_of(

@@ -38,7 +38,7 @@ aclError FreeOnStream(aclrtStream stream, void* memory) {
   });
 }
 
-std::vector<UndefinedBytes> FindUndefined(const Region& region) {
+std::vector<UndefinedBytes> FindUndefined(const TensorBytes& region) {
   const Allocation* allocation = ProcessSystem().memory().Near(region.start);
   if (allocation == nullptr) return {};
   return ProcessDevice(allocation->device).FindUndefined(region);

@@ -178,7 +178,7 @@ void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
   if (const auto* work = std::get_if<StreamWork>(&task.work)) {
     running_->actor->name = work->name;
     for (const auto& [regions, mode] : {std::pair(&work->reads, Mode::kReads), {&work->writes, Mode::kWrites}}) {
-      for (const Region& region : *regions) {
+      for (const TensorBytes& region : *regions) {
         const Allocation* allocation = system_.memory().Near(region.start);
         if (allocation == nullptr || allocation->is_of_library) continue;
         fences_.Open(region.start);

@@ -97,7 +97,7 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
     if (target != nullptr) shadow_.Write(*target, static_cast<const std::byte*>(to) - target->start, bytes, undefined);
   }
 
-  void FindUndefined(const Region& region, std::vector<UndefinedBytes>& found) override {
+  void FindUndefined(const TensorBytes& region, std::vector<UndefinedBytes>& found) override {
     const Allocation* allocation = AllocationAt(region.start);
     if (allocation == nullptr) return;
     std::vector<Undefined> undefined;

@@ -11,7 +11,7 @@
 namespace belay::detail {
 
 /// The bytes of a strided tensor: a run, repeated along each axis.
-struct Region {
+struct TensorBytes {
   struct Axis {
     uint64_t count;
     uint64_t stride;  ///< In bytes.
@@ -19,8 +19,8 @@ struct Region {
 
   /// Strides are in elements, and none is negative. The runs are as long as they can be, in no particular order.
   template <typename Extents>
-  static Region OfTensor(const void* start, uint64_t element_bytes, const Extents& shape, const Extents& strides) {
-    Region region = {static_cast<std::byte*>(const_cast<void*>(start)), element_bytes, {}};
+  static TensorBytes OfTensor(const void* start, uint64_t element_bytes, const Extents& shape, const Extents& strides) {
+    TensorBytes region = {static_cast<std::byte*>(const_cast<void*>(start)), element_bytes, {}};
     std::vector<Axis>& axes = region.axes;
     for (size_t i = 0; i < shape.size(); ++i) {
       if (shape[i] == 0) return {region.start, 0, {}};
@@ -66,7 +66,7 @@ struct UndefinedBytes {
 struct StreamWork {
   /// For findings, such as "aten::add".
   std::string name;
-  std::vector<Region> reads, writes;
+  std::vector<TensorBytes> reads, writes;
   /// Returns those of the written bytes that it has made from undefined ones. It may give no task to a stream. If it
   /// throws std::exception, the stream fails with that text.
   std::function<std::vector<UndefinedBytes>()> run;

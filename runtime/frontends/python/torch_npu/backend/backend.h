@@ -12,8 +12,8 @@
 
 namespace belay::backend {
 
-using detail::Region;
 using detail::StreamWork;
+using detail::TensorBytes;
 using detail::UndefinedBytes;
 
 inline constexpr c10::DeviceType kNpu = c10::DeviceType::PrivateUse1;

@@ -158,7 +158,7 @@ Result Compute(const HostCall& call) {
 }
 
 /// For a stream's task: copies each product to its place on the device, and returns the undefined bytes there.
-std::vector<UndefinedBytes> Store(const Result& result, const std::vector<Region>& places) {
+std::vector<UndefinedBytes> Store(const Result& result, const std::vector<TensorBytes>& places) {
   std::vector<UndefinedBytes> undefined;
   for (size_t i = 0; i < places.size(); ++i) {
     const Product& product = result.products.at(i);
@@ -180,9 +180,9 @@ StreamWork DescribeWork(const HostCall& call) {
 }
 
 /// Replaces the arguments on the stack with the results, and returns the place on the device for each product.
-std::vector<Region> PlaceResults(const HostCall& call, const std::vector<at::Tensor>& operands,
-                                 const HostCall::Outcome& outcome, c10::Device device, torch::jit::Stack& stack) {
-  std::vector<Region> places;
+std::vector<TensorBytes> PlaceResults(const HostCall& call, const std::vector<at::Tensor>& operands,
+                                      const HostCall::Outcome& outcome, c10::Device device, torch::jit::Stack& stack) {
+  std::vector<TensorBytes> places;
   const auto place = [&](const at::Tensor& tensor) {
     places.push_back({static_cast<std::byte*>(tensor.mutable_data_ptr()), tensor.nbytes(), {}});
     return tensor;
@@ -215,7 +215,7 @@ void Capture(const HostCall& call, const std::vector<at::Tensor>& operands, c10:
   std::vector<std::vector<std::byte>> zeros;
   std::vector<std::byte*> starts;
   for (const HostCall::Buffer& buffer : call.buffers()) starts.push_back(zeros.emplace_back(buffer.bytes).data());
-  const std::vector<Region> places = PlaceResults(call, operands, call.Run(starts), device, stack);
+  const std::vector<TensorBytes> places = PlaceResults(call, operands, call.Run(starts), device, stack);
   StreamWork work = DescribeWork(call);
   std::ranges::copy(places, std::back_inserter(work.writes));
   work.run = [call, places] {
@@ -249,7 +249,7 @@ void RunNow(const HostCall& call, const std::vector<at::Tensor>& operands, c10::
   if (failure) std::rethrow_exception(failure);
   TORCH_CHECK(result, call.op().operator_name().name, " did not run, since its stream has stopped");
 
-  const std::vector<Region> places = PlaceResults(call, operands, result->outcome, device, stack);
+  const std::vector<TensorBytes> places = PlaceResults(call, operands, result->outcome, device, stack);
   if (places.empty()) return;
   NPU_CHECK_ERROR(
       detail::SubmitWork(stream, {call.op().operator_name().name, {}, places, [&] { return Store(*result, places); }}));

@@ -143,9 +143,10 @@ HostCall::HostCall(const c10::OperatorHandle& op, c10::ArrayRef<c10::IValue> arg
       if (index == buffers_.size()) buffers_.push_back({start, tensor.storage().nbytes(), DescriptionOf(tensor)});
       buffers_[index].bytes = std::max(buffers_[index].bytes, tensor.storage().nbytes());
       buffers_[index].is_written |= is_written;
-      const Region region = IsBlocked(tensor) ? Region{start, tensor.storage().nbytes(), {}}
-                                              : Region::OfTensor(start + tensor.storage_offset() * tensor.itemsize(),
-                                                                 tensor.itemsize(), tensor.sizes(), tensor.strides());
+      const TensorBytes region = IsBlocked(tensor)
+                                     ? TensorBytes{start, tensor.storage().nbytes(), {}}
+                                     : TensorBytes::OfTensor(start + tensor.storage_offset() * tensor.itemsize(),
+                                                             tensor.itemsize(), tensor.sizes(), tensor.strides());
       // A part of a blocked tensor is written by reading and writing all of it.
       const bool is_part =
           IsBlocked(tensor) && tensor.numel() != c10::multiply_integers(DescriptionOf(tensor).base_sizes_);

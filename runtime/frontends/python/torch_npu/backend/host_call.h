@@ -24,7 +24,7 @@ class HostCall {
     size_t buffer;
     /// A tensor of the CPU, which only gives the type, the shape and the strides.
     at::Tensor layout;
-    Region region;
+    TensorBytes region;
     bool is_read, is_written;
   };
 

@@ -25,7 +25,7 @@ BELAY_API aclError FreeOnStream(aclrtStream stream, void* memory);
 BELAY_API aclError KeepUntilDone(aclrtStream stream, std::shared_ptr<const void> resources);
 
 /// For the `run` of a StreamWork. It finds none unless the checker is on.
-BELAY_API std::vector<UndefinedBytes> FindUndefined(const Region& region);
+BELAY_API std::vector<UndefinedBytes> FindUndefined(const TensorBytes& region);
 /// For the same: these bytes decide something that the host sees, so the checker reports them.
 BELAY_API void ReportUndefined(const UndefinedBytes& undefined);
 
