@@ -8,4 +8,8 @@ void LogRefusal(std::string_view function, std::string_view reason) {
   Log(LogLevel::kError, "{}: {}", function, reason);
 }
 
+void LogDoubt(std::string_view function, std::string_view reason) {
+  Log(LogLevel::kWarning, "{}: {}", function, reason);
+}
+
 }  // namespace belay::detail

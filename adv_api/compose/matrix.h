@@ -60,6 +60,13 @@ inline Matrix ColumnOf(const char* name, const AnyTensor& tensor, uint32_t count
 /// Lets later vector instructions read what earlier ones wrote.
 inline void Finish() { Issue(Barrier{Pipe::kVector, false}); }
 
+/// Leaves bytes of UB undefined for the checker.
+inline void Discard(Address start, uint32_t bytes) {
+  if (bytes == 0) return;
+  Issue(DiscardScratch{start, bytes});
+  Finish();
+}
+
 // dst gives the shape. A source may be dst itself.
 void Apply(UnaryOp op, const Matrix& dst, const Matrix& src);
 void Apply(BinaryOp op, const Matrix& dst, const Matrix& lhs, const Matrix& rhs);

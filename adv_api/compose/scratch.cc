@@ -33,17 +33,36 @@ uint32_t RequireScratch(const AnyTensor& scratch, uint64_t needed) {
   return scratch.size;
 }
 
-void RemarkOnDeviceScratch(const AnyTensor& scratch, uint64_t needed) {
-  if (scratch.size >= needed || CurrentCore().chip().has_vector_registers) return;
-  Remark(Severity::kError, FindingKind::kCapacity,
-         "on the device this call needs at least %lu bytes of scratch space, and has %u", needed, scratch.size);
+void UseScratch(const AnyTensor& scratch, const ScratchRange& need, std::initializer_list<Matrix> operands) {
+  if (scratch.size < need.least) {
+    Remark(Severity::kError, FindingKind::kCapacity,
+           "on the device this call needs at least %lu bytes of scratch space, and has %u", need.least, scratch.size);
+  }
+  const auto find_within = [&](uint64_t bytes) {
+    return std::ranges::find_if(operands, [&](const Matrix& each) { return Overlaps(scratch.at, bytes, each); });
+  };
+  const uint64_t least = std::min<uint64_t>(need.least, scratch.size);
+  if (const Matrix* operand = find_within(least); operand != operands.end()) {
+    return Remark(Severity::kError, FindingKind::kBadParameter,
+                  "the %lu bytes of scratch space at offset %u of UB overlap the operand at offset %u", least,
+                  OffsetOf(scratch.at), OffsetOf(operand->at));
+  }
+  // A tensor that is a view into a buffer runs on to the buffer's end, over whatever else the kernel keeps there.
+  const uint64_t most = std::clamp<uint64_t>(need.most, least, scratch.size);
+  Discard(scratch.at, find_within(most) == operands.end() ? most : least);
 }
 
-void DiscardDeviceScratch(const AnyTensor& scratch, uint64_t needed, const Matrix& result) {
-  const auto bytes = static_cast<uint32_t>(std::min<uint64_t>(needed, scratch.size));
-  if (bytes == 0 || CurrentCore().chip().has_vector_registers || Overlaps(scratch.at, bytes, result)) return;
-  Issue(DiscardScratch{scratch.at, bytes});
-  Finish();
+void Run(const ScratchUse& use) noexcept { UseScratch(use.scratch, {use.bytes}, {}); }
+
+void WarnOfSmallScratch(const AnyTensor& scratch, uint64_t documented) {
+  if (scratch.size >= documented) return;
+  Remark(Severity::kWarning, FindingKind::kCapacity,
+         "the host function of this call asks for at least %lu bytes of scratch space, and it has %u", documented,
+         scratch.size);
+}
+
+void DiscardReusedSource(const Matrix& src, const Matrix& dst) {
+  if (!Overlaps(src.at, ExtentOf(src), dst)) Discard(src.at, ExtentOf(src));
 }
 
 void RequireApartFromScratch(Address scratch, uint64_t bytes, std::initializer_list<Matrix> operands) {
@@ -59,36 +78,6 @@ void RequireSameOrApart(const Matrix& dst, const Matrix& src) {
   if (dst.at.host == src.at.host || !Overlaps(dst.at, ExtentOf(dst), src)) return;
   Fail(FindingKind::kBadParameter, "the %lu bytes of the result at offset %u of UB overlap the source at offset %u",
        ExtentOf(dst), OffsetOf(dst.at), OffsetOf(src.at));
-}
-
-Matrix Pass::Take(uint32_t row_count, uint32_t columns, DataType type) {
-  const Matrix taken = Matrix{next_}.Reshaped(row_count, columns, type);
-  next_ = next_ + taken.BytesOf(uint64_t{row_count} * taken.pitch);
-  if (next_.host > end_.host)
-    Fail(FindingKind::kCapacity, "Belay understates the scratch space of this call; please report it");
-  return taken;
-}
-
-Scratch::Scratch(const AnyTensor& tensor, const RowScratch& need, uint32_t rows, std::initializer_list<Matrix> operands,
-                 uint32_t tiled_rows)
-    : start_(tensor.at),
-      rows_(rows),
-      rows_per_pass_(
-          need.RowsIn(RequireScratch(tensor, need.MinBytes()), tiled_rows != 0 ? std::min(rows, tiled_rows) : rows)),
-      used_bytes_(need.BytesFor(rows_per_pass_)) {
-  RequireApartFromScratch(start_, used_bytes_, operands);
-}
-
-Scratch::~Scratch() {
-  if (used_bytes_ == 0) return;
-  Issue(DiscardScratch{start_, used_bytes_});
-  Finish();
-}
-
-Matrix Scratch::TakeShared(uint32_t rows, uint32_t columns, DataType type) {
-  const Matrix taken = PassAt(0, rows).TakeRows(columns, type);
-  shared_bytes_ += taken.BytesOf(uint64_t{rows} * taken.pitch);
-  return taken;
 }
 
 }  // namespace belay::detail

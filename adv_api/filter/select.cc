@@ -54,9 +54,9 @@ void Run(const MaskedChoiceCall& call) noexcept {
   const Matrix mask = MatrixOf("the mask", call.mask, rows, mask_columns, call.mask_pitch);
   RequireSameOrApart(dst, src);
   OverwriteStagingArea(kCopiesStagedBySelect * dst.BytesOf(1));
-  const Scratch scratch(call.scratch, row_scratch::MaskedChoice(mask.BytesOf(1)), PiecesOf(rows, columns),
-                        {src, dst, mask});
-  scratch.ForEachTile(rows, columns, [&](Tile& tile) {
+  UseScratchWithoutRegisters(call.scratch, call.need, {src, dst, mask});
+  const WorkingSpace space(working_needs::MaskedChoice(mask.BytesOf(1)), PiecesOf(rows, columns));
+  space.ForEachTile(rows, columns, [&](Tile& tile) {
     // A tile is whole rows or part of one, so its elements adjoin.
     const Lanes lanes = Lanes::Counted(tile.rows * tile.columns, LanesPerRepeat(BitsOf(dst.type)));
     const Selector selector = {Selector::Kind::kAdvancing, SelectorOf(mask, call.rule, tile)};

@@ -22,6 +22,9 @@ void Run(const BroadcastCall& call) noexcept {
   }
   const Matrix dst = MatrixOf("dstLocal", call.dst, rows, columns, columns);
   const Matrix src = MatrixOf("srcLocal", call.src, src_rows, src_columns, repeats_rows ? 0 : src_columns);
+  const device_scratch::BroadcastShape shape = {uint64_t{src_rows} * src_columns, rows, columns, dst.BytesOf(1),
+                                                repeats_columns};
+  UseScratchWithoutRegisters(call.scratch, device_scratch::Broadcast(shape), {dst, src});
   if (repeats_columns) {
     Spread(dst, src);
   } else {

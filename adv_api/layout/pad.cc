@@ -15,8 +15,11 @@ void Run(const PadCall& call) noexcept {
   CheckRange("leftPad + rightPad", left + right, 0, pitch - columns);
   const Matrix src = MatrixOf("srcTensor", call.src, rows, columns, src_pitch),
                dst = MatrixOf("dstTensor", call.dst, rows, pitch, pitch);
-  Scratch scratch(call.scratch, row_scratch::kOneBlock, 1, {src, dst});
-  const Matrix value = scratch.TakeShared(1, 1, dst.type);
+  // Rows that fill whole blocks are padded in place.
+  if (pitch != src_pitch)
+    UseScratchWithoutRegisters(call.scratch, device_scratch::Pad(uint64_t{rows} * src_pitch), {src, dst});
+  WorkingSpace space(working_needs::kOneBlock, 1);
+  const Matrix value = space.TakeShared(1, 1, dst.type);
   Fill(value, call.value);
   Copy(dst.Columns(left, columns), src);
   Spread(dst.Columns(0, left), value.DownColumns());

@@ -66,6 +66,8 @@ void TransposeHeads(const TransposeCall& call) {
   };
   const Matrix dst = all_of("dst", call.dst, to), src = all_of("src", call.src, from);
   RequireApart(dst, src);
+  UseScratchWithoutRegisters(call.scratch, device_scratch::Transpose(Index(call.type), positions, dst.BytesOf(1)),
+                             {dst, src});
   for (uint32_t head = 0; head < heads; ++head) {
     for (uint32_t feature = 0, run = 0; feature < features; feature += run) {
       const uint64_t dst_offset = to.OffsetOf(0, head, feature), src_offset = from.OffsetOf(0, head, feature);
@@ -93,7 +95,7 @@ void Run(const TransposeCall& call) noexcept {
 }
 
 void Run(const TransDataCall& call) noexcept {
-  const auto& [plain_tensor, blocked_tensor, format, to_blocked, batches, channels, depth, area] = call;
+  const auto& [plain_tensor, blocked_tensor, format, to_blocked, batches, channels, depth, area, scratch] = call;
   for (const uint32_t extent : {batches, channels, depth, area})
     CheckRange("an extent of the layout", extent, 1, UINT16_MAX);
   const bool is_fractal = format == AscendC::DataFormat::FRACTAL_Z_3D;
@@ -105,6 +107,8 @@ void Run(const TransDataCall& call) noexcept {
   const Matrix blocked =
       all_of("the blocked tensor", blocked_tensor, uint64_t{stored_batches} * Padded(channels) * depth * area);
   RequireApart(plain, blocked);
+  UseScratch(scratch, {device_scratch::TransData({batches, channels, depth, area}, is_fractal, to_blocked)},
+             {plain, blocked});
   if (to_blocked && (channels % kFractalSide != 0 || stored_batches != batches)) Fill(blocked, {});
 
   // Pitches, in bytes.

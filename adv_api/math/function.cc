@@ -83,6 +83,8 @@ void Run(const FunctionCall& call) noexcept {
         dst.type, [&]<typename T>(T) { RunOnIntegers<T>(call); });
   }
 
+  if (has_registers)
+    WarnOfSmallScratch(call.scratch, uint64_t{call.count} * call.need.PerElementInRegisters(x.BytesOf(1)));
   const FunctionScratchByType needs = has_registers ? FunctionScratchByType{} : call.need;
   const FunctionScratch need = needs.For(x.BytesOf(1), call.reuses_source);
 
@@ -121,10 +123,7 @@ void Run(const FunctionCall& call) noexcept {
   }
   Finish();
 
-  if (need.per_element < needs.For(x.BytesOf(1)).per_element && x.at.host != dst.at.host) {
-    Issue(DiscardScratch{x.at, x.BytesOf(call.count)});
-    Finish();
-  }
+  if (need.per_element < needs.For(x.BytesOf(1)).per_element) DiscardReusedSource(x, dst);
 }
 
 }  // namespace belay::detail

@@ -31,11 +31,15 @@ void Run(const BatchNormCall& call) noexcept {
   const Matrix out_mean = RowOf("outputMean", call.mean, call.columns),
                out_variance = RowOf("outputVariance", call.variance, call.columns);
   RequireSameOrApart(dst, src);
-  Scratch scratch(operands.scratch, row_scratch::BatchNorm(batches, width), CeilDivide(call.columns, width),
-                  {src, dst, gamma, beta, out_mean, out_variance}, call.tiled_columns / width);
-  const Matrix weight = scratch.TakeShared(batches, kStatisticColumns);
+  UseScratchWithoutRegisters(
+      operands.scratch,
+      ScratchRange::OfRows(device_scratch::BatchNorm(batches, call.columns, width), call.tiled_columns / width),
+      {src, dst, gamma, beta, out_mean, out_variance});
+  WorkingSpace space(working_needs::BatchNorm(batches, width), CeilDivide(call.columns, width),
+                     call.tiled_columns / width);
+  const Matrix weight = space.TakeShared(batches, kStatisticColumns);
 
-  scratch.ForEachPass([&](Pass& pass) {
+  space.ForEachPass([&](Pass& pass) {
     const uint32_t first = pass.first * width, columns = std::min(pass.rows * width, call.columns - first);
     const Matrix work = pass.Take(batches, columns), spare = pass.Take(batches, columns);
     const Matrix mean = pass.Take(1, columns), spread = pass.Take(1, columns);
@@ -67,11 +71,15 @@ void Run(const GroupNormCall& call) noexcept {
   const Matrix out_mean = ColumnOf("outputMean", call.mean, groups),
                out_variance = ColumnOf("outputVariance", call.variance, groups);
   RequireSameOrApart(dst, src);
-  Scratch scratch(operands.scratch, row_scratch::GroupNorm(channels, shape.pitch), 1,
-                  {src, dst, gamma, beta, out_mean, out_variance});
-  const Matrix work = scratch.TakeShared(channels, shape.pitch), spare = scratch.TakeShared(channels, shape.pitch);
-  const Matrix of_channel = scratch.TakeShared(channels, kStatisticColumns);
-  const Matrix mean = scratch.TakeShared(1, kStatisticColumns), spread = scratch.TakeShared(1, kStatisticColumns);
+  const uint32_t copies = device_scratch::LayerNormCopies(src.BytesOf(1), /*reuses_source=*/true);
+  UseScratchWithoutRegisters(
+      operands.scratch,
+      ScratchRange::OfRows(device_scratch::CopiesAndStatistics(copies, groups, channels * shape.pitch), 1),
+      {src, dst, gamma, beta, out_mean, out_variance});
+  WorkingSpace space(working_needs::GroupNorm(channels, shape.pitch), 1);
+  const Matrix work = space.TakeShared(channels, shape.pitch), spare = space.TakeShared(channels, shape.pitch);
+  const Matrix of_channel = space.TakeShared(channels, kStatisticColumns);
+  const Matrix mean = space.TakeShared(1, kStatisticColumns), spread = space.TakeShared(1, kStatisticColumns);
   const auto average = [&](const Matrix& result, const Matrix& rows) {
     ReduceRows(ReduceOp::kSum, of_channel, rows.Columns(0, shape.columns), spare);
     MeanOfColumns(result, of_channel, channels * shape.columns);

@@ -38,8 +38,8 @@ void RemarkOnCover(const NormShape& shape, uint64_t covered) {
 void RemarkOnPasses(const LayerNormTiling& tiling, const AnyTensor& scratch) noexcept {
   if (!FollowsPasses()) return;
   RemarkOnCover(ShapeOfNorm(tiling, 0), uint64_t{tiling.loopRound} * tiling.inputRoundSize + tiling.inputTailSize);
-  RemarkOnDeviceScratch(
-      scratch, sizeof(float) * (tiling.firstTmpStartPos + uint64_t{tiling.numberOfTmpBuf} * tiling.oneTmpSize));
+  UseScratch(scratch, {sizeof(float) * (tiling.firstTmpStartPos + uint64_t{tiling.numberOfTmpBuf} * tiling.oneTmpSize)},
+             {});
 }
 
 void RemarkOnPasses(const RmsNormTiling& tiling) noexcept {
@@ -59,11 +59,15 @@ void Run(const LayerNormCall& call) noexcept {
   const Matrix in_mean = OptionalColumnOf("inputMean", call.in_mean, shape.rows);
   const Matrix in_variance = OptionalColumnOf("inputVariance", call.in_variance, shape.rows);
   RequireSameOrApart(dst, src);
-  const Scratch scratch(operands.scratch, row_scratch::LayerNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
-                        {src, dst, residual, gamma, beta, out_mean, out_variance, out_rstd, in_mean, in_variance},
-                        shape.tiled_rows);
+  // Every form keeps at least two copies of the rows of a pass.
+  UseScratchWithoutRegisters(
+      operands.scratch,
+      ScratchRange::OfRows({2 * row_scratch::Floats(shape.pitch)}, std::min(shape.tiled_rows, shape.rows)),
+      {src, dst, residual, gamma, beta, out_mean, out_variance, out_rstd, in_mean, in_variance});
+  const WorkingSpace space(working_needs::LayerNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
+                           shape.tiled_rows);
 
-  scratch.ForEachPass([&](Pass& pass) {
+  space.ForEachPass([&](Pass& pass) {
     const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch);
     const Matrix mean = pass.TakeStatistic(), spread = pass.TakeStatistic();
     const auto store = [&](const Matrix& tensor, const Matrix& statistic) {
@@ -107,9 +111,14 @@ void Run(const RmsNormCall& call) noexcept {
   const Matrix src = RowsOf("srcLocal", operands.src, shape), dst = RowsOf("dstLocal", operands.dst, shape);
   const Matrix gamma = WeightsOf("gammaLocal", operands.gamma, shape);
   RequireSameOrApart(dst, src);
-  const Scratch scratch(operands.scratch, row_scratch::RmsNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
-                        {src, dst, gamma}, shape.tiled_rows);
-  scratch.ForEachPass([&](Pass& pass) {
+  UseScratchWithoutRegisters(
+      operands.scratch,
+      ScratchRange::OfRows({device_scratch::RmsNormRow(shape.pitch, src.BytesOf(1)), kBlockBytes},
+                           std::min(shape.tiled_rows, shape.rows)),
+      {src, dst, gamma});
+  const WorkingSpace space(working_needs::RmsNorm(shape.pitch, dst.type != DataType::kFloat), shape.rows,
+                           shape.tiled_rows);
+  space.ForEachPass([&](Pass& pass) {
     const Matrix work = PlaceFor(pass.Of(dst), pass), spare = pass.TakeRows(shape.pitch), scale = pass.TakeStatistic();
     const Matrix x = AsFloats(pass.Of(src), work);
     MeanSquareOfRows(scale, x, shape.columns, {}, AccumulatorIn(spare));

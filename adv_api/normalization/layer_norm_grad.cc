@@ -14,10 +14,13 @@ void Run(const LayerNormGradCall& call) noexcept {
   const Matrix mean = ColumnOf("inputMean", call.mean, shape.rows),
                variance = ColumnOf("inputVariance", call.variance, shape.rows);
   const Matrix gamma = RowOf("inputGamma", call.gamma, shape.pitch);
-  const Scratch scratch(call.scratch, row_scratch::LayerNormGrad(shape.pitch), shape.rows,
-                        {x, dy, dx, normalized, mean, variance, gamma}, shape.tiled_rows);
+  UseScratch(
+      call.scratch,
+      device_scratch::LayerNormGrad(shape.rows, shape.pitch, x.BytesOf(1), call.reuses_source, ComputesInRegisters()),
+      {x, dy, dx, normalized, mean, variance, gamma});
+  const WorkingSpace space(working_needs::LayerNormGrad(shape.pitch), shape.rows, shape.tiled_rows);
 
-  scratch.ForEachPass([&](Pass& pass) {
+  space.ForEachPass([&](Pass& pass) {
     const Matrix n = pass.TakeRows(shape.pitch), g = pass.TakeRows(shape.pitch), spare = pass.TakeRows(shape.pitch);
     const Matrix rstd = pass.TakeStatistic(), centre = pass.TakeStatistic(), slope = pass.TakeStatistic();
     LoadStatistic(rstd, pass.Of(variance), spare);
@@ -47,13 +50,16 @@ void Run(const LayerNormGradBetaCall& call) noexcept {
   const Matrix dgamma = RowOf("outputPdGamma", call.dgamma, shape.pitch),
                dbeta = RowOf("outputPdBeta", call.dbeta, shape.pitch);
   const bool stages = dy.type != DataType::kFloat;
-  Scratch scratch(call.scratch, row_scratch::LayerNormGradBeta(shape.pitch, stages), shape.rows,
-                  {dy, normalized, dgamma, dbeta}, shape.tiled_rows);
-  const Matrix gamma_sum = stages ? scratch.TakeShared(1, shape.pitch) : dgamma;
-  const Matrix beta_sum = stages ? scratch.TakeShared(1, shape.pitch) : dbeta;
+  UseScratchWithoutRegisters(call.scratch,
+                             ScratchRange::OfRows(device_scratch::LayerNormGradBeta(shape.pitch, dy.BytesOf(1)),
+                                                  std::min(shape.tiled_rows, shape.rows)),
+                             {dy, normalized, dgamma, dbeta});
+  WorkingSpace space(working_needs::LayerNormGradBeta(shape.pitch, stages), shape.rows, shape.tiled_rows);
+  const Matrix gamma_sum = stages ? space.TakeShared(1, shape.pitch) : dgamma;
+  const Matrix beta_sum = stages ? space.TakeShared(1, shape.pitch) : dbeta;
   Fill(gamma_sum, {});
   Fill(beta_sum, {});
-  scratch.ForEachPass([&](Pass& pass) {
+  space.ForEachPass([&](Pass& pass) {
     const Matrix gradient = AsFloats(pass.Of(dy), PlaceFor(pass.Of(dy), pass)), product = pass.TakeRows(shape.pitch);
     Apply(kMul, product, gradient, AsFloats(pass.Of(normalized), product));
     AccumulateColumns(kAdd, gamma_sum, product);

@@ -8,7 +8,7 @@ namespace belay::detail {
 using enum BinaryOp;
 
 void Run(const WelfordUpdateCall& call) noexcept {
-  const auto& [operands, x_tensor, para, copies_the_rest] = call;
+  const auto& [operands, x_tensor, para, copies_the_rest, reuses_source] = call;
   CheckRange("rnLength", para.rnLength, 1, 1);
   CheckRange("abComputeLength", para.abComputeLength, 1, para.abLength);
   const uint32_t columns = para.abComputeLength, stored = copies_the_rest ? para.abLength : columns;
@@ -17,9 +17,10 @@ void Run(const WelfordUpdateCall& call) noexcept {
                in_squares = RowOf("inputVariance", operands.in_variance, stored);
   const Matrix mean = RowOf("outputMean", operands.mean, stored),
                squares = RowOf("outputVariance", operands.variance, stored);
-  const Scratch scratch(operands.scratch, row_scratch::kWelfordUpdate, PiecesOf(1, columns),
-                        {x, in_mean, in_squares, mean, squares});
-  scratch.ForEachTile(1, columns, [&](Tile& tile) {
+  UseScratchWithoutRegisters(operands.scratch, device_scratch::WelfordUpdate(columns, x.BytesOf(1), reuses_source),
+                             {x, in_mean, in_squares, mean, squares});
+  const WorkingSpace space(working_needs::kWelfordUpdate, PiecesOf(1, columns));
+  space.ForEachTile(1, columns, [&](Tile& tile) {
     const Matrix before = tile.TakeTile(), after = tile.TakeTile();
     Apply(kSub, before, AsFloats(tile.Of(x), before), tile.Of(in_mean));
     Apply(ScalarOp::kMul, after, before, para.nRec);
@@ -46,10 +47,11 @@ void Run(const WelfordFinalizeCall& call) noexcept {
   const Matrix counts = counts_tensor.is_present ? RowOf("counts", counts_tensor, columns) : Matrix{};
   const Matrix out_mean = RowOf("outputMean", operands.mean, 1),
                out_variance = RowOf("outputVariance", operands.variance, 1);
-  Scratch scratch(operands.scratch, row_scratch::kWelfordFinalize, PiecesOf(1, columns),
-                  {means, squares, counts, out_mean, out_variance});
-  const Matrix mean = scratch.TakeShared(1, kStatisticColumns), variance = scratch.TakeShared(1, kStatisticColumns);
-  const Matrix partial = scratch.TakeShared(1, kStatisticColumns);
+  UseScratch(operands.scratch, device_scratch::WelfordFinalize(columns, ComputesInRegisters()),
+             {means, squares, counts, out_mean, out_variance});
+  WorkingSpace space(working_needs::kWelfordFinalize, PiecesOf(1, columns));
+  const Matrix mean = space.TakeShared(1, kStatisticColumns), variance = space.TakeShared(1, kStatisticColumns);
+  const Matrix partial = space.TakeShared(1, kStatisticColumns);
 
   const auto take_counts = [&](Tile& tile) {
     const Matrix result = tile.TakeTile();
@@ -64,7 +66,7 @@ void Run(const WelfordFinalizeCall& call) noexcept {
   // total = factor * the sum of what `compute` puts in each tile.
   const auto sum_up = [&](const Matrix& total, float factor, auto compute) {
     Fill(total, {});
-    scratch.ForEachTile(1, columns, [&](Tile& tile) {
+    space.ForEachTile(1, columns, [&](Tile& tile) {
       const Matrix terms = tile.TakeTile();
       compute(terms, tile);
       ReduceRows(ReduceOp::kSum, partial, terms, terms);

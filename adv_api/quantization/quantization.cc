@@ -37,9 +37,9 @@ void ApplyParameter(BinaryOp op, const Matrix& work, const Matrix& src, const Co
   Apply(op, work, src, row.DownColumns());
 }
 
-void AntiQuantize(const Scratch& scratch, const Matrix& dst, const Matrix& src, const ColumnParameter& offset,
+void AntiQuantize(const WorkingSpace& space, const Matrix& dst, const Matrix& src, const ColumnParameter& offset,
                   const ColumnParameter& scale) {
-  scratch.ForEachTile(dst.rows, dst.columns, [&](Tile& tile) {
+  space.ForEachTile(dst.rows, dst.columns, [&](Tile& tile) {
     const bool stages = dst.type != DataType::kHalf;
     const Matrix work = stages ? tile.TakeTile() : tile.Of(dst), spare = stages ? tile.TakeTile() : work;
     const Matrix halves = stages ? spare.Reshaped(tile.rows, tile.columns, DataType::kHalf) : work;
@@ -76,10 +76,11 @@ void Run(const QuantCall& call) noexcept {
                dst = AlignedMatrixOf("dstTensor", call.dst, rows, columns, columns);
   const ColumnParameter scale = ColumnParameterOf("scaleTensor", call.scale, columns),
                         offset = ColumnParameterOf("offsetTensor", call.offset, columns);
-  AnyTensor space = call.scratch;
-  space.size = std::min(space.size, configured(call.config.workLocalSize, space.size));
-  const Scratch scratch(space, row_scratch::kQuant, PiecesOf(rows, columns), {src, dst, scale.row, offset.row});
-  scratch.ForEachTile(rows, columns, [&](Tile& tile) {
+  AnyTensor allowed = call.scratch;
+  allowed.size = std::min(allowed.size, configured(call.config.workLocalSize, allowed.size));
+  UseScratchWithoutRegisters(allowed, device_scratch::Quant(count), {src, dst, scale.row, offset.row});
+  const WorkingSpace space(working_needs::kQuant, PiecesOf(rows, columns));
+  space.ForEachTile(rows, columns, [&](Tile& tile) {
     const Matrix work = tile.TakeTile(DataType::kHalf), spare = tile.TakeTile(DataType::kHalf);
     if (src.type != work.type) Convert(work, tile.Of(src));
     ApplyParameter(BinaryOp::kMul, work, src.type != work.type ? work : tile.Of(src), scale, tile, spare);
@@ -99,8 +100,10 @@ void Run(const DequantCall& call) noexcept {
   const Matrix src = AlignedMatrixOf("srcTensor", call.src, rows, columns, pitch);
   const Matrix dst = MatrixOf("dstTensor", call.dst, rows, columns, RoundUpTo(pitch, per_block));
   const ColumnParameter scale = ColumnParameterOf("deqScale", call.scale, columns);
-  const Scratch scratch(call.scratch, row_scratch::kDequant, PiecesOf(rows, columns), {src, dst, scale.row});
-  scratch.ForEachTile(rows, columns, [&](Tile& tile) {
+  UseScratchWithoutRegisters(call.scratch, ScratchRange::OfRows(device_scratch::Dequant(columns), rows),
+                             {src, dst, scale.row});
+  const WorkingSpace space(working_needs::kDequant, PiecesOf(rows, columns));
+  space.ForEachTile(rows, columns, [&](Tile& tile) {
     const Matrix work = dst.type == DataType::kFloat ? tile.Of(dst) : tile.TakeTile();
     Convert(work, tile.Of(src));
     ApplyParameter(BinaryOp::kMul, work, work, scale, tile, tile.TakeTile());
@@ -130,9 +133,13 @@ void Run(const AntiQuantCall& call) noexcept {
                               : MatrixOf(name, parameter.tensor, groups, columns, columns);
   };
   const Matrix offsets = table_of("offset", call.offset), scales = table_of("scale", call.scale);
-  const Scratch scratch(call.scratch, row_scratch::AntiQuant(dst.type != DataType::kHalf), PiecesOf(rows, columns),
-                        {src, dst, offsets, scales});
-  if (is_per_tensor) return AntiQuantize(scratch, dst, src, {{}, call.offset.value}, {{}, call.scale.value});
+  if (dst.type != DataType::kHalf) {
+    const uint64_t scale_count = is_per_tensor ? 1 : count / k * groups;
+    UseScratchWithoutRegisters(call.scratch, device_scratch::AntiQuant(count, k, scale_count, call.is_transposed),
+                               {src, dst, offsets, scales});
+  }
+  const WorkingSpace space(working_needs::AntiQuant(dst.type != DataType::kHalf), PiecesOf(rows, columns));
+  if (is_per_tensor) return AntiQuantize(space, dst, src, {{}, call.offset.value}, {{}, call.scale.value});
 
   const uint32_t group_size = CeilDivide(k, groups);
   if (call.is_transposed) WaitForVectorPipe();
@@ -142,7 +149,7 @@ void Run(const AntiQuantCall& call) noexcept {
       const auto row_of = [&](const Matrix& table) {
         return table.rows == 0 ? ColumnParameter{} : ColumnParameter{table.Rows(group, 1)};
       };
-      AntiQuantize(scratch, dst.Rows(first, size), src.Rows(first, size), row_of(offsets), row_of(scales));
+      AntiQuantize(space, dst.Rows(first, size), src.Rows(first, size), row_of(offsets), row_of(scales));
       continue;
     }
     for (uint32_t row = 0; row < rows; ++row) {
@@ -150,7 +157,7 @@ void Run(const AntiQuantCall& call) noexcept {
         const Scalar bits = table.rows == 0 ? Scalar{} : ReadScalar(table, row, group);
         return ColumnParameter{{}, dst.type == DataType::kHalf ? float{bits.As<Half>()} : float{bits.As<BFloat16>()}};
       };
-      AntiQuantize(scratch, dst.Rows(row, 1).Columns(first, size), src.Rows(row, 1).Columns(first, size),
+      AntiQuantize(space, dst.Rows(row, 1).Columns(first, size), src.Rows(row, 1).Columns(first, size),
                    value_of(offsets), value_of(scales));
     }
   }

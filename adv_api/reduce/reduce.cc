@@ -26,8 +26,7 @@ ReduceOp ReduceOpOf(BinaryOp step) {
 /// No instruction multiplies lanes together, so the upper half of a row moves down until one column is left.
 void MultiplyRows(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
   const uint32_t folded = std::min<uint32_t>(src.columns, kRepeatBytes / sizeof(float));
-  const RowScratch need = row_scratch::ProductOfRows(src.columns, call.reuses_source);
-  Scratch(call.scratch, need, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
+  WorkingSpace(working_needs::ProductOfRows(src.columns, call.reuses_source), src.rows).ForEachPass([&](Pass& pass) {
     const Matrix accumulator = call.reuses_source ? pass.Of(src) : pass.TakeRows(folded);
     const Matrix product = FoldRows(BinaryOp::kMul, accumulator, pass.Of(src)), upper = pass.TakeRows(folded / 2);
     for (uint32_t columns = product.columns; columns > 1; columns -= columns / 2) {
@@ -41,9 +40,9 @@ void MultiplyRows(const ReduceCall& call, const Matrix& dst, const Matrix& src) 
 
 void ReduceBytes(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
   const BinaryOp step = StepOf(call.reduction);
-  Scratch scratch(call.scratch, row_scratch::ReduceBytes(src.columns), src.rows, {src, dst});
-  const Matrix total = scratch.TakeShared(1, src.columns, DataType::kHalf);
-  scratch.ForEachPass([&](Pass& pass) {
+  WorkingSpace space(working_needs::ReduceBytes(src.columns), src.rows);
+  const Matrix total = space.TakeShared(1, src.columns, DataType::kHalf);
+  space.ForEachPass([&](Pass& pass) {
     const Matrix halves = pass.TakeRows(src.columns, DataType::kHalf), result = pass.TakeRows(1, DataType::kHalf);
     Convert(halves, pass.Of(src));
     if (!call.along_rows) return (pass.first == 0 ? ReduceColumns : AccumulateColumns)(step, total, halves);
@@ -76,14 +75,14 @@ void ReduceRowsDirectly(const ReduceCall& call, BinaryOp step, uint32_t pitch) {
   }
 }
 
-uint64_t DeviceScratchOf(const ReduceCall& call) {
+uint64_t DeviceScratchOf(const ReduceCall& call, bool reuses_source) {
   using enum device_scratch::ReductionKind;
   const auto kind = IsAmong(call.reduction, Reduction::kSum, Reduction::kMean) ? kSum
                     : call.reduction == Reduction::kProd                       ? kProduct
                     : call.src.type == DataType::kUint8                        ? kTruthOfBytes
                                                                                : kExtreme;
   return device_scratch::OfReduction(
-      kind, {call.rows, call.columns, BitsOf(call.src.type) / 8, call.along_rows, call.reuses_source});
+      kind, {call.rows, call.columns, BitsOf(call.src.type) / 8, call.along_rows, reuses_source});
 }
 
 }  // namespace
@@ -96,7 +95,10 @@ void Run(const ReduceCall& call) noexcept {
       AlignedMatrixOf("srcTensor", call.src, call.rows, call.columns, call.is_padded ? padded : call.columns);
   const Matrix dst =
       call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
-  RemarkOnDeviceScratch(call.scratch, DeviceScratchOf(call));
+  const uint64_t needed = DeviceScratchOf(call, call.reuses_source);
+  // The result is written last, so it may lie in the scratch space.
+  UseScratchWithoutRegisters(call.scratch, {needed}, {src});
+  if (ComputesInRegisters()) WarnOfSmallScratch(call.scratch, needed);
   const BinaryOp step = StepOf(call.reduction);
   if (src.type == DataType::kUint8 && IsAmong(call.reduction, Reduction::kAny, Reduction::kAll)) {
     ReduceBytes(call, dst, src);
@@ -108,15 +110,18 @@ void Run(const ReduceCall& call) noexcept {
   } else if (step == BinaryOp::kMul) {
     MultiplyRows(call, dst, src);
   } else {
-    const RowScratch need = row_scratch::ReduceRows(src.BytesOf(src.columns), call.reuses_source);
-    Scratch(call.scratch, need, src.rows, {src, dst}).ForEachPass([&](Pass& pass) {
+    const RowScratch need = working_needs::ReduceRows(src.BytesOf(src.columns), call.reuses_source);
+    WorkingSpace(need, src.rows).ForEachPass([&](Pass& pass) {
       ReduceRows(ReduceOpOf(step), pass.Of(dst), pass.Of(src),
                  call.reuses_source ? pass.Of(src) : pass.TakeAccumulator(src));
     });
   }
   if (call.reduction == Reduction::kMean)
     Apply(ScalarOp::kMul, dst, dst, 1.0F / (call.along_rows ? call.columns : call.rows));
-  DiscardDeviceScratch(call.scratch, DeviceScratchOf(call), dst);
+  // The device folds the source in place where that saves it scratch space. Two rows fold straight into the result.
+  const bool folds_source =
+      needed < DeviceScratchOf(call, /*reuses_source=*/false) && (call.along_rows || call.rows > 2);
+  if (folds_source && !ComputesInRegisters()) DiscardReusedSource(src, dst);
 }
 
 }  // namespace belay::detail

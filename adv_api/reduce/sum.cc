@@ -38,9 +38,13 @@ void Run(const SumCall& call) noexcept {
   if (!widens && columns <= lanes) {
     ReduceRows(ReduceOp::kSum, dst, src, {});
   } else {
-    Scratch scratch(call.scratch, row_scratch::Sum(columns, BitsOf(call.sum_type) / 8, widens), 1, {src, dst});
-    const Matrix wide = scratch.TakeShared(1, widens ? columns : 0);
-    const Matrix partials = scratch.TakeShared(1, CeilDivide(columns, lanes), call.sum_type),
+    UseScratchWithoutRegisters(call.scratch,
+                               {call.divides ? device_scratch::Mean(columns, src.BytesOf(1), BitsOf(call.sum_type) / 8)
+                                             : device_scratch::Sum(columns, src.BytesOf(1))},
+                               {src, dst});
+    WorkingSpace space(working_needs::Sum(columns, BitsOf(call.sum_type) / 8, widens), 1);
+    const Matrix wide = space.TakeShared(1, widens ? columns : 0);
+    const Matrix partials = space.TakeShared(1, CeilDivide(columns, lanes), call.sum_type),
                  sum = partials.Columns(0, 1);
     for (uint32_t row = 0; row < rows; ++row) {
       SumAsTree(partials, widens ? AsFloats(src.Rows(row, 1), wide) : src.Rows(row, 1));
@@ -54,10 +58,12 @@ void Run(const SumCall& call) noexcept {
 void Run(const XorSumCall& call) noexcept {
   const Matrix lhs = RowOf("src0Tensor", call.src0, call.count), rhs = RowOf("src1Tensor", call.src1, call.count);
   const Matrix dst = RowOf("dstTensor", call.dst, 1);
-  Scratch scratch(call.scratch, row_scratch::kReduceXorSum, PiecesOf(1, call.count), {lhs, rhs, dst});
-  const Matrix total = scratch.TakeShared(1, 1), partial = scratch.TakeShared(1, 1);
+  UseScratchWithoutRegisters(call.scratch, {device_scratch::ReduceXorSum(lhs.BytesOf(call.count), call.reuses_source)},
+                             {lhs, rhs, dst});
+  WorkingSpace space(working_needs::kReduceXorSum, PiecesOf(1, call.count));
+  const Matrix total = space.TakeShared(1, 1), partial = space.TakeShared(1, 1);
   Fill(total, {});
-  scratch.ForEachTile(1, call.count, [&](Tile& tile) {
+  space.ForEachTile(1, call.count, [&](Tile& tile) {
     const Matrix bits = tile.TakeTile(DataType::kInt16), terms = tile.TakeTile();
     Issue(VectorSpecial{SpecialOp::kXor,
                         bits.type,
@@ -71,6 +77,9 @@ void Run(const XorSumCall& call) noexcept {
     Apply(BinaryOp::kAdd, total, total, partial);
   });
   Convert(dst, total);
+  if (!call.reuses_source || ComputesInRegisters()) return;
+  DiscardReusedSource(lhs, dst);
+  DiscardReusedSource(rhs, dst);
 }
 
 // Sums always run down columns, so rows are transposed first.
@@ -99,9 +108,10 @@ void Run(const CumSumCall& call) noexcept {
   } else {
     const uint32_t length = call.along_rows ? columns : rows, sums = call.along_rows ? rows : columns;
     const uint32_t width = kBlockBytes / src.BytesOf(1);
-    const Scratch scratch(call.scratch, row_scratch::CumSum(length, src.BytesOf(1), call.along_rows),
-                          CeilDivide(sums, width), {src, dst, last_row});
-    scratch.ForEachPass([&](Pass& pass) {
+    UseScratchWithoutRegisters(call.scratch, device_scratch::CumSum(rows, columns, src.BytesOf(1), call.along_rows),
+                               {src, dst, last_row});
+    const WorkingSpace space(working_needs::CumSum(length, src.BytesOf(1), call.along_rows), CeilDivide(sums, width));
+    space.ForEachPass([&](Pass& pass) {
       const uint32_t first = pass.first * width, count = std::min(pass.rows * width, sums - first);
       const Matrix work = pass.Take(length, count);
       const Matrix narrow = !call.along_rows ? dst.Columns(first, count)

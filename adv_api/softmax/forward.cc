@@ -24,12 +24,9 @@ struct Operands {
     max_of_src = StatisticOf("outReduceMax", call.max_of_src, call.shape);
   }
 
-  Scratch TakeScratch(const SoftmaxCall& call, const RowScratch& need) const {
-    return {call.scratch,
-            need,
-            call.shape.info.oriSrcM,
-            {src.stored(), dst.stored(), sum, max, in_sum, in_max, exp_max, max_of_src},
-            call.shape.tiled_rows};
+  void UseScratchOf(const SoftmaxCall& call, uint64_t row_bytes) const {
+    UseScratchWithoutRegisters(call.scratch, ScratchOfPass({row_bytes}, call.shape),
+                               {src.stored(), dst.stored(), sum, max, in_sum, in_max, exp_max, max_of_src});
   }
 
   SoftmaxRows src, dst;
@@ -43,12 +40,12 @@ struct Steps {
         pass(rows),
         columns(call.shape.info.oriSrcK),
         work(operands.dst.PlaceFor(pass)),
-        accumulator(pass.TakeRows(row_scratch::SoftmaxAccumulator(call.shape.info.srcK) / sizeof(float))),
+        accumulator(pass.TakeRows(working_needs::SoftmaxAccumulator(call.shape.info.srcK) / sizeof(float))),
         spare(Temporary(0)) {}
 
   /// A statistic that lies in the accumulator, and so lasts only until the next reduction.
   Matrix Temporary(uint32_t index) const {
-    return accumulator.Reshaped(row_scratch::kSoftmaxTemporaries * pass.rows, kStatisticColumns)
+    return accumulator.Reshaped(working_needs::kSoftmaxTemporaries * pass.rows, kStatisticColumns)
         .Rows(index * pass.rows, pass.rows);
   }
 
@@ -90,35 +87,27 @@ struct Steps {
   const Matrix work, accumulator, spare;
 };
 
-/// SoftmaxFlashV2 of floats has no room to keep its factor. It reads it back from expMaxTensor, which loses nothing.
-bool KeepsFactor(const SoftmaxCall& call, const Operands& operands) {
-  return call.updates && (call.kind != SoftmaxKind::kFlashV2 || operands.dst.needs_staging());
-}
-
 /// Exponentiates a piece that follows others, and stores the new maximum. `statistic` is left holding the new sum.
 void ContinueFlash(const SoftmaxCall& call, const Steps& steps, const Matrix& x, const Matrix& statistic) {
   const Operands& operands = steps.operands;
-  const bool keeps_factor = KeepsFactor(call, operands);
   steps.Reduce(ReduceOp::kMax, statistic, x);
-  const Matrix factor = steps.Load(keeps_factor ? steps.pass.TakeStatistic() : steps.Temporary(1), operands.in_max);
+  const Matrix factor = steps.Load(steps.pass.TakeStatistic(), operands.in_max);
   steps.Store(operands.max_of_src, statistic);
   Apply(kMax, statistic, statistic, factor);
   steps.Exponentiate(x, statistic);
   steps.TurnIntoFactor(factor, statistic);
-  if (!keeps_factor) steps.Store(operands.exp_max, factor);
   steps.Store(operands.max, statistic);
 
   steps.Reduce(ReduceOp::kSum, statistic, steps.work);
-  if (!keeps_factor) steps.Load(factor, operands.exp_max);
   const Matrix share = steps.AddEarlierSum(statistic, factor);
   if (call.kind == SoftmaxKind::kFlash) Apply(kDiv, factor, share, statistic);
-  if (keeps_factor) steps.Store(operands.exp_max, factor);
+  steps.Store(operands.exp_max, factor);
 }
 
 void SoftmaxOfPass(const SoftmaxCall& call, const Steps& steps) {
   const auto& [operands, pass, columns, work, accumulator, spare] = steps;
   const Matrix x = operands.src.Load(pass, work);
-  // This is first the maximum and then the sum, so that Belay needs no more scratch space than the device.
+  // This is first the maximum and then the sum.
   const Matrix statistic = pass.TakeStatistic();
   if (call.kind == SoftmaxKind::kSimple) {
     steps.Exponentiate(x, steps.Load(statistic, operands.in_max));
@@ -140,10 +129,11 @@ void SoftmaxOfPass(const SoftmaxCall& call, const Steps& steps) {
   operands.dst.Store(pass, work);
 }
 
-/// The least that the vendor's library can work in: one row, with float statistics.
+/// What the vendor's library takes for one row, with float statistics.
 uint64_t DeviceScratchOf(const SoftmaxCall& call) {
   const uint32_t columns = call.shape.info.srcK;
-  if (call.kind == SoftmaxKind::kSimple || call.shape.is_fractal) return 0;
+  // SimpleSoftMax works on floats in place, and only widens halves.
+  if (call.kind == SoftmaxKind::kSimple) return call.src.type == DataType::kFloat ? 0 : row_scratch::Floats(columns);
   if (call.kind == SoftmaxKind::kFlashV2)
     return device_scratch::FlashV2Row(columns, BitsOf(call.src.type) / 8, sizeof(float));
   return call.updates ? device_scratch::FlashUpdateRow(columns, sizeof(float))
@@ -236,12 +226,13 @@ void FlashV3OfPass(const SoftmaxFlashV3Call& call, const Steps& steps, const Mat
 
 void Run(const SoftmaxCall& call) noexcept {
   const Operands operands(call);
-  RemarkOnDeviceScratch(call.scratch, DeviceScratchOf(call));
-  operands
-      .TakeScratch(
-          call, row_scratch::Softmax(call.shape.info.srcK, operands.dst.needs_staging(), KeepsFactor(call, operands)))
+  const AscendC::SoftMaxShapeInfo& info = call.shape.info;
+  operands.UseScratchOf(call, DeviceScratchOf(call));
+  if (ComputesInRegisters() && IsAmong(call.kind, SoftmaxKind::kPlain, SoftmaxKind::kLog))
+    WarnOfSmallScratch(call.scratch, device_scratch::SoftmaxInRegisters(info.srcM, info.srcK, sizeof(float)));
+  WorkingSpace(working_needs::Softmax(info.srcK, operands.dst.needs_staging(), call.updates), info.oriSrcM,
+               call.shape.tiled_rows)
       .ForEachPass([&](Pass& pass) { SoftmaxOfPass(call, Steps(call, operands, pass)); });
-  DiscardDeviceScratch(call.scratch, DeviceScratchOf(call), operands.dst.stored());
 }
 
 void Run(const SoftmaxFlashV3Call& call) noexcept {
@@ -255,9 +246,9 @@ void Run(const SoftmaxFlashV3Call& call) noexcept {
   const Operands operands(call.common);
   const Matrix mean = StatisticOf("meanTensor", call.mean, shape);
   const Matrix in_mean = StatisticOf("inMeanTensor", call.common.updates ? call.in_mean : AnyTensor(), shape);
-  operands.TakeScratch(call.common, row_scratch::SoftmaxFlashV3(shape.info.srcK)).ForEachPass([&](Pass& pass) {
-    FlashV3OfPass(call, Steps(call.common, operands, pass), mean, in_mean);
-  });
+  operands.UseScratchOf(call.common, device_scratch::FlashV3Row(shape.info.srcK, sizeof(float)));
+  WorkingSpace(working_needs::SoftmaxFlashV3(shape.info.srcK), shape.info.oriSrcM, shape.tiled_rows)
+      .ForEachPass([&](Pass& pass) { FlashV3OfPass(call, Steps(call.common, operands, pass), mean, in_mean); });
 }
 
 bool Run(const AdjustSoftmaxCall& call) noexcept {

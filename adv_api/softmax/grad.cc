@@ -8,13 +8,12 @@ void Run(const SoftmaxGradCall& call) noexcept {
   const SoftmaxRows src("srcTensor", call.src, call.shape), grad("gradTensor", call.grad, call.shape);
   const SoftmaxRows dst = call.stops_at_sum ? src : SoftmaxRows("dstTensor", call.dst, call.shape);
   const Matrix sums = StatisticOf("dstTensor", call.stops_at_sum ? call.dst : AnyTensor(), call.shape);
-  if (!call.shape.is_fractal) {
-    RemarkOnDeviceScratch(call.scratch,
-                          device_scratch::SoftmaxGradRow(info.srcK, BitsOf(call.src.type) / 8, call.stops_at_sum));
-  }
-  const Scratch scratch(call.scratch, row_scratch::SoftmaxGrad(info.srcK, src.needs_staging()), info.oriSrcM,
-                        {src.stored(), grad.stored(), dst.stored(), sums}, call.shape.tiled_rows);
-  scratch.ForEachPass([&](Pass& pass) {
+  const RowScratch row = {device_scratch::SoftmaxGradRow(info.srcK, BitsOf(call.src.type) / 8, call.stops_at_sum)};
+  UseScratchWithoutRegisters(call.scratch, ScratchOfPass(row, call.shape),
+                             {src.stored(), grad.stored(), dst.stored(), sums});
+  const WorkingSpace space(working_needs::SoftmaxGrad(info.srcK, src.needs_staging()), info.oriSrcM,
+                           call.shape.tiled_rows);
+  space.ForEachPass([&](Pass& pass) {
     const Matrix y = src.Load(pass, src.PlaceFor(pass)), dy = grad.Load(pass, grad.PlaceFor(pass));
     const Matrix work = pass.TakeRows(info.srcK), sum = pass.TakeStatistic();
     Apply(BinaryOp::kMul, work, dy, y);

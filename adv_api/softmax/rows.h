@@ -36,4 +36,10 @@ class SoftmaxRows {
 /// A caller's sums, maxima or the like. It has no rows if the tensor is absent.
 Matrix StatisticOf(const char* name, const AnyTensor& tensor, const SoftmaxShape& shape);
 
+/// The device takes the rows of a tiling's pass, and at least one. Its need in the NZ layout is not known.
+inline ScratchRange ScratchOfPass(const RowScratch& row, const SoftmaxShape& shape) {
+  if (shape.is_fractal) return {};
+  return ScratchRange::OfRows(row, std::min(shape.tiled_rows, shape.info.oriSrcM));
+}
+
 }  // namespace belay::detail

@@ -29,9 +29,13 @@ void Run(const TopKCall& call) noexcept {
                            : Matrix{};
   const Matrix finished = call.finished.is_present ? ColumnOf("finishLocal", call.finished, rows) : Matrix{};
 
-  Scratch scratch(call.scratch, row_scratch::TopK(inner), 1, {src, values, indices, given, finished});
-  const Matrix records = scratch.TakeShared(1, inner, DataType::kInt64),
-               spare = scratch.TakeShared(1, inner, DataType::kInt64);
+  const device_scratch::TopKShape shape = {rows, static_cast<uint64_t>(inner), call.is_small,
+                                           call.src_indices.is_present, call.takes_largest};
+  UseScratch(call.scratch, {device_scratch::TopK(shape, ComputesInRegisters())},
+             {src, values, indices, given, finished});
+  WorkingSpace space(working_needs::TopK(inner), 1);
+  const Matrix records = space.TakeShared(1, inner, DataType::kInt64),
+               spare = space.TakeShared(1, inner, DataType::kInt64);
   // The merge needs `spare` only once the groups are sorted.
   const Matrix scores = spare.Reshaped(1, inner, src.type);
   const Matrix positions = spare.Reshaped(2, inner, DataType::kInt32).Rows(1, 1);

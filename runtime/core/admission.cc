@@ -73,6 +73,9 @@ void AdmitOnChip(Core& core, const Access& access) {
     Raise(FindingKind::kBadParameter, "{} must be in {}, and is at {}", access.operand, NameOf(memory),
           DescribeAddress(core, access.start.host));
   }
+  const bool is_in_working_space = core.is_working_space_open && offset >= kWorkingSpaceOffset &&
+                                   offset + access.extent <= OnChipMemory::SpanOf(core.arch, memory);
+  if (is_in_working_space) return;
   if (offset + access.extent > capacity) {
     Raise(FindingKind::kOutOfBounds, "{} is {} from offset {} to offset {} of {}, which holds {} bytes", access.operand,
           Verb(access), offset, offset + access.extent, NameOf(memory), capacity);
@@ -96,6 +99,27 @@ void Admit(Core& core, const Footprint& footprint) {
       AdmitOnChip(core.HolderOf(access.start), access);
     }
   }
+}
+
+bool IsSafeForHost(const Core& core, const Footprint& footprint) {
+  return std::ranges::all_of(footprint.accesses(), [&](const Access& access) {
+    const std::byte* start = access.start.host;
+    if ((Number(start) & (access.alignment - 1)) != 0) return false;
+    const Memory memory = access.start.memory;
+    if (memory != Memory::kGlobal) {
+      const std::byte* base = core.HolderOf(access.start).memories[Index(memory)];
+      const uint64_t spare = access.writes() ? 0 : OnChipMemory::kReadableGuardBytes / 2;
+      const uint64_t offset = Number(start) - Number(base);
+      return base != nullptr && offset <= UINT32_MAX &&
+             offset + access.extent <= core.chip().CapacityOf(memory) + spare;
+    }
+    // All of the arena can be read. An allocation can be written to the end of its last page.
+    const AllocationMap& arena = core.run().memory();
+    if (!access.writes()) return arena.Contains(start) && arena.Contains(start + access.extent);
+    const Allocation* owner = arena.Near(start);
+    return owner != nullptr && start >= owner->start && !owner->is_reserved &&
+           Number(start) + access.extent <= RoundUpTo(Number(owner->padded_end()), Mapping::PageSize());
+  });
 }
 
 std::string DescribeAddress(const Core& core, const void* address) {

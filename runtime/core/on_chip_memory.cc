@@ -9,15 +9,15 @@
 
 namespace belay::detail {
 
-// A SIMD body may read a whole repeat past the last active lane, so the bytes after the memory are readable.
-constexpr size_t kReadableGuardBytes = size_t{1} << 20;
-
-OnChipMemory::OnChipMemory(uint32_t capacity)
-    : mapping_(capacity + kReadableGuardBytes, PROT_READ, kOffsetSpace), capacity_(capacity) {
-  if (!mapping_.Protect(0, capacity, PROT_READ | PROT_WRITE)) {
+OnChipMemory::OnChipMemory(Arch arch, Memory memory)
+    : mapping_(SpanOf(arch, memory) + kReadableGuardBytes, PROT_READ, kOffsetSpace),
+      capacity_(ArchitectureOf(arch).CapacityOf(memory)) {
+  constexpr int kWritable = PROT_READ | PROT_WRITE;
+  if (!mapping_.Protect(0, capacity_, kWritable) ||
+      (memory == Memory::kUb && !mapping_.Protect(kWorkingSpaceOffset, kWorkingSpaceBytes, kWritable))) {
     throw std::system_error(errno, std::generic_category(), "cannot map on-chip memory");
   }
-  Refresh(capacity, std::nullopt);
+  Refresh(capacity_, std::nullopt);
 }
 
 void OnChipMemory::Refresh(uint32_t dirty_end, std::optional<uint64_t> shake_seed) {

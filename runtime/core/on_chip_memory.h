@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <optional>
+#include "belay/core/working_space.h"
 #include "runtime/base/mapping.h"
 
 namespace belay::detail {
@@ -18,7 +19,15 @@ class OnChipMemory {
   /// The addresses, from its start on, that count as offsets in a memory.
   static constexpr size_t kOffsetSpace = size_t{1} << 32;
 
-  explicit OnChipMemory(uint32_t capacity);
+  /// A SIMD body may read a whole repeat past the last active lane, so this many bytes after a memory are readable.
+  static constexpr size_t kReadableGuardBytes = size_t{1} << 20;
+
+  /// The offsets that instructions may touch in `memory`: its capacity, and for UB the working space too.
+  static uint32_t SpanOf(Arch arch, Memory memory) {
+    return memory == Memory::kUb ? kWorkingSpaceOffset + kWorkingSpaceBytes : ArchitectureOf(arch).CapacityOf(memory);
+  }
+
+  OnChipMemory(Arch arch, Memory memory);
 
   std::byte* data() const { return mapping_.data(); }
   uint32_t capacity() const { return capacity_; }

@@ -191,5 +191,25 @@ TEST(MatmulTiling, LeavesHalfOfL1ToEachOfTwoStreamedOperands) {
   EXPECT_LE(tiling.get_depthA1() * 128 * 64 * 2, 256 * 1024);
 }
 
+TEST(MatmulTiling, GivesEachCoreAnEqualShareOfPlainRows) {
+  MultiCoreMatmulTiling rows = HalfProduct(1000, 16, 4096, 8);
+  EXPECT_EQ(TilingOf(rows).singleCoreM, 125);
+  MultiCoreMatmulTiling fractals = HalfProduct(1000, 16, 4096, 8);
+  fractals.SetAType(TPosition::GM, CubeFormat::NZ, DataType::DT_FLOAT16);
+  EXPECT_EQ(TilingOf(fractals).singleCoreM, 128);
+}
+
+TEST(MatmulTiling, WarnsOfAFixedBaseAboveTheShape) {
+  const auto log_of = [](int32_t base) {
+    MultiCoreMatmulTiling tiler = HalfProduct(60, 64, 64, 1);
+    tiler.SetFixSplit(base, 64, -1);
+    testing::internal::CaptureStderr();
+    EXPECT_EQ(TilingOf(tiler).baseM, base);
+    return testing::internal::GetCapturedStderr();
+  };
+  EXPECT_EQ(log_of(64), "");
+  EXPECT_THAT(log_of(128), HasSubstr("warning: GetTiling: SetFixSplit gave baseM = 128"));
+}
+
 }  // namespace
 }  // namespace belay::test

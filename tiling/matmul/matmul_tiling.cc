@@ -44,6 +44,17 @@ int32_t RequirePositiveOrUnset(const char* function, Lengths lengths) {
   return bad == lengths.end() ? 0 : Refuse(function, "{} is neither a positive length nor -1", *bad);
 }
 
+/// The page of SetFixSplit says that GetTiling then fails. The vendor's search has no such test, and succeeds.
+void WarnOfLongBase(char name, const belay::detail::AxisRequest& asked, int32_t single) {
+  const int32_t length = asked.length > 0 ? asked.length : single;
+  if (asked.base.exact <= belay::detail::RoundUpTo(length, 16)) return;
+  belay::detail::LogDoubt(
+      "GetTiling",
+      fmt::format(
+          "SetFixSplit gave base{0} = {1}, and its documentation allows no more than {0} = {2}, rounded up to 16", name,
+          asked.base.exact, length));
+}
+
 }  // namespace
 
 MatmulApiTilingBase::MatmulApiTilingBase() : MatmulApiTilingBase(PlatformAscendC(nullptr)) {}
@@ -190,6 +201,8 @@ int64_t MatmulApiTilingBase::GetTiling(AscendC::tiling::TCubeTiling& tiling) {
   found_ = {};
   try {
     tiling = found_ = belay::detail::FindTiling(request_);
+    WarnOfLongBase('M', request_.m, found_.singleCoreM);
+    WarnOfLongBase('N', request_.n, found_.singleCoreN);
     return 0;
   } catch (const belay::detail::NoTiling& reason) {
     return Refuse("GetTiling", "{}", reason.what());

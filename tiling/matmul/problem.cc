@@ -134,6 +134,15 @@ Problem ProblemOf(const MatmulRequest& request) {
                      c_bits};
   if (IsInUb(request.c.position))
     problem.block_elements = std::min(problem.block_elements, bytes(allowed.ubSize) * 8 / c_bits);
+  const auto cuts_anywhere = [&](const MatrixRequest& operand, const AxisRequest& axis) {
+    const auto is_plain = [](const MatrixRequest& matrix) {
+      return matrix.format == CubeFormat::ND && matrix.position == TPosition::GM && BitsOf(matrix.type) >= 8;
+    };
+    return is_plain(operand) && is_plain(request.c) && !request.sparse && !request.is_scaled &&
+           axis.single.exact <= 0 && axis.single.multiple <= 0 && axis.single.least <= 0;
+  };
+  problem.m.cuts_anywhere = cuts_anywhere(request.a, request.m);
+  problem.n.cuts_anywhere = cuts_anywhere(request.b, request.n);
   const auto keep_whole = [](Axis& axis) {
     if (!axis.single_is_fixed) axis.single = {1, axis.length, axis.length};
   };

@@ -30,6 +30,8 @@ struct Axis {
   /// The caller has set the single-core length, and will cover the rest itself if the cores do not.
   bool single_is_fixed;
   Choices base;
+  /// A core's piece may end inside a fractal, since the operands on this axis are plain rows.
+  bool cuts_anywhere = false;
 };
 
 struct Problem {

@@ -162,6 +162,12 @@ Candidate BestGrid(const Problem& problem, bool splits_k) {
   return *best;
 }
 
+/// The vendor chooses its grid in fractals too, but then gives each core an equal share of the elements. So a piece
+/// often ends inside a fractal, and a kernel that cannot handle that must fail here as well.
+int64_t EvenShare(const Axis& axis, int64_t single) {
+  return axis.cuts_anywhere ? CeilDivide(axis.length, CeilDivide(axis.length, single)) : single;
+}
+
 /// An operand that the kernel keeps in L1 takes room from the other.
 int64_t L1Left(const Problem& problem, const Extents& single) {
   const ProductTraits& traits = problem.traits;
@@ -190,7 +196,9 @@ void HoldAllOfA(CubeTiling& tiling, const ProductTraits& traits, int64_t l1_byte
 
 CubeTiling FindTiling(const MatmulRequest& request) {
   const Problem problem = ProblemOf(request);
-  const auto [single, base, cores, cycles] = BestGrid(problem, request.splits_k);
+  auto [single, base, cores, cycles] = BestGrid(problem, request.splits_k);
+  single.m = EvenShare(problem.m, single.m);
+  single.n = EvenShare(problem.n, single.n);
   const auto narrow = [](int64_t value) { return static_cast<int32_t>(value); };
   const auto copies = [](int64_t bytes, int64_t room) { return 2 * bytes <= room ? 2 : 1; };
 

@@ -7,120 +7,133 @@ namespace {
 
 using namespace belay::detail;
 
-ScratchSizes SizesOfPieces(Query& query, const RowScratch& need, const TensorShape& shape) {
+bool IsScalar(const TensorShape& shape) { return shape.GetDimNum() == 0 || shape.GetShapeSize() == 1; }
+
+ScratchSizes SizesOfSelect(const char* function, const TensorShape& src0, const TensorShape& src1,
+                           const TensorShape& mask, uint32_t mask_type_size, bool reuses_mask) {
+  Query query(function);
+  const auto [rows, columns] = query.Rows(IsScalar(src0) ? src1 : src0);
+  const uint32_t mask_columns = query.Rows(mask).columns, mask_bytes = query.TypeSize(mask_type_size, 1);
+  const bool packs_mask = mask_columns != columns && mask_columns > 1 && !reuses_mask;
+  const uint64_t count = uint64_t{rows} * columns;
+  return query.Sizes(device_scratch::Select(count, packs_mask ? count * mask_bytes : 0));
+}
+
+ScratchSizes SizesOfDropOut(const char* function, const TensorShape& shape) {
+  Query query(function);
+  return query.Sizes(device_scratch::DropOut(query.Count(shape)));
+}
+
+ScratchSizes SizesOfAntiQuant(const char* function, const TensorShape& shape, const TensorShape& scale_shape,
+                              bool is_transposed, TensorDataType from, TensorDataType to) {
+  Query query(function);
   const auto [rows, columns] = query.Rows(shape);
-  return query.Sizes(need, row_scratch::PiecesOf(rows, columns));
-}
-
-ScratchSizes SizesOfPieces(const char* function, const RowScratch& need, const TensorShape& shape) {
-  Query query(function);
-  return SizesOfPieces(query, need, shape);
-}
-
-ScratchSizes SizesOfSelect(const char* function, const TensorShape& mask_shape, uint32_t mask_type_size) {
-  Query query(function);
-  return SizesOfPieces(query, row_scratch::MaskedChoice(query.TypeSize(mask_type_size, 1)), mask_shape);
-}
-
-/// The need as a multiple of a source whose elements take `source_bytes`.
-void Factor(const RowScratch& need, uint32_t source_bytes, uint32_t& factor, uint32_t& extra_bytes) {
-  factor = CeilDivide<uint64_t>(need.per_row, row_scratch::kPieceLength * source_bytes);
-  extra_bytes = need.MinBytes();
+  const uint32_t scales = IsScalar(scale_shape) ? 1 : query.Count(scale_shape);
+  if (from == ge::DT_FLOAT4_E2M1 || from == ge::DT_FLOAT4_E1M2)
+    return query.Sizes({is_transposed ? 2 * row_scratch::WholeBlocks(scales) : 0});
+  if (to == ge::DT_FLOAT16) return query.Sizes({});
+  return query.Sizes(device_scratch::AntiQuant(uint64_t{rows} * columns, rows, scales, is_transposed));
 }
 
 }  // namespace
 
 void GetAscendQuantMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
                                  uint32_t& minValue) {
-  SizesOfPieces(__func__, row_scratch::kQuant, srcShape).Store(maxValue, minValue);
+  Query query(__func__);
+  query.Sizes(device_scratch::Quant(query.Count(srcShape))).Store(maxValue, minValue);
 }
 
 void GetAscendQuantTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
-  Factor(row_scratch::kQuant, 2, maxLiveNodeCount, extraBuf);
+  maxLiveNodeCount = 2;
+  extraBuf = 0;
 }
 
 void GetAscendDequantMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
                                    uint32_t& minValue) {
-  SizesOfPieces(__func__, row_scratch::kDequant, srcShape).Store(maxValue, minValue);
+  Query query(__func__);
+  const auto [rows, columns] = query.Rows(srcShape);
+  query.Sizes(device_scratch::Dequant(columns), rows).Store(maxValue, minValue);
 }
 
-void GetAscendDequantTmpBufferFactorSize(const TensorShape& /*srcShape*/, uint32_t& maxLiveNodeCount,
-                                         uint32_t& extraBuf) {
-  Factor(row_scratch::kDequant, sizeof(int32_t), maxLiveNodeCount, extraBuf);
+// The vendor counts this constant in floats, not in bytes.
+void GetAscendDequantTmpBufferFactorSize(const TensorShape& srcShape, uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
+  const bool is_one_row = srcShape.GetDimNum() == 1;
+  maxLiveNodeCount = is_one_row ? 2 : 1;
+  extraBuf = device_scratch::Dequant(is_one_row ? 0 : Query(__func__).Rows(srcShape).columns).fixed / sizeof(float);
 }
 
-uint32_t GetAscendAntiQuantMaxTmpSize(const TensorShape& srcShape, const TensorShape& /*scaleShape*/,
-                                      bool /*isTranspose*/, TensorDataType /*inputDataType*/,
-                                      TensorDataType outputDataType) {
-  return SizesOfPieces(__func__, row_scratch::AntiQuant(outputDataType != ge::DT_FLOAT16), srcShape).max;
+uint32_t GetAscendAntiQuantMaxTmpSize(const TensorShape& srcShape, const TensorShape& scaleShape, bool isTranspose,
+                                      TensorDataType inputDataType, TensorDataType outputDataType) {
+  return SizesOfAntiQuant(__func__, srcShape, scaleShape, isTranspose, inputDataType, outputDataType).max;
 }
 
-uint32_t GetAscendAntiQuantMinTmpSize(const TensorShape& srcShape, const TensorShape& /*scaleShape*/,
-                                      bool /*isTranspose*/, TensorDataType /*inputDataType*/,
-                                      TensorDataType outputDataType) {
-  return SizesOfPieces(__func__, row_scratch::AntiQuant(outputDataType != ge::DT_FLOAT16), srcShape).min;
+uint32_t GetAscendAntiQuantMinTmpSize(const TensorShape& srcShape, const TensorShape& scaleShape, bool isTranspose,
+                                      TensorDataType inputDataType, TensorDataType outputDataType) {
+  return SizesOfAntiQuant(__func__, srcShape, scaleShape, isTranspose, inputDataType, outputDataType).min;
 }
 
-void GetAscendAntiQuantMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& /*scaleShape*/,
-                                     bool /*isTranspose*/, TensorDataType /*inputDataType*/,
-                                     TensorDataType outputDataType, uint32_t& maxValue, uint32_t& minValue) {
-  SizesOfPieces(__func__, row_scratch::AntiQuant(outputDataType != ge::DT_FLOAT16), srcShape).Store(maxValue, minValue);
+void GetAscendAntiQuantMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& scaleShape, bool isTranspose,
+                                     TensorDataType inputDataType, TensorDataType outputDataType, uint32_t& maxValue,
+                                     uint32_t& minValue) {
+  SizesOfAntiQuant(__func__, srcShape, scaleShape, isTranspose, inputDataType, outputDataType)
+      .Store(maxValue, minValue);
 }
 
-void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape& /*srcShape*/, const TensorShape& /*scaleShape*/,
-                                           bool /*isTranspose*/, TensorDataType /*inputDataType*/,
-                                           TensorDataType outputDataType, uint32_t& maxLiveNodeCount,
-                                           uint32_t& extraBuf) {
-  Factor(row_scratch::AntiQuant(outputDataType != ge::DT_FLOAT16), 1, maxLiveNodeCount, extraBuf);
+void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape& srcShape, const TensorShape& scaleShape, bool isTranspose,
+                                           TensorDataType inputDataType, TensorDataType outputDataType,
+                                           uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
+  const uint32_t least =
+      SizesOfAntiQuant(__func__, srcShape, scaleShape, isTranspose, inputDataType, outputDataType).min;
+  // Only with one scale does the need grow with the source.
+  maxLiveNodeCount = least != 0 && IsScalar(scaleShape) ? 1 : 0;
+  extraBuf = maxLiveNodeCount != 0 ? 0 : least;
 }
 
-uint32_t GetSelectMaxTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
-                             uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                             bool /*isReuseMask*/) {
-  return SizesOfSelect(__func__, maskShape, maskTypeSize).max;
+uint32_t GetSelectMaxTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t /*srcTypeSize*/,
+                             const TensorShape& maskShape, uint32_t maskTypeSize, bool isReuseMask) {
+  return SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).max;
 }
 
-uint32_t GetSelectMinTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
-                             uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                             bool /*isReuseMask*/) {
-  return SizesOfSelect(__func__, maskShape, maskTypeSize).min;
+uint32_t GetSelectMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t /*srcTypeSize*/,
+                             const TensorShape& maskShape, uint32_t maskTypeSize, bool isReuseMask) {
+  return SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).min;
 }
 
-void GetSelectMaxMinTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
-                            uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                            bool /*isReuseMask*/, uint32_t& maxValue, uint32_t& minValue) {
-  SizesOfSelect(__func__, maskShape, maskTypeSize).Store(maxValue, minValue);
+void GetSelectMaxMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t /*srcTypeSize*/,
+                            const TensorShape& maskShape, uint32_t maskTypeSize, bool isReuseMask, uint32_t& maxValue,
+                            uint32_t& minValue) {
+  SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).Store(maxValue, minValue);
 }
 
-uint32_t GetSelectWithBytesMaskMaxTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
+uint32_t GetSelectWithBytesMaskMaxTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape,
                                           uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                                          bool /*isReuseMask*/) {
-  return SizesOfSelect(__func__, maskShape, maskTypeSize).max;
+                                          bool isReuseMask) {
+  return SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).max;
 }
 
-uint32_t GetSelectWithBytesMaskMinTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
+uint32_t GetSelectWithBytesMaskMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape,
                                           uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                                          bool /*isReuseMask*/) {
-  return SizesOfSelect(__func__, maskShape, maskTypeSize).min;
+                                          bool isReuseMask) {
+  return SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).min;
 }
 
-void GetSelectWithBytesMaskMaxMinTmpSize(const TensorShape& /*src0Shape*/, const TensorShape& /*src1Shape*/,
+void GetSelectWithBytesMaskMaxMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape,
                                          uint32_t /*srcTypeSize*/, const TensorShape& maskShape, uint32_t maskTypeSize,
-                                         bool /*isReuseMask*/, uint32_t& maxValue, uint32_t& minValue) {
-  SizesOfSelect(__func__, maskShape, maskTypeSize).Store(maxValue, minValue);
+                                         bool isReuseMask, uint32_t& maxValue, uint32_t& minValue) {
+  SizesOfSelect(__func__, src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask).Store(maxValue, minValue);
 }
 
 uint32_t GetDropOutMaxTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/) {
-  return SizesOfSelect(__func__, srcShape, 1).max;
+  return SizesOfDropOut(__func__, srcShape).max;
 }
 
 uint32_t GetDropOutMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/) {
-  return SizesOfSelect(__func__, srcShape, 1).min;
+  return SizesOfDropOut(__func__, srcShape).min;
 }
 
 void GetDropOutMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/,
                              uint32_t& maxValue, uint32_t& minValue) {
-  SizesOfSelect(__func__, srcShape, 1).Store(maxValue, minValue);
+  SizesOfDropOut(__func__, srcShape).Store(maxValue, minValue);
 }
 
 }  // namespace AscendC

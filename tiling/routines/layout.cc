@@ -1,5 +1,6 @@
 #include "belay/tiling/routines/layout.h"
 
+#include "tiling/platform/figures.h"
 #include "tiling/routines/query.h"
 
 namespace AscendC {
@@ -9,18 +10,20 @@ using namespace belay::detail;
 
 constexpr uint32_t kMatrixTranspose = 7;
 
-void SizeOneBlock(const char* function, const TensorShape& shape, uint32_t& maxValue, uint32_t& minValue) {
-  Query query(function);
-  query.Count(shape);
-  query.Sizes(row_scratch::kOneBlock, 1).Store(maxValue, minValue);
-}
-
 }  // namespace
 
-void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/, const TensorShape& /*srcShape*/,
-                               const TensorShape& dstShape, uint32_t /*typeSize*/, bool /*isReuseSource*/,
+void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const TensorShape& srcShape,
+                               const TensorShape& dstShape, uint32_t typeSize, bool /*isReuseSource*/,
                                uint32_t& maxValue, uint32_t& minValue) {
-  SizeOneBlock(__func__, dstShape, maxValue, minValue);
+  Query query(__func__);
+  const auto [rows, columns] = query.Rows(dstShape);
+  const device_scratch::BroadcastShape shape = {.source_count = query.Count(srcShape),
+                                                .rows = rows,
+                                                .columns = columns,
+                                                .element_bytes = typeSize,
+                                                .repeats_columns = query.Rows(srcShape).columns == 1};
+  const bool in_registers = ArchitectureOf(platform.GetSocVersion()).has_vector_registers;
+  query.Sizes(in_registers ? ScratchRange{} : device_scratch::Broadcast(shape)).Store(maxValue, minValue);
 }
 
 void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }
@@ -30,7 +33,8 @@ void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
 }
 
 void GetPadMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue, uint32_t& minValue) {
-  SizeOneBlock(__func__, srcShape, maxValue, minValue);
+  Query query(__func__);
+  query.Sizes(device_scratch::Pad(query.Count(srcShape))).Store(maxValue, minValue);
 }
 
 void PadTilingFunc(const TensorShape& srcShape, const TensorShape& oriSrcShape, uint32_t /*stackBufferSize*/,
@@ -42,7 +46,9 @@ void PadTilingFunc(const TensorShape& srcShape, const TensorShape& oriSrcShape, 
 
 void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/, const TensorShape& srcShape,
                            uint32_t /*typeSize*/, uint32_t& maxValue, uint32_t& minValue) {
-  SizeOneBlock(__func__, srcShape, maxValue, minValue);
+  Query query(__func__);
+  query.Count(srcShape);
+  query.Sizes({}).Store(maxValue, minValue);
 }
 
 void UnPadTilingFunc(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, uint32_t /*typeSize*/,
@@ -52,9 +58,12 @@ void UnPadTilingFunc(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, 
   query.Store(tiling, UnPadTiling{rows, columns});
 }
 
-void GetTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t /*transposeType*/,
+void GetTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t transposeType,
                                uint32_t& maxValue, uint32_t& minValue) {
-  SizeOneBlock(__func__, srcShape, maxValue, minValue);
+  Query query(__func__);
+  query.Count(srcShape);
+  const uint32_t positions = transposeType < kMatrixTranspose ? query.Axis(srcShape, 4, 2) : 0;
+  query.Sizes(device_scratch::Transpose(transposeType, positions, typeSize)).Store(maxValue, minValue);
 }
 
 void GetTransposeTilingInfo(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, uint32_t typeSize,
@@ -92,7 +101,12 @@ bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platfo
   query.Count(srcShape);
   query.Count(dstShape);
   query.Require(IsTransDataPair(config), "it converts only between NCDHW and NDC1HWC0 or FRACTAL_Z_3D");
-  return query.Sizes(row_scratch::kOneBlock, 1).Store(maxValue, minValue);
+  const bool to_blocked = config.srcFormat == DataFormat::NCDHW;
+  const auto axis = [&](size_t index) -> uint64_t { return query.Axis(to_blocked ? srcShape : dstShape, 5, index); };
+  const bool is_fractal = (to_blocked ? config.dstFormat : config.srcFormat) == DataFormat::FRACTAL_Z_3D;
+  return query
+      .Sizes({device_scratch::TransData({axis(0), axis(1), axis(2), axis(3) * axis(4)}, is_fractal, to_blocked)})
+      .Store(maxValue, minValue);
 }
 
 }  // namespace AscendC

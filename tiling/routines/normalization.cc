@@ -67,16 +67,13 @@ Tiling TileLayerNorm(const Sequences& shape, uint32_t rows_per_pass) {
   return tiling;
 }
 
-/// The vendor's normalisations keep the means and the variances of all `rows`, and copies of the rows of a pass.
-RowScratch CopiesAndStatistics(uint32_t copies, uint64_t rows, uint64_t columns) {
-  return {copies * row_scratch::Floats(columns), 2 * row_scratch::Floats(rows)};
-}
+using device_scratch::CopiesAndStatistics;
 
 /// The sizes of Normalize on dav-2201, where gamma and beta are widened unless they are floats.
-ScratchSizes SizesOfNormalize(Query& query, const Sequences& shape, uint32_t weight_size, const RowScratch& own) {
+ScratchSizes SizesOfNormalize(Query& query, const Sequences& shape, uint32_t weight_size) {
   const uint64_t row_bytes = row_scratch::Floats(shape.pitch);
   const uint64_t least = std::max(row_scratch::Floats(shape.rows()), (query.Stages(weight_size) ? 4 : 2) * row_bytes);
-  return query.Sizes(2 * row_bytes * (1 + RoundUpTo<uint64_t>(shape.rows(), 8)), least, own);
+  return query.Sizes({least, 2 * row_bytes * (1 + RoundUpTo<uint64_t>(shape.rows(), 8))});
 }
 
 /// A basic block has a multiple of this many rows.
@@ -85,11 +82,6 @@ constexpr uint32_t kBasicRows = 8;
 void RequireBasicBlocks(Query& query, const Sequences& shape) {
   query.Require(shape.rows() % kBasicRows == 0 && shape.pitch % 64 == 0 && shape.pitch < 2048,
                 "with isBasicBlock, B * S must be a multiple of 8, and H a multiple of 64 below 2048");
-}
-
-/// A row of halves is kept twice as floats, and a row of floats once.
-uint64_t RmsNormRowBytes(Query& query, const Sequences& shape, uint32_t type_size) {
-  return (query.Stages(type_size) ? 2 : 1) * row_scratch::Floats(shape.pitch);
 }
 
 tiling::GroupNormTiling ShapeOfGroups(Query& query, const TensorShape& shape, uint32_t type_size, uint32_t groups) {
@@ -148,23 +140,30 @@ void GetLayerNormNDTillingInfo(const TensorShape& srcShape, uint32_t stackBuffer
   GetLayerNormNDTilingInfo(srcShape, stackBufferSize, typeSize, isReuseSource, tiling);
 }
 
-void GetLayerNormGradMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/,
+void GetLayerNormGradMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource,
                                    uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  query.TypeSize(typeSize);
-  query.Sizes(row_scratch::LayerNormGrad(shape.pitch), shape.rows()).Store(maxValue, minValue);
+  query
+      .Sizes(device_scratch::LayerNormGrad(shape.rows(), shape.pitch, query.TypeSize(typeSize), isReuseSource,
+                                           TilesForRegisters()))
+      .Store(maxValue, minValue);
 }
 
 void GetLayerNormGradNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
-                                  bool /*isReuseSource*/, BELAY_TILING_OUTPUT(LayerNormGradTiling) tiling) {
+                                  bool isReuseSource, BELAY_TILING_OUTPUT(LayerNormGradTiling) tiling) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  query.TypeSize(typeSize);
+  const uint32_t copies = device_scratch::LayerNormGradCopies(query.TypeSize(typeSize), isReuseSource);
+  const RowScratch need = {copies * row_scratch::Floats(shape.pitch)};
   auto result = shape.As<LayerNormGradTiling>();
   result.stackBufferSize = stackBufferSize;
-  result.nohCalSize = query.RowsPerPass(row_scratch::LayerNormGrad(shape.pitch), shape.rows(), stackBufferSize);
+  // The reported minimum for halves is below one row of floats, so too little room here means one row at a time.
+  result.nohCalSize = std::max(1U, need.RowsIn(stackBufferSize, shape.rows()));
   result.oneCalSize = result.nohCalSize * shape.pitch;
+  result.loopNum = shape.rows() / result.nohCalSize;
+  result.nohTailSize = shape.rows() % result.nohCalSize;
+  result.tailSize = result.nohTailSize * shape.pitch;
   query.Store(tiling, result);
 }
 
@@ -172,15 +171,15 @@ void GetLayerNormGradBetaMaxMinTmpSize(const TensorShape& srcShape, uint32_t typ
                                        uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  const uint64_t row_bytes = (query.Stages(typeSize) ? 4 : 2) * row_scratch::Floats(shape.pitch);
-  query.Sizes(RowScratch{row_bytes}, shape.rows()).Store(maxValue, minValue);
+  query.Sizes(device_scratch::LayerNormGradBeta(shape.pitch, query.TypeSize(typeSize)), shape.rows())
+      .Store(maxValue, minValue);
 }
 
 void GetLayerNormGradBetaNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                                       bool /*isReuseSource*/, BELAY_TILING_OUTPUT(LayerNormGradBetaTiling) tiling) {
   Query query(__func__);
   const Sequences shape = WithOriginalLength(query, srcShape);
-  const uint32_t rows = query.RowsPerPass(row_scratch::LayerNormGradBeta(shape.pitch, query.Stages(typeSize)),
+  const uint32_t rows = query.RowsPerPass(device_scratch::LayerNormGradBeta(shape.pitch, query.TypeSize(typeSize)),
                                           shape.rows(), stackBufferSize);
   query.Store(tiling, TileRows<LayerNormGradBetaTiling>(shape, rows));
 }
@@ -189,15 +188,14 @@ void GetLayerNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, b
                                bool /*isComputeRstd*/, bool /*isOnlyOutput*/, uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  const RowScratch own = row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize));
   // The variances of all rows come before what Normalize needs.
   const uint64_t variances = row_scratch::Floats(shape.rows());
   if (TilesForRegisters()) {
-    query.Sizes(own.BytesFor(shape.rows()), 2 * (kRepeatBytes + variances), own).Store(maxValue, minValue);
+    query.Sizes({2 * (kRepeatBytes + variances)}).Store(maxValue, minValue);
     return;
   }
-  const ScratchSizes normalize = SizesOfNormalize(query, shape, typeSize, {});
-  query.Sizes(variances + normalize.max, variances + normalize.min, own).Store(maxValue, minValue);
+  const ScratchSizes normalize = SizesOfNormalize(query, shape, typeSize);
+  query.Sizes(variances + normalize.max, variances + normalize.min).Store(maxValue, minValue);
 }
 
 void GetLayerNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -205,8 +203,9 @@ void GetLayerNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferS
                               BELAY_TILING_OUTPUT(LayerNormSeparateTiling) tiling) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  const uint32_t rows =
-      query.RowsPerPass(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows(), stackBufferSize);
+  const uint32_t rows = TilesForRegisters()
+                            ? shape.rows()
+                            : query.RowsPerPass({2 * row_scratch::Floats(shape.pitch)}, shape.rows(), stackBufferSize);
   query.Store(tiling, LayerNormSeparateTiling{.aLength = shape.rows(),
                                               .rLength = shape.columns,
                                               .arCurLength = rows * shape.pitch,
@@ -219,9 +218,7 @@ void GetNormalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSizeU, 
                                uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
-  const RowScratch own = row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize));
-  (TilesForRegisters() ? query.Sizes(own, shape.rows()) : SizesOfNormalize(query, shape, typeSizeU, own))
-      .Store(maxValue, minValue);
+  (TilesForRegisters() ? query.Sizes({}) : SizesOfNormalize(query, shape, typeSizeU)).Store(maxValue, minValue);
 }
 
 bool GetDeepNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource, bool /*isBasicBlock*/,
@@ -233,12 +230,13 @@ bool GetDeepNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bo
 }
 
 bool GetDeepNormTilingInfo(const TensorShape& srcShape, const TensorShape& originSrcShape, uint32_t stackBufferSize,
-                           uint32_t typeSize, bool /*isReuseSource*/, bool /*isBasicBlock*/,
+                           uint32_t typeSize, bool isReuseSource, bool /*isBasicBlock*/,
                            BELAY_TILING_OUTPUT(DeepNormTiling) tiling) {
   Query query(__func__);
   const Sequences shape = WithOriginalShape(query, srcShape, originSrcShape);
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
   const uint32_t rows =
-      query.RowsPerPass(row_scratch::LayerNorm(shape.pitch, query.Stages(typeSize)), shape.rows(), stackBufferSize);
+      query.RowsPerPass(CopiesAndStatistics(copies, shape.rows(), shape.pitch), shape.rows(), stackBufferSize);
   return query.Store(tiling, TileLayerNorm<DeepNormTiling>(shape, rows));
 }
 
@@ -247,7 +245,7 @@ bool GetRmsNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uin
   Query query(__func__);
   const Sequences shape = AsOneBatch(query, srcShape, typeSize);
   if (isBasicBlock) RequireBasicBlocks(query, shape);
-  const uint64_t row_bytes = RmsNormRowBytes(query, shape, typeSize);
+  const uint64_t row_bytes = device_scratch::RmsNormRow(shape.pitch, query.TypeSize(typeSize));
   const uint64_t scales = sizeof(float) * RoundUpTo(shape.rows(), kBlockBytes / query.TypeSize(typeSize));
   return query.Sizes(shape.rows() * row_bytes + scales, row_bytes + kBlockBytes).Store(maxValue, minValue);
 }
@@ -258,7 +256,7 @@ bool GetRmsNormTilingInfo(const TensorShape& srcShape, const TensorShape& origin
   Query query(__func__);
   const Sequences shape = WithOriginalShape(query, srcShape, originSrcShape);
   if (isBasicBlock) RequireBasicBlocks(query, shape);
-  const uint64_t row_bytes = RmsNormRowBytes(query, shape, typeSize);
+  const uint64_t row_bytes = device_scratch::RmsNormRow(shape.pitch, query.TypeSize(typeSize));
   query.RowsPerPass({row_bytes, kBlockBytes}, 1, stackBufferSize);
   if (!query.is_valid()) return query.Store(tiling, RmsNormTiling{});
 
@@ -291,9 +289,8 @@ bool GetBatchNormMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& o
   // A pass takes at least a block of columns from every batch, or with basic blocks a repeat.
   const uint64_t least_columns = isBasicBlock ? kRepeatBytes / sizeof(float) : width;
   return query
-      .Sizes(CopiesAndStatistics(3, columns, batches * columns).MinBytes(),
-             CopiesAndStatistics(3, columns, batches * least_columns).MinBytes(),
-             row_scratch::BatchNorm(batches, width))
+      .Sizes({device_scratch::BatchNorm(batches, columns, least_columns).MinBytes(),
+              device_scratch::BatchNorm(batches, columns, columns).MinBytes()})
       .Store(maxValue, minValue);
 }
 
@@ -305,7 +302,8 @@ bool GetBatchNormNDTilingInfo(const TensorShape& srcShape, const TensorShape& or
   const uint32_t width = kBlockBytes / query.TypeSize(typeSize);
   const uint32_t batches = query.Axis(originSrcShape, 3, 0), columns = shape.length * shape.pitch;
   query.Require(columns % width == 0, "S * H elements must fill whole 32-byte blocks");
-  const uint32_t blocks = query.RowsPerPass(row_scratch::BatchNorm(batches, width), columns / width, stackBufferSize);
+  const uint32_t blocks =
+      query.RowsPerPass(device_scratch::BatchNorm(batches, columns, width), columns / width, stackBufferSize);
   return query.Store(tiling, BatchNormTiling{.originalBLength = batches,
                                              .meanVarSize = columns,
                                              .shCurLength = blocks * width,
@@ -318,30 +316,30 @@ void GetGroupNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, b
   const GroupNormTiling shape = ShapeOfGroups(query, srcShape, typeSize, groupNum);
   const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
   const RowScratch groups = CopiesAndStatistics(copies, shape.meanVarSize, shape.dhwAlignSize);
-  query.Sizes(groups.BytesFor(shape.meanVarSize), groups.MinBytes(), row_scratch::GroupNorm(shape.d, shape.hwAlignSize))
-      .Store(maxValue, minValue);
+  query.Sizes(groups, shape.meanVarSize).Store(maxValue, minValue);
 }
 
 void GetGroupNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
-                              bool /*isReuseSource*/, uint32_t groupNum, BELAY_TILING_OUTPUT(GroupNormTiling) tiling) {
+                              bool isReuseSource, uint32_t groupNum, BELAY_TILING_OUTPUT(GroupNormTiling) tiling) {
   Query query(__func__);
   const GroupNormTiling shape = ShapeOfGroups(query, srcShape, typeSize, groupNum);
-  query.RowsPerPass(row_scratch::GroupNorm(shape.d, shape.hwAlignSize), 1, stackBufferSize);
+  const uint32_t copies = device_scratch::LayerNormCopies(query.TypeSize(typeSize), isReuseSource);
+  query.RowsPerPass(CopiesAndStatistics(copies, shape.meanVarSize, shape.dhwAlignSize), 1, stackBufferSize);
   query.Store(tiling, shape);
 }
 
 void GetWelfordUpdateMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSizeT, uint32_t /*typeSizeU*/,
                                    bool isReuseSource, bool /*isInplace*/, uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
-  const uint64_t piece_bytes = kRepeatBytes * (typeSizeT == 2 ? 3 : isReuseSource ? 1 : 2);
-  query.Sizes(row_scratch::PiecesOf(1, query.Count(srcShape)) * piece_bytes, piece_bytes, row_scratch::kWelfordUpdate)
-      .Store(maxValue, minValue);
+  const ScratchRange need = device_scratch::WelfordUpdate(query.Count(srcShape), typeSizeT, isReuseSource);
+  query.Sizes(TilesForRegisters() ? ScratchRange{} : need).Store(maxValue, minValue);
 }
 
 void GetWelfordFinalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/,
                                      uint32_t& maxValue, uint32_t& minValue) {
   Query query(__func__);
-  query.Sizes(row_scratch::kWelfordFinalize, row_scratch::PiecesOf(1, query.Count(srcShape))).Store(maxValue, minValue);
+  query.Sizes(device_scratch::WelfordFinalize(query.Rows(srcShape).columns, TilesForRegisters()))
+      .Store(maxValue, minValue);
 }
 
 }  // namespace AscendC

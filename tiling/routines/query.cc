@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "belay/tiling/routines/functions.h"
+#include "belay/tiling/routines/register_routines.h"
 #include "tiling/log.h"
 #include "tiling/platform/figures.h"
 
@@ -53,15 +54,6 @@ ScratchSizes Query::Sizes(uint64_t max_bytes, uint64_t min_bytes) {
                    : ScratchSizes{};
 }
 
-ScratchSizes Query::Sizes(const RowScratch& need, uint64_t rows) {
-  return Sizes(std::max<uint64_t>(need.BytesFor(rows), kBlockBytes), std::max<uint64_t>(need.MinBytes(), kBlockBytes));
-}
-
-ScratchSizes Query::Sizes(uint64_t max_bytes, uint64_t min_bytes, const RowScratch& own) {
-  min_bytes = std::max(min_bytes, own.MinBytes());
-  return Sizes(std::max(max_bytes, min_bytes), min_bytes);
-}
-
 uint32_t Query::RowsPerPass(const RowScratch& need, uint32_t rows, uint32_t bytes) {
   Require(bytes >= need.MinBytes(),
           fmt::format("it needs at least {} bytes of scratch space, and is given {}", need.MinBytes(), bytes));
@@ -71,16 +63,29 @@ uint32_t Query::RowsPerPass(const RowScratch& need, uint32_t rows, uint32_t byte
 bool SizeFunctionScratch(const char* function, const FunctionScratchByType& need, const ge::Shape& shape,
                          uint32_t type_size, bool reuses_source, uint32_t& max_bytes, uint32_t& min_bytes) {
   Query query(function);
+  if (need.in_registers.differs && TilesForRegisters()) {
+    const uint64_t bytes = uint64_t{query.Count(shape)} * need.PerElementInRegisters(type_size);
+    return query.Sizes({bytes}).Store(max_bytes, min_bytes);
+  }
   const FunctionScratch scratch = need.For(query.TypeSize(type_size), reuses_source);
   return query.Sizes(scratch.MaxBytes(query.Count(shape)), scratch.min_bytes).Store(max_bytes, min_bytes);
+}
+
+void SizeScratchByCount(const char* function, const ge::Shape& shape, uint64_t (*bytes_for)(uint64_t count),
+                        uint32_t& max_bytes, uint32_t& min_bytes) {
+  Query query(function);
+  const uint32_t count = query.Count(shape);
+  query.Sizes({bytes_for != nullptr ? bytes_for(count) : 0}).Store(max_bytes, min_bytes);
 }
 
 void FactorFunctionScratch(const char* function, const FunctionScratchByType& need, uint32_t type_size,
                            uint32_t& factor, uint32_t& extra_bytes) {
   Query query(function);
   const uint32_t bytes = query.TypeSize(type_size);
-  factor = query.is_valid() ? CeilDivide(need.For(bytes).per_element, bytes) : 0;
-  extra_bytes = query.is_valid() ? need.For(bytes).fixed : 0;
+  const bool differs = need.in_registers.differs && TilesForRegisters();
+  const FunctionScratch scratch = differs ? FunctionScratch{need.PerElementInRegisters(bytes), 0} : need.For(bytes);
+  factor = query.is_valid() ? CeilDivide(scratch.per_element, bytes) : 0;
+  extra_bytes = query.is_valid() ? scratch.fixed : 0;
 }
 
 }  // namespace belay::detail

@@ -1,11 +1,12 @@
 // One call of a host function, which checks its arguments as it reads them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 #include "belay/tiling/shape.h"
-#include "belay/tiling_data/row_scratch.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 
@@ -47,10 +48,8 @@ class Query {
   bool Stages(uint32_t type_size) { return TypeSize(type_size) != sizeof(float); }
 
   ScratchSizes Sizes(uint64_t max_bytes, uint64_t min_bytes);
-  /// Never less than a block, so that a buffer of this size can always be made.
-  ScratchSizes Sizes(const RowScratch& need, uint64_t rows);
-  /// The vendor's figures, raised where Belay's own routine needs more.
-  ScratchSizes Sizes(uint64_t max_bytes, uint64_t min_bytes, const RowScratch& own);
+  ScratchSizes Sizes(const ScratchRange& range) { return Sizes(std::max(range.most, range.least), range.least); }
+  ScratchSizes Sizes(const RowScratch& need, uint64_t rows) { return Sizes(ScratchRange::OfRows(need, rows)); }
   /// The rows of a pass with `bytes` of scratch space, which must hold one.
   uint32_t RowsPerPass(const RowScratch& need, uint32_t rows, uint32_t bytes);
 

@@ -25,40 +25,34 @@ struct Rows {
   uint64_t count = 0, columns = 0;
 };
 
-/// What the vendor's host functions report for a routine, and what Belay's own routine takes.
+/// What the vendor's host functions report for a routine.
 struct Need {
   uint64_t row;          ///< For each row of a pass, on dav-2201.
   uint64_t least, most;  ///< On the chip that the host tiles for.
-  RowScratch own;
 };
 
-/// dav-3510 takes all rows at once.
 uint64_t InRegisters(const Rows& rows, uint32_t floats_beside_row = 8) {
-  return std::max(sizeof(float) * rows.count * (rows.columns + floats_beside_row) + 4 * kRepeatBytes +
-                      row_scratch::Floats(rows.count),
-                  rows.count * (sizeof(float) * rows.columns + device_scratch::Statistic(rows.statistic_bytes)));
+  return device_scratch::SoftmaxInRegisters(rows.count, rows.columns, rows.statistic_bytes, floats_beside_row);
 }
 
 Need Plain(const Rows& rows) {
   const uint64_t row = device_scratch::SoftmaxRow(rows.columns, rows.statistic_bytes);
-  return {row, TilesForRegisters() ? InRegisters(rows) : row, rows.count * row,
-          row_scratch::Softmax(rows.columns, true, false)};
+  return {row, TilesForRegisters() ? InRegisters(rows) : row, rows.count * row};
 }
 
 Need Flash(const Rows& rows, bool updates) {
   if (!updates) return Plain(rows);
   const uint64_t row = device_scratch::FlashUpdateRow(rows.columns, rows.statistic_bytes);
-  const RowScratch own = row_scratch::Softmax(rows.columns, rows.element_bytes != sizeof(float), true);
-  if (!TilesForRegisters()) return {row, row, rows.count * row, own};
+  if (!TilesForRegisters()) return {row, row, rows.count * row};
   const uint64_t most = Plain(rows).most;
-  return {row, most - rows.count * kRepeatBytes, most, own};
+  return {row, most - rows.count * kRepeatBytes, most};
 }
 
 Need FlashV2(const Rows& rows, bool updates, bool is_basic_block, bool packs_statistics) {
   const bool stages = rows.element_bytes != sizeof(float);
   const uint64_t statistic = device_scratch::Statistic(rows.statistic_bytes);
   const uint64_t row = device_scratch::FlashV2Row(rows.columns, rows.element_bytes, rows.statistic_bytes);
-  Need need = {row, row, rows.count * row, row_scratch::Softmax(rows.columns, stages, stages)};
+  Need need = {row, row, rows.count * row};
   if (TilesForRegisters()) {
     const uint64_t head = RoundUpTo<uint64_t>(rows.count, kRepeatBytes / sizeof(float)) * sizeof(float);
     const uint64_t staged_row =
@@ -88,23 +82,19 @@ Need FlashV2(const Rows& rows, bool updates, bool is_basic_block, bool packs_sta
 }
 
 Need FlashV3(const Rows& rows, bool updates) {
-  const RowScratch own = row_scratch::SoftmaxFlashV3(rows.columns);
-  // Two copies of the row, a repeat, and five statistics.
-  const uint64_t row = device_scratch::SoftmaxRow(2 * rows.columns, rows.statistic_bytes) +
-                       4 * device_scratch::Statistic(rows.statistic_bytes);
-  if (!TilesForRegisters()) return {row, row, rows.count * row, own};
+  const uint64_t row = device_scratch::FlashV3Row(rows.columns, rows.statistic_bytes);
+  if (!TilesForRegisters()) return {row, row, rows.count * row};
   const uint64_t all = Plain(rows).most - (updates ? 0 : rows.count * device_scratch::Statistic(rows.statistic_bytes));
-  return {row, all, all, own};
+  return {row, all, all};
 }
 
 Need Grad(const Rows& rows, bool stops_at_sum) {
   const uint64_t row = device_scratch::SoftmaxGradRow(rows.columns, rows.element_bytes, stops_at_sum);
   const uint64_t sums = RoundUpTo<uint64_t>(rows.count * sizeof(float), kRepeatBytes) * (stops_at_sum ? 1 : 2);
-  return {row, TilesForRegisters() ? sums : row, rows.count * row,
-          row_scratch::SoftmaxGrad(rows.columns, rows.element_bytes != sizeof(float))};
+  return {row, TilesForRegisters() ? sums : row, rows.count * row};
 }
 
-ScratchSizes SizesOf(Rows rows, const Need& need) { return rows.query.Sizes(need.most, need.least, need.own); }
+ScratchSizes SizesOf(Rows rows, const Need& need) { return rows.query.Sizes({need.least, need.most}); }
 
 template <typename Tiling, typename WithSetters>
 void Tile(Rows rows, const Need& need, uint32_t scratch_bytes, TilingOutput<Tiling, WithSetters> output) {

@@ -1,14 +1,19 @@
 // The room and the arguments that the vendor's routines need. The figures are those of its host functions.
+#include "belay/adv_api/layout/broadcast.h"
 #include "belay/adv_api/math/activations.h"
 #include "belay/adv_api/math/functions.h"
 #include "belay/adv_api/normalization/layer_norm.h"
+#include "belay/adv_api/quantization/dequant.h"
 #include "belay/adv_api/reduce/reduce.h"
 #include "belay/adv_api/softmax/flash.h"
 #include "belay/adv_api/softmax/softmax.h"
+#include "belay/tiling/routines/elementwise.h"
 #include "belay/tiling/routines/functions.h"
+#include "belay/tiling/routines/layout.h"
 #include "belay/tiling/routines/normalization.h"
 #include "belay/tiling/routines/reduce.h"
 #include "belay/tiling/routines/softmax.h"
+#include "belay/tiling/routines/sort.h"
 #include "tests/adv_api/routines/harness.h"
 #include "tests/support/checking.h"
 
@@ -42,6 +47,55 @@ TEST(HostFunctions, ReportTheRoomThatTheDeviceNeeds) {
   RmsNormTiling tiling;
   ASSERT_TRUE(GetRmsNormTilingInfo(ShapeOf(1, 16, 1024), ShapeOf(1, 16, 1024), 32768, 4, tiling));
   EXPECT_THAT((std::array{tiling.mainBsLength, tiling.loopRound, tiling.tailBsLength}), ElementsAre(7, 2, 2));
+}
+
+TEST(HostFunctions, ReportTheDevicesRoomForQuantisationsLayoutsAndSorts) {
+  const auto& platform = *platform_ascendc::PlatformAscendCManager::GetInstance();
+  const auto shape = ShapeOf(16, 1024);
+  ScratchRange range;
+  GetAscendQuantMaxMinTmpSize(shape, 2, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(512, 32768));
+  GetAscendDequantMaxMinTmpSize(shape, 4, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(4 * (64 + 1024 + 1032), 4 * (64 + 16384 + 1032)));
+  EXPECT_EQ(GetAscendAntiQuantMinTmpSize(shape, ShapeOf(1, 1024), false, ge::DT_INT8, ge::DT_BF16), 8192 + 4096);
+  EXPECT_EQ(GetSelectMinTmpSize(shape, ShapeOf(1), 2, shape, 1, true), 8192 + 512);
+  GetBroadCastMaxMinTmpSize(platform, ShapeOf(16, 1), ShapeOf(16, 20), 4, false, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(256 + 8 * 96, 512 + 16 * 96));
+  GetPadMaxMinTmpSize(ShapeOf(16, 31), 2, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(1024, 31 * 1024));
+  GetTopKMaxMinTmpSize(platform, 64, 2, false, false, TopKMode::TOPK_NORMAL, true, 4, range.max, range.min);
+  EXPECT_EQ(range.min, 20 * 64);
+  GetLayerNormGradMaxMinTmpSize(ShapeOf(2, 4, 32, 32), 4, false, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(6 * 4 * 256, 6 * 4 * 1024));
+  GetWelfordFinalizeMaxMinTmpSize(ShapeOf(256), 4, false, range.max, range.min);
+  EXPECT_THAT(range.both(), ElementsAre(1024, 4 * (128 + 512)));
+}
+
+TEST(Routines, AreRightWithTooLittleRoomAndReportIt) {
+  EXPECT_THAT(Check([](Ub& ub) {
+                const auto dst = ub.Take<float>(64);
+                AscendDequant(dst, ub.Place<int32_t>(Numbers(64, 3)), 2.0F, ub.Scratch(32), {1, 64, 64});
+                EXPECT_EQ(Read(dst), Numbers(64, 6));
+              }),
+              Finds("capacity", "at least 800 bytes"));
+  EXPECT_THAT(Check([](Ub& ub) {
+                const uint32_t to[] = {8, 16}, from[] = {8, 1};
+                Broadcast<float, 2, 1>(ub.Take<float>(128), ub.Place<float>(Numbers(8)), to, from, ub.Scratch(32));
+              }),
+              Finds("capacity", "at least 256 bytes"));
+}
+
+TEST(Reductions, LeaveAReusedSourceUndefined) {
+  const auto reduce_twice = [](auto reuses) {
+    return Check([=](Ub& ub) {
+      const uint32_t shape[] = {2, 256};
+      const auto src = ub.Place<float>(Numbers(512, 1));
+      ReduceSum<float, Pattern::Reduce::AR, reuses>(ub.Take<float>(8), src, ub.Scratch(1024), shape, true);
+      ReduceSum<float, Pattern::Reduce::AR>(ub.Take<float>(8), src, ub.Scratch(1024), shape, true);
+    });
+  };
+  EXPECT_EQ(reduce_twice(std::false_type()), "");
+  EXPECT_THAT(reduce_twice(std::true_type()), Finds("uninitialized", "enter the reduction"));
 }
 
 TEST(Routines, ReportLessRoomThanTheDeviceNeeds) {

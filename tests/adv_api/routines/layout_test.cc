@@ -39,11 +39,11 @@ TEST(Broadcast, RepeatsAlongEitherAxisWithoutPadding) {
   RunWithUb([](Ub& ub) {
     const uint32_t matrix[] = {2, 3}, column[] = {2, 1}, row[] = {1, 3};
     const auto dst = ub.Take<int8_t>(6), src = ub.Place<int8_t>({1, 2, 3});
-    Broadcast<int8_t, 2, 1>(dst, src, matrix, column);
+    Broadcast<int8_t, 2, 1>(dst, src, matrix, column, ub.Scratch(1088));
     EXPECT_THAT(Read(dst), ElementsAre(1, 1, 1, 2, 2, 2));
-    BroadCast<int8_t, 2, 0>(dst, src, matrix, row, ub.Scratch(32));
+    BroadCast<int8_t, 2, 0>(dst, src, matrix, row, ub.Scratch(96));
     EXPECT_THAT(Read(dst), ElementsAre(1, 2, 3, 1, 2, 3));
-    Broadcast<int8_t, 1, 0>(dst, src, &matrix[1], &column[1]);
+    Broadcast<int8_t, 1, 0>(dst, src, &matrix[1], &column[1], ub.Scratch(96));
     EXPECT_THAT(Read(dst), ElementsAre(1, 1, 1, 1, 2, 3));
   });
 }
@@ -85,7 +85,7 @@ TEST(Pad, WidensPackedRowsAndUnPadPacksThemAgain) {
   UnPadTilingFunc(ShapeOf(2, 8), 32, 4, unpad);
   RunWithUb([&](Ub& ub) {
     const auto rows = ub.Take<float>(16), narrow = ub.Take<float>(6);
-    Pad(rows, ub.Place<float>(Counting(10)), {1, 2, -1}, ub.Scratch(32), packed);
+    Pad(rows, ub.Place<float>(Counting(10)), {1, 2, -1}, ub.Scratch(1024), packed);
     EXPECT_THAT(Read(rows), ElementsAre(-1, 1, 2, 3, 4, 5, -1, -1, -1, 6, 7, 8, 9, 10, -1, -1));
     Pad(rows, rows, {0, 2, 0}, ub.Scratch(32), aligned);
     EXPECT_THAT(Read(rows), ElementsAre(-1, 1, 2, 3, 4, 5, 0, 0, -1, 6, 7, 8, 9, 10, 0, 0));
@@ -100,7 +100,7 @@ Numbers Transposed(int type, const TensorShape& shape, const Numbers& values, si
   Numbers result;
   RunWithUb([&](Ub& ub) {
     const auto dst = ub.Place<int16_t>(Numbers(result_size));
-    Transpose(dst, ub.Place<int16_t>(values), static_cast<TransposeType>(type), tiling);
+    Transpose(dst, ub.Place<int16_t>(values), ub.Scratch(8192), static_cast<TransposeType>(type), tiling);
     result = Read(dst);
   });
   return result;
@@ -145,8 +145,9 @@ void ExpectTransData(uint32_t stored_batches, const Axes& order) {
     const auto layout = MakeLayout(MakeShape(kN, kC, kD, 2, 3), MakeStride());
     const TransDataParams<decltype(layout), decltype(layout)> params = {layout, layout};
     const auto blocked = ub.Take<int16_t>(padded.size()), back = ub.Take<int16_t>(x.size());
-    TransData<kConfig<DataFormat::NCDHW, kBlocked>>(blocked, ub.Place<int16_t>(x), params);
-    TransData<kConfig<kBlocked, DataFormat::NCDHW>>(back, blocked, params);
+    const auto scratch = ub.Scratch(65536);
+    TransData<kConfig<DataFormat::NCDHW, kBlocked>>(blocked, ub.Place<int16_t>(x), scratch, params);
+    TransData<kConfig<kBlocked, DataFormat::NCDHW>>(back, blocked, scratch, params);
     EXPECT_EQ(Read(blocked), Permuted(padded, {stored_batches, 2, 16, kD, kArea}, order));
     EXPECT_EQ(Unpadded(Read(back), kArea, 16), valid);
   });

@@ -195,6 +195,9 @@ TEST_IN_HALF_AND_FLOAT(GradientsFollowTheChainRule) {
     }
     ScratchRange grad, weights;
     GetLayerNormGradMaxMinTmpSize(in.shape(), sizeof(T), false, grad.max, grad.min);
+    // The vendor's maximum grows with the square of the longer side, and soon passes UB. So may its minimum.
+    if (grad.min > 96 * 1024) return;
+    grad.max = std::clamp(32768U, grad.min, grad.max);
     GetLayerNormGradBetaMaxMinTmpSize(in.shape(), sizeof(T), false, weights.max, weights.min);
     for (const int end : {0, 1}) {
       LayerNormGradTiling grad_tiling;

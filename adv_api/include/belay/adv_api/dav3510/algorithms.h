@@ -32,11 +32,27 @@ struct TanhConfig {
   TanhAlgo algo = TanhAlgo::INTRINSIC;
 };
 
-#define BELAY_WITH_ALGORITHM(Name, default_config)                                             \
-  inline constexpr Name##Config default_config = {};                                           \
-  template <typename T, bool isReuseSource, const Name##Config& config, typename... Arguments> \
-  void Name(const LocalTensor<T>& dstTensor, const Arguments&... arguments) {                  \
-    Name<T, isReuseSource>(dstTensor, arguments...);                                           \
+}  // namespace AscendC
+
+namespace belay::detail {
+
+template <typename Config>
+constexpr bool IsValidAlgorithm(const Config& config) {
+  if constexpr (std::is_same_v<Config, AscendC::FmodConfig>)
+    return config.iterationNum >= 1 && config.iterationNum <= AscendC::FMOD_ITERATION_NUM_MAX;
+  return true;
+}
+
+}  // namespace belay::detail
+
+namespace AscendC {
+
+#define BELAY_WITH_ALGORITHM(Name, default_config)                                               \
+  inline constexpr Name##Config default_config = {};                                             \
+  template <typename T, bool isReuseSource, const Name##Config& config, typename... Arguments>   \
+  void Name(const LocalTensor<T>& dstTensor, const Arguments&... arguments) {                    \
+    static_assert(belay::detail::IsValidAlgorithm(config), "iterationNum must be from 1 to 11"); \
+    Name<T, isReuseSource>(dstTensor, arguments...);                                             \
   }
 
 BELAY_WITH_ALGORITHM(Atan, defaultAtanConfig)

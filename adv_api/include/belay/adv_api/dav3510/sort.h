@@ -5,6 +5,7 @@
 #include "belay/adv_api/sort/top_k.h"
 #include "belay/basic_api/vector/sort.h"
 #include "belay/tiling_data/algorithms.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 
@@ -32,6 +33,13 @@ void SortValues(const AnyTensor& values, const AnyTensor& indices, const AnyTens
   RunRoutine(OrderCall{values, indices, src, src_indices, count, count, kConfig.isDescend});
 }
 
+template <typename T, bool kReusesSource, const AscendC::SortConfig& kConfig>
+void UseSortScratch(const AnyTensor& scratch, uint32_t count, bool stores_indices, uint32_t given_index_bytes) {
+  const device_scratch::RadixSortShape shape = {count, sizeof(T), given_index_bytes, stores_indices, kReusesSource};
+  const bool merges = kConfig.type == AscendC::SortType::MERGE_SORT;
+  RunRoutine(ScratchUse{scratch, merges ? device_scratch::MergeSort(count) : device_scratch::RadixSort(shape)});
+}
+
 }  // namespace belay::detail
 
 namespace AscendC {
@@ -45,8 +53,9 @@ void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint
 }
 
 template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
-void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
-          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, const LocalTensor<uint8_t>& sharedTmpBuffer,
+          uint32_t calCount) {
+  belay::detail::UseSortScratch<T, isReuseSource, config>(sharedTmpBuffer, calCount, /*stores_indices=*/false, 0);
   Sort<T, isReuseSource, config>(dstTensor, srcTensor, calCount);
 }
 
@@ -58,7 +67,8 @@ void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<uint32_t>& dstIndex
 
 template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<uint32_t>& dstIndexTensor, const LocalTensor<T>& srcTensor,
-          const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+          const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
+  belay::detail::UseSortScratch<T, isReuseSource, config>(sharedTmpBuffer, calCount, /*stores_indices=*/true, 0);
   Sort<T, isReuseSource, config>(dstTensor, dstIndexTensor, srcTensor, calCount);
 }
 
@@ -71,7 +81,9 @@ void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<U>& dstIndexTensor,
 
 template <typename T, typename U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<U>& dstIndexTensor, const LocalTensor<T>& srcTensor,
-          const LocalTensor<U>& srcIndexTensor, const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
+          const LocalTensor<U>& srcIndexTensor, const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
+  belay::detail::UseSortScratch<T, isReuseSource, config>(sharedTmpBuffer, calCount, /*stores_indices=*/true,
+                                                          sizeof(U));
   Sort<T, U, isReuseSource, config>(dstTensor, dstIndexTensor, srcTensor, srcIndexTensor, calCount);
 }
 
@@ -88,6 +100,11 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
   } else {
     BELAY_REQUIRE_TYPE(TopK, T, OnBothChips(kFloatTypes | kIntegerTypes));
     static_assert(!isHasfinish, "RADIX_SELECT does not take isHasfinish");
+    const device_scratch::TopKShape shape = {static_cast<uint32_t>(topKInfo.outter),
+                                             static_cast<uint32_t>(topKInfo.inner), topkMode == TopKMode::TOPK_NSMALL,
+                                             isInitIndex, isLargest};
+    const bool copies_source = !isReuseSrc && !(std::is_unsigned_v<T> && isLargest);
+    RunRoutine(ScratchUse{tmp, device_scratch::RadixTopK(shape, sizeof(T), copies_source, config.sorted ? k : 0)});
     RunRoutine(RadixTopKCall{{dstValue,
                               dstIndex,
                               src,

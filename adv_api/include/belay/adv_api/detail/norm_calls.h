@@ -54,6 +54,7 @@ struct LayerNormGradCall {
   NormShape shape;
   AnyTensor dx, normalized, dy, x, variance, mean, gamma, scratch;
   float epsilon;
+  bool reuses_source;
 };
 
 struct LayerNormGradBetaCall {

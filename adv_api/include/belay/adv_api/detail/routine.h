@@ -25,6 +25,14 @@ struct AnyTensor {
 /// The UB that no buffer has taken, for the overloads without `sharedTmpBuffer`. Empty on a cube core.
 BELAY_API AscendC::LocalTensor<uint8_t> StackScratch() noexcept;
 
+/// Holds a call to the scratch space that the vendor's library overwrites, for a routine whose body takes none.
+struct ScratchUse {
+  AnyTensor scratch;
+  uint64_t bytes;
+};
+
+BELAY_API void Run(const ScratchUse& use) noexcept;
+
 /// Runs the overload of Run that takes `call`, on a vector core only. Routines leave the mask full and in normal mode.
 template <typename Call>
 auto RunRoutine(const Call& call) {

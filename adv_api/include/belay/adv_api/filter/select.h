@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/adv_api/detail/routine.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 
@@ -13,8 +14,17 @@ struct MaskedChoiceCall {
   Scalar otherwise;
   MaskRule rule;
   uint32_t rows, columns, mask_pitch;
+  ScratchRange need;
   float scale = 1;
 };
+
+/// `mask_bytes` is the size of an element of the mask, whose rows are packed first if they are longer than the
+/// source's.
+template <typename Info>
+ScratchRange ScratchOfSelect(const Info& info, uint32_t mask_bytes, bool reuses_mask) {
+  const uint64_t count = uint64_t{info.firstAxis} * info.srcLastAxis;
+  return device_scratch::Select(count, info.maskLastAxis != info.srcLastAxis && !reuses_mask ? count * mask_bytes : 0);
+}
 
 BELAY_API void Run(const MaskedChoiceCall& call) noexcept;
 
@@ -38,7 +48,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const
   BELAY_REQUIRE_HALF_OR_FLOAT(Select, T);
   static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask of Select holds bool, or integers of up to 32 bits");
   RunRoutine(MaskedChoiceCall{dst, src0, mask, sharedTmpBuffer, Scalar::Of(src1), MaskRule::kZeroKeeps, info.firstAxis,
-                              info.srcLastAxis, info.maskLastAxis});
+                              info.srcLastAxis, info.maskLastAxis, ScratchOfSelect(info, sizeof(U), isReuseMask)});
 }
 
 template <typename T, typename U, bool isReuseMask = true>
@@ -48,7 +58,8 @@ void Select(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const
   BELAY_REQUIRE_HALF_OR_FLOAT(Select, T);
   static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask of Select holds bool, or integers of up to 32 bits");
   RunRoutine(MaskedChoiceCall{dst, src1, mask, sharedTmpBuffer, Scalar::Of(src0), MaskRule::kNonZeroKeeps,
-                              info.firstAxis, info.srcLastAxis, info.maskLastAxis});
+                              info.firstAxis, info.srcLastAxis, info.maskLastAxis,
+                              ScratchOfSelect(info, sizeof(U), isReuseMask)});
 }
 
 template <typename T, typename U, bool isReuseMask = true>
@@ -80,16 +91,19 @@ void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
   const uint32_t mask_pitch = dropOutMode == 2   ? info.srcLastAxis
                               : dropOutMode == 3 ? info.srcLastAxis / 8
                                                  : info.maskLastAxis;
-  RunRoutine(MaskedChoiceCall{dst,
-                              src,
-                              mask,
-                              sharedTmpBuffer,
-                              {},
-                              has_bits ? MaskRule::kBitKeeps : MaskRule::kNonZeroKeeps,
-                              info.firstAxis,
-                              info.srcLastAxis,
-                              mask_pitch,
-                              1 / keepProb});
+  RunRoutine(
+      MaskedChoiceCall{dst,
+                       src,
+                       mask,
+                       sharedTmpBuffer,
+                       {},
+                       has_bits ? MaskRule::kBitKeeps : MaskRule::kNonZeroKeeps,
+                       info.firstAxis,
+                       info.srcLastAxis,
+                       mask_pitch,
+                       // A mask of bits steers the choice as it is.
+                       has_bits ? ScratchRange{} : device_scratch::DropOut(uint64_t{info.firstAxis} * info.srcLastAxis),
+                       1 / keepProb});
 }
 
 template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>

@@ -7,7 +7,7 @@
 namespace belay::detail {
 
 struct BroadcastCall {
-  AnyTensor dst, src;
+  AnyTensor dst, src, scratch;
   uint32_t dst_shape[2], src_shape[2];
   int32_t axis;
 };
@@ -25,10 +25,10 @@ BELAY_API void Run(const ArangeCall& call) noexcept;
 
 namespace AscendC {
 
-/// Repeats src along `axis`, on which its extent is 1. The rows of dst are not padded. No scratch space is used.
+/// Repeats src along `axis`, on which its extent is 1. The rows of dst are not padded.
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[dim],
-               const uint32_t srcShape[dim]) {
+               const uint32_t srcShape[dim], const LocalTensor<uint8_t>& sharedTmpBuffer) {
   using namespace belay::detail;
   static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < 2,
                 "Broadcast takes one or two dimensions on " BELAY_ARCH_NAME);
@@ -36,6 +36,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
                 "Broadcast does not take this element type on " BELAY_ARCH_NAME);
   RunRoutine(BroadcastCall{dst,
                            src,
+                           sharedTmpBuffer,
                            {dim == 2 ? dstShape[0] : 1, dstShape[dim - 1]},
                            {dim == 2 ? srcShape[0] : 1, srcShape[dim - 1]},
                            dim == 2 ? axis : 1});
@@ -43,8 +44,8 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[dim],
-               const uint32_t srcShape[dim], const LocalTensor<uint8_t>& /*sharedTmpBuffer*/) {
-  Broadcast<T, dim, axis>(dst, src, dstShape, srcShape);
+               const uint32_t srcShape[dim]) {
+  Broadcast<T, dim, axis>(dst, src, dstShape, srcShape, belay::detail::StackScratch());
 }
 
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false, typename... Scratch>

@@ -9,7 +9,7 @@
 namespace belay::detail {
 
 struct TransposeCall {
-  AnyTensor dst, src;
+  AnyTensor dst, src, scratch;
   AscendC::TransposeType type;
   const ConfusionTransposeTiling& tiling;
 };
@@ -19,6 +19,7 @@ struct TransDataCall {
   AscendC::DataFormat blocked_format;
   bool to_blocked;
   uint32_t batches, channels, depth, area;
+  AnyTensor scratch;
 };
 
 BELAY_API void Run(const TransposeCall& call) noexcept;
@@ -35,16 +36,16 @@ namespace AscendC {
 
 /// Transposes a matrix, or rearranges the heads of attention. The padding of dst is left as it was.
 template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TransposeType transposeType,
-               const ConfusionTransposeTiling& tiling) {
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+               TransposeType transposeType, const ConfusionTransposeTiling& tiling) {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4, "Transpose does not take this element type on " BELAY_ARCH_NAME);
-  belay::detail::RunRoutine(belay::detail::TransposeCall{dst, src, transposeType, tiling});
+  belay::detail::RunRoutine(belay::detail::TransposeCall{dst, src, sharedTmpBuffer, transposeType, tiling});
 }
 
 template <typename T>
-void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*sharedTmpBuffer*/,
-               TransposeType transposeType, const ConfusionTransposeTiling& tiling) {
-  Transpose(dst, src, transposeType, tiling);
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TransposeType transposeType,
+               const ConfusionTransposeTiling& tiling) {
+  Transpose(dst, src, belay::detail::StackScratch(), transposeType, tiling);
 }
 
 template <typename T, typename... Arguments>
@@ -60,7 +61,8 @@ struct TransDataParams {
 
 /// Between NCDHW, whose H * W elements are padded to whole blocks, and NDC1HWC0 or FRACTAL_Z_3D, padded with zeros.
 template <const TransDataConfig& config, typename T, typename U, typename S>
-void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const TransDataParams<U, S>& params) {
+void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+               const TransDataParams<U, S>& params) {
   using namespace belay::detail;
   static_assert(sizeof(T) == 2, "TransData takes only 16-bit elements");
   static_assert(IsTransDataPair(config), "TransData converts only between NCDHW and NDC1HWC0 or FRACTAL_Z_3D");
@@ -69,7 +71,7 @@ void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Trans
     RunRoutine(TransDataCall{kToBlocked ? src : dst, kToBlocked ? dst : src,
                              kToBlocked ? config.dstFormat : config.srcFormat, kToBlocked, ExtentOfAxis<0>(plain),
                              ExtentOfAxis<1>(plain), ExtentOfAxis<2>(plain),
-                             ExtentOfAxis<3>(plain) * ExtentOfAxis<4>(plain)});
+                             ExtentOfAxis<3>(plain) * ExtentOfAxis<4>(plain), sharedTmpBuffer});
   };
   if constexpr (kToBlocked) {
     run(params.srcLayout);
@@ -79,9 +81,8 @@ void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Trans
 }
 
 template <const TransDataConfig& config, typename T, typename U, typename S>
-void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*sharedTmpBuffer*/,
-               const TransDataParams<U, S>& params) {
-  TransData<config>(dst, src, params);
+void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const TransDataParams<U, S>& params) {
+  TransData<config>(dst, src, belay::detail::StackScratch(), params);
 }
 
 }  // namespace AscendC

@@ -19,7 +19,8 @@ void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resFor
   BELAY_REQUIRE_HALF_OR_FLOAT(LayerNormGrad, T);
   if (shapeInfo.dataFormat != DataFormat::ND) Fail(FindingKind::kBadParameter, "dataFormat must be ND");
   RunRoutine(LayerNormGradCall{ShapeOfNorm(tiling, tiling.nohCalSize), outputPdX, resForGamma, inputDy, inputX,
-                               inputVariance, inputMean, inputGamma, sharedTmpBuffer, static_cast<float>(epsilon)});
+                               inputVariance, inputMean, inputGamma, sharedTmpBuffer, static_cast<float>(epsilon),
+                               isReuseSource});
 }
 
 template <typename T, bool isReuseSource = false>

@@ -49,6 +49,7 @@ struct WelfordUpdateCall {
   AnyTensor x;
   AscendC::WelfordUpdateParam para;
   bool copies_the_rest;
+  bool reuses_source;
 };
 
 struct WelfordFinalizeCall {
@@ -72,8 +73,11 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(WelfordUpdate, T, kStagedTypes);
   static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its statistics in float");
-  RunRoutine(WelfordUpdateCall{
-      {outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer}, inputX, para, config.isInplace});
+  RunRoutine(WelfordUpdateCall{{outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer},
+                               inputX,
+                               para,
+                               config.isInplace,
+                               isReuseSource});
 }
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>

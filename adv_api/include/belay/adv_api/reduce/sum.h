@@ -28,6 +28,7 @@ struct SumCall {
 struct XorSumCall {
   AnyTensor dst, src0, src1, scratch;
   uint32_t count;
+  bool reuses_source;
 };
 
 BELAY_API void Run(const SumCall& call) noexcept;
@@ -76,7 +77,7 @@ void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const L
                   const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(ReduceXorSum, T, OnBothChips({DataType::kInt16}));
-  RunRoutine(XorSumCall{dst, src0, src1, sharedTmpBuffer, calCount});
+  RunRoutine(XorSumCall{dst, src0, src1, sharedTmpBuffer, calCount, isReuseSource});
 }
 
 template <typename T, bool isReuseSource = false>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "belay/adv_api/detail/softmax_calls.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace AscendC {
 
@@ -78,10 +79,9 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& outReduceMa
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shapeInfo, uint32_t dataTypeSize1,
                                                  uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
                                                  bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
-                                                 bool isDataFormatNZ = false, bool /*isFlashOutputBrc*/ = false) {
+                                                 bool /*isDataFormatNZ*/ = false, bool /*isFlashOutputBrc*/ = false) {
   using namespace belay::detail;
-  const bool stages = isDataFormatNZ || dataTypeSize1 != sizeof(float);
-  const RowScratch need = row_scratch::Softmax(shapeInfo.srcK, stages, stages);
+  const RowScratch need = {device_scratch::FlashV2Row(shapeInfo.srcK, dataTypeSize1, dataTypeSize2)};
   return TileSoftmax<SoftMaxTiling>(shapeInfo.srcM, shapeInfo.srcK, dataTypeSize2, need, localWorkSpaceSize);
 }
 

@@ -36,6 +36,19 @@ struct FunctionScratchByType {
 
   FunctionScratch b16, b32;
   FunctionScratch b32_reusing_source = b32;
+  /// The bytes for each element on a chip that computes in registers, for the few functions whose host function tells
+  /// the chips apart. All of them are needed there.
+  struct InRegisters {
+    bool differs = false;
+    uint32_t b16 = 0, b32 = 0;
+  } in_registers = {};
+
+  constexpr FunctionScratchByType WithRegisters(uint32_t per_b16, uint32_t per_b32) const {
+    return {b16, b32, b32_reusing_source, {true, per_b16, per_b32}};
+  }
+  constexpr uint32_t PerElementInRegisters(uint32_t element_bytes) const {
+    return element_bytes == 2 ? in_registers.b16 : in_registers.b32;
+  }
 };
 
 constexpr FunctionScratchByType CopiesOfSource(uint32_t b16, uint32_t b32, uint32_t saved_by_reuse = 0) {
@@ -56,7 +69,7 @@ inline constexpr FunctionScratchByType kCeil = CopiesOfSource(2, 1);
 inline constexpr FunctionScratchByType kClamp = {{1, 128}, {1, 64}};
 inline constexpr FunctionScratchByType kCos = CopiesOfSource(8, 3, 1);
 inline constexpr FunctionScratchByType kCosh = CopiesOfSource(6, 2);
-inline constexpr FunctionScratchByType kDigamma = CopiesOfSource(16, 7, 1);
+inline constexpr FunctionScratchByType kDigamma = CopiesOfSource(16, 7, 1).WithRegisters(8, 0);
 inline constexpr FunctionScratchByType kErf = CopiesOfSource(8, 3);
 inline constexpr FunctionScratchByType kErfc = CopiesOfSource(16, 7);
 inline constexpr FunctionScratchByType kExp = {{16, 1024}, {12, 768}, {8, 512}};
@@ -67,14 +80,14 @@ inline constexpr FunctionScratchByType kGeGLU = CopiesOfSource(4, 0);
 inline constexpr FunctionScratchByType kGelu = {{12, 768}, {12, 768}};
 inline constexpr FunctionScratchByType kIntegerPower = CopiesOfSource(0, 6);
 inline constexpr FunctionScratchByType kIntegerPowerWithScalar = CopiesOfSource(0, 7);
-inline constexpr FunctionScratchByType kLgamma = CopiesOfSource(26, 8, 1);
+inline constexpr FunctionScratchByType kLgamma = CopiesOfSource(26, 8, 1).WithRegisters(4, 4);
 inline constexpr FunctionScratchByType kLog = CopiesOfSource(0, 0);
 inline constexpr FunctionScratchByType kLog10 = CopiesOfSource(0, 0);
 inline constexpr FunctionScratchByType kLog2 = {{4, 256}, {0, 0}};
 inline constexpr FunctionScratchByType kPower = {{28, 2048, 256}, {16, 1280, 256}};
 inline constexpr FunctionScratchByType kPowerWithScalar = {{28, 2048, 256}, {20, 1536, 256}};
 inline constexpr FunctionScratchByType kReGlu = {{12, 1536}, {0, 256}};
-inline constexpr FunctionScratchByType kRound = CopiesOfSource(1, 0);
+inline constexpr FunctionScratchByType kRound = CopiesOfSource(1, 0).WithRegisters(0, 0);
 inline constexpr FunctionScratchByType kSigmoid = CopiesOfSource(1, 1);
 inline constexpr FunctionScratchByType kSign = CopiesOfSource(3, 3);
 inline constexpr FunctionScratchByType kSilu = CopiesOfSource(0, 0);
@@ -88,8 +101,8 @@ inline constexpr FunctionScratchByType kTrunc = CopiesOfSource(2, 1);
 inline constexpr FunctionScratchByType kXor = CopiesOfSource(1, 0);
 
 constexpr FunctionScratchByType OfPower(bool is_integer, bool has_scalar) {
-  if (is_integer) return has_scalar ? kIntegerPowerWithScalar : kIntegerPower;
-  return has_scalar ? kPowerWithScalar : kPower;
+  if (is_integer) return (has_scalar ? kIntegerPowerWithScalar : kIntegerPower).WithRegisters(0, 0);
+  return (has_scalar ? kPowerWithScalar : kPower).WithRegisters(12, 12);
 }
 
 }  // namespace function_scratch

@@ -1,90 +1,91 @@
-// The scratch space of the routines that only dav-3510 has. Belay computes them without any. Those that the vendor's
-// library gives some report one block, so that a buffer of that size can be made.
+// The scratch space of the routines that only dav-3510 has. Most work in its registers alone, and need none.
 #pragma once
 
+#include "belay/tiling/routines/elementwise.h"
 #include "belay/tiling/routines/functions.h"
 #include "belay/tiling_data/algorithms.h"
+#include "belay/tiling_data/device_scratch.h"
 
 namespace belay::detail {
 
-inline void SizeUnusedScratch(const char* function, const ge::Shape& shape, uint32_t bytes, uint32_t& max_bytes,
-                              uint32_t& min_bytes) {
-  const FunctionScratch need = {0, bytes};
-  SizeFunctionScratch(function, {need, need}, shape, sizeof(float), false, max_bytes, min_bytes);
-}
+/// A null `bytes_for` stands for no scratch space.
+BELAY_TILING_API void SizeScratchByCount(const char* function, const ge::Shape& shape,
+                                         uint64_t (*bytes_for)(uint64_t count), uint32_t& max_bytes,
+                                         uint32_t& min_bytes);
 
 }  // namespace belay::detail
 
-#define BELAY_UNUSED_SCRATCH(bytes) belay::detail::SizeUnusedScratch(__func__, srcShape, bytes, maxValue, minValue)
-
-/// The variable arguments are the parameters that come first.
-#define BELAY_SCRATCH_QUERIES(Name, bytes, ...)                                                             \
-  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__ const TensorShape& srcShape, uint32_t /*typeSize*/,      \
-                                       bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue) {    \
-    BELAY_UNUSED_SCRATCH(bytes);                                                                            \
-  }                                                                                                         \
-  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t /*typeSize*/, uint32_t& maxLiveNodeCount, \
-                                             uint32_t& extraBuf) {                                          \
-    maxLiveNodeCount = 0, extraBuf = (bytes);                                                               \
+/// `reduces_radians` says whether the routine needs the room of RADIAN_REDUCTION, or none. The variable arguments are
+/// the parameters that come first.
+#define BELAY_SCRATCH_QUERIES(Name, reduces_radians, ...)                                                \
+  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__ const TensorShape& srcShape, uint32_t /*typeSize*/,   \
+                                       bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue) { \
+    const auto bytes_for = (reduces_radians) ? belay::detail::device_scratch::RadianReduction : nullptr; \
+    belay::detail::SizeScratchByCount(__func__, srcShape, bytes_for, maxValue, minValue);                \
+  }                                                                                                      \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ uint32_t typeSize, uint32_t& maxLiveNodeCount,  \
+                                             uint32_t& extraBuf) {                                       \
+    const bool is_float = typeSize == sizeof(float);                                                     \
+    maxLiveNodeCount = !(reduces_radians) ? 0 : is_float ? 2 : 4;                                        \
+    extraBuf = (reduces_radians) && is_float ? belay::detail::kBlockBytes : 0;                           \
   }
-#define BELAY_PLATFORM_QUERIES(Name, bytes) \
-  BELAY_SCRATCH_QUERIES(Name, bytes, const platform_ascendc::PlatformAscendC&, )
+#define BELAY_PLATFORM_QUERIES(Name, reduces_radians) \
+  BELAY_SCRATCH_QUERIES(Name, reduces_radians, const platform_ascendc::PlatformAscendC&, )
 
 namespace AscendC {
 
-BELAY_PLATFORM_QUERIES(BitwiseAnd, 0)
-BELAY_PLATFORM_QUERIES(BitwiseNot, 0)
-BELAY_PLATFORM_QUERIES(BitwiseOr, 0)
-BELAY_PLATFORM_QUERIES(BitwiseXor, 0)
-BELAY_PLATFORM_QUERIES(Fma, 0)
-BELAY_PLATFORM_QUERIES(IsInf, 0)
-BELAY_PLATFORM_QUERIES(IsNan, 0)
-BELAY_PLATFORM_QUERIES(LogicalAnd, 0)
-BELAY_PLATFORM_QUERIES(LogicalAnds, 0)
-BELAY_PLATFORM_QUERIES(LogicalNot, 0)
-BELAY_PLATFORM_QUERIES(LogicalOr, 0)
-BELAY_PLATFORM_QUERIES(LogicalOrs, 0)
-BELAY_PLATFORM_QUERIES(LogicalXor, 0)
-BELAY_PLATFORM_QUERIES(Rint, 0)
-BELAY_PLATFORM_QUERIES(Where, 0)
-BELAY_PLATFORM_QUERIES(SinCos, belay::detail::kBlockBytes)
-BELAY_SCRATCH_QUERIES(Sin, belay::detail::kBlockBytes, const SinConfig&, )
-BELAY_SCRATCH_QUERIES(Cos, belay::detail::kBlockBytes, const CosConfig&, )
-BELAY_SCRATCH_QUERIES(Hypot, belay::detail::kBlockBytes, )
+BELAY_PLATFORM_QUERIES(BitwiseAnd, false)
+BELAY_PLATFORM_QUERIES(BitwiseNot, false)
+BELAY_PLATFORM_QUERIES(BitwiseOr, false)
+BELAY_PLATFORM_QUERIES(BitwiseXor, false)
+BELAY_PLATFORM_QUERIES(Fma, false)
+BELAY_PLATFORM_QUERIES(IsInf, false)
+BELAY_PLATFORM_QUERIES(IsNan, false)
+BELAY_PLATFORM_QUERIES(LogicalAnd, false)
+BELAY_PLATFORM_QUERIES(LogicalAnds, false)
+BELAY_PLATFORM_QUERIES(LogicalNot, false)
+BELAY_PLATFORM_QUERIES(LogicalOr, false)
+BELAY_PLATFORM_QUERIES(LogicalOrs, false)
+BELAY_PLATFORM_QUERIES(LogicalXor, false)
+BELAY_PLATFORM_QUERIES(Rint, false)
+BELAY_PLATFORM_QUERIES(Where, false)
+BELAY_PLATFORM_QUERIES(SinCos, true)
+BELAY_SCRATCH_QUERIES(Sin, config.algo == SinAlgo::RADIAN_REDUCTION, const SinConfig& config, )
+BELAY_SCRATCH_QUERIES(Cos, config.algo == CosAlgo::RADIAN_REDUCTION, const CosConfig& config, )
+BELAY_SCRATCH_QUERIES(Hypot, false, )
 
-inline void GetQuantizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
+inline void GetQuantizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                      uint32_t& minValue) {
-  BELAY_UNUSED_SCRATCH(belay::detail::kBlockBytes);
+  GetAscendQuantMaxMinTmpSize(srcShape, typeSize, maxValue, minValue);
 }
 
-inline void GetDequantizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
+inline void GetDequantizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                        uint32_t& minValue) {
-  BELAY_UNUSED_SCRATCH(belay::detail::kBlockBytes);
+  GetAscendDequantMaxMinTmpSize(srcShape, typeSize, maxValue, minValue);
 }
 
 inline void GetAntiQuantizeMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& /*scaleShape*/,
                                          bool /*isTranspose*/, TensorDataType /*inputDataType*/,
                                          TensorDataType /*outputDataType*/, uint32_t& maxValue, uint32_t& minValue) {
-  BELAY_UNUSED_SCRATCH(belay::detail::kBlockBytes);
+  belay::detail::SizeScratchByCount(__func__, srcShape, nullptr, maxValue, minValue);
 }
 
 inline void GetQuantizeTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
-  maxLiveNodeCount = 0, extraBuf = belay::detail::kBlockBytes;
+  GetAscendQuantTmpBufferFactorSize(maxLiveNodeCount, extraBuf);
 }
 
-inline void GetDequantizeTmpBufferFactorSize(const TensorShape& /*srcShape*/, uint32_t& maxLiveNodeCount,
+inline void GetDequantizeTmpBufferFactorSize(const TensorShape& srcShape, uint32_t& maxLiveNodeCount,
                                              uint32_t& extraBuf) {
-  GetQuantizeTmpBufferFactorSize(maxLiveNodeCount, extraBuf);
+  GetAscendDequantTmpBufferFactorSize(srcShape, maxLiveNodeCount, extraBuf);
 }
 
 inline void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& /*srcShape*/, const TensorShape& /*scaleShape*/,
                                                TensorDataType /*inputDataType*/, TensorDataType /*outputDataType*/,
                                                uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
-  GetQuantizeTmpBufferFactorSize(maxLiveNodeCount, extraBuf);
+  maxLiveNodeCount = extraBuf = 0;
 }
 
 }  // namespace AscendC
 
 #undef BELAY_PLATFORM_QUERIES
 #undef BELAY_SCRATCH_QUERIES
-#undef BELAY_UNUSED_SCRATCH
