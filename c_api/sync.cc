@@ -12,7 +12,12 @@ void belay_signal_cores(uint32_t mode, pipe_t pipe, uint32_t flag) {
 void belay_wait_for_cores(uint32_t mode, pipe_t pipe, uint32_t flag) {
   belay::detail::WaitCrossCoreFlag(mode, pipe, flag);
 }
-void belay_use_mutex(bool locks, pipe_t pipe, uint8_t id) { (locks ? get_buf : rls_buf)(pipe, id, false); }
+void belay_use_mutex(bool locks, pipe_t pipe, uint8_t id, bool blocks) {
+  (locks ? get_buf : rls_buf)(pipe, id, !blocks);
+}
+void belay_drop_grid_cache() {
+  Issue(belay::detail::CacheFlush{.at = nullptr, .whole_cache = false, .of_grid_copies = true});
+}
 void belay_flush_cache(const void* at, bool whole_cache) {
   dcci(at, whole_cache ? ENTIRE_DATA_CACHE : SINGLE_CACHE_LINE);
 }

@@ -101,8 +101,9 @@ TBuffAddr UnusedMemory(TPosition position) noexcept {
   const Memory memory = OnChipMemoryOf(position);
   Region region = core.current_pipe != nullptr ? SourceOf(CurrentPipe(), position).region
                                                : Region{0, core.array_bytes[Index(memory)], CapacityOf(memory)};
-  if (memory == Memory::kUb && core.current_pipe != nullptr)
-    region.end = std::min(region.end, CurrentPipe().end_of_own_ub);
+  if (memory == Memory::kUb)
+    region.end =
+        std::min(region.end, core.current_pipe != nullptr ? CurrentPipe().end_of_own_ub : EndOfOwnUb(core.arch));
   return {region.end - std::min(region.next, region.end), region.next, nullptr, static_cast<uint8_t>(position),
           region.end};
 }

@@ -18,35 +18,42 @@ constexpr FindingKind kMisuse = FindingKind::kQueueMisuse;
 /// A queue's events are valid and never wait for the scalar unit, so they need describing only while order is tracked.
 template <typename Step>
 void Perform(const HeldEvent& event) {
-  const Step step = {EventOf(event.kind, event.id)};
+  const int32_t spare = event.id - int32_t{kEventIdCount};
+  const Step step = {EventOf(event.kind, spare >= 0 ? kFirstSpareEventId + spare : event.id)};
   if (!RunsHere(UnitOf(step))) return;
   CurrentCore().tracks_order ? Issue(step) : Execute(step);
 }
 
-/// In the place of an ID: the two pipes are ordered as soon as the event is set.
-constexpr AscendC::TEventID kAtOnce = kEventIdCount;
-
-void Set(const HeldEvent& event) { event.id == kAtOnce ? OrderPipes(event.kind) : Perform<SetEvent>(event); }
-
-void Wait(const HeldEvent& event) {
-  if (event.id != kAtOnce) Perform<WaitEvent>(event);
-}
+void Set(const HeldEvent& event) { Perform<SetEvent>(event); }
+void Wait(const HeldEvent& event) { Perform<WaitEvent>(event); }
 
 /// On a chip with mutexes the device's queues use those, and leave every event ID to the kernel. There the events that
-/// stand in for them take the highest IDs, and never the last two.
+/// stand in for them take the highest IDs, never the last two, and then the spare ones.
 HeldEvent Take(HardEvent kind) {
   if (!CurrentCore().chip().couples_cores) return {kind, TakeEventId(CurrentPipe(), kind)};
   uint8_t& in_use = CurrentPipe().ids_in_use[Index(kind)];
-  if (std::popcount(in_use) + 2U >= kEventIdCount) return {kind, kAtOnce};
-  const auto id = static_cast<AscendC::TEventID>(kEventIdCount - 1 - std::countl_one(in_use));
-  in_use |= 1U << id;
-  return {kind, id};
+  if (std::popcount(in_use) + 2U < kEventIdCount) {
+    const auto id = static_cast<AscendC::TEventID>(kEventIdCount - 1 - std::countl_one(in_use));
+    in_use |= 1U << id;
+    return {kind, id};
+  }
+  uint32_t& spares_in_use = CurrentPipe().spare_ids_in_use[Index(kind)];
+  const int spare = std::countr_one(spares_in_use);
+  if (spare == kSpareEventIdCount)
+    Fail(FindingKind::kCapacity, "more queue buffers are in use at once than the device has mutexes for");
+  spares_in_use |= 1U << spare;
+  return {kind, static_cast<AscendC::TEventID>(kEventIdCount + spare)};
 }
 
 /// A pool may outlive its pipe.
 void Return(HeldEvent& event) {
-  if (event.held() && event.id != kAtOnce && CurrentCore().current_pipe != nullptr)
-    ReturnEventId(CurrentPipe(), event.kind, event.id);
+  if (event.held() && CurrentCore().current_pipe != nullptr) {
+    if (const int32_t spare = event.id - int32_t{kEventIdCount}; spare >= 0) {
+      CurrentPipe().spare_ids_in_use[Index(event.kind)] &= ~(1U << spare);
+    } else {
+      ReturnEventId(CurrentPipe(), event.kind, event.id);
+    }
+  }
   event = {};
 }
 

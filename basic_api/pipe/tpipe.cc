@@ -44,17 +44,6 @@ void RemarkOnLeaks(const PipeState& pipe) {
          leaked);
 }
 
-void RemarkOnReservedUb(const PipeState& pipe) {
-  // Taking a raw pointer marks all of UB as touched, and then only the buffers tell how far the kernel has gone.
-  const uint32_t dirty_end = CurrentCore().dirty_ends[Index(Memory::kUb)];
-  const bool is_all_dirty = dirty_end == CurrentCore().chip().CapacityOf(Memory::kUb);
-  const uint32_t touched_end = is_all_dirty ? pipe.regions[Index(Memory::kUb)].next : dirty_end;
-  if (touched_end <= pipe.end_of_own_ub) return;
-  Remark(Severity::kError, FindingKind::kCapacity,
-         "the kernel has used UB up to offset %u, and the compiler and the library overwrite it from offset %u on",
-         touched_end, pipe.end_of_own_ub);
-}
-
 Address SpillArea(const PipeState& pipe, int64_t offset, const SpillShape& shape, uint32_t gap) {
   if (pipe.spill == nullptr) Fail(FindingKind::kBadParameter, "there is no SPM buffer; call InitSpmBuffer first");
   CheckRange("blockCount", shape.bursts, 1, 4095);
@@ -101,7 +90,6 @@ void ResetPipe(PipeState& pipe) noexcept {
 void ClosePipe(PipeState& pipe) noexcept {
   if (!std::exchange(pipe.open, false)) return;
   RemarkOnLeaks(pipe);
-  RemarkOnReservedUb(pipe);
   SettleExtension(pipe);
   DrainReleases(pipe.buffers, pipe.buffer_count);
   for (int32_t id = 0; OnCubeCore() && id < kPresetFlags; ++id) AscendC::WaitFlag<HardEvent::M_MTE1>(id);

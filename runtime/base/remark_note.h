@@ -20,6 +20,8 @@ struct Remark {
   int line = 0;  ///< 0 stands for the kernel's own line.
   std::string function;
   std::string message;
+  /// For a remark on the stack of a SIMT thread, the size that would suffice. Otherwise 0.
+  uint64_t thread_stack_bytes = 0;
 };
 
 /// A note holds this word and then the fields, each ended by a zero. The note of a part holds the part's name alone.
@@ -30,7 +32,8 @@ inline std::string AssemblyOf(const Remark& remark) {
   std::string text;
   for (const std::string& field :
        {std::string(kRemarkTag), std::to_string(remark.unit), std::to_string(remark.kernel_line), remark.kind,
-        remark.file, remark.path, std::to_string(remark.line), remark.function, remark.message})
+        remark.file, remark.path, std::to_string(remark.line), remark.function, remark.message,
+        std::to_string(remark.thread_stack_bytes)})
     text.append(field).push_back('\0');
   std::string assembly = ".pushsection .note.belay, \"a\", %note\n.balign 4\n.long " +
                          std::to_string(sizeof(BELAY_NOTE_OWNER)) + ", " + std::to_string(text.size()) +
@@ -54,7 +57,8 @@ inline std::optional<Remark> ParseRemark(const char* text) {
                 .path = next(),
                 .line = std::stoi(next()),
                 .function = next(),
-                .message = next()};
+                .message = next(),
+                .thread_stack_bytes = std::stoull(next())};
 }
 
 }  // namespace belay

@@ -27,7 +27,7 @@ std::atomic<uint32_t> cores_made = 0;
 Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch = chip}, slot_(cores_made++) {
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     if (OwnerOf(static_cast<Memory>(i)) == kind && ArchitectureOf(chip).capacities[i] != 0)
-      own_memories_[i] = std::make_unique<OnChipMemory>(ArchitectureOf(chip).capacities[i]);
+      own_memories_[i] = std::make_unique<OnChipMemory>(chip, static_cast<Memory>(i));
   }
 }
 
@@ -77,6 +77,7 @@ void Core::Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry)
   last_scalar_access_ = {};
   is_to_be_cancelled.store(false, std::memory_order_relaxed);
   has_bad_subscript = false;
+  is_working_space_open = false;
   Restart();
 }
 
@@ -229,6 +230,8 @@ std::string NameCores(const CorePlace& first, size_t others) {
   const std::string name = fmt::format("{} core {}", NameOf(first.kind), first.index());
   return others == 0 ? name : fmt::format("{} (and {} more core{})", name, others, others == 1 ? "" : "s");
 }
+
+void SetWorkingSpaceOpen(bool is_open) noexcept { Core::Current().is_working_space_open = is_open; }
 
 void YieldIfSpinning() noexcept {
   // Saves the kernel's registers in this frame, so that the stack holds all of its state.

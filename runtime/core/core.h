@@ -118,6 +118,7 @@ class Core final : public CoreState, public Task {
   std::atomic<bool> is_to_be_cancelled = false;
   /// A subscript was outside its array, so the access that follows it is too.
   bool has_bad_subscript = false;
+  bool is_working_space_open = false;
 
  private:
   struct Array {

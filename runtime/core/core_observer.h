@@ -40,6 +40,10 @@ class BELAY_EXPORT CoreObserver {
   /// wait is over.
   virtual void OnInstruction(const Core& /*core*/, const Footprint& /*footprint*/) {}
   virtual void OnFault(const Core& /*core*/, const Fault& /*fault*/) {}
+  /// Whether the user has accepted this fault, so that its instruction may run in spite of it.
+  virtual bool Excuses(const Core& /*core*/, const Fault& /*fault*/) { return false; }
+  /// Code built with --sanitizer loads from or stores to the scratchpad that the cores of its block share.
+  virtual void OnSharedBufferAccess(const Core& /*core*/, uint32_t /*offset*/, uint32_t /*bytes*/, bool /*writes*/) {}
   /// Code built with --sanitizer has implicitly cut `value` down to an unsigned type of `bits` bits.
   virtual void OnTruncation(const Core& /*core*/, uint64_t /*value*/, uint32_t /*bits*/) {}
   /// Code built with --sanitizer is about to write this field of the core's special registers.

@@ -14,9 +14,9 @@ class Core;
 /// The flags between the pipes of one core.
 class EventFlags {
  public:
-  static constexpr size_t kSlotCount = kPipeCount * kPipeCount * kEventIdCount;
+  static constexpr size_t kSlotCount = kPipeCount * kPipeCount * (kEventIdCount + kSpareEventIdCount);
   static size_t SlotOf(const Event& event) {
-    return (Index(event.from) * kPipeCount + Index(event.to)) * kEventIdCount + event.id;
+    return (event.number() * kPipeCount + Index(event.from)) * kPipeCount + Index(event.to);
   }
 
   void Reset() { raised_.fill(0); }

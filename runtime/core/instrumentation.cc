@@ -31,6 +31,12 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, cons
   Core* core = ObservedCore();
   if (core == nullptr) return;
   const std::optional<Memory> memory = MemoryAt(*core, pointer);
+  if (const uintptr_t offset = static_cast<const std::byte*>(pointer) - core->shared_buffer;
+      offset < kSharedBufferBytes) {
+    core->BeginInstruction(__builtin_frame_address(0));
+    for (CoreObserver* observer : core->run().observers())
+      observer->OnSharedBufferAccess(*core, offset, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore);
+  }
   if (!memory) {
     if (kind == ScalarAccess::Kind::kStore && pointer >= &core->vector && pointer < &core->written) {
       core->BeginInstruction(__builtin_frame_address(0));
@@ -171,6 +177,12 @@ BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uin
   if (value < 0) return;
   core->BeginInstruction(__builtin_frame_address(0));
   for (CoreObserver* observer : core->run().observers()) observer->OnTruncation(*core, value, target.bits());
+}
+
+BELAY_EXPORT void belay_hook_unset_scalar() {
+  if (ObservedCore() == nullptr) return;
+  Remark(Severity::kWarning, FindingKind::kUninitialized,
+         "an integer variable or member is read before anything has set it");
 }
 
 /// The site of a division has only its first type.

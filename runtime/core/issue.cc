@@ -76,10 +76,22 @@ bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
 
 /// A scalar or SIMT access cannot be skipped, since the kernel's own code performs it.
 [[gnu::cold]] void SkipOrStop(Core& core, Fault fault, Pipe pipe, const CallStack& calls) {
+  if (fault.is_ignored_by_device) {
+    for (CoreObserver* observer : core.run().observers())
+      observer->OnRemark(core, Severity::kError, fault.kind, fault.message);
+    return;
+  }
   const bool is_skipped = core.run().skips_faults() && pipe != Pipe::kScalar && !core.is_in_thread();
   if (!is_skipped) core.Fail(std::move(fault), calls);
   for (CoreObserver* observer : core.run().observers()) observer->OnFault(core, fault);
   core.run().RecordFault(core.place, std::move(fault), calls, Effect::kSkipsInstruction);
+}
+
+/// Whether the user has suppressed an overrun that cannot hurt the host, so that its instruction is to run after all.
+[[gnu::cold]] bool RunsOn(Core& core, const Fault& fault, const Footprint& footprint) {
+  if (fault.kind != FindingKind::kOutOfBounds || !core.run().skips_faults() || !IsSafeForHost(core, footprint))
+    return false;
+  return std::ranges::any_of(core.run().observers(), [&](CoreObserver* each) { return each->Excuses(core, fault); });
 }
 
 }  // namespace
@@ -94,7 +106,11 @@ void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, 
   std::optional<Fault> fault;
   try {
     describe(instruction, footprint);
-    if (!footprint.accesses().empty()) Admit(core, footprint);
+    try {
+      if (!footprint.accesses().empty()) Admit(core, footprint);
+    } catch (const Fault& raised) {
+      if (!RunsOn(core, raised, footprint)) throw;
+    }
     if (core.pipes().is_in_use() || IsWaitThatBlocks(core, footprint)) [[unlikely]]
       return DispatchThroughQueues(core, {instruction, bytes, describe, execute}, footprint);
     return Perform(core, instruction, execute, footprint);

@@ -34,6 +34,8 @@ struct LaunchPlan {
   /// The launch starts only once all of its cores are free.
   bool is_batch_mode;
   std::optional<uint64_t> shake_seed;
+  /// The stack of a SIMT thread, if aclInit has set it, or 0.
+  uint64_t thread_stack_bytes = 0;
 };
 
 /// What the cores of one launch share, and all that they know of the device around them.

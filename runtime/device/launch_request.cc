@@ -83,7 +83,8 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .grid = config.grid,
           .threads = config.threads.value_or(dim3()),
           .saturates = config.saturates,
-          .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode};
+          .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode,
+          .thread_stack_bytes = config.thread_stack_bytes};
 }
 
 }  // namespace belay::detail

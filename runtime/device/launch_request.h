@@ -19,6 +19,7 @@ struct LaunchConfig {
   std::optional<dim3> threads;
   /// As in LaunchPlan. The kernel may ask for batch mode itself.
   bool saturates = false, is_batch_mode = false;
+  uint64_t thread_stack_bytes = 0;
 };
 
 struct LaunchRequest {

@@ -9,6 +9,7 @@
 
 #include "runtime/core/host_guard.h"
 #include "runtime/core/simt/thread_block.h"
+#include "runtime/host/acl/configuration.h"
 #include "runtime/host/graph.h"
 #include "runtime/host/pending_launch.h"
 #include "runtime/host/process.h"
@@ -52,6 +53,7 @@ void Launch(KernelTask task) {
   if (names_stream && named == nullptr)
     return refuse(misuse("the launch names a stream that was never created, or is destroyed"));
   task.config = pending->config;
+  task.config.thread_stack_bytes = ConfiguredThreadStackBytes();
   Enqueue(stream, {std::move(task)});
 }
 

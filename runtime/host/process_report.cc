@@ -79,6 +79,13 @@ void ProcessReport::WriteSuppression(const Finding& finding) {
   }
 }
 
+/// Each finding is still judged and suppressed by itself. Only the text of those with one cause is joined.
+void ProcessReport::PrintOrFold(const Finding& finding) {
+  if (!finding.cause.empty() && finding.cause == printed_cause_) return PrintAsConsequence(finding);
+  printed_cause_ = finding.cause;
+  Print(finding);
+}
+
 void ProcessReport::OnFinding(const Finding& finding, const std::string& identity, uint64_t count) {
   if (const auto take = listener.load(); take != nullptr && !filter_.Hides(finding) && take(finding)) return;
   if (suppression_writer_ && !filter_.Hides(finding)) WriteSuppression(finding);
@@ -89,7 +96,7 @@ void ProcessReport::OnFinding(const Finding& finding, const std::string& identit
   }
   const auto [known, is_new] = unrecorded_counts_.try_emplace(identity, 0);
   // A plain run has no summary, so it says each time why a launch has stopped.
-  if (is_new || !settings_.checks()) Print(finding);
+  if (is_new || !settings_.checks()) PrintOrFold(finding);
   const bool is_judged = settings_.checks() || !settings_.baseline.empty();
   fails_ |= is_judged && (finding.severity == Severity::kError || settings_.strict);
   if (!is_new) known->second += count;

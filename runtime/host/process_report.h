@@ -32,6 +32,7 @@ class ProcessReport final : public FindingSink {
   };
 
   void OnDiscovery(const Finding& finding) override;
+  bool Hides(const Finding& finding) const override { return filter_.Hides(finding); }
   void OnFinding(const Finding& finding, const std::string& identity, uint64_t count) override;
   /// For a failure that is no kernel's fault, and that must still fail the run.
   void Fail(const std::string& cause);
@@ -51,6 +52,7 @@ class ProcessReport final : public FindingSink {
   explicit ProcessReport(const Settings& settings);
 
   void WriteSuppression(const Finding& finding);
+  void PrintOrFold(const Finding& finding);
   bool Finish();
   void StartAfreshInChild();
 
@@ -70,6 +72,8 @@ class ProcessReport final : public FindingSink {
   /// For each finding that has been printed, the occurrences that the journal does not have yet.
   std::map<std::string, uint64_t> unrecorded_counts_;
   std::set<std::string> hidden_;
+  /// Of the finding that was last printed in full.
+  std::string printed_cause_;
   std::set<std::string> written_rules_;
   bool fails_ = false;
   std::atomic<bool> has_noted_missing_hooks_ = false;

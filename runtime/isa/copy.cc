@@ -123,6 +123,7 @@ void Describe(const NdToNzCopy& insn, Footprint& footprint) {
 
 void Describe(const GridCopy& insn, Footprint& footprint) {
   footprint.RequireFeature(&Architecture::has_grid_copies, "multi-dimensional copy");
+  footprint.uses_grid_cache = true;
   footprint.pipe = Pipe::kMte2;
   RequireMemory("dst", insn.dst, Memory::kUb);
   RequireMemory("src", insn.src, Memory::kGlobal);

@@ -15,6 +15,8 @@ namespace belay::detail {
 struct Fault {
   FindingKind kind;
   std::string message;
+  /// The device does nothing for this instruction and goes on, so only the checker has anything to say.
+  bool is_ignored_by_device = false;
 };
 
 template <typename... Args>

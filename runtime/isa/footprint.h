@@ -110,6 +110,8 @@ class Footprint {
   bool needs_cube_barrier = false;
   /// The instruction lowers the unit flag of every block of L0C.
   bool clears_unit_flags = false;
+  /// The instruction reads global memory through the cache of multi-dimensional copies.
+  bool uses_grid_cache = false;
   Control control;
   bool waits_for_other_cores = false;
   /// The descriptor points to a register or a variable of its caller, so a copy of it cannot run later.

@@ -21,13 +21,13 @@ void Describe(const MutexStep& insn, Footprint& footprint) {
 }
 
 void Describe(const SetEvent& insn, Footprint& footprint) {
-  RequireRange("the event ID", insn.event.id, 0, kEventIdCount - 1);
+  if (!insn.event.is_spare()) RequireRange("the event ID", insn.event.id, 0, kEventIdCount - 1);
   footprint.pipe = insn.event.from;
   footprint.control = insn;
 }
 
 void Describe(const WaitEvent& insn, Footprint& footprint) {
-  RequireRange("the event ID", insn.event.id, 0, kEventIdCount - 1);
+  if (!insn.event.is_spare()) RequireRange("the event ID", insn.event.id, 0, kEventIdCount - 1);
   footprint.pipe = insn.event.to;
   footprint.control = insn;
 }

@@ -13,13 +13,16 @@ constexpr std::array kModeNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CA
 
 [[noreturn, gnu::cold]] void RefuseConversion(const VectorConvert& insn, Arch arch, CastModes modes) {
   const std::string pair = fmt::format("{} to {}", NameOf(insn.src_type), NameOf(insn.dst_type));
-  if (modes == 0) Raise(FindingKind::kBadParameter, "{} cannot convert {}", ArchitectureOf(arch).name, pair);
   std::string allowed;
   for (size_t mode = 0; mode < kModeNames.size(); ++mode) {
     if (((modes >> mode) & 1) != 0) allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", kModeNames[mode]);
   }
-  Raise(FindingKind::kBadParameter, "roundMode is {}, and {} converts {} only with {}",
-        kModeNames[static_cast<size_t>(insn.mode)], ArchitectureOf(arch).name, pair, allowed);
+  const char* chip = ArchitectureOf(arch).name;
+  const std::string cause = modes == 0 ? fmt::format("{} cannot convert {}", chip, pair)
+                                       : fmt::format("roundMode is {}, and {} converts {} only with {}",
+                                                     kModeNames[static_cast<size_t>(insn.mode)], chip, pair, allowed);
+  throw Fault{
+      .kind = FindingKind::kBadParameter, .message = cause + ", so nothing is written", .is_ignored_by_device = true};
 }
 
 /// Two 4-bit elements share a byte, which is written whole or not at all.

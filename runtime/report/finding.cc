@@ -84,4 +84,9 @@ void Print(const Finding& finding) {
   std::fputs(Format(finding).c_str(), stderr);
 }
 
+void PrintAsConsequence(const Finding& finding) {
+  const std::string message = fmt::format("for the same reason, {}", finding.message);
+  std::fputs(FormatNote(finding.FrameOf(finding.site), message).c_str(), stderr);
+}
+
 }  // namespace belay::detail

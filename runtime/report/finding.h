@@ -30,6 +30,8 @@ struct Finding {
   /// Stands in for a site without line information.
   SourceFrame kernel_frame = {.file = "(code built without -g)", .path = "(code built without -g)"};
   std::string cores;
+  /// Findings that one edit would cure have the same text here, and reach their sink in a row. It may be empty.
+  std::string cause;
 
   /// The line that `at` stands for.
   const SourceFrame& FrameOf(const SourceSite& at) const {
@@ -52,5 +54,7 @@ std::string Format(const Finding& finding, const Note& note);
 
 /// Writes to standard error, after what the program has written to standard output.
 void Print(const Finding& finding);
+/// Writes one line, for a finding that has the cause of the one before it.
+void PrintAsConsequence(const Finding& finding);
 
 }  // namespace belay::detail

@@ -14,6 +14,8 @@ class BELAY_EXPORT FindingSink {
   virtual ~FindingSink() = default;
   /// When a finding is first met, on the stack of the core that met it.
   virtual void OnDiscovery(const Finding& /*finding*/) {}
+  /// Whether the user has asked not to hear of this finding.
+  virtual bool Hides(const Finding& /*finding*/) const { return false; }
   /// When its launch ends, with the count of that launch. `identity` is the same for the same finding in any launch.
   virtual void OnFinding(const Finding& finding, const std::string& identity, uint64_t count) = 0;
 };

@@ -6,13 +6,14 @@
 
 namespace belay::detail {
 
-std::vector<Finding> RemarksOn(const KernelRecord& kernel) {
+std::vector<Finding> RemarksOn(const KernelRecord& kernel, uint64_t thread_stack_bytes) {
   std::vector<Finding> findings;
   if (!kernel.instrumented) return findings;
   for (const char* note : NotesOfModuleAt(&kernel)) {
     const std::optional<Remark> remark = ParseRemark(note);
     if (!remark || remark->unit != kernel.unit || (remark->kernel_line != 0 && remark->kernel_line != kernel.line))
       continue;
+    if (remark->thread_stack_bytes != 0 && remark->thread_stack_bytes <= thread_stack_bytes) continue;
     SourceSite site;
     if (remark->line != 0)
       site.frames = {{.file = remark->file, .path = remark->path, .line = remark->line, .function = remark->function}};

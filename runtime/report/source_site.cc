@@ -237,7 +237,8 @@ class Modules {
 
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
-  return function.starts_with("belay_hook_") || function == "PollInLoop" || function == "GiveWayInLoop";
+  return function.starts_with("belay_hook_") || function == "PollInLoop" || function == "GiveWayInLoop" ||
+         function == "ReadWatchedScalar";
 }
 
 }  // namespace

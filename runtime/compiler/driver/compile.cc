@@ -82,6 +82,7 @@ class Pass {
                                 .instrumented = options.instrumented,
                                 .is_c = source.kind == Input::Kind::kCSource,
                                 .simt = options.simt,
+                                .reclaimed_ub_bytes = ReclaimedUbBytes(options),
                                 .part = options.part});
     rewritten_.files.insert(host.files().begin(), host.files().end());
   }

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "belay/chip/parts.h"
+#include "belay/chip/reserved_memory.h"
 #include "runtime/base/error.h"
 
 namespace belay::compiler {
@@ -14,6 +15,9 @@ namespace belay::compiler {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
+
+constexpr std::string_view kReclaimsLibraryUb = "-D__ASC_DISABLE_RESERVED_UBUF__";
+constexpr std::string_view kReclaimsSpillUb = "-D__ASC_DISABLE_VF_STACK_RESERVED__";
 
 bool IsOneOf(std::string_view word, Words words) { return std::ranges::count(words, word) != 0; }
 bool StartsWithOneOf(std::string_view word, Words prefixes) {
@@ -36,10 +40,6 @@ bool IsDeviceOnly(std::string_view name) {
                         "--cce-mask-opt",
                         "--cce-no-dcache-flush",
                         "--cce-res-usage",
-                        "--cce-ftz",
-                        "--cce-prec-div",
-                        "--cce-prec-sqrt",
-                        "--cce-use-fast-math",
                         "--cce-aicore-input-parameter-size",
                         "--cce-aicore-block-local-init",
                         "--cce-enable-pure-scalar-kernel",
@@ -125,6 +125,10 @@ class Parser {
     }
     options_.arch = arch_.value_or(options_.part != nullptr ? options_.part->arch : options_.arch);
     if (options_.part != nullptr && options_.part->arch != options_.arch) options_.part = nullptr;
+    // Fast math is an option of SIMT code alone, and gives way to --cce-ftz.
+    if (flushes_subnormals_ == false) options_.preprocessor_flags.emplace_back("-DBELAY_VECTORS_KEEP_SUBNORMALS=1");
+    if (!flushes_subnormals_.value_or(uses_fast_math_))
+      options_.preprocessor_flags.emplace_back("-DBELAY_THREADS_KEEP_SUBNORMALS=1");
     return options_;
   }
 
@@ -184,12 +188,18 @@ class Parser {
       options_.all_layers = false;
     else if (name == "--cce-stack-size")
       RaiseStackSize(value);
+    else if (name == "--cce-ftz")
+      flushes_subnormals_ = ParseSwitch(name, value);
+    else if (name == "--cce-use-fast-math")
+      uses_fast_math_ = ParseSwitch(name, value);
+    else if (name == "--cce-prec-div" || name == "--cce-prec-sqrt")
+      ParseSwitch(name, value);  // Belay rounds both correctly, which meets either bound.
     else if (name == "--enable-simt")
       options_.simt = true;
     else if (name == "--cce-disable-asc-reserved-ubuf")
-      options_.preprocessor_flags.emplace_back("-D__ASC_DISABLE_RESERVED_UBUF__");
+      options_.preprocessor_flags.emplace_back(kReclaimsLibraryUb);
     else if (name == "--cce-disable-vf-stack-reserved-ubuf")
-      options_.preprocessor_flags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
+      options_.preprocessor_flags.emplace_back(kReclaimsSpillUb);
     else
       return IsDeviceOnly(name) ||
              IsOneOf(name, {"-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end", "--cce-soc-core-type"});
@@ -239,6 +249,8 @@ class Parser {
   std::optional<Input::Kind> language_;
   bool names_asc_ = false;
   std::optional<detail::Arch> arch_;
+  std::optional<bool> flushes_subnormals_;
+  bool uses_fast_math_ = true;
 };
 
 }  // namespace
@@ -254,6 +266,12 @@ bool IsForCpuDebugging(const Options& options) {
     if (flag.starts_with("-D")) flag.remove_prefix(2);
     return IsOneOf(flag.substr(0, flag.find('=')), {"ASCENDC_CPU_DEBUG", "__CCE_KT_TEST__"}) && !flag.ends_with("=0");
   });
+}
+
+uint32_t ReclaimedUbBytes(const Options& options) {
+  const detail::ReservedMemory reserved = detail::kReservedMemory.On(options.arch);
+  const auto has = [&](std::string_view flag) { return std::ranges::count(options.preprocessor_flags, flag) != 0; };
+  return (has(kReclaimsLibraryUb) ? reserved.library : 0) + (has(kReclaimsSpillUb) ? reserved.spills : 0);
 }
 
 Options ParseOptions(std::span<const std::string> arguments) { return Parser().Parse(arguments); }

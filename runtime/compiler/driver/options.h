@@ -92,6 +92,9 @@ struct Options {
 /// Whether the build is for the vendor's CPU mode, which compiles host and device code alike as plain C++.
 bool IsForCpuDebugging(const Options& options);
 
+/// How much of the reserved end of UB the options give to the kernel.
+uint32_t ReclaimedUbBytes(const Options& options);
+
 /// Throws Error for an unknown or malformed option. Options of clang's families are left for clang to judge.
 Options ParseOptions(std::span<const std::string> arguments);
 

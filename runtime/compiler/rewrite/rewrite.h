@@ -21,6 +21,7 @@ struct RewriteSettings {
   bool instrumented = false;
   bool is_c = false;
   bool simt = false;
+  uint32_t reclaimed_ub_bytes = 0;     ///< As in the kernel's record.
   const detail::Part* part = nullptr;  ///< The one that the build names, if any.
 };
 

@@ -83,11 +83,12 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
   return fmt::format(
       "static const struct BelayKernelRecord belay_kernel {} = {{{}, \"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, "
       "{:d}, "
-      "{}, {}, {:d}, {:d}, {}, 0, {}, {}, {}}};",
+      "{}, {}, {:d}, {:d}, {}, 0, {}, {}, {}, {}}};",
       attributes, BELAY_ABI, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name,
       tokens[kernel.name].line, detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector,
       settings.auto_sync, settings.instrumented, entry, cores.max_threads,
-      settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0", IsBatchMode(tokens, kernel));
+      settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0", IsBatchMode(tokens, kernel),
+      settings.reclaimed_ub_bytes);
 }
 
 /// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.

@@ -9,7 +9,12 @@ namespace {
 
 using namespace clang;
 
-/// Whether a function needs no mark, because it runs wherever it is called.
+bool IsLambda(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  return method != nullptr && method->getParent()->isLambda() && method->getOverloadedOperator() == OO_Call;
+}
+
+/// Whether a function without a mark runs wherever it is called.
 bool TakesSideOfCaller(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   return function.isImplicit() || function.isDefaulted() || (method != nullptr && method->getParent()->isLambda());
@@ -36,15 +41,40 @@ std::vector<CallGraph::Result> CallGraph::CheckFrom(const FunctionDecl& root) {
   // The host's rules give only errors, and each is needed once.
   std::erase_if(stack_bytes_, [](const auto& entry) { return entry.first.second != Unit::kHost; });
   const FunctionMarks& marks = Marks(root);
-  use_of_mask_mode_.reset();
-  may_set_mask_mode_ = false;
+  registers_ = {};
+  deepest_thread_stack_ = 0;
   Enter(root, marks.is_device ? UnitOf(marks, Unit::kScalar) : Unit::kHost);
-  if (marks.is_kernel && use_of_mask_mode_ && !may_set_mask_mode_) results_.push_back(*use_of_mask_mode_);
+  if (marks.is_kernel) {
+    for (auto& [violation, function] : registers_.ReadsBeforeAnySet()) Add(*function, std::move(violation));
+  }
+  for (Result& result : results_) {
+    if (result.violation.thread_stack_bytes != 0) result.violation.thread_stack_bytes = deepest_thread_stack_;
+  }
   return std::exchange(results_, {});
 }
 
 bool CallGraph::HasReached(const FunctionDecl& function) const {
   return summaries_.contains({&function, Side::kDevice});
+}
+
+std::vector<const FunctionDecl*> CallGraph::DeviceFunctions() const {
+  std::vector<const FunctionDecl*> functions;
+  for (const auto& [key, summary] : summaries_) {
+    if (key.second == Side::kDevice) functions.push_back(key.first);
+  }
+  return functions;
+}
+
+void CallGraph::JudgeWithDeducedSpaces(const FunctionDecl& function, const DeducedSpaces& deduced) {
+  if (deduced.empty() || !judged_with_spaces_.emplace(&function, deduced).second) return;
+  FunctionSummary summary = Summarize(function, Side::kDevice, dialect_, deduced);
+  for (Violation& violation : summary.violations) {
+    // The plug-in prints each error once, so those that do not depend on the spaces may come again.
+    if (violation.kind == Violation::Kind::kError && !violation.is_for_scalar_unit) Add(function, std::move(violation));
+  }
+  for (const Call& call : summary.calls) {
+    if (!call.deduced.empty()) JudgeWithDeducedSpaces(*call.callee->getDefinition(), call.deduced);
+  }
 }
 
 uint64_t CallGraph::Enter(const FunctionDecl& function, Unit unit) {
@@ -68,13 +98,15 @@ uint64_t CallGraph::Enter(const FunctionDecl& function, Unit unit) {
   const uint64_t bytes = summary.array_bytes + deepest;
   const bool is_thread = unit == Unit::kThreads;
   const uint64_t limit = is_thread ? dialect_.thread_stack_bytes : dialect_.core_stack_bytes;
+  if (is_thread) deepest_thread_stack_ = std::max(deepest_thread_stack_, bytes);
   if (side == Side::kDevice && bytes > limit && deepest <= limit) {
     Add(function,
         {.kind = Violation::Kind::kCapacity,
          .location = function.getLocation(),
          .message = "the local arrays of this function and of those that it calls take " + std::to_string(bytes) +
                     " bytes, and the stack of a " + (is_thread ? "thread" : "core") + " holds " +
-                    std::to_string(limit) + (is_thread ? " unless aclInit's simt_stack_size raises that" : "")});
+                    std::to_string(limit) + (is_thread ? " unless aclInit's simt_stack_size raises that" : ""),
+         .thread_stack_bytes = is_thread ? bytes : 0});
   }
   return entry->second = bytes;
 }
@@ -86,7 +118,7 @@ uint64_t CallGraph::Follow(const FunctionDecl& caller, const Call& call, Unit un
   const bool is_library = callee.getLocation().isValid() && sources.isInSystemHeader(callee.getLocation());
   if (is_library && unit == Unit::kHost) return 0;
   if (IsInSdk(callee.getLocation(), sources)) {
-    if (unit == Unit::kScalar) NoteCallOfSdk(caller, call);
+    if (unit == Unit::kScalar) registers_.NoteCallOfSdk(caller, call);
     return 0;
   }
   // The compiler works out such a call, so no code is made for it.
@@ -114,12 +146,16 @@ uint64_t CallGraph::Follow(const FunctionDecl& caller, const Call& call, Unit un
     if (!TakesSideOfCaller(callee)) {
       if (!call.is_only_named) JudgeCallOfUnmarked(caller, call);
       if (!callee.isConstexpr()) return 0;
+    } else if (IsLambda(callee) && !call.is_only_named) {
+      Add(caller, {.kind = Violation::Kind::kUnsupported,
+                   .location = call.location,
+                   .message = "this lambda is called from device code, and lacks __aicore__"});
     }
   }
 
   const FunctionDecl* definition = nullptr;
   if (!callee.hasBody(definition) || definition->isDependentContext()) {
-    may_set_mask_mode_ = true;  // Another file defines it.
+    registers_.NoteCallOfOtherFile();
     return 0;
   }
   if (unit != Unit::kHost && callers_.contains(definition) && !call.is_only_named) {
@@ -130,6 +166,7 @@ uint64_t CallGraph::Follow(const FunctionDecl& caller, const Call& call, Unit un
     return 0;
   }
   const Unit next = unit == Unit::kHost ? unit : UnitOf(marks, unit);
+  JudgeWithDeducedSpaces(*definition, call.deduced);
   const uint64_t bytes = Enter(*definition, next);
   return next == unit ? bytes : 0;
 }
@@ -144,24 +181,6 @@ void CallGraph::JudgeCallOfUnmarked(const FunctionDecl& caller, const Call& call
     Add(caller, {.location = call.location,
                  .message = "device code cannot call the host function " + name + "; mark it __aicore__"});
   }
-}
-
-void CallGraph::NoteCallOfSdk(const FunctionDecl& caller, const Call& call) {
-  constexpr StringRef kSetters[] = {"InitSocState", "TPipe",         "SetMaskNorm",   "SetMaskCount",
-                                    "asc_init",     "set_mask_norm", "set_mask_count"};
-  const std::string name = call.callee->getNameAsString();
-  may_set_mask_mode_ = may_set_mask_mode_ || llvm::is_contained(kSetters, name);
-  // The forms that take a count set the mode for themselves. Those that take a mask as a number or as bits do not.
-  const auto is_mask = [](const ParmVarDecl* parameter) {
-    const CXXRecordDecl* type = parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
-    return type != nullptr && type->getName() == "MaskArgument";
-  };
-  if (use_of_mask_mode_ || call.is_only_named || llvm::none_of(call.callee->parameters(), is_mask)) return;
-  use_of_mask_mode_ = Result{.violation = {.kind = Violation::Kind::kUninitialized,
-                                           .location = call.location,
-                                           .message = name + " reads its mask in the mode that the last kernel on the "
-                                                             "core has left; call InitSocState first, or make a TPipe"},
-                             .function = &caller};
 }
 
 CallGraph::Unit CallGraph::UnitOf(const FunctionMarks& marks, Unit caller) const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/compiler/rules/function_rules.h"
+#include "runtime/compiler/rules/inherited_registers.h"
 
 namespace belay::compiler::rules {
 
@@ -21,6 +22,8 @@ class CallGraph {
   std::vector<Result> CheckFrom(const clang::FunctionDecl& root);
   /// Whether an earlier check has come through this function.
   bool HasReached(const clang::FunctionDecl& function) const;
+  /// Every function that has been reached as device code.
+  std::vector<const clang::FunctionDecl*> DeviceFunctions() const;
 
  private:
   /// What runs a function. It passes from caller to callee, unless the callee's marks say otherwise.
@@ -30,7 +33,7 @@ class CallGraph {
   uint64_t Enter(const clang::FunctionDecl& function, Unit unit);
   uint64_t Follow(const clang::FunctionDecl& caller, const Call& call, Unit unit);
   void JudgeCallOfUnmarked(const clang::FunctionDecl& caller, const Call& call);
-  void NoteCallOfSdk(const clang::FunctionDecl& caller, const Call& call);
+  void JudgeWithDeducedSpaces(const clang::FunctionDecl& function, const DeducedSpaces& deduced);
   Unit UnitOf(const FunctionMarks& marks, Unit caller) const;
   const FunctionMarks& Marks(const clang::FunctionDecl& function);
   void Add(const clang::FunctionDecl& function, Violation violation);
@@ -43,9 +46,10 @@ class CallGraph {
   std::map<std::pair<const clang::FunctionDecl*, Unit>, uint64_t> stack_bytes_;
   std::set<const clang::FunctionDecl*> callers_;
   std::vector<Result> results_;
-  /// The first call that depends on the mode of the mask, and whether any call sets that mode.
-  std::optional<Result> use_of_mask_mode_;
-  bool may_set_mask_mode_ = false;
+  std::set<std::pair<const clang::FunctionDecl*, DeducedSpaces>> judged_with_spaces_;
+  /// These two are of the root that is being checked.
+  InheritedRegisters registers_;
+  uint64_t deepest_thread_stack_ = 0;
 };
 
 }  // namespace belay::compiler::rules

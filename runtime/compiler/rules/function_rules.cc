@@ -27,8 +27,8 @@ bool IsOverloaded(const FunctionDecl& function) {
 
 class BodyWalker {
  public:
-  BodyWalker(const ASTContext& context, Side side, const Dialect& dialect)
-      : context_(context), side_(side), dialect_(dialect) {}
+  BodyWalker(const ASTContext& context, Side side, const Dialect& dialect, const DeducedSpaces& deduced)
+      : context_(context), side_(side), dialect_(dialect), deduced_(deduced) {}
 
   FunctionSummary Walk(const FunctionDecl& function) && {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
@@ -117,13 +117,31 @@ class BodyWalker {
   void ListCalls(const Expr& expression) {
     const SourceLocation location = expression.getExprLoc();
     if (const auto* call = dyn_cast<CallExpr>(&expression)) {
-      AddCall({.callee = call->getDirectCallee(), .location = location, .expression = call});
+      AddCall({.callee = call->getDirectCallee(),
+               .location = location,
+               .expression = call,
+               .deduced = DeduceSpaces(*call)});
       direct_callee_ = call->getCallee()->IgnoreParenImpCasts();
     } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) {
       AddCall({.callee = construction->getConstructor(), .location = location, .expression = construction});
     } else if (const auto* name = dyn_cast<DeclRefExpr>(&expression); name != nullptr && name != direct_callee_) {
       AddName(dyn_cast<FunctionDecl>(name->getDecl()), location);
     }
+  }
+
+  DeducedSpaces DeduceSpaces(const CallExpr& call) const {
+    DeducedSpaces spaces;
+    const FunctionDecl* callee = nullptr;
+    if (side_ == Side::kHost || call.getDirectCallee() == nullptr || !call.getDirectCallee()->hasBody(callee) ||
+        !callee->isTemplateInstantiation() || isa<CXXOperatorCallExpr>(call) || IsInSystemHeader(*callee) ||
+        MarksOf(*callee).is_merged)
+      return spaces;
+    for (unsigned i = 0; i < std::min(call.getNumArgs(), callee->getNumParams()); ++i) {
+      if (!DeducesAddressSpace(*callee->getParamDecl(i))) continue;
+      if (const AddressSpace space = AddressSpaceOf(*call.getArg(i), context_, deduced_))
+        spaces[callee->getParamDecl(i)] = *space;
+    }
+    return spaces;
   }
 
   void AddCall(const Call& call) {
@@ -176,7 +194,7 @@ class BodyWalker {
   void CheckOperation(const BinaryOperator& operation) {
     const SourceLocation location = operation.getOperatorLoc();
     if (operation.getOpcode() == BO_Assign && operation.getType()->isPointerType())
-      return CheckConversion(*operation.getRHS(), AddressSpaceOf(*operation.getLHS(), context_));
+      return CheckConversion(*operation.getRHS(), AddressSpaceOf(*operation.getLHS(), context_, deduced_));
     const auto* update = dyn_cast<CompoundAssignOperator>(&operation);
     if (update == nullptr && !operation.isAdditiveOp() && !operation.isMultiplicativeOp()) return;
     const QualType type = update != nullptr ? update->getComputationResultType() : operation.getType();
@@ -229,7 +247,7 @@ class BodyWalker {
   }
 
   void CheckConversion(const Expr& pointer, AddressSpace to) {
-    const AddressSpace from = to ? AddressSpaceOf(pointer, context_) : std::nullopt;
+    const AddressSpace from = to ? AddressSpaceOf(pointer, context_, deduced_) : std::nullopt;
     if (!from || !to || from == to || (dialect_.has_generic_pointers && (from == kPrivateSpace || to == kPrivateSpace)))
       return;
     Refuse(pointer.getExprLoc(), DescribePointer(*from) + " does not convert to " + DescribePointer(*to));
@@ -257,6 +275,7 @@ class BodyWalker {
   const ASTContext& context_;
   const Side side_;
   const Dialect& dialect_;
+  const DeducedSpaces& deduced_;
   FunctionSummary summary_;
   /// The name in the latest call, which is the next expression of its kind to be visited.
   const Expr* direct_callee_ = nullptr;
@@ -283,8 +302,9 @@ bool IsConstant(const Expr& expression, const ASTContext& context) {
   return expression.isValueDependent() || expression.isEvaluatable(context);
 }
 
-FunctionSummary Summarize(const FunctionDecl& function, Side side, const Dialect& dialect) {
-  return BodyWalker(function.getASTContext(), side, dialect).Walk(function);
+FunctionSummary Summarize(const FunctionDecl& function, Side side, const Dialect& dialect,
+                          const DeducedSpaces& deduced) {
+  return BodyWalker(function.getASTContext(), side, dialect, deduced).Walk(function);
 }
 
 std::vector<Violation> CheckSignature(const FunctionDecl& function, const FunctionMarks& marks) {

@@ -18,6 +18,8 @@ struct Violation {
   std::string message;
   /// It does not hold where the function is called from SIMT or register code.
   bool is_for_scalar_unit = false;
+  /// As in a Remark.
+  uint64_t thread_stack_bytes = 0;
 };
 
 struct Call {
@@ -26,6 +28,8 @@ struct Call {
   /// Null where the function is only named, as for `asc_vf_call`, or is called with no expression, as a destructor is.
   const clang::Expr* expression = nullptr;
   bool is_only_named = false;
+  /// What the arguments say of parameters whose types are deduced.
+  DeducedSpaces deduced = {};
 };
 
 struct FunctionSummary {
@@ -39,7 +43,8 @@ enum class Side : uint8_t { kHost, kDevice };
 
 /// `function` must have a body. Branches that a constant rules out are left out. On the host's side, only the calls are
 /// listed.
-FunctionSummary Summarize(const clang::FunctionDecl& function, Side side, const Dialect& dialect);
+FunctionSummary Summarize(const clang::FunctionDecl& function, Side side, const Dialect& dialect,
+                          const DeducedSpaces& deduced = {});
 
 /// The rules on the signatures of kernels and of vector functions.
 std::vector<Violation> CheckSignature(const clang::FunctionDecl& function, const FunctionMarks& marks);

@@ -74,14 +74,14 @@ AddressSpace ParseAddressSpace(QualType type, StringRef text) {
     if (before.contains('*')) return std::nullopt;
     return rest.split("*/").first;
   }
-  // Belay's GM_ADDR is a plain `uint8_t*`.
-  if (pointee->isSpecificBuiltinType(BuiltinType::UChar) || !HidesNoAddressSpace(pointee)) return std::nullopt;
+  if (!HidesNoAddressSpace(pointee)) return std::nullopt;
   return kPrivateSpace;
 }
 
-AddressSpace AddressSpaceOfObject(const Expr& object, const ASTContext& context) {
+AddressSpace AddressSpaceOfObject(const Expr& object, const ASTContext& context, const DeducedSpaces& deduced) {
   const Expr* bare = object.IgnoreParens();
-  if (const auto* element = dyn_cast<ArraySubscriptExpr>(bare)) return AddressSpaceOf(*element->getBase(), context);
+  if (const auto* element = dyn_cast<ArraySubscriptExpr>(bare))
+    return AddressSpaceOf(*element->getBase(), context, deduced);
   const auto* name = dyn_cast<DeclRefExpr>(bare);
   const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
   if (variable == nullptr || !variable->hasLocalStorage() || variable->getType()->isReferenceType() ||
@@ -108,6 +108,15 @@ bool IsMarked(const VarDecl& variable) {
   return llvm::any_of(variable.redecls(), [](const VarDecl* each) { return TextBeforeName(*each).contains("/*"); });
 }
 
+bool DeducesAddressSpace(const ParmVarDecl& parameter) {
+  if (!parameter.getType()->isPointerType() || IsMarked(parameter)) return false;
+  const auto* pointer = dyn_cast<PointerType>(parameter.getType().getTypePtr());
+  const auto* deduced = dyn_cast<SubstTemplateTypeParmType>(
+      (pointer != nullptr ? pointer->getPointeeType() : parameter.getType()).getTypePtr());
+  // The parameter of a class template is given, not deduced.
+  return deduced != nullptr && isa<FunctionTemplateDecl, FunctionDecl>(deduced->getAssociatedDecl());
+}
+
 AddressSpace AddressSpaceOf(const DeclaratorDecl& pointer) {
   if (!pointer.getType()->isPointerType() || pointer.isImplicit() || pointer.getTypeSourceInfo() == nullptr ||
       IsInSdk(pointer.getLocation(), pointer.getASTContext().getSourceManager()))
@@ -120,11 +129,11 @@ AddressSpace AddressSpaceOf(const DeclaratorDecl& pointer) {
   return marks.is_merged || (marks.is_kernel && space == kPrivateSpace) ? std::nullopt : space;
 }
 
-AddressSpace AddressSpaceOf(const Expr& pointer, const ASTContext& context) {
+AddressSpace AddressSpaceOf(const Expr& pointer, const ASTContext& context, const DeducedSpaces& deduced) {
   const Expr* bare = pointer.IgnoreParens();
   if (const auto* cast = dyn_cast<ImplicitCastExpr>(bare)) {
-    return cast->getCastKind() == CK_ArrayToPointerDecay ? AddressSpaceOfObject(*cast->getSubExpr(), context)
-                                                         : AddressSpaceOf(*cast->getSubExpr(), context);
+    return cast->getCastKind() == CK_ArrayToPointerDecay ? AddressSpaceOfObject(*cast->getSubExpr(), context, deduced)
+                                                         : AddressSpaceOf(*cast->getSubExpr(), context, deduced);
   }
   if (!bare->getType()->isPointerType()) return std::nullopt;
   if (const auto* cast = dyn_cast<ExplicitCastExpr>(bare)) {
@@ -133,12 +142,20 @@ AddressSpace AddressSpaceOf(const Expr& pointer, const ASTContext& context) {
     return ParseAddressSpace(cast->getTypeAsWritten(), text);
   }
   if (const auto* sum = dyn_cast<BinaryOperator>(bare); sum != nullptr && sum->isAdditiveOp())
-    return AddressSpaceOf(*(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS()), context);
+    return AddressSpaceOf(*(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS()), context,
+                          deduced);
   if (const auto* address = dyn_cast<UnaryOperator>(bare); address != nullptr && address->getOpcode() == UO_AddrOf)
-    return AddressSpaceOfObject(*address->getSubExpr(), context);
+    return AddressSpaceOfObject(*address->getSubExpr(), context, deduced);
   const ValueDecl* named = nullptr;
   if (const auto* name = dyn_cast<DeclRefExpr>(bare)) named = name->getDecl();
   if (const auto* member = dyn_cast<MemberExpr>(bare)) named = member->getMemberDecl();
+  if (const auto bound = deduced.find(named); bound != deduced.end()) return bound->second;
+  // `auto` takes all of its initialiser's type.
+  const auto* variable = dyn_cast_or_null<VarDecl>(named);
+  if (variable != nullptr && !isa<ParmVarDecl>(variable) && variable->hasInit() && !IsMarked(*variable) &&
+      variable->getTypeSourceInfo() != nullptr &&
+      variable->getTypeSourceInfo()->getType()->getContainedAutoType() != nullptr)
+    return AddressSpaceOf(*variable->getInit(), context, deduced);
   const auto* declared = dyn_cast_or_null<DeclaratorDecl>(named);
   return declared != nullptr ? AddressSpaceOf(*declared) : std::nullopt;
 }

@@ -9,6 +9,7 @@
 #include <clang/AST/Decl.h>
 #include <clang/AST/Expr.h>
 
+#include <map>
 #include <optional>
 
 namespace belay::compiler::rules {
@@ -31,13 +32,20 @@ FunctionMarks MarksOf(const clang::FunctionDecl& function);
 /// Whether a variable is declared with any such word, as one in global memory is.
 bool IsMarked(const clang::VarDecl& variable);
 
-/// The address space that a pointer points into: a name such as "gm", or kPrivateSpace. A template parameter, `auto`
-/// and the SDK's own declarations lose it, and then it is unknown.
+/// The address space that a pointer points into: a name such as "gm", or kPrivateSpace. An alias and the SDK's own
+/// declarations lose it, and then it is unknown.
 using AddressSpace = std::optional<llvm::StringRef>;
 inline constexpr llvm::StringLiteral kPrivateSpace = "";
 
+/// For one call of a template, the spaces of the parameters whose types it deduces. The vendor's compiler makes an
+/// instantiation for each such set, where Belay's calls all share one.
+using DeducedSpaces = std::map<const clang::ValueDecl*, llvm::StringRef>;
+
+/// Whether this is a pointer such as `T p` or `T* p` of a template, which takes the address space of its argument.
+bool DeducesAddressSpace(const clang::ParmVarDecl& parameter);
+
 AddressSpace AddressSpaceOf(const clang::DeclaratorDecl& pointer);
-AddressSpace AddressSpaceOf(const clang::Expr& pointer, const clang::ASTContext& context);
+AddressSpace AddressSpaceOf(const clang::Expr& pointer, const clang::ASTContext& context, const DeducedSpaces& deduced);
 
 /// Whether this is in one of Belay's headers.
 bool IsInSdk(clang::SourceLocation location, const clang::SourceManager& sources);

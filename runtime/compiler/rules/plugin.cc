@@ -11,6 +11,7 @@
 
 #include "runtime/base/remark_note.h"
 #include "runtime/compiler/rules/call_graph.h"
+#include "runtime/compiler/rules/unset_scalars.h"
 
 namespace belay::compiler::rules {
 namespace {
@@ -55,6 +56,7 @@ class RuleConsumer final : public ASTConsumer {
       if (context.GetGVALinkageForFunction(function) == GVA_StrongExternal && !graph_.HasReached(*function))
         Report(graph_.CheckFrom(*function), nullptr);
     }
+    if (!context.getDiagnostics().hasErrorOccurred()) WatchUnsetScalars(context, graph_.DeviceFunctions());
     if (!assembly_.empty()) AddAssembly(context);
   }
 
@@ -103,7 +105,8 @@ class RuleConsumer final : public ASTConsumer {
             .path = path.str().str(),
             .line = static_cast<int>(place.getLine()),
             .function = named->getNameAsString(),
-            .message = violation.message};
+            .message = violation.message,
+            .thread_stack_bytes = violation.thread_stack_bytes};
   }
 
   /// This consumer comes before the code generator, which therefore still takes declarations.

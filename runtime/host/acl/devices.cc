@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "runtime/host/acl/configuration.h"
 #include "runtime/host/acl/handles.h"
 #include "runtime/host/acl/waiting.h"
 #include "runtime/host/for_libraries.h"
@@ -147,6 +148,7 @@ aclError aclInit(const char* configPath) {
     const bool has_file = configPath != nullptr && *configPath != '\0';
     Require(!has_file || std::filesystem::is_regular_file(configPath, ignored), ACL_ERROR_INVALID_FILE,
             "there is no file {}", has_file ? configPath : "");
+    if (!is_initialized) Configure(configPath);
     if (is_initialized.exchange(true))
       throw Failure{.code = ACL_ERROR_REPEAT_INITIALIZE, .text = "acl is already initialised", .is_quiet = true};
   });

@@ -2,6 +2,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "belay/chip/reserved_memory.h"
 #include "runtime/core/allocation_names.h"
 #include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/observers.h"
@@ -32,7 +33,14 @@ class BoundsObserver final : public CheckObserver {
 
   ControlSet interests() const override { return kAllButEvents; }
 
-  void OnLaunchBegin(const KernelRun& /*run*/) override { lines_.clear(); }
+  void OnLaunchBegin(const KernelRun& run) override {
+    lines_.clear();
+    const Arch arch = run.plan().part.arch;
+    const ReservedMemory reserved = kReservedMemory.On(arch);
+    ub_capacity_ = ArchitectureOf(arch).CapacityOf(Memory::kUb);
+    end_of_own_ub_ = ub_capacity_ - reserved.library - reserved.spills + run.plan().kernel.reclaimed_ub_bytes;
+  }
+
   void OnCoreBegin(const Core& core) override { states_[core] = {}; }
 
   void OnBuffer(const Core& core, uint32_t offset, uint32_t bytes) override {
@@ -42,20 +50,25 @@ class BoundsObserver final : public CheckObserver {
   }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    if (std::holds_alternative<const VectorFunctionEnd*>(footprint.control)) states_[core].walks.clear();
+    // A walk ends with its vector function or, for the scalar unit, at the next instruction of another pipe.
+    const bool ends_walks = std::holds_alternative<const VectorFunctionEnd*>(footprint.control) ||
+                            std::holds_alternative<std::monostate>(footprint.control);
+    if (ends_walks && !states_[core].walks.empty()) states_[core].walks.clear();
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory == Memory::kGlobal) {
         CheckGlobal(core, access, footprint.pipe);
       } else {
         CheckOnChip(core, access, footprint.pipe);
-        if (access.writes() && std::holds_alternative<const RegisterAccess*>(footprint.control))
-          CheckRegisterStore(core, access);
+        if (access.start.memory != Memory::kUb) continue;
+        CheckReservedUb(core, access, footprint.pipe);
+        const bool is_raw = access.start.buffer_end == 0;
+        if (access.writes() && is_raw && core.place.kind == CoreKind::kVector) CheckRawStore(core, access, footprint);
       }
     }
   }
 
  private:
-  /// The stores of one line of a vector function.
+  /// The stores of one line through a raw pointer.
   struct Walk {
     uint64_t offset = 0;  ///< Of the latest.
     int64_t stride = 0;
@@ -81,12 +94,16 @@ class BoundsObserver final : public CheckObserver {
 
   /// A raw pointer does not say which buffer it came from. A store belongs to the buffer that it starts in, unless it
   /// keeps the stride of the last two from its line: those have shown the buffer already.
-  void CheckRegisterStore(const Core& core, const Access& access) {
+  void CheckRawStore(const Core& core, const Access& access, const Footprint& footprint) {
     State& state = states_[core];
-    if (state.buffers.empty()) return;
+    if (state.buffers.empty() || core.is_in_thread()) return;
     const uint64_t offset = access.start.host - core.memories[Index(Memory::kUb)];
-    const auto [entry, is_first] = state.walks.try_emplace(LineOf(sites_.Current(core, Pipe::kVector)));
-    Walk& walk = entry->second;
+    // An instruction's operands stand each for itself, as those of an address list do.
+    const bool can_walk = !std::holds_alternative<std::monostate>(footprint.control);
+    Walk lone;
+    const auto [entry, is_first] = can_walk ? state.walks.try_emplace(LineOf(sites_.Current(core, footprint.pipe)))
+                                            : std::pair(state.walks.end(), true);
+    Walk& walk = can_walk ? entry->second : lone;
     const int64_t stride = is_first ? 0 : static_cast<int64_t>(offset - walk.offset);
     const auto buffer = state.buffers.upper_bound(offset);
     const uint64_t own_end = buffer != state.buffers.end() && buffer->second <= offset ? buffer->first : 0;
@@ -95,10 +112,25 @@ class BoundsObserver final : public CheckObserver {
     walk = {
         .offset = offset, .stride = goes_on || own_end == walk.end ? stride : 0, .end = goes_on ? walk.end : own_end};
     if (walk.end == 0 || offset + access.extent <= walk.end) return;
-    Report(core, Severity::kError, Pipe::kVector, [&] {
+    Report(core, Severity::kError, footprint.pipe, walk.end << 8 | Index(Memory::kUb), [&] {
       return fmt::format("dst is written {} bytes past the end of its buffer, which ends at offset {} of UB",
                          offset + access.extent - walk.end, walk.end);
     });
+  }
+
+  void CheckReservedUb(const Core& core, const Access& access, Pipe pipe) {
+    const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
+    // A read there finds nothing that the kernel has written, and is followed as undefined data.
+    if (offset + access.extent <= end_of_own_ub_ || offset >= ub_capacity_ || !access.writes()) return;
+    const SiteId site = sites_.Current(core, pipe);
+    reporter_.Report(
+        core, {Severity::kError, FindingKind::kCapacity, site, SiteTable::kUnknown, Variant::kReservedUb}, [&] {
+          const std::string message = fmt::format(
+              "{} is written up to offset {} of UB, and the compiler and the library overwrite it from offset {} on",
+              access.operand, offset + access.extent, end_of_own_ub_);
+          return Explanation{.message = WithCallName(sites_.Locate(site), message),
+                             .causes = {"the reserved end of UB"}};
+        });
   }
 
   void CheckOnChip(const Core& core, const Access& access, Pipe pipe) {
@@ -118,7 +150,8 @@ class BoundsObserver final : public CheckObserver {
     // Reading a neighbour's bytes into lanes that are then ignored is common, and harms nothing by itself.
     const Severity severity =
         access.writes() || IsByElement(core, pipe) || in_array ? Severity::kError : Severity::kWarning;
-    Report(core, severity, pipe, [&] {
+    const uint64_t buffer = limit << 8 | Index(memory);
+    Report(core, severity, pipe, buffer, [&] {
       return fmt::format("{} is {} {} bytes past the end of its {}, which ends at offset {} of {}", access.operand,
                          Verb(access), offset + access.extent - limit, in_array ? "array" : "buffer", limit,
                          NameOf(memory));
@@ -128,7 +161,7 @@ class BoundsObserver final : public CheckObserver {
   void CheckGlobal(const Core& core, const Access& access, Pipe pipe) {
     const Allocation* first = core.run().memory().Near(access.start.host);
     if (first != nullptr && first->is_host && !first->is_registered) {
-      return Report(core, Severity::kError, pipe, [&] {
+      return Report(core, Severity::kError, pipe, reinterpret_cast<uintptr_t>(first), [&] {
         return fmt::format(
             "{} is {} in host memory from aclrtMallocHost; copy it to the device, or map it with aclrtHostRegister",
             access.operand, Verb(access));
@@ -146,25 +179,30 @@ class BoundsObserver final : public CheckObserver {
       const int64_t excess = start + bytes - allocation->end();
       const bool is_short_read = !access.writes() && !IsByElement(core, pipe) && excess < kBlockBytes;
       has_error = start < allocation->start || !(is_short_read || start + bytes <= RoundedEnd(*allocation, core.arch));
-      Report(core, has_error ? Severity::kError : Severity::kWarning, pipe, [&] {
-        const bool is_before = start < allocation->start;
-        return fmt::format("{} is {} {} bytes {} {}", access.operand, Verb(access),
-                           is_before ? allocation->start - start : excess,
-                           is_before ? "before the start of" : "past the end of", Describe(*allocation));
-      });
+      Report(core, has_error ? Severity::kError : Severity::kWarning, pipe, reinterpret_cast<uintptr_t>(allocation),
+             [&] {
+               const bool is_before = start < allocation->start;
+               return fmt::format("{} is {} {} bytes {} {}", access.operand, Verb(access),
+                                  is_before ? allocation->start - start : excess,
+                                  is_before ? "before the start of" : "past the end of", Describe(*allocation));
+             });
     });
   }
 
   static bool IsByElement(const Core& core, Pipe pipe) { return pipe == Pipe::kScalar || core.is_in_thread(); }
   static const char* Verb(const Access& access) { return access.writes() ? "written" : "read"; }
 
-  void Report(const Core& core, Severity severity, Pipe pipe, const std::function<std::string()>& describe) {
+  /// `buffer` is any number that tells one buffer or allocation from the others.
+  void Report(const Core& core, Severity severity, Pipe pipe, uint64_t buffer,
+              const std::function<std::string()>& describe) {
     const SiteId site = sites_.Current(core, pipe);
-    reporter_.Report(core, {severity, FindingKind::kOutOfBounds, site},
-                     [&] { return Explanation{WithCallName(sites_.Locate(site), describe())}; });
+    reporter_.Report(core, {severity, FindingKind::kOutOfBounds, site}, [&] {
+      return Explanation{.message = WithCallName(sites_.Locate(site), describe()), .causes = {std::to_string(buffer)}};
+    });
   }
 
   PerCore<State> states_;
+  uint32_t ub_capacity_ = 0, end_of_own_ub_ = 0;
   std::unordered_map<SiteId, size_t> lines_;
 };
 

@@ -35,6 +35,7 @@ class CacheObserver final : public CheckObserver {
     Cache& cache = caches_[core];
     cache.dirty.clear();
     cache.lines.DropAll();
+    if (cache.grid_lines != nullptr) cache.grid_lines->DropAll();
   }
 
   ControlSet interests() const override { return kAllButEvents; }
@@ -44,6 +45,7 @@ class CacheObserver final : public CheckObserver {
     const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory != Memory::kGlobal) continue;
+      if (footprint.uses_grid_cache) LoadThroughGridCache(core, access);
       const bool is_cached = scalar != nullptr && !scalar->bypasses_cache;
       if (!stores_.empty()) {
         const bool is_copy = footprint.pipe != Pipe::kScalar && !core.is_in_thread();
@@ -136,6 +138,7 @@ class CacheObserver final : public CheckObserver {
 
   struct Cache {
     CachedLines lines;
+    std::unique_ptr<CachedLines> grid_lines;
     std::vector<uintptr_t> dirty;
   };
 
@@ -205,7 +208,41 @@ class CacheObserver final : public CheckObserver {
               .flushed = 0};
   }
 
+  /// Multi-dimensional copies have a read-only cache of the same size, which nothing keeps coherent either.
+  void LoadThroughGridCache(const Core& core, const Access& read) {
+    if (!core.run().allocations().Covers(read.start.host, read.extent)) return;
+    std::unique_ptr<CachedLines>& lines = caches_[core].grid_lines;
+    if (lines == nullptr) lines = std::make_unique<CachedLines>();
+    const SiteId site = sites_.Current(core, Pipe::kMte2);
+    read.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+      const auto begin = reinterpret_cast<uintptr_t>(read.start.host + offset);
+      for (uintptr_t address = LineOf(read.start.host + offset); address < begin + bytes; address += kLineBytes) {
+        const auto* memory = reinterpret_cast<const std::byte*>(address);
+        Line* line = lines->Find(address);
+        if (line != nullptr) {
+          const uint64_t first = std::max(begin, address) - address,
+                         end = std::min(begin + bytes - address, kLineBytes);
+          if (std::memcmp(line->contents + first, memory + first, end - first) == 0) continue;
+          reporter_.Report(core, {Severity::kError, FindingKind::kCacheCoherence, site, line->site}, [&] {
+            return Explanation{
+                WithCallName(sites_.Locate(site),
+                             "the source has changed since the cache of multi-dimensional copies took it"),
+                {{line->site, "cached here"}, {site, "drop that cache first, with NdDmaDci or asc_ndim_copy_dci"}}};
+          });
+        } else {
+          line = &lines->Insert(address);
+        }
+        line->site = site;
+        std::memcpy(line->contents, memory, kLineBytes);
+      }
+    });
+  }
+
   void Flush(const Core& core, const CacheFlush& flush) {
+    if (flush.of_grid_copies) {
+      if (caches_[core].grid_lines != nullptr) caches_[core].grid_lines->DropAll();
+      return;
+    }
     Cache& cache = caches_[core];
     const Timestamp now = clocks_[core].Issue(Pipe::kScalar);
     const auto write_back = [&](uintptr_t line) {

@@ -20,17 +20,19 @@ class LaunchObserver final : public CheckObserver {
 
   void OnLaunchBegin(const KernelRun& run) override {
     reporter_.BeginLaunch(run.plan().kernel);
-    for (const Finding& remark : RemarksOn(run.plan().kernel)) reporter_.Add(remark);
+    for (const Finding& remark : RemarksOn(run.plan().kernel, run.plan().thread_stack_bytes)) reporter_.Add(remark);
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override { reporter_.Flush(); }
 
   void OnFault(const Core& core, const Fault& fault) override {
     const SiteId site = sites_.Current(core, Pipe::kScalar);
-    reporter_.Report(core, {Severity::kError, fault.kind, site}, [&] {
-      return Explanation{.message = WithCallName(sites_.Locate(site), fault.message),
-                         .effect = Effect::kSkipsInstruction};
-    });
+    reporter_.Report(core, {Severity::kError, fault.kind, site}, [&] { return Explain(site, fault); });
+  }
+
+  bool Excuses(const Core& core, const Fault& fault) override {
+    const SiteId site = sites_.Current(core, Pipe::kScalar);
+    return reporter_.IsSuppressed(core, {Severity::kError, fault.kind, site}, [&] { return Explain(site, fault); });
   }
 
   bool TakeFinding(const Finding& finding) override {
@@ -40,6 +42,10 @@ class LaunchObserver final : public CheckObserver {
   }
 
  private:
+  Explanation Explain(SiteId site, const Fault& fault) {
+    return {.message = WithCallName(sites_.Locate(site), fault.message), .effect = Effect::kSkipsInstruction};
+  }
+
   Faults faults_;
 };
 
@@ -48,9 +54,9 @@ class LaunchObserver final : public CheckObserver {
 Checker::Checker(Device& device, FindingSink& sink, Faults faults)
     : device_(device), context_(std::make_unique<Context>(sink)) {
   // The clocks are brought up to date first, and the findings are handed over last.
-  for (const auto make : {MakeEventObserver, MakeMutexObserver, MakeSignalObserver, MakeBoundsObserver,
-                          MakeRaceObserver, MakeVectorFunctionObserver, MakeThreadObserver, MakeCacheObserver,
-                          MakeParameterObserver, MakeModeObserver, MakeUndefinedObserver}) {
+  for (const auto make : {MakeEventObserver, MakeMutexObserver, MakeSignalObserver, MakeSharedBufferObserver,
+                          MakeBoundsObserver, MakeRaceObserver, MakeVectorFunctionObserver, MakeThreadObserver,
+                          MakeCacheObserver, MakeParameterObserver, MakeModeObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, faults));

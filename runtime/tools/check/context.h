@@ -2,6 +2,7 @@
 
 #include "runtime/device/observer.h"
 #include "runtime/tools/check/clocks.h"
+#include "runtime/tools/check/definedness.h"
 #include "runtime/tools/check/reporter.h"
 
 namespace belay::detail::check {
@@ -13,6 +14,8 @@ struct Context {
   SiteTable sites;
   Reporter reporter;
   PerCore<CoreClocks> clocks;
+  /// Only the observer of undefined data changes this, once the others have seen the instruction.
+  Definedness definedness;
 };
 
 /// Events are most of a kernel's instructions, and touch no memory.

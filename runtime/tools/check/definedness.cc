@@ -49,6 +49,13 @@ void Definedness::Reset(const Core& core) {
   });
 }
 
+bool Definedness::IsAllFresh(const Core& core, Memory memory, const std::byte* start, uint64_t bytes) {
+  const std::byte* base = core.memories[Index(memory)];
+  std::vector<Undefined> found;
+  FindInRun(shadows_.Of(core, memory), base, start - base, bytes, 0, found);
+  return found.size() == 1 && found[0].origin == kFreshOnChip && found[0].end - found[0].begin == bytes;
+}
+
 void Definedness::FindInRun(const Shadow& shadow, const std::byte* base, uint64_t offset, uint64_t bytes,
                             uint64_t position, std::vector<Undefined>& found) {
   shadow.cells.ForEach(offset, bytes, [&](uint64_t start, uint64_t blocks, Cell cell, ByteMask mask) {

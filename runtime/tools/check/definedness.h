@@ -65,6 +65,9 @@ class Definedness {
   void Find(const Core& core, const Access& access, std::vector<Undefined>& found);
   void Find(const Allocation& allocation, uint64_t offset, uint64_t bytes, std::vector<Undefined>& found);
 
+  /// Whether nothing has written any of these bytes of the core's own `memory` since the core began.
+  bool IsAllFresh(const Core& core, Memory memory, const std::byte* start, uint64_t bytes);
+
   /// Makes an access's bytes defined, except for `undefined`, which is in order.
   void Write(const Core& core, const Access& access, std::span<const Undefined> undefined);
   void Write(const Allocation& allocation, uint64_t offset, uint64_t bytes, std::span<const Undefined> undefined);

@@ -50,9 +50,16 @@ class EventObserver final : public CheckObserver {
     ReleasedClock clock;
   };
 
+  Flag& FlagOf(const Core& core, const Event& event) {
+    std::vector<Flag>& flags = flags_[core];
+    const size_t slot = EventFlags::SlotOf(event);
+    if (slot >= flags.size()) flags.resize(slot + 1);
+    return flags[slot];
+  }
+
   void Set(const Core& core, const Event& event) {
     CoreClocks& clocks = clocks_[core];
-    Flag& flag = flags_[core][EventFlags::SlotOf(event)];
+    Flag& flag = FlagOf(core, event);
     const SiteId site = sites_.Current(core, event.from);
     if (flag.balance > 0) {
       reporter_.Report(core, {Severity::kError, FindingKind::kUnpairedEvent, site, flag.site, Variant::kSetTwice}, [&] {
@@ -66,11 +73,11 @@ class EventObserver final : public CheckObserver {
   }
 
   void Wait(const Core& core, const Event& event) {
-    Flag& flag = flags_[core][EventFlags::SlotOf(event)];
+    Flag& flag = FlagOf(core, event);
     if (flag.balance-- > 0) clocks_[core].Acquire(event.to, flag.clock);
   }
 
-  PerCore<std::array<Flag, EventFlags::kSlotCount>> flags_;
+  PerCore<std::vector<Flag>> flags_;
 };
 
 }  // namespace

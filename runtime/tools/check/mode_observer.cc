@@ -32,6 +32,18 @@ constexpr StickyMode kStickyModes[] = {
     {BELAY_MODE(vector.counter_mode, value), CoreKind::kVector, Severity::kError,
      "the mask is still in counter mode when the kernel ends, and the next kernel inherits that; call SetMaskNorm and "
      "ResetMask"},
+    // Bit 48 of CTRL is not here: the vendor's pages disagree on which of its values a kernel should leave.
+    {BELAY_MODE(vector.saturation.integers, value), CoreKind::kVector, Severity::kWarning,
+     "integer arithmetic still saturates when the kernel ends, and the next kernel inherits that; put back bit 53 of "
+     "CTRL"},
+    {BELAY_MODE(vector.saturation.casts, !value), CoreKind::kVector, Severity::kWarning,
+     "conversions to integers still wrap when the kernel ends, and the next kernel inherits that; put back bit 59 of "
+     "CTRL"},
+    {BELAY_MODE(vector.saturation.keeps_nan, value), CoreKind::kVector, Severity::kWarning,
+     "the fp8 types still keep NaN when the kernel ends, and the next kernel inherits that; put back bit 50 of CTRL"},
+    {BELAY_MODE(vector.saturation.is_global, !value), CoreKind::kVector, Severity::kWarning,
+     "register conversions still obey their own saturation mode when the kernel ends, and the next kernel inherits "
+     "that; put back bit 60 of CTRL"},
     {BELAY_MODE(cube.hf32, value), CoreKind::kCube, Severity::kWarning,
      "HF32 is still on when the kernel ends, so the next kernel's float products may lose precision; turn it off with "
      "SetHF32Mode"},

@@ -20,9 +20,16 @@ class MutexObserver final : public CheckObserver {
       ReportUnpaired(core, *step, site, mutex);
     CoreClocks& clocks = clocks_[core];
     if (!step->locks) {
-      mutex.clock = clocks.Release(step->pipe);
-    } else if (mutex.pipe != step->pipe) {
-      // A pipe does not wait for its own unlock.
+      // A later lock waits for every earlier unlock, also for those that this pipe has passed by.
+      const ReleasedClock passed = std::exchange(mutex.clock, clocks.Release(step->pipe));
+      if (mutex.has_passed_unlock) {
+        mutex.clock.own.Join(passed.own);
+        mutex.clock.remote.Join(passed.remote);
+      }
+    } else if (!step->blocks) {
+      mutex.has_passed_unlock = true;
+    } else if (std::exchange(mutex.has_passed_unlock, false) || mutex.pipe != step->pipe) {
+      // Otherwise the last unlock is this pipe's own, for which it does not wait.
       clocks.Acquire(step->pipe, mutex.clock);
     }
     mutex.is_locked = step->locks;
@@ -45,7 +52,8 @@ class MutexObserver final : public CheckObserver {
  private:
   struct Mutex {
     bool is_locked = false;
-    Pipe pipe = Pipe::kScalar;  ///< Of the last step.
+    bool has_passed_unlock = false;  ///< The last lock did not block.
+    Pipe pipe = Pipe::kScalar;       ///< Of the last step.
     SiteId site = SiteTable::kUnknown;
     ReleasedClock clock;
   };

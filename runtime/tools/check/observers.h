@@ -13,6 +13,8 @@ std::unique_ptr<Observer> MakeEventObserver(Context& context);
 std::unique_ptr<Observer> MakeMutexObserver(Context& context);
 /// Follows cross-core flags and messages into the clocks; finds counters that overflow.
 std::unique_ptr<Observer> MakeSignalObserver(Context& context);
+/// Finds core-race in the scratchpad that the cores of a block share, and follows the flags there into the clocks.
+std::unique_ptr<Observer> MakeSharedBufferObserver(Context& context);
 /// Finds pipe-race and core-race, which need the same history of accesses.
 std::unique_ptr<Observer> MakeRaceObserver(Context& context);
 /// Finds a missing LocalMemBar, and unaligned stores that are left open.

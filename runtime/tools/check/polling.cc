@@ -7,7 +7,7 @@ namespace belay::detail::check {
 Timestamp FlagWrites::Issue(CoreId core, Pipe pipe, CoreClocks& clocks) {
   std::vector<Snapshot>& snapshots = writes_[{core, pipe}];
   PipeClock own = clocks.KnownTo(pipe);
-  own[pipe] = 0;  // KnownAt fills this in for each write.
+  if (pipe == Pipe::kScalar) own[pipe] = 0;  // See fills this in for each write.
   VectorClock remote = clocks.RemoteKnownTo(pipe);
   if (!snapshots.empty() && snapshots.back().own == own && snapshots.back().remote == remote) return clocks.Issue(pipe);
 
@@ -18,14 +18,21 @@ Timestamp FlagWrites::Issue(CoreId core, Pipe pipe, CoreClocks& clocks) {
   return write;
 }
 
-std::optional<VectorClock> FlagWrites::KnownAt(const Timestamp& write) const {
+bool FlagWrites::HasBeenSeen(const Timestamp& write) const {
+  const auto seen = last_seen_.find({write.core, write.pipe});
+  return seen != last_seen_.end() && write.epoch <= seen->second;
+}
+
+std::optional<VectorClock> FlagWrites::See(const Timestamp& write) {
+  Epoch& last_seen = last_seen_[{write.core, write.pipe}];
+  last_seen = std::max(last_seen, write.epoch);
   const std::vector<Snapshot>& snapshots = writes_.at({write.core, write.pipe});
   const auto later = std::ranges::upper_bound(snapshots, write.epoch, {}, &Snapshot::first_epoch);
   if (later == snapshots.begin()) return std::nullopt;
   const Snapshot& snapshot = *std::prev(later);
-  // A pipe's stores are taken to land in order, so a flag also publishes the data that its pipe wrote before it.
   PipeClock own = snapshot.own;
-  own[write.pipe] = write.epoch;
+  // The scalar unit finishes each store before it starts the next.
+  if (write.pipe == Pipe::kScalar) own[write.pipe] = write.epoch;
   VectorClock known(write.core, own);
   known.Join(snapshot.remote);
   return known;

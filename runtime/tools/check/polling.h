@@ -22,9 +22,16 @@ class FlagWrites {
   /// Issues an instruction that writes a flag. If the pipe has learnt anything since its last flag, this one starts a
   /// new epoch, so that the earlier flag does not pass that on too.
   Timestamp Issue(CoreId core, Pipe pipe, CoreClocks& clocks);
-  /// Returns nothing for a write that is too old to be remembered.
-  std::optional<VectorClock> KnownAt(const Timestamp& write) const;
-  void Clear() { writes_.clear(); }
+  /// Notes that a poll has seen a flag, and returns what had finished before it was written. A copy pipe may overlap
+  /// its stores, so that leaves out those that no barrier has parted from the flag. Returns nothing for a write that is
+  /// too old to be remembered.
+  std::optional<VectorClock> See(const Timestamp& write);
+  /// Whether a poll has seen this flag, or a later one of its pipe.
+  bool HasBeenSeen(const Timestamp& write) const;
+  void Clear() {
+    writes_.clear();
+    last_seen_.clear();
+  }
 
  private:
   /// What a pipe knew at each of its flags from `first_epoch` on.
@@ -35,6 +42,7 @@ class FlagWrites {
   };
 
   std::map<std::pair<CoreId, Pipe>, std::vector<Snapshot>> writes_;
+  std::map<std::pair<CoreId, Pipe>, Epoch> last_seen_;
 };
 
 }  // namespace belay::detail::check

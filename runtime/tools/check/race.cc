@@ -25,21 +25,27 @@ std::string CoreCure(const CorePlace& from, Pipe pipe, const CorePlace& to) {
 
 void ReportRace(const Core& core, const Race& race, SiteTable& sites, Reporter& reporter) {
   const bool is_within_core = race.earlier_core == IdOf(core.place);
-  const Problem problem = {Severity::kError, is_within_core ? FindingKind::kPipeRace : FindingKind::kCoreRace,
-                           race.site, race.earlier_site};
+  const Problem problem = {race.excuse != nullptr ? Severity::kWarning : Severity::kError,
+                           is_within_core ? FindingKind::kPipeRace : FindingKind::kCoreRace, race.site,
+                           race.earlier_site};
   reporter.Report(core, problem, [&] {
     const Pipe pipe = sites.PipeOf(race.site);
     const Pipe earlier_pipe = sites.PipeOf(race.earlier_site);
     const CorePlace earlier_core = PlaceOf(race.earlier_core, core.place);
     const std::string earlier = is_within_core ? NameOf(earlier_pipe) : NameCores(earlier_core);
-    return Explanation{
+    Explanation explanation = {
         fmt::format("{} on {} {} {} bytes of {} that {} on {} may still be {}", sites.CallAt(race.site), NameOf(pipe),
                     race.writes ? "writes" : "reads", race.bytes, NameOf(race.memory), sites.CallAt(race.earlier_site),
                     earlier, race.earlier_writes ? "writing" : "reading"),
         {{race.earlier_site, race.earlier_writes ? "written here" : "read here"},
          {race.site,
           is_within_core ? PipeCure(core, earlier_pipe, pipe) : CoreCure(earlier_core, earlier_pipe, core.place)},
-         {race.site, kHowToShake}}};
+         {race.site, race.excuse != nullptr ? race.excuse : kHowToShake}}};
+    // One missing event lets every later user of the bytes overtake, and lets one user overtake every earlier one.
+    const std::string pipes = fmt::format("{} {} ", NameOf(earlier_pipe), NameOf(pipe));
+    explanation.causes = {pipes + "after " + reporter.LineOf(race.earlier_site),
+                          pipes + "before " + reporter.LineOf(race.site)};
+    return explanation;
   });
 }
 

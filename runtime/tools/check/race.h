@@ -19,6 +19,8 @@ struct Race {
   CoreId earlier_core;
   Memory memory;
   uint64_t bytes;
+  /// Why the race cannot change a result, which makes it a warning. Null if it can.
+  const char* excuse = nullptr;
 };
 
 void ReportRace(const Core& core, const Race& race, SiteTable& sites, Reporter& reporter);

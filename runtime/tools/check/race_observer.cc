@@ -2,6 +2,7 @@
 #include <bitset>
 #include <cstring>
 #include <optional>
+#include <set>
 
 #include "belay/chip/ordering.h"
 #include "runtime/device/kernel_run.h"
@@ -18,7 +19,7 @@ using Side = AccessHistory::Side;
 
 class RaceObserver final : public CheckObserver {
  public:
-  using CheckObserver::CheckObserver;
+  explicit RaceObserver(Context& context) : CheckObserver(context), definedness_(context.definedness) {}
 
   void OnFree(const Allocation& allocation) override { history_.Forget(allocation); }
 
@@ -35,6 +36,7 @@ class RaceObserver final : public CheckObserver {
     State& state = states_[core];
     if (!state.overwrites.empty()) SettleOverwrites(core, state);
     if (core.activity.has_looped) SettlePolls(core, state);
+    if (!state.unread_races.empty()) ReportRacesReadBy(core, state, footprint);
     const bool is_in_function =
         footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
     // Only the end of a function has work.
@@ -66,9 +68,14 @@ class RaceObserver final : public CheckObserver {
     SettleOverwrites(core, state);
     if (core.activity.has_looped) SettlePolls(core, state);
     ReportUnpolled(core, state);
+    for (UnreadRace& unread : state.unread_races) {
+      unread.race.excuse = "nothing reads these bytes afterwards";
+      Report(core, unread.race);
+    }
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
+    harmful_races_.clear();
     if (history_.has_overflowed()) reporter_.ReportIncomplete(Limit::kHistoryEntries);
     history_.EndLaunch();
     flag_writes_.Clear();
@@ -84,10 +91,16 @@ class RaceObserver final : public CheckObserver {
     std::vector<std::byte> before;
   };
 
+  /// Two racing writes on chip. They can change a result only if something reads between `begin` and `end` later.
+  struct UnreadRace {
+    Race race;
+    const std::byte *begin, *end;
+  };
+
   /// A racing read of what may be a flag. It is a poll if a loop follows.
   struct FlagRead {
     Race race;
-    std::optional<VectorClock> known;
+    Timestamp write;
   };
 
   struct State {
@@ -96,6 +109,7 @@ class RaceObserver final : public CheckObserver {
     SiteId last_global_read = SiteTable::kUnknown;
     std::vector<FlagRead> flag_reads;
     std::vector<Overwrite> overwrites;
+    std::vector<UnreadRace> unread_races;
     /// The accesses of one vector or SIMT function count as one instruction.
     std::optional<Timestamp> function_timestamp;
     /// For each pipe, the site of its last instruction if that wrote a flag, and otherwise kUnknown.
@@ -186,10 +200,10 @@ class RaceObserver final : public CheckObserver {
           } else if (are_plain_writes && MayStoreEqualBytesTwice(current.footprint, race.memory, are_on_one_core)) {
             current.state.overwrites.push_back({race, address, {address, address + bytes}});
           } else {
-            Accumulate(race);
+            Judge(current.core, race, address);
           }
         });
-    for (const Race& race : races_) ReportRace(current.core, race, sites_, reporter_);
+    for (const Race& race : races_) Report(current.core, race);
   }
 
   /// Whether something other than the program's own events keeps the two apart. If that is an event which the compiler
@@ -199,7 +213,10 @@ class RaceObserver final : public CheckObserver {
     if (function_sites_[record.site] && function_sites_[current.site]) return true;
     if (format_.CoreOf(record.timestamp) != IdOf(current.core.place)) {
       const bool raises_polled_flag = side == Side::kReads && polls_[record.site] && IsSmallGlobalWrite(access);
-      return raises_polled_flag;
+      // A flag passes on only what had finished before it, so the flag's own store is not in the clocks.
+      const bool follows_seen_flag = side == Side::kWrites && record.is_flag_sized && access.writes() &&
+                                     flag_writes_.HasBeenSeen(TimestampOf(record));
+      return raises_polled_flag || follows_seen_flag;
     }
     const AccessTraits earlier = TraitsOf(current, record, side);
     const AccessTraits later = TraitsOf(current, access);
@@ -220,8 +237,48 @@ class RaceObserver final : public CheckObserver {
     return access.start.memory == Memory::kGlobal && access.writes() && access.extent <= kLargestFlagBytes;
   }
 
+  /// Sorts out the races whose bytes reach nothing. That takes a core's own memory, which no other core reads, and a
+  /// build in which raw pointers are seen.
+  void Judge(const Core& core, Race race, const std::byte* address) {
+    const bool sees_every_use = race.memory != Memory::kGlobal && OwnerOf(race.memory) == core.place.kind &&
+                                core.run().plan().kernel.instrumented;
+    if (sees_every_use && race.writes && race.earlier_writes) return AwaitReader(states_[core], race, address);
+    // Where the earlier read's result matters, it is reported as undefined.
+    if (sees_every_use && race.writes && definedness_.IsAllFresh(core, race.memory, address, race.bytes))
+      race.excuse = "the earlier call found nothing defined in these bytes either way";
+    Accumulate(race);
+  }
+
+  static void AwaitReader(State& state, const Race& race, const std::byte* address) {
+    const auto same = std::ranges::find_if(state.unread_races, [&](const UnreadRace& each) {
+      return each.race.site == race.site && each.race.earlier_site == race.earlier_site &&
+             each.race.memory == race.memory;
+    });
+    if (same == state.unread_races.end()) return state.unread_races.push_back({race, address, address + race.bytes});
+    same->begin = std::min(same->begin, address);
+    same->end = std::max(same->end, address + race.bytes);
+  }
+
+  void ReportRacesReadBy(const Core& core, State& state, const Footprint& footprint) {
+    std::erase_if(state.unread_races, [&](const UnreadRace& unread) {
+      const bool is_read = std::ranges::any_of(footprint.accesses(), [&](const Access& access) {
+        return access.reads() && access.start.host < unread.end && unread.begin < access.start.host + access.extent;
+      });
+      if (is_read) Report(core, unread.race);
+      return is_read;
+    });
+  }
+
+  /// Two lines that have an error between them need no warning as well.
+  void Report(const Core& core, const Race& race) {
+    const std::pair lines(race.site, race.earlier_site);
+    if (race.excuse == nullptr) harmful_races_.insert(lines);
+    if (race.excuse == nullptr || !harmful_races_.contains(lines)) ReportRace(core, race, sites_, reporter_);
+  }
+
   void Accumulate(const Race& race) {
-    const auto same = std::ranges::find(races_, race.earlier_site, &Race::earlier_site);
+    const auto same = std::ranges::find_if(
+        races_, [&](const Race& each) { return each.earlier_site == race.earlier_site && each.excuse == race.excuse; });
     if (same == races_.end()) return races_.push_back(race);
     if (same->earlier_core == race.earlier_core) same->bytes += race.bytes;
   }
@@ -229,14 +286,15 @@ class RaceObserver final : public CheckObserver {
   void ReadFlag(const Current& current, const Race& race, const Timestamp& write) {
     // A core that reads this many racing values without going round a loop is not waiting for them.
     constexpr size_t kMostUndecided = 256;
-    std::optional<VectorClock> known = flag_writes_.KnownAt(write);
-    if (polls_[current.site]) return AcquireFlag(current.core, known);
+    if (polls_[current.site]) return AcquireFlag(current.core, write);
+    // These few bytes are the flag, read once more, or data that is too small to tell from one.
+    if (flag_writes_.HasBeenSeen(write)) return;
     if (current.state.flag_reads.size() == kMostUndecided) ReportUnpolled(current.core, current.state);
-    current.state.flag_reads.push_back({race, std::move(known)});
+    current.state.flag_reads.push_back({race, write});
   }
 
-  void AcquireFlag(const Core& core, const std::optional<VectorClock>& known) {
-    if (known) {
+  void AcquireFlag(const Core& core, const Timestamp& write) {
+    if (const std::optional<VectorClock> known = flag_writes_.See(write)) {
       clocks_[core].Acquire(*known);
     } else {
       reporter_.ReportIncomplete(Limit::kFlagWrites);
@@ -265,28 +323,30 @@ class RaceObserver final : public CheckObserver {
     if (state.last_global_read != SiteTable::kUnknown) polls_[state.last_global_read] = true;
     for (const FlagRead& read : state.flag_reads) {
       if (polls_[read.race.site]) {
-        AcquireFlag(core, read.known);
+        AcquireFlag(core, read.write);
       } else {
-        ReportRace(core, read.race, sites_, reporter_);
+        Report(core, read.race);
       }
     }
     state.flag_reads.clear();
   }
 
   void ReportUnpolled(const Core& core, State& state) {
-    for (const FlagRead& read : state.flag_reads) ReportRace(core, read.race, sites_, reporter_);
+    for (const FlagRead& read : state.flag_reads) Report(core, read.race);
     state.flag_reads.clear();
   }
 
   void SettleOverwrites(const Core& core, State& state) {
     races_.clear();
     for (const Overwrite& each : state.overwrites) {
-      if (std::memcmp(each.address, each.before.data(), each.before.size()) != 0) Accumulate(each.race);
+      if (std::memcmp(each.address, each.before.data(), each.before.size()) != 0) Judge(core, each.race, each.address);
     }
-    for (const Race& race : races_) ReportRace(core, race, sites_, reporter_);
+    for (const Race& race : races_) Report(core, race);
     state.overwrites.clear();
   }
 
+  Definedness& definedness_;
+  std::set<std::pair<SiteId, SiteId>> harmful_races_;
   TimestampFormat format_;
   AccessHistory history_;
   FlagWrites flag_writes_;

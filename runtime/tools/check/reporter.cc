@@ -10,20 +10,43 @@ void Reporter::BeginLaunch(const KernelRecord& kernel) {
   sites_.BeginLaunch();
 }
 
+Finding Reporter::MakeFrom(const Problem& problem, Explanation explanation) {
+  Finding finding = blank_;
+  finding.severity = problem.severity;
+  finding.kind = problem.kind;
+  finding.effect = explanation.effect;
+  finding.site = sites_.Locate(problem.site);
+  finding.message = std::move(explanation.message);
+  for (auto& [site, text] : explanation.notes) finding.notes.push_back({sites_.Locate(site), std::move(text)});
+  for (std::string& cause : explanation.causes) {
+    cause = fmt::format("{} {} {} {}", finding.kernel, NameOf(finding.kind), Index(finding.severity), cause);
+    if (const auto known = causes_.find(cause); known != causes_.end()) finding.cause = known->second;
+  }
+  for (const std::string& cause : explanation.causes) {
+    if (finding.cause.empty()) finding.cause = cause;
+    causes_.try_emplace(cause, finding.cause);
+  }
+  return finding;
+}
+
 Reporter::Entry& Reporter::Find(const Problem& problem, const std::function<Explanation()>& explain) {
   auto known = by_problem_.find(problem);
-  if (known == by_problem_.end()) {
-    Explanation explanation = explain();
-    Finding finding = blank_;
-    finding.severity = problem.severity;
-    finding.kind = problem.kind;
-    finding.effect = explanation.effect;
-    finding.site = sites_.Locate(problem.site);
-    finding.message = std::move(explanation.message);
-    for (auto& [site, text] : explanation.notes) finding.notes.push_back({sites_.Locate(site), std::move(text)});
-    known = by_problem_.emplace(problem, Merge(std::move(finding), sites_.Locate(problem.other_site))).first;
-  }
+  if (known == by_problem_.end())
+    known = by_problem_.emplace(problem, Merge(MakeFrom(problem, explain()), sites_.Locate(problem.other_site))).first;
   return entries_[known->second];
+}
+
+bool Reporter::IsSuppressed(const Core& core, const Problem& problem, const std::function<Explanation()>& explain) {
+  const auto known = by_problem_.find(problem);
+  if (!sink_.Hides(known != by_problem_.end() ? entries_[known->second].finding : MakeFrom(problem, explain())))
+    return false;
+  Report(core, problem, explain);
+  return true;
+}
+
+std::string Reporter::LineOf(SiteId site) {
+  const SourceSite& located = sites_.Locate(site);
+  return fmt::format("{}:{}", blank_.FrameOf(located).path, blank_.FrameOf(located).line);
 }
 
 void Reporter::Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain) {
@@ -64,7 +87,16 @@ size_t Reporter::Merge(Finding finding, const SourceSite& other_site) {
 
 void Reporter::Flush() {
   if (sites_.TakeOverflow()) ReportIncomplete(Limit::kSites);
-  for (Entry& entry : entries_) {
+  // Findings keep their order, but for those that move up behind the first with their cause.
+  std::multimap<size_t, Entry*> in_order;
+  std::unordered_map<std::string, size_t> first_places;
+  for (size_t place = 0; Entry & entry : entries_) {
+    const std::string& cause = entry.finding.cause;
+    in_order.emplace(cause.empty() ? place : first_places.try_emplace(cause, place).first->second, &entry);
+    ++place;
+  }
+  for (const auto& [place, each] : in_order) {
+    Entry& entry = *each;
     if (!entry.cores.empty()) entry.finding.cores = NameCores(entry.cores.begin()->second, entry.cores.size() - 1);
     if (entry.count > std::max<size_t>(entry.cores.size(), 1))
       entry.finding.cores += fmt::format("{}{} times", entry.finding.cores.empty() ? "" : ", ", entry.count);
@@ -73,6 +105,7 @@ void Reporter::Flush() {
   entries_.clear();
   by_problem_.clear();
   by_identity_.clear();
+  causes_.clear();
 }
 
 }  // namespace belay::detail::check

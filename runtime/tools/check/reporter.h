@@ -23,6 +23,7 @@ enum class Variant : uint8_t {
   kSharedLine,
   kUnflushedStore,
   kCopyUndone,
+  kReservedUb,
 };
 
 /// What tells one finding from another before any text is made.
@@ -40,6 +41,8 @@ struct Explanation {
   std::string message;
   std::vector<std::pair<SiteId, std::string>> notes = {};
   Effect effect = Effect::kNone;
+  /// What the problem may have in common with others. Those of one kind and severity that share one are printed as one.
+  std::vector<std::string> causes = {};
 };
 
 /// Merges the problems that observers meet into findings, one for each kind and pair of source lines.
@@ -52,6 +55,10 @@ class Reporter {
   void Report(const Core& core, const Problem& problem, const std::function<Explanation()>& explain);
   /// For a problem that no running core meets. `core` may be null.
   void Report(const CorePlace* core, const Problem& problem, const std::function<Explanation()>& explain);
+  /// Whether the user has suppressed this problem. If so, it counts as reported.
+  bool IsSuppressed(const Core& core, const Problem& problem, const std::function<Explanation()>& explain);
+  /// A line of source, as a part of a cause.
+  std::string LineOf(SiteId site);
   /// Reports that the launch has passed one of the checker's limits, and so cannot be called clean.
   void ReportIncomplete(Limit limit);
   /// Takes a finding that the machine has made.
@@ -69,6 +76,7 @@ class Reporter {
   };
 
   Entry& Find(const Problem& problem, const std::function<Explanation()>& explain);
+  Finding MakeFrom(const Problem& problem, Explanation explanation);
   size_t Merge(Finding finding, const SourceSite& other_site);
 
   SiteTable& sites_;
@@ -79,6 +87,8 @@ class Reporter {
   /// These two give indices into `entries_`.
   std::map<Problem, size_t> by_problem_;
   std::unordered_map<std::string, size_t> by_identity_;
+  /// For each of the explanations' causes, Finding::cause.
+  std::unordered_map<std::string, std::string> causes_;
 };
 
 }  // namespace belay::detail::check

@@ -28,7 +28,7 @@ class ShadowMap {
 
   Shadow& Of(const Allocation& allocation) { return Of(allocation.start, allocation.padded_end() - allocation.start); }
   Shadow& Of(const Core& core, Memory memory) {
-    return Of(core.memories[Index(memory)], ArchitectureOf(core.arch).CapacityOf(memory));
+    return Of(core.memories[Index(memory)], OnChipMemory::SpanOf(core.arch, memory));
   }
 
   void Erase(const Allocation& allocation) {

@@ -74,7 +74,7 @@ void WithAccessToUb(const Core& core, const std::byte* start, size_t bytes, Acce
 
 class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
  public:
-  using CheckObserver::CheckObserver;
+  explicit UndefinedObserver(Context& context) : CheckObserver(context), shadow_(context.definedness) {}
 
   void OnAllocate(const Allocation& allocation) override {
     allocations_[allocation.start] = &allocation;
@@ -301,15 +301,17 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
   }
 
   Explanation Explain(std::string message, const Origin& origin) {
+    Explanation explanation = {.message = std::move(message), .causes = {reporter_.LineOf(origin.first_read)}};
     if (origin.cause == Origin::Cause::kUnspecified) {
-      return {
-          std::move(message),
-          {{origin.made, fmt::format("{} left them unspecified, as padding or scratch", sites_.CallAt(origin.made))},
-           {origin.first_read, "first read here"}}};
+      explanation.notes = {
+          {origin.made, fmt::format("{} left them unspecified, as padding or scratch", sites_.CallAt(origin.made))},
+          {origin.first_read, "first read here"}};
+    } else {
+      const char* memory = origin.cause == Origin::Cause::kFreshGlobal ? "global" : "on-chip";
+      explanation.notes = {
+          {origin.first_read, fmt::format("first read here, from {} memory that nothing had written", memory)}};
     }
-    const char* memory = origin.cause == Origin::Cause::kFreshGlobal ? "global" : "on-chip";
-    return {std::move(message),
-            {{origin.first_read, fmt::format("first read here, from {} memory that nothing had written", memory)}}};
+    return explanation;
   }
 
   void ReportOutput(std::vector<Undefined> undefined, uint64_t copied, const Allocation* source) {
@@ -336,7 +338,7 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
     reporter_.Flush();
   }
 
-  Definedness shadow_;
+  Definedness& shadow_;
   /// A vector function runs to its end before another core runs, so the cores share this.
   RegisterShadows registers_;
   std::map<const std::byte*, const Allocation*> allocations_;

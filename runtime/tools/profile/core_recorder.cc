@@ -17,7 +17,7 @@ constexpr size_t kMostWrittenRanges = 2000;
 constexpr size_t kMostFlaggedRanges = 8;
 
 // Each sort of signal has a range of the channels' keys.
-constexpr uint32_t kKeysPerPipePair = kEventIdCount + 1;
+constexpr uint32_t kKeysPerPipePair = kEventIdCount + 1 + kSpareEventIdCount;
 constexpr uint32_t kKeysPerScope = 2 * kCrossCoreFlagCount;
 constexpr uint32_t kFirstFlagKey = kPipeCount * kPipeCount * kKeysPerPipePair;
 constexpr uint32_t kFirstMutexKey = kFirstFlagKey + (Index(FlagScope::kCubeAndOneVector) + 1) * kKeysPerScope;
@@ -26,8 +26,10 @@ constexpr uint32_t kFirstMarkKey = kFirstMessageKey + kPeerCount * kMessageChann
 static_assert(kFirstMarkKey + kPipeCount <= kChannelKeyCount);
 
 uint32_t KeyOf(const Event& event) {
-  BELAY_ASSERT(static_cast<uint32_t>(event.id) < kKeysPerPipePair);
-  return (Index(event.from) * kPipeCount + Index(event.to)) * kKeysPerPipePair + event.id;
+  // The ID after the chip's own stands for an implied event.
+  const uint32_t number = event.number() + (event.is_spare() ? 1 : 0);
+  BELAY_ASSERT(number < kKeysPerPipePair);
+  return (Index(event.from) * kPipeCount + Index(event.to)) * kKeysPerPipePair + number;
 }
 
 uint32_t KeyOfFlag(FlagScope scope, uint32_t flag) {
@@ -114,12 +116,12 @@ void CoreRecorder::NoteAccesses(const Footprint& footprint) {
     }
   }
   for (const Access& access : footprint.accesses()) {
-    if (access.start.memory == Memory::kGlobal) continue;
+    const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
+    if (access.start.memory == Memory::kGlobal || begin >= kWorkingSpaceOffset) continue;
     memory_use_.Add(access);
     if (place_.block != 0 || !access.writes() || footprint.pipe == Pipe::kScalar ||
         launch_.written.size() == kMostWrittenRanges)
       continue;
-    const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
     launch_.written.insert({access.start.memory, begin, static_cast<uint32_t>(begin + access.extent), site_});
   }
 }

@@ -16,7 +16,7 @@
 namespace belay::detail::profile {
 
 /// Each meaning that a signal can have has a key below this.
-inline constexpr uint32_t kChannelKeyCount = 1024;
+inline constexpr uint32_t kChannelKeyCount = 2048;
 static_assert(kChannelKeyCount <= std::numeric_limits<Channel>::max());
 
 /// What the recorders of a launch share: the signals that are on their way between cores.

@@ -28,7 +28,7 @@ LocalTensor<T> Ub(uint32_t offset, uint32_t count) {
 
 template <typename Dst, typename Src>
 std::string TryCast(Cores cores, RoundMode mode) {
-  return TryKernel(cores, [=] { Cast(Ub<Dst>(1024, 16), PlaceInUb(0, std::vector<Src>(16)), mode, 16); });
+  return CheckKernel(cores, [=] { Cast(Ub<Dst>(1024, 16), PlaceInUb(0, std::vector<Src>(16)), mode, 16); });
 }
 
 TEST(CastRules, RefuseWhatTheChipHasNoInstructionForWhenItRuns) {
@@ -39,6 +39,16 @@ TEST(CastRules, RefuseWhatTheChipHasNoInstructionForWhenItRuns) {
   EXPECT_THAT((TryCast<float, half>(kNewerChip, RoundMode::CAST_RINT)), Finds("bad-parameter", "only with CAST_NONE"));
   EXPECT_EQ((TryCast<bfloat16_t, half>(kNewerChip, RoundMode::CAST_RINT)), "");
   EXPECT_EQ((TryCast<int8_t, half>(kNewerChip, RoundMode::CAST_NONE)), "");
+}
+
+TEST(CastRules, LetAPlainRunGoOnWithNothingWritten) {
+  WithoutChecker([] {
+    RunKernel(kNewerChip, [] {
+      const auto dst = PlaceInUb(1024, std::vector<int32_t>(16, 5));
+      Cast(dst, PlaceInUb(0, std::vector<float>(16, 9)), RoundMode::CAST_NONE, 16);
+      EXPECT_THAT(ReadOnChip(dst), Each(5));
+    });
+  });
 }
 
 TEST(CastRules, KeepTheHalfScaleApartOnlyOnTheNewerChip) {
@@ -185,10 +195,7 @@ TEST(ReservedUb, IsOverwrittenBySelectOnTheOlderChip) {
 
 TEST(ReservedUb, IsAnErrorWhenTouchedOnTheNewerChip) {
   const auto touch = [](uint32_t offset) {
-    return CheckKernel(kNewerChip, [=] {
-      const TPipe pipe;
-      PlaceInUb(offset, std::vector<float>(8));
-    });
+    return CheckKernel(kNewerChip, [=] { PlaceInUb(offset, std::vector<float>(8)); });
   };
   EXPECT_EQ(touch(248 * 1024 - 32), "");
   EXPECT_THAT(touch(248 * 1024), Finds("capacity", "from offset 253952 on"));

@@ -6,6 +6,7 @@
 
 #include "belay/basic_api/vector/compound_cast.h"
 #include "belay/basic_api/vector/saturation.h"
+#include "tests/support/checking.h"
 #include "tests/support/device.h"
 #include "tests/support/numbers.h"
 
@@ -194,7 +195,7 @@ TEST(Cast, ScalesFromInt32ToHalfWithoutOverflowingOnTheWay) {
 }
 
 TEST(Cast, NamesTheModesThatAPairOfTypesTakes) {
-  EXPECT_THAT(TryKernel([] { PairOf<float, bfloat16_t>({}).cast(CAST_NONE, 8); }),
+  EXPECT_THAT(CheckKernel([] { PairOf<float, bfloat16_t>({}).cast(CAST_NONE, 8); }),
               Finds("bad-parameter", "converts float to bfloat16_t only with CAST_RINT, CAST_FLOOR"));
 }
 

@@ -132,5 +132,231 @@ TEST(BlindSpots, OfDav3510) {
                        "dav-3510");
 }
 
+TEST(BlindSpots, OfScalarsFlagsAndHarmlessRaces) {
+  ExpectMarkedFindings(R"(
+    class Rows {
+     public:
+      __aicore__ Rows() {}
+      __aicore__ void Init(bool sets) { if (sets) first_ = 1; Pass(unused_); }
+      __aicore__ static void Pass(uint64_t) {}
+      __aicore__ void Count(__gm__ float* y) {
+        for (uint32_t row = first_; row < 4; ++row) y[row] = 1;  // warning: [uninitialized]
+      }
+     private:
+      uint32_t first_;
+      uint64_t unused_;
+    };
+    __global__ __vector__ void Unset(__gm__ float* y, bool is_faulty) {
+      Rows rows;
+      rows.Init(!is_faulty);
+      rows.Count(y);
+      int64_t limit;
+      if (!is_faulty) limit = 3;
+      if (limit > 2) y[0] = 2;  // warning: [uninitialized]
+    }
+    __global__ __vector__ void Overruns(uint32_t count) {
+      TPipe pipe;
+      TBuf<TPosition::VECCALC> first, second;
+      pipe.InitBuffer(first, 64), pipe.InitBuffer(second, 64);
+      auto* words = (volatile __ubuf__ uint32_t*)first.Get<uint32_t>().GetPhyAddr();
+      for (uint32_t i = 0; i < count; ++i) words[i] = i;  // error: [out-of-bounds]
+    }
+    __global__ __vector__ void Transposes(uint8_t repeats) {
+      TPipe pipe;
+      TBuf<TPosition::VECCALC> to, from;
+      pipe.InitBuffer(to, 512), pipe.InitBuffer(from, 2048);
+      uint64_t dst[16], src[16];
+      for (int i = 0; i < 16; ++i) dst[i] = (uint64_t)to.Get<half>()[16 * i].GetPhyAddr();
+      for (int i = 0; i < 16; ++i) src[i] = (uint64_t)from.Get<half>()[1024 - 512 + 16 * i].GetPhyAddr();
+      const uint16_t stride = repeats - 1;
+      TransDataTo5HD<half>(dst, src, {false, false, repeats, uint16_t(16 * stride), 0});  // error: [out-of-bounds]
+    }
+    __global__ __vector__ void Signals(__gm__ float* data, __gm__ float* flag, bool is_faulty) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 64);
+      if (GetBlockIdx() == 0) {
+        Duplicate(tile, 5.0f, 64);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(Global(data), tile, 64);
+        if (!is_faulty) PipeBarrier<PIPE_MTE3>();
+        DataCopy(Global(flag), tile, 8);
+      } else {
+        while (ReadGmByPassDCache((__gm__ uint32_t*)flag) == 0x01010101) {}
+        DataCopy(tile, Global(data), 64);  // error: [core-race]
+      }
+    }
+    __global__ __vector__ void UnusedLanes(__gm__ float* x, __gm__ float* y, bool is_faulty) {
+      LocalTensor<float> rows(TPosition::VECCALC, 0, 64), out(TPosition::VECCALC, 256, 64);
+      DataCopy(rows, Global(x), 16);
+      PipeBarrier<PIPE_ALL>();
+      Muls(out, rows, 2.0f, is_faulty ? 64 : 16);
+      DataCopy(rows[16], Global(x), 16);  // warning: [pipe-race]
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(Global(y), out, 16);
+    }
+    template <bool kIsRead> __global__ __vector__ void Overwrites(__gm__ float* x, __gm__ float* y, bool is_faulty) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 64);
+      Duplicate(tile, 1.0f, 64);
+      if (!is_faulty) PipeBarrier<PIPE_ALL>();
+      if (!kIsRead) DataCopy(tile, Global(x), 64);  // warning: [pipe-race]
+      if (kIsRead) DataCopy(tile, Global(x), 64);   // error: [pipe-race]
+      PipeBarrier<PIPE_ALL>();
+      if (kIsRead) DataCopy(Global(y), tile, 64);
+    }
+    __global__ __vector__ void Saturates(bool is_faulty) {
+      SetSaturationFlag<SaturationMode::CAST>(false);
+      LocalTensor<half> tile(TPosition::VECCALC, 0, 16);
+      Duplicate(tile, half(1), 16);  // warning: [unpaired-event]
+      if (!is_faulty) SetSaturationFlag<SaturationMode::CAST>(true);
+    }
+    int main(int argc, char**) {
+      const bool is_faulty = argc > 1;
+      Unset<<<1>>>(Allocate(8), is_faulty);
+      Overruns<<<1>>>(is_faulty ? 17 : 16);
+      Transposes<<<1>>>(is_faulty ? 2 : 1);
+      Signals<<<2>>>(Allocate(64), Allocate(8), is_faulty);
+      UnusedLanes<<<1>>>(Allocate(16), Allocate(16), is_faulty);
+      Overwrites<false><<<1>>>(Allocate(64), Allocate(64), is_faulty);
+      Overwrites<true><<<1>>>(Allocate(64), Allocate(64), is_faulty);
+      Saturates<<<1>>>(is_faulty);
+      return aclrtSynchronizeDevice();
+    })",
+                       "dav-2201");
+}
+
+TEST(BlindSpots, OfTheCachesLocksAndQueuesOfDav3510) {
+  ExpectMarkedFindings(R"(
+    #include "c_api/asc_simd.h"
+    __global__ __vector__ void Rereads(__gm__ float* x, bool is_faulty) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 16);
+      const NdDmaParams<float, 1> all = {{{1}, {1}, {16}, {0}, {0}}, 0};
+      for (int turn = 0; turn < 2; ++turn) {
+        if (!is_faulty) NdDmaDci();
+        DataCopy<float, 1>(tile, Global(x), all);  // error: [cache-coherence]
+        PipeBarrier<PIPE_ALL>();
+        Duplicate(tile, 3.0f, 16);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(Global(x), tile, 16);
+        PipeBarrier<PIPE_ALL>();
+      }
+    }
+    __global__ __vector__ void Locks(__gm__ float* y, bool is_faulty) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 16);
+      asc_lock(PIPE_V, 0);
+      Duplicate(tile, 3.0f, 16);
+      asc_unlock(PIPE_V, 0);
+      asc_lock(PIPE_MTE3, 0, is_faulty ? ASC_LOCK_NON_BLOCK : ASC_LOCK_BLOCK);
+      DataCopy(Global(y), tile, 16);  // error: [pipe-race]
+      asc_unlock(PIPE_MTE3, 0);
+    }
+    __global__ __vector__ void Queues(__gm__ float* x, bool is_faulty) {
+      TPipe pipe;
+      TQue<TPosition::VECIN, 8> queue;
+      pipe.InitBuffer(queue, 8, 64);
+      LocalTensor<float> tiles[8];
+      for (auto& tile : tiles) {
+        tile = queue.AllocTensor<float>();
+        DataCopy(tile, Global(x), 16);
+        queue.EnQue(tile);
+      }
+      if (is_faulty) Abs(tiles[7], tiles[7], 16);  // error: [pipe-race]
+      for (int i = 0; i < 8; ++i) {
+        LocalTensor<float> tile = queue.DeQue<float>();
+        queue.FreeTensor(tile);
+      }
+    }
+    __global__ __mix__(1, 1) void Shares(__gm__ uint32_t* y, bool is_faulty) {
+      auto* words = (volatile __ssbuf__ uint32_t*)0;
+      if ASCEND_IS_AIC {
+        words[1] = 7;
+        words[0] = 0x600D;
+      } else {
+        if (!is_faulty) while (words[0] != 0x600D) {}
+        *y = words[1];  // error: [core-race]
+      }
+    }
+    __global__ __vector__ void Reserved(uint32_t offset) {
+      Duplicate(LocalTensor<float>(TPosition::VECCALC, offset, 8), 1.0f, 8);  // error: [capacity]
+    }
+    int main(int argc, char**) {
+      const bool is_faulty = argc > 1;
+      Rereads<<<1>>>(Allocate(16), is_faulty);
+      Locks<<<1>>>(Allocate(16), is_faulty);
+      Queues<<<1>>>(Allocate(16), is_faulty);
+      Shares<<<1>>>((uint32_t*)Allocate(8), is_faulty);
+      Reserved<<<1>>>(248 * 1024 - (is_faulty ? 0 : 32));
+      return aclrtSynchronizeDevice();
+    })",
+                       "dav-3510");
+}
+
+TEST(Findings, WithOneCauseArePrintedAsOneAndSuppressedOneByOne) {
+  const Project project;
+  project.Write("k.asc", std::string(kStart) + R"(__global__ __vector__ void Unordered(__gm__ float* x) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 64), a(TPosition::VECCALC, 256, 64), b(TPosition::VECCALC, 512, 64);
+      DataCopy(tile, Global(x), 64);
+      Abs(a, tile, 64);
+      Exp(b, tile, 64);
+    }
+    int main() { Unordered<<<1>>>(Allocate(64)); })");
+  const std::string report = project.Run({"belay", "check", "k.asc"}).errors;
+  EXPECT_THAT(report, testing::HasSubstr("k.asc:18: error: [pipe-race] Abs"));
+  EXPECT_THAT(report, testing::HasSubstr("k.asc:19: note: for the same reason, Exp"));
+  project.Write("known", "belay-suppressions 2\npipe-race file:k.asc:18\n");
+  const CommandResult rest = project.Run({"belay", "check", "--suppressions", "known", "k.asc"});
+  EXPECT_EQ(rest.status, 1);
+  EXPECT_THAT(rest.errors, testing::HasSubstr("k.asc:19: error: [pipe-race] Exp"));
+}
+
+TEST(Suppressions, LetAnOverrunRunOnWhereTheHostIsSafe) {
+  const Project project;
+  project.Write("k.asc", std::string(kStart) + R"(__global__ __vector__ void Fills(__gm__ float* y, uint32_t count) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, count);
+      Duplicate(tile, 7.0f, count);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(Global(y), tile, count);
+    }
+    int main(int, char** argv) {
+      float *y = Allocate(8), last = 0;
+      Fills<<<1>>>(y, atoi(argv[1]));
+      if (aclrtSynchronizeDevice() != 0) return 2;
+      aclrtMemcpy(&last, 4, y + 7, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+      return last == 7 ? 0 : 3;
+    })");
+  project.Write("known", "belay-suppressions 2\nout-of-bounds kernel:Fills\n");
+  EXPECT_EQ(project.Run({"belay", "check", "k.asc", "--", "256"}).status, 2);
+  EXPECT_EQ(project.Run({"belay", "check", "--suppressions", "known", "k.asc", "--", "256"}).status, 0);
+  EXPECT_EQ(project.Run({"belay", "check", "--suppressions", "known", "k.asc", "--", "32768"}).status, 2);
+}
+
+TEST(CompilerOptions, KeepSubnormalsAndReclaimTheEndOfUb) {
+  const Project project;
+  project.Write("k.asc", std::string(kStart) + R"(#include "simt_api/asc_simt.h"
+    __simt_vf__ inline void Root(__gm__ float* y, float x) { y[8] = sqrtf(x); }
+    __global__ __vector__ void Roots(__gm__ float* y, float x, uint32_t offset) {
+      LocalTensor<float> tile(TPosition::VECCALC, offset, 8);
+      Duplicate(tile, x, 8);
+      Sqrt(tile, tile, 8);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(Global(y), tile, 8);
+      asc_vf_call<Root>(dim3{1}, y, x);
+    }
+    int main(int, char** argv) {
+      float *y = Allocate(16), host[16];
+      Roots<<<1>>>(y, 0x1p-140f, atoi(argv[1]));
+      aclrtSynchronizeDevice();
+      aclrtMemcpy(host, sizeof(host), y, sizeof(host), ACL_MEMCPY_DEVICE_TO_HOST);
+      printf("%a %a", host[0], host[8]);
+    })");
+  const auto run = [&](const std::string& option, uint32_t offset = 0) {
+    return project.Run({"belay", "check", "--npu-arch=dav-3510", option, "k.asc", "--", std::to_string(offset)});
+  };
+  EXPECT_EQ(run("--cce-ftz=false").output, "0x1p-70 0x1p-70");
+  EXPECT_EQ(run("--cce-use-fast-math=false").output, "0x0p+0 0x1p-70");
+  const CommandResult reclaimed = run("--cce-disable-vf-stack-reserved-ubuf", 254 * 1024 - 32);
+  EXPECT_EQ(reclaimed.output + reclaimed.errors, "0x0p+0 0x0p+0");
+  EXPECT_THAT(run("--cce-disable-vf-stack-reserved-ubuf", 254 * 1024).errors,
+              testing::HasSubstr("from offset 260096 on"));
+}
+
 }  // namespace
 }  // namespace belay::test

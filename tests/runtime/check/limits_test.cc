@@ -119,6 +119,7 @@ TEST(Flags, DoNotPublishWhatTheirWriterDoesLater) {
       const LocalTensor<float> tile = TileOf(1);
       if (flag_comes_first) Store(flag.tensor(), tile, 1);
       Store(data.tensor(), tile, 64);
+      PipeBarrier<PIPE_MTE3>();
       if (!flag_comes_first) Store(flag.tensor(), tile, 1);
     });
   };

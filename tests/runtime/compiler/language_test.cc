@@ -95,11 +95,11 @@ TEST_F(DeviceLanguage, KeepsHostAndDeviceCodeApart) {
       Plain plain;
       *out = OfBoth(n) + Bracketed(n) + Declared(n) + Same(n) + Same('a') + Depth(n) + Deep(n) + Half(8) + ++calls;
       *out = std::min(n, 2) + std::abs(n) + std::numeric_limits<int>::max() + std::sqrt(1.0f * n) + kTable[n];
-      *out = Merged(out) + Merged(tile) + in_global_memory + sizeof(OfHost(n)) + [&] { return n + plain.n; }();
+      *out = Merged(out) + Merged(tile) + in_global_memory + sizeof(OfHost(n)) + [&]() __aicore__ { return n + plain.n; }();
       if constexpr (sizeof(int) == 1) OfHost(n);
       *out = OfHost(n);                        // error: host function OfHost
       *out = AfterMerged();                    // error: host function AfterMerged
-      [&](auto m) { *out = OfHost(m); }(n);    // error: host function OfHost
+      [&](auto m) __aicore__ { *out = OfHost(m); }(n);  // error: host function OfHost
       *out = Half(n);                          // warning: lacks __aicore__
       *out = counter;                          // error: host's variable counter
       *out = shape->Area();                    // error: virtual
@@ -162,6 +162,8 @@ TEST_F(DeviceLanguage, KeepsAddressSpacesApart) {
     __aicore__ inline void TakesPlain(float* p) {}
     __aicore__ inline void TakesGlobal(const __gm__ float* p) {}
     template <typename T> __aicore__ void TakesAny(T* p) { TakesGlobal(p); }
+    template <typename T> __aicore__ void Reads(T* p) { TakesGlobal(p); }  // error: __ubuf__ pointer does not convert
+    template <typename P> __aicore__ void Forwards(P p) { Reads(p + 1); }
     __global__ __vector__ void Kernel(__gm__ float* x, GM_ADDR raw) {
       float local[4];
       __ubuf__ float array[8];
@@ -178,6 +180,9 @@ TEST_F(DeviceLanguage, KeepsAddressSpacesApart) {
       TakesGlobal(tile);                  // error: __ubuf__ pointer does not convert
       TakesGlobal(local);                 // error: no address space does not convert
       TakesGlobal((float*)raw);           // error: no address space does not convert
+      TakesPlain(deduced);                // error: __gm__ pointer does not convert
+      uint8_t* unmarked = raw;            // error: __gm__ pointer does not convert
+      Forwards(x), Forwards(tile);
     })");
 }
 
@@ -219,6 +224,45 @@ TEST_F(DeviceLanguage, WantsTheMaskModeSetBeforeAMaskIsUsed) {
     __global__ __vector__ void Inherits() {
       Duplicate(LocalTensor<float>(TPosition::VECCALC, 0, 64), 0.0f, 64, 1, 1, 8);  // warning: InitSocState
     })");
+}
+
+TEST_F(DeviceLanguage, WantsRegistersSetBeforeTheyAreReadAndLambdasMarked) {
+  ExpectMarkedLines(R"(
+    #include "kernel_operator.h"
+    using namespace AscendC;
+    __aicore__ inline LocalTensor<float> Tile() { return {TPosition::VECCALC, 0, 64}; }
+    __global__ __vector__ void Compares() {
+      InitSocState();
+      Compare(Tile(), Tile(), CMPMODE::EQ, 64, {});
+      GetCmpMask(Tile());
+    }
+    __global__ __vector__ void Inherits(__gm__ float* y) {
+      SetMaskNorm();
+      Abs<float, false>(Tile(), Tile(), MASK_PLACEHOLDER, 1, {});  // warning: call SetVectorMask first
+      GetCmpMask(Tile());                                          // warning: call Compare first
+      *y = GetAccVal<float>();                                     // warning: call ReduceSum first
+      const auto marked = [&]() __aicore__ { *y = 1; };
+      const auto unmarked = [&] { *y = 2; };
+      marked();
+      unmarked();  // warning: lacks __aicore__
+    })");
+}
+
+TEST_F(DeviceLanguage, TakesTheStackOfAThreadFromAclInit) {
+  project_.Write("k.asc", R"(#include "acl/acl.h"
+    __global__ void Deep(int at) { volatile char bytes[2000]; bytes[at] = 1; }
+    int main(int, char** argv) {
+      if (aclInit(argv[1]) != ACL_SUCCESS) return 2;
+      Deep<<<1, 1, 0, nullptr>>>(0);
+    })");
+  const auto check = [&](const std::string& configuration) {
+    project_.Write("acl.json", configuration);
+    return project_.Run(
+        {"belay", "check", "--strict", "--npu-arch=dav-3510", "--enable-simt", "k.asc", "--", "acl.json"});
+  };
+  EXPECT_THAT(check(R"({"StackSize": {"simt_stack_size": 1920}})").errors, HasSubstr("take 2000 bytes"));
+  EXPECT_EQ(check("\xEF\xBB\xBF{\"StackSize\": {\"simt_stack_size\": 2048}}\r\n").errors, "");
+  EXPECT_THAT(check("{\"StackSize\": ").errors, HasSubstr("cannot read acl.json"));
 }
 
 TEST_F(DeviceLanguage, AppliesToC) {

@@ -4,7 +4,10 @@
 #include "belay/basic_api/constants.h"
 #include "belay/core/core_state.h"
 
-#ifndef GM_ADDR
+// Only belay-cc knows address spaces.
+#if !defined(GM_ADDR) && defined(__gm__)
+#define GM_ADDR __gm__ uint8_t*
+#elif !defined(GM_ADDR)
 #define GM_ADDR uint8_t*
 #endif
 

@@ -37,7 +37,7 @@ constexpr bool Flushes(Algo algo) {
   bool flushes = algo == Algo::INTRINSIC || algo == Algo::PRECISION_1ULP_FTZ_TRUE;
   if constexpr (std::is_same_v<Algo, AscendC::DivAlgo>)
     flushes = algo != Algo::PRECISION_0ULP_FTZ_FALSE && algo != Algo::PRECISION_1ULP_FTZ_FALSE;
-  return kTargetChip.has_flushing_algorithms && flushes;
+  return kTargetChip.has_flushing_algorithms && flushes && !(BELAY_VECTORS_KEEP_SUBNORMALS && algo == Algo::INTRINSIC);
 }
 
 }  // namespace belay::detail

@@ -35,6 +35,8 @@ struct BelayKernelRecord {
   const char* part;
   /// Marked `__schedmode__(1)`: it starts only once all of its cores are free.
   bool is_batch_mode;
+  /// What its build has given to it of the end of UB that the compiler and the library otherwise keep, in bytes.
+  uint32_t reclaimed_ub_bytes;
 };
 
 #ifdef __cplusplus

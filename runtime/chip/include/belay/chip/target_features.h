@@ -34,3 +34,11 @@
 #else
 #error "Belay does not know the features of this __NPU_ARCH__"
 #endif
+
+// belay-cc sets these from --cce-ftz and --cce-use-fast-math.
+#ifndef BELAY_VECTORS_KEEP_SUBNORMALS
+#define BELAY_VECTORS_KEEP_SUBNORMALS 0
+#endif
+#ifndef BELAY_THREADS_KEEP_SUBNORMALS
+#define BELAY_THREADS_KEEP_SUBNORMALS 0
+#endif

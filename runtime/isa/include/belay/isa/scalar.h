@@ -26,6 +26,8 @@ struct CacheFlush {
   static constexpr Unit kUnit = Unit::kAny;
   const void* at;
   bool whole_cache;
+  /// Drops the cache that multi-dimensional copies read through, instead. `at` is then null.
+  bool of_grid_copies = false;
 };
 
 BELAY_API void Describe(const ScalarAccess& insn, Footprint& footprint);

@@ -5,10 +5,18 @@
 
 namespace belay::detail {
 
+/// Where the device's queues use mutexes, Belay's use events. These IDs, which no kernel can name, are for those that
+/// the chip's own do not suffice for.
+inline constexpr int32_t kFirstSpareEventId = 1 << 24, kSpareEventIdCount = 24;
+
 /// One of the flags between two pipes of a core.
 struct Event {
   Pipe from, to;
   int32_t id;
+
+  constexpr bool is_spare() const { return id >= kFirstSpareEventId && id < kFirstSpareEventId + kSpareEventIdCount; }
+  /// Numbers the events of one pair of pipes without a gap.
+  constexpr uint32_t number() const { return is_spare() ? kEventIdCount + (id - kFirstSpareEventId) : id; }
 
   /// The cores that have both pipes.
   constexpr Unit unit() const {
@@ -81,6 +89,8 @@ struct MutexStep {
   bool locks;
   Pipe pipe;
   uint32_t id;
+  /// A lock that does not block lets its pipe run on before the earlier unlocks.
+  bool blocks = true;
 };
 
 /// The cores of one block, for messages: its cube core is 0, and its vector cores are 1 and 2.

@@ -69,8 +69,8 @@ inline void wait_flag_dev(pipe_t pipe, int64_t flag) { belay::detail::WaitCrossC
 // These four exist on dav-3510.
 inline void set_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::SetCrossCoreFlag(4, pipe, flag); }
 inline void wait_intra_block(pipe_t pipe, uint64_t flag) { belay::detail::WaitCrossCoreFlag(4, pipe, flag); }
-inline void get_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
-  Issue(belay::detail::MutexStep{true, belay::detail::PipeOf(pipe), id});
+inline void get_buf(pipe_t pipe, uint8_t id, bool mode) {
+  Issue(belay::detail::MutexStep{true, belay::detail::PipeOf(pipe), id, /*blocks=*/!mode});
 }
 inline void rls_buf(pipe_t pipe, uint8_t id, bool /*mode*/) {
   Issue(belay::detail::MutexStep{false, belay::detail::PipeOf(pipe), id});

@@ -62,6 +62,10 @@
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
 
+#ifdef BELAY_SANITIZER
+#include "belay/language/unset_scalars.h"
+#endif
+
 // The capacities of the chip's memories, in bytes.
 #define BELAY_CHIP belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(__NPU_ARCH__))
 constexpr uint64_t ASC_UB_SIZE =

@@ -61,8 +61,8 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Multi
                 dimensions);
 }
 
-/// Drops the cache of that copy. Here it always reads memory itself.
-inline void NdDmaDci() {}
+/// Drops what earlier multi-dimensional copies of this core have cached, which may since have changed.
+inline void NdDmaDci() { belay::detail::Issue(belay::detail::CacheFlush{nullptr, false, /*of_grid_copies=*/true}); }
 
 /// Nd2NzParams for a source whose `dValue` columns each hold `nValue` adjacent elements, `srcDValue` apart.
 struct Dn2NzParams {

@@ -30,6 +30,7 @@ struct PipeState {
 
   Region regions[kOnChipMemoryCount];
   uint8_t ids_in_use[Index(AscendC::HardEvent::MAX) + 1] = {};  ///< A bit for each ID.
+  uint32_t spare_ids_in_use[Index(AscendC::HardEvent::MAX) + 1] = {};
   BufferRecord buffers[kMaxBuffers];
   uint32_t buffer_count = 0;
   bool open = false;

@@ -89,7 +89,8 @@ typedef struct {
 } belay_fixpipe_call;
 BELAY_C_EXPORT void belay_run_fixpipe(const belay_fixpipe_call* call);
 
-BELAY_C_EXPORT void belay_use_mutex(bool locks, pipe_t pipe, uint8_t id);
+BELAY_C_EXPORT void belay_use_mutex(bool locks, pipe_t pipe, uint8_t id, bool blocks);
+BELAY_C_EXPORT void belay_drop_grid_cache(void);
 
 // clang-format off
 /// The order is that of ScalarAtomicOp.

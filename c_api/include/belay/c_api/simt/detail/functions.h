@@ -1,6 +1,7 @@
 // The float functions behind both spellings of SIMT's math library.
 #pragma once
 
+#include "belay/chip/target_features.h"
 #include "belay/core/core_state.h"
 #include "belay/export.h"
 #include "belay/numeric/conversion.h"
@@ -57,7 +58,7 @@ BELAY_SIMT_OWN_FUNCTIONS(BELAY_SIMT_DECLARE)
 
 /// A zero of the same sign for a subnormal number. Host code calls these functions too, and keeps its subnormals.
 inline float Flushed(float x) {
-  const bool is_tiny = __builtin_fabsf(x) < __FLT_MIN__;
+  const bool is_tiny = !BELAY_THREADS_KEEP_SUBNORMALS && __builtin_fabsf(x) < __FLT_MIN__;
   return __builtin_expect(is_tiny, 0) && current_core != nullptr ? __builtin_copysignf(0, x) : x;
 }
 

@@ -55,7 +55,8 @@ constexpr uint8_t FlagsOf(MaskMergeMode mode) { return mode == MaskMergeMode::ME
 template <typename Mode>
 constexpr uint8_t FlagsOf(const Mode* mode) {
   using Algo = decltype(mode->algo);
-  bool keeps_subnormals = mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE;
+  bool keeps_subnormals =
+      mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE || (BELAY_VECTORS_KEEP_SUBNORMALS && mode->algo == Algo::INTRINSIC);
   if constexpr (std::is_same_v<Algo, AscendC::DivAlgo>)
     keeps_subnormals |= mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE;
   if constexpr (std::is_same_v<Algo, AscendC::SqrtAlgo>)

@@ -18,3 +18,6 @@ static inline belay_reg_form belay_form(int op, belay_type type, int flags, int 
 }
 
 #define BELAY_C_SHIFTED(pointer, bytes) ((void*)((uintptr_t)(pointer) + (intptr_t)(bytes)))
+
+/// The flag that --cce-ftz=false gives to the iterative operations.
+#define BELAY_C_SUBNORMALS (BELAY_VECTORS_KEEP_SUBNORMALS ? BELAY_REG_SUBNORMALS : 0)
