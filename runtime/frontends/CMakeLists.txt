@@ -33,4 +33,11 @@ set_target_properties(belay-op PROPERTIES INSTALL_RPATH "$ORIGIN/.."
                       RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
 install(TARGETS belay-op DESTINATION "${BELAY_PRIVATE_DIR}")
 
+add_executable(belay-project project/main.cc project/new_project.cc project/package.cc)
+target_link_libraries(belay-project PRIVATE belay_op_command)
+target_compile_options(belay-project PRIVATE -O0)
+set_target_properties(belay-project PROPERTIES INSTALL_RPATH "$ORIGIN/.."
+                      RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
+install(TARGETS belay-project DESTINATION "${BELAY_PRIVATE_DIR}")
+
 add_subdirectory(python)

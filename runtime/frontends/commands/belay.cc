@@ -7,6 +7,7 @@
 #include "runtime/frontends/commands/describe.h"
 #include "runtime/frontends/commands/op.h"
 #include "runtime/frontends/commands/run.h"
+#include "runtime/frontends/project/new_project.h"
 #include "runtime/frontends/run_command.h"
 
 namespace belay::frontends {
@@ -79,6 +80,36 @@ Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc -
   return op;
 }
 
+std::string ProjectRunner() { return Installation::Get().library_folder / "belay/belay-project"; }
+
+void AddPackageCommand(CLI::App& app) {
+  CLI::App* package =
+      app.add_subcommand("package", "Make the aclnn calls of operators, for C++ and PyTorch")->allow_extras();
+  package->footer(R"(belay package PATH... --out DIR
+
+PATH is an operator's folder, or a folder of operators. Hand-written aclnn layers are compiled too.
+Compiler options (-I, -D, --npu-soc=, ...) pass through; see belay-cc --help.)");
+  const CLI::Option* out = package->add_option("--out", "The package's folder")->type_name("DIR")->required();
+  package->callback([package, out] {
+    Command command = {ProjectRunner(), "package", out->as<std::string>()};
+    Append(command, package->remaining());
+    Exec(command);
+  });
+}
+
+void AddNewCommand(CLI::App& app) {
+  CLI::App* command = app.add_subcommand("new", "Write an operator project to start from");
+  const auto request = std::make_shared<NewProject>();
+  command->add_option("name", request->name, "The operator's type, such as MyScale")->type_name("");
+  command->add_option("--definition", request->definition, "Its inputs, outputs and attributes, in msopgen's JSON")
+      ->type_name("FILE");
+  command->add_option("--out", request->folder, "The project's folder; by default it is named after the operator")
+      ->type_name("DIR");
+  command->add_option("--soc", request->soc, "Only for the family of this part")->type_name("PART");
+  command->callback(
+      [request] { Exec({ProjectRunner(), "new", request->name, request->definition, request->folder, request->soc}); });
+}
+
 void Main(int argc, char** argv) {
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));
   const Command program_arguments(std::min(separator + 1, argv + argc), argv + argc);
@@ -97,6 +128,8 @@ void Main(int argc, char** argv) {
   check->remove_option(check->get_option("--check"));
   AddSettings(*profile, Scope::kProfile, variables);
   profile->get_option("--threshold")->needs("--baseline");
+  AddNewCommand(app);
+  AddPackageCommand(app);
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
   const CLI::App* flags =

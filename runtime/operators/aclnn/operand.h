@@ -2,43 +2,45 @@
 
 #include <optional>
 
-#include "belay/aclnn/generated_calls.h"
 #include "runtime/operators/aclnn/objects.h"
 #include "runtime/operators/arguments.h"
-#include "runtime/operators/device_buffer.h"
 
 namespace belay::operators {
 
-/// One tensor of an aclnn call. The kernel gets a contiguous copy of a view, and of values from the host.
+/// One tensor of a launch.
 class Operand {
  public:
+  /// How the kernel gets a tensor.
+  enum class Passing : uint8_t {
+    /// As a generated call passes it: in the shape of its view, and through a copy unless that is contiguous.
+    kContiguous,
+    /// As a hand-written layer passes it: its address and its storage shape, whatever its strides are.
+    kAsItIs,
+  };
+
   /// None for null. Values from the host become `host_type`, or else keep their own. Throws Error for a mistake.
-  static std::vector<Operand> From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type);
+  static std::vector<Operand> From(const detail::AclnnArgument& argument, std::optional<ge::DataType> host_type,
+                                   Passing passing);
 
-  /// Describes the contiguous data, with the values that it has now, for the host's functions to read.
-  TensorView Describe();
-  /// Before the kernel: has the stream ready that data, and returns its address.
-  void* Gather(aclrtStream stream);
-  /// After it: has the stream update the caller's view, and changes its shape if the stored one has changed.
-  void Scatter(const std::vector<int64_t>& shape, aclrtStream stream);
+  /// For the host's functions. If they read its values, the data has those that the tensor has now.
+  TensorView Describe(bool is_read_on_host) const;
+  /// Before the kernel: has the stream ready the data, and returns its address.
+  void* Gather(aclrtStream stream) const;
+  /// After it: has the stream update the caller's view, and changes its shape if the kernel has chosen another.
+  void Scatter(const std::vector<int64_t>& shape, aclrtStream stream) const;
 
-  ge::DataType type() const { return static_cast<ge::DataType>(view_.type); }
-  void PointTo(void* data) { view_.data = data; }
+  const aclTensor& tensor() const { return tensor_; }
+  /// Null for values from the host.
+  aclTensor* callers() const { return callers_; }
 
  private:
-  explicit Operand(const aclTensor* tensor);
-  Operand(ge::DataType type, std::vector<int64_t> shape, const std::vector<long double>& values);
+  Operand(const aclTensor* tensor, Passing passing);
+  explicit Operand(const aclTensor& of_host) : tensor_(of_host), passed_(of_host) {}
 
-  const std::vector<int64_t>& StoredShape() const;
-  char* start() const;
-  bool IsContiguous() const;
-  /// Calls `copy(place in the view, place in the contiguous data, bytes)` for each run of elements.
-  template <typename Copy>
-  void ForEachRun(Copy copy) const;
-
-  aclTensor view_;
+  aclTensor tensor_;
+  /// What the kernel gets, which shares the storage of `tensor_` unless it is a copy.
+  aclTensor passed_;
   aclTensor* callers_ = nullptr;
-  std::optional<DeviceBuffer> copy_;
 };
 
 }  // namespace belay::operators

@@ -19,6 +19,12 @@ std::map<std::string, std::vector<KernelSetting>>& Settings() {
   return settings;
 }
 
+/// By the operator's type.
+std::map<std::string, ProjectOptions>& Projects() {
+  static std::map<std::string, ProjectOptions> projects;
+  return projects;
+}
+
 KernelSource FindPackagedKernel(const Signature& signature) {
   const std::lock_guard lock(mutex);
   KernelSource source;
@@ -50,6 +56,8 @@ const Operator& PackagedOperator(const std::string& op_type) {
   static auto& operators = *new std::map<std::string, Operator>;
   const std::lock_guard lock(mutex);
   if (const auto known = operators.find(op_type); known != operators.end()) return known->second;
+  if (const auto project = Projects().find(op_type); project != Projects().end())
+    return operators.try_emplace(op_type, project->second).first->second;
   const Signature signature = SignatureFor(op_type, PartFor(op_type));
   return operators.try_emplace(op_type, signature, [signature] { return FindPackagedKernel(signature); }).first->second;
 }
@@ -60,5 +68,14 @@ bool belay::detail::RegisterKernels(std::initializer_list<KernelSetting> setting
                                     std::initializer_list<const char*> op_names) {
   const std::lock_guard lock(operators::mutex);
   for (const char* name : op_names) operators::Settings()[name] = settings;
+  return true;
+}
+
+bool belay::detail::RegisterProject(const char* op_type, const char* folder,
+                                    std::initializer_list<const char*> options) {
+  const std::lock_guard lock(operators::mutex);
+  operators::Projects().try_emplace(
+      op_type, operators::ProjectOptions{
+                   .folder = folder, .type = op_type, .compiler_options = {options.begin(), options.end()}});
   return true;
 }

@@ -30,4 +30,7 @@ struct KernelSetting {
 BELAY_API bool RegisterKernels(std::initializer_list<KernelSetting> settings,
                                std::initializer_list<const char*> op_names);
 
+/// For `belay package`: the operator's host code and its kernel are built from this folder, at its first call.
+BELAY_API bool RegisterProject(const char* op_type, const char* folder, std::initializer_list<const char*> options);
+
 }  // namespace belay::detail

@@ -1,0 +1,17 @@
+// A built-in operator, for real numbers. The host's processor does its work, as a task of the stream.
+#pragma once
+
+#include "aclnn/acl_meta.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// out = self * other. The two are broadcast, and their types promoted, as in PyTorch.
+BELAY_API aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
+                                               uint64_t* workspaceSize, aclOpExecutor** executor);
+BELAY_API aclnnStatus aclnnMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif

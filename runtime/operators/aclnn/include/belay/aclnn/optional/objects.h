@@ -1,0 +1,133 @@
+// The arguments of aclnn calls, as a hand-written aclnn layer sees them.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "aclnn/acl_meta.h"
+#include "belay/tiling/op/tensor.h"
+#include "belay/tiling/op/type_utils.h"
+
+namespace op {
+
+constexpr uint64_t MAX_DIM_NUM = 25;
+
+template <typename T, size_t kRoomInPlace = 8>
+using FVector = std::vector<T>;
+using Strides = FVector<int64_t>;
+using ShapeVector = FVector<int64_t>;
+using Shape = gert::Shape;
+using Format = ge::Format;
+using DataType = ge::DataType;
+
+/// The strides of a row-major tensor.
+BELAY_API void ToContiguousStrides(const Shape& shape, Strides& strides);
+
+}  // namespace op
+
+namespace belay::detail {
+
+/// The memory that a tensor and its views share.
+struct TensorStorage {
+  void* address = nullptr;
+  /// An executor has made it, and finds room for it when it runs.
+  bool is_from_workspace = false;
+  uint64_t bytes = 0;
+  std::shared_ptr<void> allocation;
+  /// Set once ViewCopy has let it be part of another, in place of copying it there.
+  std::shared_ptr<TensorStorage> host;
+  int64_t offset_in_host = 0;
+};
+
+template <typename T>
+class AclArray {
+ public:
+  AclArray(const T* values, uint64_t size) : values_(new T[size]), size_(size) {
+    std::copy_n(values, size, values_.get());
+  }
+
+  uint64_t Size() const { return size_; }
+  const T* GetData() const { return values_.get(); }
+  T& operator[](uint64_t i) { return values_[i]; }
+  const T& operator[](uint64_t i) const { return values_[i]; }
+  const T* begin() const { return values_.get(); }
+  const T* end() const { return values_.get() + size_; }
+
+ private:
+  std::unique_ptr<T[]> values_;
+  uint64_t size_;
+};
+
+}  // namespace belay::detail
+
+/// The view is the tensor as its caller means it. A kernel's host code sees the storage shape and the original one.
+struct aclTensor {
+  const op::Shape& GetViewShape() const { return view_shape; }
+  const op::Shape& GetStorageShape() const { return storage_shape; }
+  const op::Shape& GetOriginalShape() const { return original_shape; }
+  const op::Strides& GetViewStrides() const { return strides; }
+  int64_t GetViewOffset() const { return offset; }
+  op::DataType GetDataType() const { return type; }
+  op::Format GetViewFormat() const { return view_format; }
+  op::Format GetStorageFormat() const { return storage_format; }
+  op::Format GetOriginalFormat() const { return original_format; }
+
+  /// Also makes the strides row-major.
+  void SetViewShape(const op::Shape& shape) { op::ToContiguousStrides(view_shape = shape, strides); }
+  void SetStorageShape(const op::Shape& shape) const { storage_shape = shape; }
+  void SetOriginalShape(const op::Shape& shape) const { original_shape = shape; }
+  void SetViewStrides(const op::Strides& view_strides) { strides = view_strides; }
+  void SetViewOffset(int64_t view_offset) const { offset = view_offset; }
+  void SetDataType(op::DataType data_type) { type = data_type; }
+  void SetViewFormat(op::Format format) { view_format = format; }
+  void SetStorageFormat(op::Format format) { storage_format = format; }
+  void SetOriginalFormat(op::Format format) { original_format = format; }
+
+  int64_t Numel() const { return view_shape.GetShapeSize(); }
+  int64_t Size() const { return storage_shape.GetShapeSize(); }
+  bool IsEmpty() const { return Numel() == 0; }
+  bool IsFromWorkspace() const { return storage->is_from_workspace; }
+  /// Both are null for an executor's own tensor, until it runs.
+  void* GetStorageAddr() const { return storage->address; }
+  void* GetData() const {
+    return storage->address != nullptr ? static_cast<char*>(storage->address) + ge::GetSizeInBytes(offset, type)
+                                       : nullptr;
+  }
+
+  op::Shape view_shape;
+  mutable op::Shape storage_shape, original_shape;
+  op::Strides strides;
+  mutable int64_t offset = 0;
+  op::DataType type = ge::DT_UNDEFINED;
+  op::Format view_format = ge::FORMAT_ND, storage_format = ge::FORMAT_ND, original_format = ge::FORMAT_ND;
+  std::shared_ptr<belay::detail::TensorStorage> storage = std::make_shared<belay::detail::TensorStorage>();
+};
+
+struct aclScalar {
+  op::DataType GetDataType() const { return type; }
+  const void* GetData() const { return bytes.data(); }
+  uint64_t Size() const { return bytes.size(); }
+
+  /// Of a complex number, the real part.
+  BELAY_API long double Value() const;
+  double ToDouble() const { return static_cast<double>(Value()); }
+  float ToFloat() const { return static_cast<float>(Value()); }
+  int64_t ToInt64() const { return static_cast<int64_t>(Value()); }
+  int32_t ToInt32() const { return static_cast<int32_t>(ToInt64()); }
+  bool ToBool() const { return Value() != 0; }
+
+  op::DataType type;
+  std::vector<uint8_t> bytes;
+};
+
+#define BELAY_ACLNN_ARRAY(Name, Element)              \
+  struct Name : belay::detail::AclArray<Element> {    \
+    using belay::detail::AclArray<Element>::AclArray; \
+  };
+BELAY_ACLNN_ARRAY(aclIntArray, int64_t)
+BELAY_ACLNN_ARRAY(aclFloatArray, float)
+BELAY_ACLNN_ARRAY(aclBoolArray, bool)
+BELAY_ACLNN_ARRAY(aclTensorList, const aclTensor*)
+BELAY_ACLNN_ARRAY(aclScalarList, const aclScalar*)
+#undef BELAY_ACLNN_ARRAY
