@@ -30,9 +30,10 @@ bool IsAvailableOnDevice(const FunctionDecl& function, const SourceManager& sour
   if (function.isConstexpr() || function.getBuiltinID() != 0 || function.isReservedGlobalPlacementOperator() ||
       name.starts_with("__") || name == "printf")
     return true;
-  constexpr StringRef kMathHeaders[] = {"cmath", "math.h", "mathcalls.h", "std_abs.h"};
+  // AscendC::Std::tuple, and with it Shape and Stride, is the standard library's tuple here.
+  constexpr StringRef kDeviceHeaders[] = {"cmath", "math.h", "mathcalls.h", "std_abs.h", "tuple"};
   const PresumedLoc place = sources.getPresumedLoc(function.getLocation());
-  return place.isValid() && llvm::is_contained(kMathHeaders, llvm::sys::path::filename(place.getFilename()));
+  return place.isValid() && llvm::is_contained(kDeviceHeaders, llvm::sys::path::filename(place.getFilename()));
 }
 
 }  // namespace

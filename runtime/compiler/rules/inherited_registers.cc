@@ -16,6 +16,14 @@ bool TakesClass(const FunctionDecl& function, StringRef name) {
   });
 }
 
+/// A call takes its mask as a MaskArgument, or as a template parameter that is named Mask.
+bool TakesMask(const FunctionDecl& function) {
+  const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
+  const auto is_mask = [](const NamedDecl* parameter) { return parameter->getName() == "Mask"; };
+  return TakesClass(function, "MaskArgument") ||
+         (primary != nullptr && llvm::any_of(*primary->getTemplateParameters(), is_mask));
+}
+
 /// Whether the call has a template parameter of this name, and gives it false.
 bool TurnsOff(const FunctionDecl& function, StringRef name) {
   const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
@@ -41,10 +49,10 @@ struct Register {
 
 const Register kRegisters[] = {
     // The forms that take a count set the mode for themselves. Those that take a mask as a number or as bits do not.
-    {[](const FunctionDecl& callee) { return TakesClass(callee, "MaskArgument"); },
+    {[](const FunctionDecl& callee) { return TakesMask(callee); },
      "^(InitSocState|TPipe|SetMaskNorm|SetMaskCount|asc_init|set_mask_norm|set_mask_count)$",
      "reads its mask in the mode that the last kernel on the core has left; call InitSocState first, or make a TPipe"},
-    {[](const FunctionDecl& callee) { return TakesClass(callee, "MaskArgument") && TurnsOff(callee, "isSetMask"); },
+    {[](const FunctionDecl& callee) { return TakesMask(callee) && TurnsOff(callee, "isSetMask"); },
      "^(InitSocState|TPipe|SetVectorMask|ResetMask|asc_init|asc_set_vector_mask|set_vector_mask)$",
      "uses the mask that the last kernel on the core has left; call SetVectorMask first"},
     {[](const FunctionDecl& callee) { return IsNamed(callee, {"GetCmpMask", "asc_get_cmp_mask", "get_cmpmask"}); },

@@ -67,6 +67,7 @@ TEST_F(DeviceLanguage, KeepsHostAndDeviceCodeApart) {
     #include <cmath>
     #include <cstdlib>
     #include <limits>
+    #include <tuple>
     #include <vector>
     int counter;
     __gm__ int in_global_memory;
@@ -97,6 +98,7 @@ TEST_F(DeviceLanguage, KeepsHostAndDeviceCodeApart) {
       *out = std::min(n, 2) + std::abs(n) + std::numeric_limits<int>::max() + std::sqrt(1.0f * n) + kTable[n];
       *out = Merged(out) + Merged(tile) + in_global_memory + sizeof(OfHost(n)) + [&]() __aicore__ { return n + plain.n; }();
       if constexpr (sizeof(int) == 1) OfHost(n);
+      std::tie(*out, plain.n) = std::make_tuple(n, n);
       *out = OfHost(n);                        // error: host function OfHost
       *out = AfterMerged();                    // error: host function AfterMerged
       [&](auto m) __aicore__ { *out = OfHost(m); }(n);  // error: host function OfHost

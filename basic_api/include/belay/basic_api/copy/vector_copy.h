@@ -17,8 +17,8 @@ BELAY_API void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t 
 namespace AscendC {
 
 /// Unlike other vector calls, in counter mode `mask` counts the elements of each repeat, and `repeatTime` applies.
-template <typename T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
           const CopyRepeatParams& repeatParams) {
   using namespace belay::detail;
   static_assert(Takes<PrimT<T>>(kVectorCopyTypes), "Copy does not take this element type on " BELAY_ARCH_NAME);

@@ -11,6 +11,9 @@ namespace AscendC {
 
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
+/// Where the fixpipe puts a block in UB: all on one vector core, or half on each. These are the values of `dualDstCtl`.
+enum class McgShfMode { SINGLE_DST_MODE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N, RESERVED };
+
 struct FixpipeConfig {
   constexpr FixpipeConfig(CO2Layout layout, bool to_ub = false, bool /*reserved*/ = false)
       : format(layout), isToUB(to_ub) {}

@@ -173,7 +173,9 @@ template <typename T, typename U = PrimT<T>>
 void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& initConstValueParams) {
   using namespace belay::detail;
   static_assert(std::is_same_v<PrimT<T>, U>, "the value of Fill must have the tensor's element type");
-  static_assert(kBitsOf<U> == 16 || kBitsOf<U> == 32, "Fill takes 16-bit and 32-bit elements on " BELAY_ARCH_NAME);
+  // The vendor's compiles for any type, so kernels have such calls in branches that they never take.
+  if (kBitsOf<U> != 16 && kBitsOf<U> != 32 && RunsHere(Unit::kCube))
+    Fail(FindingKind::kBadParameter, "the elements must have 16 or 32 bits; the device fills nothing with others");
   const InitConstValueParams<U>& p = initConstValueParams;
   Issue(MatrixFill{AddressOf(dst), p.repeatTimes, p.blockNum, p.dstGap, kBitsOf<U>,
                    static_cast<uint32_t>(Scalar::Of(p.initValue).bits)});

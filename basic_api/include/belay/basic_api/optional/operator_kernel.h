@@ -33,7 +33,7 @@ size_t LaunchWithAddresses(void (*kernel)(Parameters...), uint32_t blocks, uint3
                            std::index_sequence<kIndices...> /*indices*/) {
   if (count == sizeof...(Parameters)) {
     ConfigureLaunch(blocks, dynamic_ub_bytes, stream);
-    if (is_batch_mode) UseBatchMode();
+    ConfigureOperatorLaunch(is_batch_mode);
     kernel(static_cast<Parameters>(addresses[kIndices])...);
   }
   return sizeof...(Parameters);

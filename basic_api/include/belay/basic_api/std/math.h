@@ -4,19 +4,18 @@
 #include <stdlib.h>
 
 #include "belay/basic_api/std/type_traits.h"
+#include "belay/language/min_max.h"
 
 namespace AscendC::Std {
 
 template <typename T, typename U>
 constexpr auto min(const T& src0, const U& src1) {
-  using Common = std::common_type_t<T, U>;
-  return static_cast<Common>(src0) < static_cast<Common>(src1) ? static_cast<Common>(src0) : static_cast<Common>(src1);
+  return belay::detail::LesserOf(src0, src1);
 }
 
 template <typename T, typename U>
 constexpr auto max(const T& src0, const U& src1) {
-  using Common = std::common_type_t<T, U>;
-  return static_cast<Common>(src0) > static_cast<Common>(src1) ? static_cast<Common>(src0) : static_cast<Common>(src1);
+  return belay::detail::GreaterOf(src0, src1);
 }
 
 /// 0 for a divisor of 0.
@@ -42,17 +41,6 @@ T abs(T src) {
 }
 
 }  // namespace AscendC::Std
-
-// The empty packs make these the last choice, after the standard library's functions and the program's own.
-template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
-constexpr auto min(const T& lhs, const U& rhs, None...) {
-  return AscendC::Std::min(lhs, rhs);
-}
-
-template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
-constexpr auto max(const T& lhs, const U& rhs, None...) {
-  return AscendC::Std::max(lhs, rhs);
-}
 
 extern "C" double sqrt(double) noexcept;
 

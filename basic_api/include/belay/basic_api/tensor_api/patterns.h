@@ -145,7 +145,7 @@ constexpr auto MakeFrameLayout(const Args&... args) {
   constexpr size_t kC0 = FractalColumns<TraitType>::value;
   using Trait = LayoutTrait<Std::ignore_t, Int<kC0>>;
   if constexpr (IsImage(LayoutPattern::kPattern)) {
-    static_assert(sizeof...(Args) == (LayoutPattern::kPattern == Pattern::kNc1hwc0 ? 5 : 4),
+    static_assert(sizeof...(Args) == (LayoutPattern::kPattern == belay::detail::te::Pattern::kNc1hwc0 ? 5 : 4),
                   "MakeFrameLayout needs an extent for each letter of the pattern");
     return MakePatternLayout<LayoutPattern, Trait>(std::make_tuple(args...), CompactStride(std::make_tuple(args...)));
   } else {

@@ -44,9 +44,9 @@ void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = src0 + src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Add(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Add, T, TypesOf(BinaryOp::kAdd));
   IssueBinary(BinaryOp::kAdd, kElementTypeOf<T>, dst, src0, src1,
@@ -63,9 +63,9 @@ void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = src0 - src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Sub(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Sub, T, TypesOf(BinaryOp::kSub));
   IssueBinary(BinaryOp::kSub, kElementTypeOf<T>, dst, src0, src1,
@@ -82,9 +82,9 @@ void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = src0 * src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Mul(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Mul, T, TypesOf(BinaryOp::kMul));
   IssueBinary(BinaryOp::kMul, kElementTypeOf<T>, dst, src0, src1,
@@ -103,9 +103,10 @@ void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = src0 / src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG>
-void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Div, T, TypesOf(BinaryOp::kDiv));
   IssueBinary(BinaryOp::kDiv, kElementTypeOf<T>, dst, src0, src1,
@@ -122,9 +123,9 @@ void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = max(src0, src1) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Max(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Max, T, TypesOf(BinaryOp::kMax));
   IssueBinary(BinaryOp::kMax, kElementTypeOf<T>, dst, src0, src1,
@@ -141,9 +142,9 @@ void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = min(src0, src1) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Min(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Min, T, TypesOf(BinaryOp::kMin));
   IssueBinary(BinaryOp::kMin, kElementTypeOf<T>, dst, src0, src1,
@@ -160,9 +161,9 @@ void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalT
 
 /// Computes dst = max(src0 + src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void AddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+             uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(AddRelu, T, TypesOf(BinaryOp::kAddRelu));
   IssueBinary(BinaryOp::kAddRelu, kElementTypeOf<T>, dst, src0, src1,
@@ -179,9 +180,9 @@ void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalT
 
 /// Computes dst = max(src0 - src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void SubRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+             uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(SubRelu, T, TypesOf(BinaryOp::kSubRelu));
   IssueBinary(BinaryOp::kSubRelu, kElementTypeOf<T>, dst, src0, src1,
@@ -200,9 +201,9 @@ void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
 
 /// Computes dst = src0 & src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-         belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void And(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+         uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(And, T, TypesOf(BinaryOp::kAnd));
   IssueBinary(BinaryOp::kAnd, kElementTypeOf<T>, dst, src0, src1,
@@ -221,9 +222,9 @@ void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor
 
 /// Computes dst = src0 | src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-        belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+        uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Or, T, TypesOf(BinaryOp::kOr));
   IssueBinary(BinaryOp::kOr, kElementTypeOf<T>, dst, src0, src1,

@@ -45,9 +45,9 @@ void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarV
 
 /// Computes dst = src + scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
   IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -55,9 +55,10 @@ void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarV
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Adds(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Adds, T, TypesOf(ScalarOp::kAdd));
   IssueWithScalar(ScalarOp::kAdd, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -82,9 +83,9 @@ void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarV
 
 /// Computes dst = src * scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
   IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -92,9 +93,10 @@ void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarV
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Muls(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Muls, T, TypesOf(ScalarOp::kMul));
   IssueWithScalar(ScalarOp::kMul, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -119,9 +121,9 @@ void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarV
 
 /// Computes dst = max(src, scalarValue) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
   IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -129,9 +131,10 @@ void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarV
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Maxs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Maxs, T, TypesOf(ScalarOp::kMax));
   IssueWithScalar(ScalarOp::kMax, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -156,9 +159,9 @@ void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarV
 
 /// Computes dst = min(src, scalarValue) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
   IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -166,9 +169,10 @@ void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarV
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Mins(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Mins, T, TypesOf(ScalarOp::kMin));
   IssueWithScalar(ScalarOp::kMin, dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()),
@@ -195,9 +199,9 @@ void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& sc
 
 /// Computes dst = src < 0 ? src * scalarValue : src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes
 /// that `mask` selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
-               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+               uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
   IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
@@ -205,9 +209,10 @@ void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& sc
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
-               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void LeakyRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask,
+               uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(LeakyRelu, T, TypesOf(ScalarOp::kLeakyRelu));
   IssueWithScalar(ScalarOp::kLeakyRelu, dst, src, scalarValue,
@@ -235,9 +240,9 @@ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& sc
 
 /// Computes dst = src << scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
-               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+               uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
   IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
@@ -245,9 +250,10 @@ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& sc
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
-               belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask,
+               uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(ShiftLeft, T, TypesOf(ScalarOp::kShiftLeft));
   IssueWithScalar(ScalarOp::kShiftLeft, dst, src, scalarValue,
@@ -275,10 +281,9 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& s
 
 /// Computes dst = src >> scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks. With `roundEn`, a signed element gains the last bit that is shifted out.
-template <typename T, bool isSetMask = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue,
-                belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
-                bool roundEn = false) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalarValue, Mask mask,
+                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
   IssueWithScalar(roundEn ? ScalarOp::kShiftRightRounding : ScalarOp::kShiftRight, dst, src, scalarValue,
@@ -286,10 +291,10 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& s
 }
 
 /// Is the call above, for tensors whose T may be a TensorTrait of the type U.
-template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true>
-void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue,
-                belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams,
-                bool roundEn = false) {
+template <typename T, typename U, bool isSetMask = true, belay::detail::IfElementOf<T, U> = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& scalarValue, Mask mask,
+                uint8_t repeatTime, const UnaryRepeatParams& repeatParams, bool roundEn = false) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(ShiftRight, T, TypesOf(ScalarOp::kShiftRight));
   IssueWithScalar(roundEn ? ScalarOp::kShiftRightRounding : ScalarOp::kShiftRight, dst, src, scalarValue,

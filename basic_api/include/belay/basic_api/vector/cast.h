@@ -54,9 +54,9 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode&
 
 /// Converts `repeatTime` repeats (at most 255), in the lanes that `mask` selects. Strides count 32-byte blocks.
 /// The wider type decides the lanes of a repeat, so the narrower operand is contiguous at a repeat stride of 4 or 2.
-template <typename T, typename U, bool isSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode,
-          belay::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& roundMode, Mask mask,
+          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueCast(dst, src, roundMode, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T, U>()), repeatParams);
 }

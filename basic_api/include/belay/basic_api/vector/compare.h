@@ -66,9 +66,9 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 }
 
 /// The strides of dst are reserved: the bits of the repeats adjoin. dav-2201 ignores the mask too.
-template <typename T, typename U, bool isSetMask = true>
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
-             belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+             Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueCompare<T>(dst, Src0Operand(src0, repeatParams), Src1Operand(src1, repeatParams), cmpMode,
                   ComparedLanes<T, isSetMask>(mask, repeatTime));
@@ -78,8 +78,8 @@ BELAY_SCALAR_COMPARISON(Compares)
 BELAY_SCALAR_COMPARISON(CompareScalar)
 
 /// Compares one repeat into the compare register, for Select or GetCmpMask.
-template <typename T, bool isSetMask = true>
-void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, belay::detail::MaskArgument mask,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, Mask mask,
              const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Compare, T, TypesOf(Relation::kLess));

@@ -88,9 +88,9 @@ BELAY_NARROWING_CALL(MulCast, kMul)
 /// dst = max((src0 + src1) * scale, 0), with the scale given to SetDeqScale.
 BELAY_NARROWING_CALL(AddDeqRelu, kAddDequantRelu)
 
-template <bool isSetMask>
+template <bool isSetMask, typename Mask, belay::detail::IfMask<Mask> = true>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
-                belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+                Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams);
 }
 

@@ -26,9 +26,9 @@ void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, const int32_t& c
   FillDensely<FillPattern::kConstant>(dst, Scalar::Of(scalarValue), count);
 }
 
-template <typename T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, belay::detail::MaskArgument mask, uint8_t repeatTime,
-               uint16_t dstBlockStride, uint8_t dstRepeatStride) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, Mask mask, uint8_t repeatTime, uint16_t dstBlockStride,
+               uint8_t dstRepeatStride) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Duplicate, T, TypesOf(FillPattern::kConstant));
   Issue(VectorFill{FillPattern::kConstant,
@@ -47,9 +47,9 @@ void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t cou
 }
 
 /// Lanes that the mask leaves out still count, so each repeat starts a whole repeat's lanes above the one before.
-template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, belay::detail::MaskArgument mask,
-                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
+void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, Mask mask, uint8_t repeatTime,
+                    uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(CreateVecIndex, T, TypesOf(FillPattern::kAscending));
   Issue(VectorFill{FillPattern::kAscending,

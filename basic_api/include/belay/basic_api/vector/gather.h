@@ -99,9 +99,9 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
                             AddressOf(srcOffset), LowerCount(count, LanesOfTypes<T>()), WholeUb()});
 }
 
-template <typename T>
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseOffset, belay::detail::MaskArgument mask, uint8_t repeatTime, uint16_t dstRepStride) {
+            uint32_t srcBaseOffset, Mask mask, uint8_t repeatTime, uint16_t dstRepStride) {
   using namespace belay::detail;
   IssueIndexed(VectorGather{PermutedBits<T>(),
                             {AddressOf(dst), 1, dstRepStride},

@@ -53,9 +53,9 @@ void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Loca
 /// Computes dst += src0 * src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks. With half sources and a float dst, a repeat has 64 lanes, and so 4 blocks of each
 /// source.
-template <typename T, typename U, bool isSetMask = true>
-void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,
-               belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, Mask mask,
+               uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueMultiplyAdd<MultiplyAddOp::kAddProduct>(dst, src0, src1,
                                                LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
@@ -71,9 +71,9 @@ void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const Lo
 
 /// Computes dst = src0 * dst + src1 on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                 belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+                 uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueMultiplyAdd<MultiplyAddOp::kScaleDst>(dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()),
                                              repeatParams);
@@ -89,9 +89,9 @@ void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const Loc
 
 /// Computes dst = max(src0 * dst + src1, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that
 /// `mask` selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void MulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+                uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(
       dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
@@ -107,9 +107,9 @@ void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, cons
 
 /// Is another name for MulAddRelu, on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                     belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,
+                     uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueMultiplyAdd<MultiplyAddOp::kScaleDstRelu>(
       dst, src0, src1, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
@@ -124,9 +124,9 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarV
 
 /// Computes dst += src * scalarValue on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, typename U, bool isSetMask = true>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, belay::detail::MaskArgument mask,
-          uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalarValue, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueAxpy(dst, src, scalarValue, LowerMask<isSetMask>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
 }

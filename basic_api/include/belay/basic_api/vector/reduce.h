@@ -63,9 +63,10 @@ void IssueReduce(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<
 namespace AscendC {
 
 /// One result for each repeat. `dstRepStride` counts results, and the source strides count blocks.
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
-                  int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                  int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                   ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   using namespace belay::detail;
   IssueReduce<ReduceScope::kRepeat, reduceType, isSetMask>(dst, src, mask, repeatTime,
@@ -73,18 +74,20 @@ void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::d
 }
 
 /// One result for each block that has an active lane. `dstRepStride` is in units of eight elements.
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
-                     int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   using namespace belay::detail;
   IssueReduce<ReduceScope::kBlock, reduceType, isSetMask>(dst, src, mask, repeatTime,
                                                           {dstRepStride, srcBlkStride, srcRepStride});
 }
 
 /// One sum for each pair of lanes that has an active one. `dstRepStride` is in units of 128 bytes.
-template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay::detail::MaskArgument mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   using namespace belay::detail;
   static_assert(reduceType == ReduceType::SUM, "ReducePairElem only sums");
   IssueReduce<ReduceScope::kPair, reduceType, isSetMask>(dst, src, mask, repeatTime,
@@ -93,9 +96,9 @@ void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, belay:
 
 /// Stores the sum of the active lanes of each repeat. `dstRepStride` counts results, and the source's strides count
 /// 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                     ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   ReduceRepeat<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
                                                  order);
@@ -103,9 +106,9 @@ void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay:
 
 /// Stores the maximum of the active lanes of each repeat, with its index as `order` says. `dstRepStride` counts
 /// results, and the source's strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                     ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   ReduceRepeat<ReduceType::MAX, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
                                                  order);
@@ -113,9 +116,9 @@ void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay:
 
 /// Stores the minimum of the active lanes of each repeat, with its index as `order` says. `dstRepStride` counts
 /// results, and the source's strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                     ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   ReduceRepeat<ReduceType::MIN, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride,
                                                  order);
@@ -123,39 +126,36 @@ void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay:
 
 /// Stores the sum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it takes
 /// `repeatTime` before `mask`.
-template <typename T, bool isSetMask = true>
-void BlockReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
-                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
-                    int32_t srcRepStride) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void BlockReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   ReduceDataBlock<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
                                                     srcRepStride);
 }
 
 /// Stores the maximum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it
 /// takes `repeatTime` before `mask`.
-template <typename T, bool isSetMask = true>
-void BlockReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
-                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
-                    int32_t srcRepStride) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void BlockReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   ReduceDataBlock<ReduceType::MAX, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
                                                     srcRepStride);
 }
 
 /// Stores the minimum of each 32-byte block. `dstRepStride` is in units of eight elements. Unlike ReduceDataBlock, it
 /// takes `repeatTime` before `mask`.
-template <typename T, bool isSetMask = true>
-void BlockReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
-                    belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride,
-                    int32_t srcRepStride) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void BlockReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   ReduceDataBlock<ReduceType::MIN, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
                                                     srcRepStride);
 }
 
 /// Stores the sum of each pair of lanes. `dstRepStride` is in units of 128 bytes. Unlike ReducePairElem, it takes
 /// `repeatTime` before `mask`.
-template <typename T, bool isSetMask = true>
-void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime,
-                   belay::detail::MaskArgument mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, Mask mask,
+                   int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   ReducePairElem<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
                                                    srcRepStride);
 }
@@ -178,9 +178,9 @@ void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 }
 
 /// Is the call above, for the active lanes of repeats that start `srcRepStride` blocks apart.
-template <typename T>
-void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
+void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, Mask mask,
+               int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
   using namespace belay::detail;
   ReduceAll(OperandsOfReduction<ReduceType::MAX>(dst, src), AddressOf(sharedTmpBuffer),
             LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);
@@ -197,9 +197,9 @@ void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 }
 
 /// Is the call above, for the active lanes of repeats that start `srcRepStride` blocks apart.
-template <typename T>
-void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
+void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, Mask mask,
+               int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {
   using namespace belay::detail;
   ReduceAll(OperandsOfReduction<ReduceType::MIN>(dst, src), AddressOf(sharedTmpBuffer),
             LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, calIndex);
@@ -216,9 +216,9 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 }
 
 /// Adds the sums of the repeats as a tree. The scratch buffer needs an element for each repeat, and may be `src`.
-template <typename T>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               belay::detail::MaskArgument mask, int32_t repeatTime, int32_t srcRepStride) {
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, Mask mask,
+               int32_t repeatTime, int32_t srcRepStride) {
   using namespace belay::detail;
   ReduceAll(OperandsOfReduction<ReduceType::SUM>(dst, src), AddressOf(sharedTmpBuffer),
             LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, false);
@@ -252,6 +252,9 @@ template <typename T>
 T GetAccVal() {
   return GetReduceRepeatSumSpr<T>();
 }
+
+/// The bits of the sum.
+inline int64_t GetAccVal() { return static_cast<int64_t>(belay::detail::ReadVectorResults().sum); }
 
 template <typename T, typename... Index>
 void GetReduceMaxMinCount(T& maxMinValue, Index&... maxMinIndex) {

@@ -65,19 +65,18 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 }
 
 /// A repeat uses up a bit for each of its lanes, masked or not. `isSetMask` is reserved: the mask is always set.
-template <typename T, typename U, bool isSetMask = true>
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            const LocalTensor<T>& src1, SELMODE selMode, belay::detail::MaskArgument mask, uint8_t repeatTime,
+            const LocalTensor<T>& src1, SELMODE selMode, Mask mask, uint8_t repeatTime,
             const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, false), src0, Src1Operand(src1, repeatParams),
               LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);
 }
 
-template <typename T, typename U, bool isSetMask = true>
+template <typename T, typename U, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
-            SELMODE selMode, belay::detail::MaskArgument mask, uint8_t repeatTime,
-            const BinaryRepeatParams& repeatParams) {
+            SELMODE selMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   IssueSelect(dst, StageSelector<T>(AddressOf(selMask), selMode, true), src0, Scalar::Of(src1),
               LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), repeatParams);

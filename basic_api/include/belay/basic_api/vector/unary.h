@@ -33,8 +33,8 @@ void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& co
 
 /// Computes dst = |src| on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
 /// count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Abs(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Abs, T, TypesOf(UnaryOp::kAbs));
@@ -51,8 +51,8 @@ void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& c
 
 /// Computes dst = max(src, 0) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Relu(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
           const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Relu, T, TypesOf(UnaryOp::kRelu));
@@ -69,8 +69,8 @@ void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& co
 
 /// Computes dst = ~src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
 /// count 32-byte blocks.
-template <typename T, bool isSetMask = true>
-void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
+void Not(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Not, T, TypesOf(UnaryOp::kNot));
@@ -88,8 +88,9 @@ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& co
 
 /// Computes dst = exp(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true, const ExpConfig& config = DEFAULT_EXP_CONFIG>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, const ExpConfig& config = DEFAULT_EXP_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
          const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Exp, T, TypesOf(UnaryOp::kExp));
@@ -108,8 +109,9 @@ void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& cou
 
 /// Computes the natural logarithm of src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask`
 /// selects. Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true, const LnConfig& config = DEFAULT_LN_CONFIG>
-void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, const LnConfig& config = DEFAULT_LN_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Ln(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
         const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Ln, T, TypesOf(UnaryOp::kLn));
@@ -128,8 +130,9 @@ void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& c
 
 /// Computes dst = sqrt(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true, const SqrtConfig& config = DEFAULT_SQRT_CONFIG>
-void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, const SqrtConfig& config = DEFAULT_SQRT_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Sqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
           const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Sqrt, T, TypesOf(UnaryOp::kSqrt));
@@ -148,8 +151,9 @@ void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& 
 
 /// Computes dst = 1 / sqrt(src) on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects.
 /// Strides count 32-byte blocks.
-template <typename T, bool isSetMask = true, const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG>
-void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask, uint8_t repeatTime,
+template <typename T, bool isSetMask = true, const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Rsqrt(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
            const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Rsqrt, T, TypesOf(UnaryOp::kRsqrt));
@@ -169,9 +173,10 @@ void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int3
 
 /// Computes dst = 1 / src on `repeatTime` repeats of 256 bytes (at most 255), in the lanes that `mask` selects. Strides
 /// count 32-byte blocks.
-template <typename T, bool isSetMask = true, const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG>
-void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, belay::detail::MaskArgument mask,
-                uint8_t repeatTime, const UnaryRepeatParams& repeatParams) {
+template <typename T, bool isSetMask = true, const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG, typename Mask,
+          belay::detail::IfMask<Mask> = true>
+void Reciprocal(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+                const UnaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   BELAY_REQUIRE_TYPE(Reciprocal, T, TypesOf(UnaryOp::kReciprocal));
   IssueUnary(UnaryOp::kReciprocal, dst, src, LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>()), repeatParams,

@@ -178,9 +178,9 @@ void Select(const T2& dst, const LocalTensor<T1>& selMask, const T3& src0, const
 }
 
 template <typename T0 = BinaryDefaultType, typename T1 = BinaryDefaultType, bool isSetMask = true, BELAY_SIDE_CONFIG,
-          typename T2, typename T3, typename T4>
-void Select(const T2& dst, const LocalTensor<T1>& selMask, const T3& src0, const T4& src1, SELMODE selMode,
-            belay::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
+          typename T2, typename T3, typename T4, typename Mask, belay::detail::IfMask<Mask> = true>
+void Select(const T2& dst, const LocalTensor<T1>& selMask, const T3& src0, const T4& src1, SELMODE selMode, Mask mask,
+            uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
   using namespace belay::detail;
   SelectWithEitherScalar<config>(dst, selMask, src0, src1, selMode,
                                  LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<typename T2::PrimType>()),

@@ -31,9 +31,9 @@ void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
                              LowerCount(count, LanesOfTypes<T>()), WholeUb()});
 }
 
-template <typename T>
+template <typename T, typename Mask, belay::detail::IfMask<Mask> = true>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
-             uint32_t dstBaseAddr, belay::detail::MaskArgument mask, uint8_t repeatTime, uint8_t srcRepStride) {
+             uint32_t dstBaseAddr, Mask mask, uint8_t repeatTime, uint8_t srcRepStride) {
   using namespace belay::detail;
   IssueIndexed(VectorScatter{PermutedBits<T>(),
                              AddressOf(dst) + dstBaseAddr,

@@ -49,7 +49,7 @@ Lanes LowerMask(const uint64_t* mask, uint32_t repeats, uint32_t per_repeat) {
   return registers.ActiveLanes(repeats, per_repeat);
 }
 
-/// A `mask` parameter in either form, so that one function stands for both of the vendor's overloads.
+/// A `mask` parameter in either form.
 struct MaskArgument {
   MaskArgument(uint64_t lane_count) : count(lane_count) {}
   template <typename Word, typename = std::enable_if_t<std::is_same_v<const Word, const uint64_t>>>
@@ -58,6 +58,11 @@ struct MaskArgument {
   uint64_t count = 0;
   const uint64_t* bits = nullptr;
 };
+
+/// Admits a number or an array for a mask. One template then has the exact type of both of the vendor's overloads,
+/// which matters to kernels that take a call's address.
+template <typename Mask>
+using IfMask = std::enable_if_t<std::is_convertible_v<Mask, MaskArgument>, bool>;
 
 template <bool kSetsMask>
 Lanes LowerMask(MaskArgument mask, uint32_t repeats, uint32_t per_repeat) {
