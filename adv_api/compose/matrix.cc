@@ -255,10 +255,11 @@ void StoreStatistic(const Matrix& dst, const Matrix& statistic, const Matrix& sp
   Spread(dst, narrow);
 }
 
-void WaitForVectorPipe() {
+void WaitForVectorPipe() { WaitBetween(AscendC::HardEvent::V_S, Pipe::kVector, Pipe::kScalar); }
+
+void WaitBetween(AscendC::HardEvent kind, Pipe from, Pipe to) {
   const AscendC::TPipe* pipe = GetTPipePtr();
-  const Event event = {Pipe::kVector, Pipe::kScalar,
-                       pipe != nullptr ? int32_t{pipe->FetchEventID(AscendC::HardEvent::V_S)} : EVENT_ID7};
+  const Event event = {from, to, pipe != nullptr ? int32_t{pipe->FetchEventID(kind)} : EVENT_ID7};
   Issue(SetEvent{event});
   Issue(WaitEvent{event});
 }

@@ -118,6 +118,8 @@ void StoreStatistic(const Matrix& dst, const Matrix& statistic, const Matrix& sp
 
 /// Orders the scalar pipe after the vector pipe, for ReadScalar.
 void WaitForVectorPipe();
+/// Sets and waits for an event of this kind, with an ID that the kernel is not using.
+void WaitBetween(AscendC::HardEvent kind, Pipe from, Pipe to);
 /// The bits of one element.
 Scalar ReadScalar(const Matrix& src, uint32_t row, uint32_t column);
 

@@ -7,6 +7,7 @@
 #include "belay/adv_api/detail/direct_step.h"
 
 #include "belay/core/report.h"
+#include "belay/numeric/visit_type.h"
 
 namespace belay::detail {
 
@@ -53,8 +54,23 @@ void Run(const RankedBroadcastCall& call) noexcept {
   });
 }
 
+/// The device's scalar unit writes the first block of a progression, so that block may start anywhere.
+static void StoreProgression(const ArangeCall& call) {
+  VisitType<int16_t, int32_t, Half, float>(call.dst.type, [&]<typename T>(T) {
+    using Wide = std::conditional_t<std::is_integral_v<T>, int64_t, float>;
+    for (int32_t i = 0; i < call.count; ++i) {
+      ScalarElement<T>(ScalarAccess::Kind::kStore, call.dst.at + i * int64_t{sizeof(T)}) = static_cast<T>(
+          static_cast<Wide>(call.first.As<T>()) + static_cast<Wide>(call.step.As<T>()) * static_cast<Wide>(i));
+    }
+  });
+  WaitBetween(AscendC::HardEvent::S_V, Pipe::kScalar, Pipe::kVector);
+}
+
 void Run(const ArangeCall& call) noexcept {
   CheckRange("count", call.count, 0, INT32_MAX);
+  const bool is_aligned = reinterpret_cast<uintptr_t>(call.dst.at.host) % kBlockBytes == 0;
+  const bool is_short = uint64_t{BitsOf(call.dst.type)} / 8 * call.count <= kBlockBytes;
+  if (!is_aligned && is_short && !CurrentCore().chip().has_vector_registers) return StoreProgression(call);
   const Matrix dst = RowOf("dst", call.dst, call.count);
   FillAscending(dst);
   Apply(ScalarOp::kMul, dst, dst, call.step);

@@ -8,7 +8,7 @@ namespace belay::detail::gemm {
 using AscendC::HardEvent;
 
 void CubeLink::Submit(Connection& connection, const ProductRequest& request, Waiting /*waiting*/) const {
-  if (RunsHere(Unit::kCube)) Perform(*connection.kind, request.product, request.work, connection.residency);
+  if (RunsHere(Unit::kCube)) Perform(connection, request.product, request.work);
 }
 
 void CubeLink::SetHf32(Connection& /*connection*/, Hf32Setting setting) const {
@@ -78,7 +78,7 @@ class Client final : public CubeLink {
   bool IsAsynchronous() const override { return true; }
 
   void Submit(Connection& connection, const ProductRequest& request, Waiting waiting) const override {
-    connection.holds_cube = !request.work.stores;
+    connection.holds_cube = request.work.multiplies && !request.work.stores;
     Ask(connection, request, waiting);
   }
 

@@ -39,13 +39,13 @@ struct Target {
 
 class Multiplier {
  public:
-  Multiplier(const ProductKind& kind, const Product& product, const Plan& plan, Residency& residency)
-      : kind_(kind),
-        product_(product),
+  Multiplier(const ModuleCall& call, const Plan& plan, Residency& residency)
+      : kind_(*call.kind),
+        product_(call.product),
         plan_(plan),
         shared_(SharedBuffers::OfThisCore()),
-        feeds_{{OperandFeed::kLeft, kind, product, plan, InSharedRegion(Memory::kL1), residency},
-               {OperandFeed::kRight, kind, product, plan, InSharedRegion(Memory::kL1) + plan.a.l1_bytes(), residency}} {
+        feeds_{{OperandFeed::kLeft, call, plan, InSharedRegion(Memory::kL1), residency},
+               {OperandFeed::kRight, call, plan, InSharedRegion(Memory::kL1) + plan.a.l1_bytes(), residency}} {
     ReleaseL0();
   }
   ~Multiplier() {
@@ -86,6 +86,8 @@ class Multiplier {
 
   /// A block that L0 lacks goes to the half that the last Mmad did not read.
   Address InL0(OperandFeed::Side side, BlockPlace block) {
+    // A module counts on being asked for every block.
+    if (feeds_[side].has_module()) std::ranges::fill(held_[side], BlockPlace(-1, -1));
     uint8_t& half = shared_.l0_half[side];
     half %= plan_.l0_halves;
     if (held_[side][half] != block) half = (half + 1) % plan_.l0_halves;
@@ -128,6 +130,7 @@ class Multiplier {
     fence.BeforeWriting();
     const Address left = InL0(OperandFeed::kLeft, {step.row, k}), right = InL0(OperandFeed::kRight, {step.column, k});
     OrderPipes(HardEvent::MTE1_M);
+    for (OperandFeed& feed : feeds_) feed.ReleaseAfter(k);
 
     const bool is_row = kind_.a.format == CubeFormat::VECTOR;
     const int64_t m = std::max<int64_t>(plan_.a.outer.LengthOf(step.row), is_row || !TakesOneRowForVector() ? 1 : 2);
@@ -185,36 +188,22 @@ void TakeOver(const Plan& plan, Residency& residency) {
   shared.is_busy = true;
 }
 
-}  // namespace
-
-void Apply(Hf32Setting setting) {
-  CubeRegisters& registers = CurrentCore().cube;
-  registers.hf32 = setting.enabled;
-  registers.hf32_ties_to_zero = setting.ties_to_zero;
-}
-
-void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes) {
-  const bool has_room =
-      spare_bytes != 0 && plan.l1_bytes() + spare_bytes <= UnusedMemory(AscendC::TPosition::A1).dataLen;
-  GrowSharedRegion(AscendC::TPosition::A1, plan.l1_bytes() + (has_room ? spare_bytes : 0));
-  if (kind.c.memory != Memory::kL0C) GrowSharedRegion(AscendC::TPosition::CO1, plan.l0c_bytes());
-}
-
-void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency) {
+void MultiplyAndStore(ModuleCall& call, const Work& work, Residency& residency) {
+  const ProductKind& kind = *call.kind;
+  const Product& product = call.product;
   const Plan plan(kind, product);
   ReserveBuffers(kind, plan);
   TakeOver(plan, residency);
 
   // A block that waits in L0C for another request may yet be added to, which a raised unit flag would forbid.
   SharedBuffers& shared = SharedBuffers::OfThisCore();
-  const bool uses_unit_flags =
-      kind.config.enUnitFlag && work.multiplies && work.stores && kind.store_c == nullptr && plan.k.length != 0;
+  const bool uses_unit_flags = kind.config.enUnitFlag && work.multiplies && work.stores && kind.store_c == nullptr &&
+                               kind.modules.store == nullptr && plan.k.length != 0;
   if (std::exchange(shared.follows_unit_flags, uses_unit_flags) && !uses_unit_flags) OrderPipes(HardEvent::FIX_M);
 
-  Multiplier multiplier(kind, product, plan, residency);
-  const Address staged_scales =
-      InSharedRegion(Memory::kL1) +
-      (plan.l1_bytes() - RoundUpTo(plan.b.outer.base, kFractalEdge) * int64_t{sizeof(uint64_t)});
+  Multiplier multiplier(call, plan, residency);
+  call.staged_scales = InSharedRegion(Memory::kL1) +
+                       (plan.l1_bytes() - RoundUpTo(plan.b.outer.base, kFractalEdge) * int64_t{sizeof(uint64_t)});
   const auto target_of = [&](const Step& step) {
     // A block that is stored or added to later is in the accumulator that was taken last.
     if (work.multiplies && !work.accumulates) ++shared.l0c_uses;
@@ -238,10 +227,35 @@ void Perform(const ProductKind& kind, const Product& product, const Work& work, 
     }
     if (!uses_unit_flags) OrderPipes(HardEvent::M_FIX);
     for (const Target& target : targets) {
-      StoreBlock(kind, product, {plan, target.step, done++, target.accumulator, staged_scales, uses_unit_flags},
-                 work.to);
+      StoreBlock(call, {plan, target.step, done++, target.accumulator, uses_unit_flags}, work.to);
       if (!uses_unit_flags) Fence(Fence::kL0C + target.half, HardEvent::FIX_M).AfterReading();
     }
+  }
+}
+
+}  // namespace
+
+void Apply(Hf32Setting setting) {
+  CubeRegisters& registers = CurrentCore().cube;
+  registers.hf32 = setting.enabled;
+  registers.hf32_ties_to_zero = setting.ties_to_zero;
+}
+
+void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes) {
+  const bool has_room =
+      spare_bytes != 0 && plan.l1_bytes() + spare_bytes <= UnusedMemory(AscendC::TPosition::A1).dataLen;
+  GrowSharedRegion(AscendC::TPosition::A1, plan.l1_bytes() + (has_room ? spare_bytes : 0));
+  if (kind.c.memory != Memory::kL0C) GrowSharedRegion(AscendC::TPosition::CO1, plan.l0c_bytes());
+}
+
+void Perform(Connection& connection, const Product& product, const Work& work) {
+  ModuleCall call = {.kind = connection.kind,
+                     .product = product,
+                     .modules = reinterpret_cast<std::byte*>(&connection) + connection.modules_offset,
+                     .sub_block = work.to.sub_block};
+  if (work.multiplies || work.stores) MultiplyAndStore(call, work, connection.residency);
+  for (const auto& operand : call.kind->modules.operands) {
+    if (work.ends_product && operand.end != nullptr) operand.end(call);
   }
 }
 

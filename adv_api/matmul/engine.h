@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adv_api/matmul/plan.h"
+#include "belay/adv_api/matmul/detail/connection.h"
 
 namespace belay::detail::gemm {
 
@@ -32,6 +33,8 @@ struct Work {
   Destination to = {};
   /// In L0C if the kernel manages that itself.
   Address accumulator = {};
+  /// Afterwards a policy's own modules let go of their operands.
+  bool ends_product = false;
 };
 
 struct Hf32Setting {
@@ -46,6 +49,6 @@ void Apply(Hf32Setting setting);
 void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_bytes = 0);
 
 /// Its last moves overlap the first of the next request, until SharedBuffers::Settle.
-void Perform(const ProductKind& kind, const Product& product, const Work& work, Residency& residency);
+void Perform(Connection& connection, const Product& product, const Work& work);
 
 }  // namespace belay::detail::gemm

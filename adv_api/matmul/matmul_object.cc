@@ -215,7 +215,9 @@ void MatmulObject::IterateAll(const Destination& to, Waiting waiting) noexcept {
   if (!Computes()) return;
   const Plan plan(kind(), product);
   RemarkOnTiling(kind(), product, plan);
-  const Work work = Work::MultiplyAndStore(0, plan.step_count(), to);
+  Work work = Work::MultiplyAndStore(0, plan.step_count(), to);
+  // A cube core that serves vector cores ends each whole product for them.
+  work.ends_product = link().IsAsynchronous();
   link().SubmitAll(connection_, CheckedRequest(kind(), product, work), waiting);
   step_ = kBeforeFirstStep;
 }
@@ -250,7 +252,17 @@ void MatmulObject::IterateBatches(uint32_t count, bool sequential, const BatchSh
   }
 }
 
+void MatmulObject::RequireRoomForResults(int32_t count) noexcept {
+  if (!Computes()) return;
+  const int64_t bytes = AccumulatorBytes(product.tiling.singleCoreM, product.tiling.singleCoreN);
+  CheckRange("nBatchOutNumIn", count, 1,
+             std::max<int64_t>(CurrentCore().chip().CapacityOf(Memory::kL0C) / std::max<int64_t>(bytes, 1), 1));
+}
+
 void MatmulObject::End() noexcept {
+  const bool has_own_loads = kind().modules.operands[0].end != nullptr || kind().modules.operands[1].end != nullptr;
+  if (has_own_loads && link().TakesCalls() && (!link().IsAsynchronous() || step_ != kBeforeFirstStep))
+    link().Submit(connection_, {product, {.ends_product = true}}, Waiting::kNever);
   step_ = kBeforeFirstStep;
   // The operands may change before they are used again.
   product.a.version += kPeerCount;

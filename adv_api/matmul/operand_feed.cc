@@ -44,16 +44,16 @@ struct TileAxis {
 
 void LoadRow(Address dst, Address src, int64_t bytes) { LoadRows(dst, src, 1, bytes, 0, 1, 8); }
 
-OperandFeed::OperandFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
-                         Residency& residency)
+OperandFeed::OperandFeed(Side side, const ModuleCall& call, const Plan& plan, Address l1, Residency& residency)
     : side_(side),
-      product_(product),
-      input_(side == kLeft ? product.a : product.b),
+      call_(call),
+      product_(call.product),
+      input_(side == kLeft ? product_.a : product_.b),
       plan_(side == kLeft ? plan.a : plan.b),
       k_(plan.k),
-      format_((side == kLeft ? kind.a : kind.b).format),
-      sparse_product_(kind.sparse),
-      callback_(side == kLeft ? kind.load_a : kind.load_b),
+      format_((side == kLeft ? call.kind->a : call.kind->b).format),
+      sparse_product_(call.kind->sparse),
+      callback_(side == kLeft ? call.kind->load_a : call.kind->load_b),
       l1_(l1),
       slots_(residency.slots[side]),
       current_(residency.current[side]),
@@ -126,9 +126,49 @@ BlockInL1 OperandFeed::Fetch(int64_t slot, int64_t outer, int64_t k) {
   return piece;
 }
 
+BlockInL1 OperandFeed::AskModule(int64_t outer, int64_t k) {
+  const auto first_outer = static_cast<int32_t>(outer - outer % plan_.piece_outer);
+  const auto first_k = static_cast<int32_t>(k - k % plan_.piece_k);
+  const auto outer_length = static_cast<int32_t>(plan_.outer.LengthOf(first_outer, plan_.piece_outer));
+  const auto k_length = static_cast<int32_t>(k_.LengthOf(first_k, plan_.piece_k));
+  const ModuleTile tile = side_ == kLeft ? ModuleTile{first_outer, first_k, outer_length, k_length}
+                                         : ModuleTile{first_k, first_outer, k_length, outer_length};
+  if (borrowed_ && (borrowed_->first.row != tile.row || borrowed_->first.column != tile.column)) ReleaseTile();
+  if (!borrowed_) {
+    borrowed_.emplace(tile, BlockInL1{.matrix = call_.kind->modules.operands[side_].load(call_, tile),
+                                      .strip_rows = StripRows(outer_length, k_length),
+                                      .first_outer = first_outer * plan_.outer.base,
+                                      .first_k = first_k * k_.base});
+  }
+  return borrowed_->second;
+}
+
+void OperandFeed::ReleaseTile() {
+  if (borrowed_) call_.kind->modules.operands[side_].release(call_, borrowed_->first);
+  borrowed_.reset();
+}
+
+void OperandFeed::ReleaseAfter(int64_t k) {
+  if (borrowed_ && ((k + 1) % plan_.piece_k == 0 || k + 1 == k_.count())) ReleaseTile();
+}
+
+void OperandFeed::LoadTile(Address dst, const ModuleTile& tile) const {
+  const bool is_left = side_ == kLeft;
+  const int64_t outer = is_left ? tile.height : tile.width;
+  const int64_t k = is_left ? tile.width : tile.height;
+  Load({.matrix = dst,
+        .strip_rows = StripRows(outer, k),
+        .first_outer = (is_left ? tile.row : tile.column) * plan_.outer.base,
+        .first_k = (is_left ? tile.column : tile.row) * k_.base,
+        .outer = outer,
+        .k = k});
+}
+
 BlockInL1 OperandFeed::Stage(int64_t outer, int64_t k) {
   BlockInL1 piece = {OnCubeCore(input_.at + batch_offset()), StripRows(plan_.outer.length, k_.length)};
-  if (!plan_.traits.in_l1) {
+  if (has_module()) {
+    piece = AskModule(outer, k);
+  } else if (!plan_.traits.in_l1) {
     if (!Holds(current_, outer, k)) {
       if (current_was_read_) FenceOf(current_).AfterReading();
       current_ = (current_ + 1) % plan_.slots;

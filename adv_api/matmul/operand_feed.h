@@ -31,14 +31,20 @@ class OperandFeed {
  public:
   enum Side : uint8_t { kLeft, kRight };
 
-  OperandFeed(Side side, const ProductKind& kind, const Product& product, const Plan& plan, Address l1,
-              Residency& residency);
+  OperandFeed(Side side, const ModuleCall& call, const Plan& plan, Address l1, Residency& residency);
+
+  /// Whether a module of the policy's own brings this operand to L1.
+  bool has_module() const { return call_.kind->modules.operands[side_].load != nullptr; }
 
   /// Loads the block unless L1 holds it. MTE1 is ordered after that.
   BlockInL1 Stage(int64_t outer, int64_t k);
   /// Starts to load the slot that follows the one of block `outer`, if each holds all of K and there are two.
   void Preload(int64_t outer);
   void Feed(const BlockInL1& block, Address l0) const;
+  /// Gives the module its tile back, if block `k` was the last of that.
+  void ReleaseAfter(int64_t k);
+  /// For a module: copies a tile of any size from global memory.
+  void LoadTile(Address dst, const ModuleTile& tile) const;
 
  private:
   int64_t batch_offset() const { return input_.batch.index * input_.batch.pitch; }
@@ -50,6 +56,8 @@ class OperandFeed {
   void Claim(int64_t slot, int64_t outer, int64_t k);
   /// The piece of `slot` that holds the block, with its place in the whole operand. Starts its copy if that is due.
   BlockInL1 Fetch(int64_t slot, int64_t outer, int64_t k);
+  BlockInL1 AskModule(int64_t outer, int64_t k);
+  void ReleaseTile();
   int64_t StripRows(int64_t outer, int64_t k) const;
   void Load(const BlockInL1& piece) const;
   void LoadPositions(const BlockInL1& piece) const;
@@ -57,6 +65,7 @@ class OperandFeed {
   void FeedTransposedFloats(const BlockInL1& block, Address l0) const;
 
   const Side side_;
+  const ModuleCall& call_;
   const Product& product_;
   const InputMatrix& input_;
   const OperandPlan& plan_;
@@ -68,6 +77,8 @@ class OperandFeed {
   L1Slot* const slots_;
   uint8_t& current_;
   bool& current_was_read_;
+  /// What the module has loaded and not yet been given back.
+  std::optional<std::pair<ModuleTile, BlockInL1>> borrowed_;
 };
 
 }  // namespace belay::detail::gemm

@@ -88,6 +88,9 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
   b = PlanOperand(kind, kind.b, traits.b, {tiling.singleCoreN, tiling.baseN}, k,
                   {tiling.stepN, tiling.stepKb, tiling.depthB1}, tiling.N, tiling.Kb);
   if (kind.loads_a_by_rows) a.piece_outer = 1;
+  // A policy's own module has buffers of its own.
+  if (kind.modules.operands[0].load != nullptr) a.slots = 0;
+  if (kind.modules.operands[1].load != nullptr) b.slots = 0;
   side_bytes = traits.SideBytes(tiling.baseN);
   if (product.a.batch.count * product.b.batch.count > 1) HoldBatches(kind, product);
   accumulator_bytes = AccumulatorBytes(tiling.baseM, tiling.baseN);
@@ -113,7 +116,7 @@ Plan::Plan(const ProductKind& kind, const Product& product) {
 
 /// Changes the plan to load all the matrices of a batch at once, if L1 has room for them.
 void Plan::HoldBatches(const ProductKind& kind, const Product& product) {
-  if (kind.sparse || kind.load_a != nullptr || kind.load_b != nullptr) return;
+  if (kind.sparse || kind.load_a != nullptr || kind.load_b != nullptr || a.slots == 0 || b.slots == 0) return;
   const auto holding = [&](OperandPlan plan, const InputMatrix& operand) -> std::optional<OperandPlan> {
     if (plan.traits.in_l1) return plan;
     if (plan.outer.base % plan.traits.outer_unit() != 0 || k.base % plan.traits.k_unit() != 0) return std::nullopt;

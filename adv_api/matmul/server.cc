@@ -28,8 +28,7 @@ void KeepClearOfTscm(uint32_t l1_end) {
 struct Handler {
   void operator()(const ProductRequest& asked) const {
     CheckRange("the place of this Matmul among those registered", request.object, 0, std::ssize(objects) - 1);
-    Connection& object = *objects[request.object];
-    Perform(*object.kind, asked.product, asked.work, object.residency);
+    Perform(*objects[request.object], asked.product, asked.work);
   }
   void operator()(Hf32Setting setting) const { Apply(setting); }
   void operator()(const BurstCopy& copy) const { CopyForClient(copy); }

@@ -58,17 +58,6 @@ UbTarget UbTargetOf(Split split, uint8_t sub_block) {
   __builtin_unreachable();
 }
 
-/// The words of the block's columns, in L1.
-Address ScalesOf(const Product& product, const FinishedBlock& block) {
-  const Cutting& n = block.plan.b.outer;
-  constexpr int64_t kWordBytes = sizeof(uint64_t);
-  const Address words = OnCubeCore(product.scales) + block.step.column * n.base * kWordBytes;
-  if (words.memory == Memory::kL1) return words;
-  LoadRow(block.staged_scales, words, n.LengthOf(block.step.column) * kWordBytes);
-  OrderPipes(HardEvent::MTE2_FIX);
-  return block.staged_scales;
-}
-
 void CallBack(const ProductKind& kind, const Product& product, const FinishedBlock& block, Address dst,
               const AscendC::FixpipeParamsV220& params, bool row_major, Address scales) {
   const auto offset = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(block.accumulator.host));
@@ -110,7 +99,18 @@ int64_t PaddedColumns(const MatrixKind& c, int64_t columns) {
   return c.format == CubeFormat::ND_ALIGN ? RoundUpTo<int64_t>(columns, 8 * kBlockBytes / BitsOf(c.type)) : columns;
 }
 
-void StoreBlock(const ProductKind& kind, const Product& product, const FinishedBlock& block, const Destination& to) {
+Address ScalesInL1(const Product& product, int64_t column, int64_t count, Address room) {
+  constexpr int64_t kWordBytes = sizeof(uint64_t);
+  const Address words = OnCubeCore(product.scales) + column * product.tiling.baseN * kWordBytes;
+  if (words.memory == Memory::kL1) return words;
+  LoadRow(room, words, count * kWordBytes);
+  OrderPipes(HardEvent::MTE2_FIX);
+  return room;
+}
+
+void StoreBlock(const ModuleCall& call, const FinishedBlock& block, const Destination& to) {
+  const ProductKind& kind = *call.kind;
+  const Product& product = call.product;
   const bool row_major = kind.c.format != CubeFormat::NZ && to.at.memory != Memory::kL1;
   const auto [offset, stride] = PlacementOf(kind, product, block, to, row_major);
   const int64_t rows = block.plan.a.outer.LengthOf(block.step.row);
@@ -122,14 +122,22 @@ void StoreBlock(const ProductKind& kind, const Product& product, const FinishedB
   params.unitFlag = static_cast<uint8_t>(block.has_unit_flags ? UnitFlag::kFlip : UnitFlag::kOff);
   params.isChannelSplit = kind.config.isEnableChannelSplit;
 
-  const bool has_scales = ScalesEachColumn(params.quantPre);
-  const Address scales = has_scales ? ScalesOf(product, block) : Address{};
+  const int64_t columns = block.plan.b.outer.LengthOf(block.step.column);
+  const bool has_scales = ScalesEachColumn(params.quantPre) && kind.modules.store == nullptr;
+  const Address scales = has_scales ? ScalesInL1(product, block.step.column, columns, call.staged_scales) : Address{};
   const Address dst = OnCubeCore(to.at) + offset * BitsOf(kind.c.type) / 8;
   AtomicMode& mode = CurrentCore().copy.atomic;
   const AtomicMode kernels_mode = mode;
   if (to.atomic != 0) mode = {static_cast<AtomicOperation>(to.atomic), kind.c.type};
   if (dst.memory == Memory::kL1) OrderPipes(HardEvent::MTE1_FIX);
-  if (kind.store_c != nullptr && dst.memory == Memory::kGlobal) {
+  if (kind.modules.store != nullptr) {
+    // The module finds the block's place in C itself, unless the blocks are written one after another.
+    Destination place = to;
+    place.at = to.sequential ? dst : OnCubeCore(to.at);
+    kind.modules.store(call, place, block.accumulator,
+                       {static_cast<int32_t>(block.step.row), static_cast<int32_t>(block.step.column),
+                        static_cast<int32_t>(rows), static_cast<int32_t>(columns)});
+  } else if (kind.store_c != nullptr && dst.memory == Memory::kGlobal) {
     CallBack(kind, product, block, dst, params, row_major, scales);
   } else {
     const ProductLayout layout = kind.c.format == CubeFormat::COLUMN_MAJOR

@@ -11,7 +11,6 @@ struct FinishedBlock {
   Step step;
   int64_t ordinal;  ///< Among those that its request stores.
   Address accumulator;
-  Address staged_scales;  ///< Room in L1 for its columns' quantisation words.
   bool has_unit_flags;
 };
 
@@ -21,6 +20,9 @@ QuantMode_t ConversionOf(const ProductKind& kind, const Product& product);
 /// The elements in a row of C that holds `columns`.
 int64_t PaddedColumns(const MatrixKind& c, int64_t columns);
 
-void StoreBlock(const ProductKind& kind, const Product& product, const FinishedBlock& block, const Destination& to);
+/// The quantisation words of `count` columns, from that column of base blocks on. If L1 lacks them they go to `room`.
+Address ScalesInL1(const Product& product, int64_t column, int64_t count, Address room);
+
+void StoreBlock(const ModuleCall& call, const FinishedBlock& block, const Destination& to);
 
 }  // namespace belay::detail::gemm

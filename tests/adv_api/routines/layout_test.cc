@@ -65,6 +65,8 @@ TEST(Arange, StepsFromTheFirstValue) {
     ArithProgression<half>(halves, -1, 0.5, 3);
     EXPECT_EQ(Read(integers)[199], (1 << 30) + 598);
     EXPECT_THAT(Read(halves), ElementsAre(-1, -0.5, 0));
+    Arange(integers[3], 10, -4, 2);
+    EXPECT_EQ(Read(integers)[4], 6);
   });
 }
 

@@ -54,7 +54,7 @@ void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   Broadcast<T, dim, axis>(dst, src, dstShape, srcShape, sharedTmpBuffer...);
 }
 
-/// dst[i] = firstValue + i * diffValue
+/// dst[i] = firstValue + i * diffValue. On dav-2201, a result of up to 32 bytes need not be aligned.
 template <typename T>
 void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   using namespace belay::detail;

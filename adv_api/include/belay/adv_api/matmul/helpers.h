@@ -5,6 +5,10 @@
 
 #include "belay/basic_api/std/type_traits.h"
 #include "belay/basic_api/types.h"
+#include "belay/chip/target_features.h"
+#if BELAY_USES_DAV3510_HEADERS
+#include "belay/basic_api/cube/dav3510/loads.h"
+#endif
 
 namespace AscendC {
 
@@ -27,6 +31,22 @@ template <typename T, typename U>
 inline constexpr bool IsSameTypeV = Std::is_same_v<T, U>;
 template <typename T, typename... Candidates>
 inline constexpr bool IsTypeOneOfV = Std::is_one_of_v<T, Candidates...>;
+
+/// The element type of L0A and L0B. With scales, an 8-bit float has a type of its own there.
+template <typename T, bool isMx = false>
+struct GetL0DataType {
+  using Type = T;
+};
+#if BELAY_USES_DAV3510_HEADERS
+template <>
+struct GetL0DataType<fp8_e4m3fn_t, true> {
+  using Type = mx_fp8_e4m3_t;
+};
+template <>
+struct GetL0DataType<fp8_e5m2_t, true> {
+  using Type = mx_fp8_e5m2_t;
+};
+#endif
 
 /// The elements in a row of a fractal.
 template <typename T>

@@ -10,7 +10,7 @@
                                                   template <const auto&, typename...>                \
                                                   class MATMUL_POLICY = Impl::Detail::MatmulPolicy
 #define BELAY_MATMUL_BASE \
-  belay::detail::gemm::MatmulBase<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY<MM_CFG>>
+  belay::detail::gemm::MatmulBase<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>
 
 namespace AscendC {
 

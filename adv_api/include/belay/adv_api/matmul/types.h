@@ -71,11 +71,11 @@ enum class Triangle : uint8_t { kWhole, kUpper, kLower };
 /// How each block of C is shared between the UBs of two vector cores.
 enum class Split : uint8_t { kNone, kRows, kColumns };
 
-template <Triangle kBlocks, bool kByRows = false, Split kHalves = Split::kNone>
-struct PolicyOf {
-  static constexpr Split kSplit = kHalves;
-  static constexpr Triangle kTriangle = kBlocks;
-  static constexpr bool kLoadsAByRows = kByRows;
+/// How a policy has the engine go through a product.
+struct Traversal {
+  Triangle triangle = Triangle::kWhole;
+  bool loads_a_by_rows = false;
+  Split split = Split::kNone;
 };
 
 }  // namespace belay::detail::gemm
@@ -95,32 +95,6 @@ namespace Impl {
 inline constexpr int32_t QUEUE_DEPTH = 1, DB_OFF = 1, DB_ON = 2;
 inline constexpr int32_t L1_SIZE = belay::detail::CapacityInThisPass(belay::detail::Memory::kL1);
 
-namespace Detail {
-
-// A policy of the program's own would replace parts of the vendor's implementation, so none can derive from these.
-template <const auto& MM_CFG, typename...>
-struct MatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole> {};
-/// Leaves the blocks of C below the diagonal as they were.
-template <const auto& MM_CFG, typename...>
-struct TrianUpperMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kUpper> {};
-template <const auto& MM_CFG, typename...>
-struct TrianLowerMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kLower> {};
-/// Keeps A in L1, which its tiling arranges, and loads it a row of blocks at a time.
-template <const auto& MM_CFG, typename...>
-struct NBuffer33MatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, true> {};
-
-template <const auto& MM_CFG, typename...>
-struct MatmulWithScalePolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole> {};
-/// The first vector core gets the first half of each block, rounded up to a row or to 16 columns, and the second the
-/// rest.
-template <const auto& MM_CFG, typename...>
-struct SplitMMatmulPolicy final
-    : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, false, belay::detail::gemm::Split::kRows> {};
-template <const auto& MM_CFG, typename...>
-struct SplitNMatmulPolicy final : belay::detail::gemm::PolicyOf<belay::detail::gemm::Triangle::kWhole, false,
-                                                                belay::detail::gemm::Split::kColumns> {};
-
-}  // namespace Detail
 }  // namespace Impl
 }  // namespace AscendC
 

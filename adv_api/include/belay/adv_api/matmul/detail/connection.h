@@ -28,7 +28,8 @@ struct Connection {
   bool holds_cube = false;   ///< A block waits in L0C, so the cube core serves nobody else.
   bool unconfirmed = false;  ///< The cube core may still be at work on a request that has no reply.
   uint32_t replies_due = 0;
-  Residency residency = {};  ///< Only the cube core's object uses it.
+  int32_t modules_offset = 0;  ///< From here to the policy's own modules, which lie in the same object.
+  Residency residency = {};    ///< Only the cube core's object uses it.
 };
 
 }  // namespace belay::detail::gemm

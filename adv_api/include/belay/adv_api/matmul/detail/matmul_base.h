@@ -4,6 +4,7 @@
 #include "belay/adv_api/cube_tiling.h"
 #include "belay/adv_api/matmul/constant_tiling.h"
 #include "belay/adv_api/matmul/detail/matmul_object.h"
+#include "belay/adv_api/matmul/detail/modules.h"
 #include "belay/basic_api/pipe/tpipe.h"
 #include "belay/isa/matrix_multiply.h"
 
@@ -34,8 +35,13 @@ LocalOperand OperandOf(const AscendC::LocalTensor<T>& tensor) {
   return {AddressOf(tensor), tensor.address_.dataLen};
 }
 
-template <class A, class B, class C, class Bias, const auto& kSettings, class Callbacks, class Policy>
+template <class A, class B, class C, class Bias, const auto& kSettings, class Callbacks,
+          template <const auto&, typename...> class PolicyTemplate>
 class MatmulBase {
+  using Types = MatmulTypes<A, B, C, Bias, kSettings, PolicyTemplate>;
+  using Modules = std::conditional_t<Types::HasOwnModules(), PolicyModules<Types>, NoModules>;
+  static constexpr Traversal kTraversal = Types::Policy::belay_traversal;
+
  protected:
   template <class Type>
   using Global = AscendC::GlobalTensor<typename Type::T>;
@@ -49,15 +55,16 @@ class MatmulBase {
                                         kKindOf<C>,
                                         kKindOf<Bias>,
                                         kConfig,
-                                        Policy::kTriangle,
+                                        kTraversal.triangle,
                                         kIsSparse<B>,
                                         Callbacks::CopyA1Ptr,
                                         Callbacks::CopyB1Ptr,
                                         Callbacks::DataCopyOutPtr,
-                                        Policy::kLoadsAByRows,
-                                        Policy::kSplit,
+                                        kTraversal.loads_a_by_rows,
+                                        kTraversal.split,
                                         kIsScaled,
-                                        {kScaleFormatOf<A>, kScaleFormatOf<B>}};
+                                        {kScaleFormatOf<A>, kScaleFormatOf<B>},
+                                        Modules::Hooks()};
 
   static_assert(Takes<typename A::T>(kIsScaled ? kScaledMatrixTypes : kMatrixTypes) &&
                     MayMultiply(kKind.a.type, kKind.b.type) && kIsScaled == (kScaleFormatOf<B> != CubeFormat::SCALAR),
@@ -66,8 +73,7 @@ class MatmulBase {
                     kFormatIsOneOf<B, CubeFormat::ND, CubeFormat::NZ, kColumnMajor> &&
                     kFormatIsOneOf<C, CubeFormat::ND, CubeFormat::NZ, CubeFormat::ND_ALIGN, kColumnMajor>,
                 "Matmul does not take this CubeFormat on " BELAY_ARCH_NAME);
-  static_assert(!kConfig.intraBlockPartSum && kConfig.bmmOutMode == SINGLE_BATCH,
-                "Matmul has no intraBlockPartSum or bmmOutMode on " BELAY_ARCH_NAME);
+  static_assert(!kConfig.intraBlockPartSum, "Matmul has no intraBlockPartSum on " BELAY_ARCH_NAME);
   static_assert(kTargetChip.has_sparse_products || !kKind.sparse, "Matmul has no sparse B on " BELAY_ARCH_NAME);
   static_assert(kTargetChip.has_extended_fixpipe || !kConfig.enableRelu,
                 "Matmul has no enableRelu on " BELAY_ARCH_NAME);
@@ -76,7 +82,10 @@ class MatmulBase {
   static_assert(kKind.split == Split::kNone || (A::ibShare && B::ibShare && kKind.c.memory == Memory::kUb),
                 "a split policy needs A and B shared between the vector cores, and C in UB");
 
-  explicit MatmulBase(const CubeLink& link) : object_(kKind, link) {}
+  explicit MatmulBase(const CubeLink& link) : object_(kKind, link) {
+    object_.connection().modules_offset =
+        reinterpret_cast<char*>(&modules_) - reinterpret_cast<char*>(&object_.connection());
+  }
 
   static constexpr Waiting WaitingOf(bool sync, bool waits_later = false) {
     return sync ? Waiting::kNow : waits_later ? Waiting::kLater : Waiting::kNever;
@@ -221,6 +230,12 @@ class MatmulBase {
     object_.IterateAll(LocalDestination{OperandOf(ubCmatrix), enAtomic});
   }
 
+  /// How many results of a batch wait in L0C to be stored together. That changes no result, so Belay only checks that
+  /// they fit.
+  void SetNBatchOutNum(int32_t nBatchOutNumIn) {
+    if (kConfig.bmmOutMode != SINGLE_BATCH) object_.RequireRoomForResults(nBatchOutNumIn);
+  }
+
   void WaitIterateAll() { object_.WaitForOne(); }
 
   /// Lets go of what L1 and L0C hold.
@@ -255,6 +270,7 @@ class MatmulBase {
   }
 
   int16_t sub_block_ = -1;
+  Modules modules_;
 };
 
 }  // namespace belay::detail::gemm

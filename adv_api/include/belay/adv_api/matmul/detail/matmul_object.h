@@ -78,6 +78,8 @@ class BELAY_EXPORT MatmulObject {
   BELAY_API void WaitForOne() noexcept;
   /// Copies results from global memory to UB. With kNow, the vector unit is ordered after the copy.
   BELAY_API void Fetch(const LocalOperand& to, Address from, Waiting waiting) noexcept;
+  /// Stops the launch unless L0C can hold this many whole results of a batch.
+  BELAY_API void RequireRoomForResults(int32_t count) noexcept;
   BELAY_API void End() noexcept;
 
   Connection& connection() { return connection_; }

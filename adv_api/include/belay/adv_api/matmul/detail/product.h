@@ -14,6 +14,24 @@ struct MatrixKind {
   bool shared;  ///< Between the vector cores of a block.
 };
 
+struct Destination;
+struct ModuleCall;
+
+/// A tile of an operand or of C. `row` and `column` count base blocks, and the others elements.
+struct ModuleTile {
+  int32_t row, column, height, width;
+};
+
+/// The ways into a policy's own modules. Each is null where the engine does the work itself.
+struct ModuleHooks {
+  struct {
+    Address (*load)(const ModuleCall&, const ModuleTile&);
+    void (*release)(const ModuleCall&, const ModuleTile&);
+    void (*end)(const ModuleCall&);
+  } operands[2];  ///< Of A and of B.
+  void (*store)(const ModuleCall&, const Destination&, Address accumulator, const ModuleTile&);
+};
+
 /// What the template arguments say.
 struct ProductKind {
   MatrixKind a, b, c, bias;
@@ -26,6 +44,7 @@ struct ProductKind {
   Split split = Split::kNone;
   bool is_scaled = false;
   CubeFormat scale_formats[2] = {};  ///< Of A and of B.
+  ModuleHooks modules = {};
 };
 
 struct InputMatrix {
@@ -65,6 +84,15 @@ struct Destination {
   /// Each base block is stored as a matrix of its own, baseM * baseN elements after the last.
   bool sequential = false;
   uint8_t sub_block = 0;  ///< Whose UB it is.
+};
+
+/// The request that a cube core is working on, as a policy's own modules see it.
+struct ModuleCall {
+  const ProductKind* kind;
+  Product product;
+  void* modules;
+  uint8_t sub_block;      ///< Of the vector core that asked.
+  Address staged_scales;  ///< Room in L1 for the quantisation words of a block's columns.
 };
 
 /// What one slot of L1 holds: a step of base blocks of one operand.
