@@ -25,7 +25,7 @@ class SpanConversion {
 
   SpanConversion(const ProductStore& insn, size_t first_column)
       : insn_(insn), first_(first_column), columns_(std::min<size_t>(kSpan, insn.stored_columns() - first_column)) {
-    if constexpr (kScales) DecodeWords();
+    if constexpr (kScales || kOnlyShifts) DecodeWords();
   }
 
   void Run(size_t matrix) {
@@ -51,6 +51,7 @@ class SpanConversion {
   using Floats = hn::CappedTag<float, kProductColumns>;
   using Integers = hn::RebindToSigned<Floats>;
   static constexpr bool kMakesBytes = sizeof(To) == 1;
+  static constexpr bool kOnlyShifts = std::is_same_v<To, int16_t>;
   static constexpr bool kScales = kMakesBytes || (std::is_same_v<From, int32_t> && std::is_same_v<To, Half>);
 
   void DecodeWords() {
@@ -58,7 +59,7 @@ class SpanConversion {
       const bool has_own = ScalesEachColumn(insn_.mode) && i < columns_;
       const Quantisation word = {has_own ? insn_.scales.As<uint64_t>()[first_ + i] : insn_.scale};
       scales_[i] = std::bit_cast<float>(word.scale_bits());
-      shifts_[i] = word.shifts() ? word.shift() : 0;
+      shifts_[i] = kOnlyShifts || word.shifts() ? word.shift() : 0;
       offsets_[i] = word.offset();
       lowest_[i] = word.is_signed() ? INT8_MIN : 0;
     }
@@ -111,7 +112,11 @@ class SpanConversion {
       for (size_t i = 0; i < kProductColumns; i += hn::Lanes(d)) {
         auto x = LoadElements<From>(d, strip, i);
         if (rectifies) x = Rectify(x);
-        if constexpr (kScales) {
+        if constexpr (kOnlyShifts) {
+          const hn::Rebind<To, Floats> narrow;
+          const auto shifted = hn::Shr(x, hn::LoadU(d, shifts_ + column + i));
+          hn::StoreU(hn::DemoteTo(narrow, shifted), narrow, reinterpret_cast<To*>(row_) + column + i);
+        } else if constexpr (kScales) {
           StoreResult(Scaled(x, column + i), column + i, saturates);
         } else {
           StoreResult(x, column + i, saturates);
@@ -144,7 +149,7 @@ void StoreProductAs(const ProductStore& insn) {
 void StoreProduct(const ProductStore& insn) {
   const DataType to = insn.dst_bytes() == 1 ? DataType::kUint8 : insn.dst_type;
   if (insn.src_type == DataType::kInt32) {
-    VisitType<int32_t, Half, uint8_t>(to, [&]<typename To>(To) { StoreProductAs<To, int32_t>(insn); });
+    VisitType<int32_t, int16_t, Half, uint8_t>(to, [&]<typename To>(To) { StoreProductAs<To, int32_t>(insn); });
   } else {
     VisitType<float, Half, BFloat16, uint8_t>(to, [&]<typename To>(To) { StoreProductAs<To, float>(insn); });
   }

@@ -15,7 +15,7 @@ constexpr uint64_t kUnitScale = std::bit_cast<uint32_t>(1.0F);
 
 bool NeedsScaling(const ProductStore& insn) {
   const auto is_newer = [&](const ProductConversion& each) {
-    return each.is_extended && (each.mode == insn.mode || each.mode == insn.mode + 1);
+    return each.is_extended && each.from == insn.src_type && (each.mode == insn.mode || each.mode == insn.mode + 1);
   };
   return insn.slope_kind != Slope::kNone || std::ranges::any_of(kProductConversions, is_newer);
 }

@@ -55,8 +55,10 @@ void RequireConversion(const ProductStore& insn, Arch arch) {
   const DataType to = insn.dst_type == DataType::kUint8 ? DataType::kInt8 : insn.dst_type;
   std::string needed;
   for (const ProductConversion& each : kProductConversions) {
-    if (each.from != insn.src_type || each.to != to || (each.is_extended && !ArchitectureOf(arch).has_extended_fixpipe))
-      continue;
+    const bool is_absent = ArchitectureOf(arch).has_extended_fixpipe ? each.is_dropped : each.is_extended;
+    if (each.from != insn.src_type || each.to != to || is_absent) continue;
+    if (each.is_dropped && insn.slope_kind != Slope::kNone)
+      Raise(FindingKind::kBadParameter, "{} takes no slope for negative products", each.name);
     if (each.mode == insn.mode || (each.scales && each.mode == insn.mode + 1)) return;
     needed += fmt::format("{}{}", needed.empty() ? "" : " or ", each.name);
     if (each.scales) needed += fmt::format(" or V{}", each.name);

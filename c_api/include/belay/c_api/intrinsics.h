@@ -5,6 +5,7 @@
 
 #ifdef __cplusplus
 #include "belay/c_api/optional/conversion_intrinsics.h"
+#include "belay/c_api/optional/scalar_intrinsics.h"
 #include "belay/c_api/optional/transfer_intrinsics.h"
 #include "belay/c_api/optional/vector_intrinsics.h"
 #include "belay/language/core_intrinsics.h"

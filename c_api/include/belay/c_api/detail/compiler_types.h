@@ -1,8 +1,7 @@
-// Types that the vendor's compiler provides, and that the C API and the intrinsics share.
+// The global types that come with the SDK's headers. A source that has only the intrinsics may define its own int4b_t.
 #pragma once
 
-#include "belay/c_api/detail/language.h"
-#include "belay/chip/transfer_modes.h"
+#include "belay/c_api/detail/intrinsic_types.h"
 
 #ifdef __cplusplus
 using int4b_t = belay::detail::Int4;
@@ -12,8 +11,3 @@ typedef struct {
   uint8_t storage;
 } int4b_t;
 #endif
-
-/// Each of these registers holds the addresses of eight blocks.
-typedef enum { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 } ub_addr8_t;
-
-typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } Order_t;

@@ -12,16 +12,37 @@
 #define BELAY_OPERANDS(op, src0, src1, scalar) \
   (op, BELAY_TYPE_OF(D), BELAY_TYPE_OF(S), BELAY_AT(dst), src0, src1, scalar)
 
-#define BELAY_BINARY_INTRINSIC(name, op)                                                       \
-  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src0, const S* src1, BELAY_C_THREE_STRIDES), \
+// The packed forms have the strides from bit 0 up, in the order of the other form, and the repeats in the top byte.
+#define BELAY_PACKED_THREE_STRIDES                                                                              \
+  BELAY_FIELD(config, 56, 8), BELAY_FIELD(config, 0, 8), BELAY_FIELD(config, 8, 8), BELAY_FIELD(config, 16, 8), \
+      BELAY_FIELD(config, 24, 8), BELAY_FIELD(config, 32, 8), BELAY_FIELD(config, 40, 8)
+#define BELAY_PACKED_TWO_STRIDES                                                                                   \
+  BELAY_FIELD(config, 56, 8), BELAY_FIELD(config, 0, 16), BELAY_FIELD(config, 16, 16), BELAY_FIELD(config, 32, 8), \
+      BELAY_FIELD(config, 40, 8)
+#define BELAY_REQUIRE_NO_MODES belay_require_zero("the field of config from bit 48 to 55", BELAY_FIELD(config, 48, 8))
+
+#define BELAY_BINARY_INTRINSIC(name, op)                                                                         \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src0, const S* src1, BELAY_C_THREE_STRIDES),                   \
+                         BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src0), BELAY_AT(src1), 0)))        \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src0, const S* src1, uint64_t config), BELAY_REQUIRE_NO_MODES; \
+                         name(dst, src0, src1, BELAY_PACKED_THREE_STRIDES))
+#define BELAY_UNARY_INTRINSIC(name, op)                                                          \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src, BELAY_C_TWO_STRIDES),                     \
+                         BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, 0)))  \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src, uint64_t config), BELAY_REQUIRE_NO_MODES; \
+                         name(dst, src, BELAY_PACKED_TWO_STRIDES))
+#define BELAY_SCALAR_INTRINSIC(name, op)                                                                              \
+  BELAY_VECTOR_INTRINSIC(                                                                                             \
+      name, (D * dst, const S* src, BELAY_LIKE(S) value, BELAY_C_TWO_STRIDES),                                        \
+      BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, static_cast<double>(value))))                 \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src, BELAY_LIKE(S) value, uint64_t config), BELAY_REQUIRE_NO_MODES; \
+                         name(dst, src, value, BELAY_PACKED_TWO_STRIDES))
+/// No page says what the last parameter of these does, and the vendor's own calls give it false.
+#define BELAY_NARROWING_INTRINSIC(name, op)                                                            \
+  BELAY_BINARY_INTRINSIC(name, op)                                                                     \
+  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src0, const S* src1, BELAY_C_THREE_STRIDES, bool h), \
+                         belay_require_zero("the last parameter", h);                                  \
                          BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src0), BELAY_AT(src1), 0)))
-#define BELAY_UNARY_INTRINSIC(name, op)                                      \
-  BELAY_VECTOR_INTRINSIC(name, (D * dst, const S* src, BELAY_C_TWO_STRIDES), \
-                         BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, 0)))
-#define BELAY_SCALAR_INTRINSIC(name, op)                                       \
-  BELAY_VECTOR_INTRINSIC(                                                      \
-      name, (D * dst, const S* src, BELAY_LIKE(S) value, BELAY_C_TWO_STRIDES), \
-      BELAY_C_BY_TWO_STRIDES(BELAY_OPERANDS(op, BELAY_AT(src), nullptr, static_cast<double>(value))))
 /// `op` may read the parameter that follows the strides.
 #define BELAY_REDUCE_INTRINSIC(name, op, ...)                                                              \
   BELAY_VECTOR_INTRINSIC(name, (BELAY_LIKE(D) * dst, const D* src, BELAY_C_REDUCE_STRIDES, ##__VA_ARGS__), \
@@ -46,6 +67,14 @@ BELAY_BINARY_INTRINSIC(vsubrelu, belay_sub_relu)
 BELAY_BINARY_INTRINSIC(vmla, belay_fma)
 BELAY_BINARY_INTRINSIC(vmadd, belay_mul_add)
 BELAY_BINARY_INTRINSIC(vmaddrelu, belay_mul_add_relu)
+BELAY_NARROWING_INTRINSIC(vaddreluconv_f322f16, belay_add_relu)
+BELAY_NARROWING_INTRINSIC(vaddreluconv_f162s8, belay_add_relu)
+BELAY_NARROWING_INTRINSIC(vaddreluconv_s162s8, belay_add_relu)
+BELAY_NARROWING_INTRINSIC(vsubreluconv_f322f16, belay_sub_relu)
+BELAY_NARROWING_INTRINSIC(vsubreluconv_f162s8, belay_sub_relu)
+BELAY_NARROWING_INTRINSIC(vsubreluconv_s162s8, belay_sub_relu)
+BELAY_NARROWING_INTRINSIC(vmulconv_f162s8, belay_mul)
+BELAY_NARROWING_INTRINSIC(vmulconv_f162u8, belay_mul)
 BELAY_SCALAR_INTRINSIC(vadds, belay_add_scalar)
 BELAY_SCALAR_INTRINSIC(vmuls, belay_mul_scalar)
 BELAY_SCALAR_INTRINSIC(vmaxs, belay_max_scalar)
@@ -62,6 +91,10 @@ BELAY_UNARY_INTRINSIC(vsqrt, belay_sqrt)
 BELAY_UNARY_INTRINSIC(vrsqrt, belay_rsqrt)
 BELAY_UNARY_INTRINSIC(vrec, belay_rcp)
 BELAY_UNARY_INTRINSIC(vcopy, belay_copy)
+BELAY_UNARY_INTRINSIC(vconv_deqs162b8h, belay_deq_h)
+BELAY_UNARY_INTRINSIC(vconv_deqs162b8l, belay_deq_l)
+BELAY_UNARY_INTRINSIC(vconv_vdeqs162b8h, belay_vdeq_h)
+BELAY_UNARY_INTRINSIC(vconv_vdeqs162b8l, belay_vdeq_l)
 BELAY_COMPARE_INTRINSICS(lt)
 BELAY_COMPARE_INTRINSICS(gt)
 BELAY_COMPARE_INTRINSICS(eq)
@@ -89,7 +122,7 @@ BELAY_VECTOR_INTRINSIC(vector_dup, (D * dst, BELAY_LIKE(D) value, BELAY_C_TWO_ST
 
 /// In mode 0 the compare register holds the bits. In mode 1 src1 holds them, and the register a scalar. In mode 2 the
 /// register holds their address.
-BELAY_VECTOR_INTRINSIC(vsel, (D * dst, const S* src0, const void* src1, BELAY_C_THREE_STRIDES, uint8_t mode = 0),
+BELAY_VECTOR_INTRINSIC(vsel, (D * dst, const S* src0, const void* src1, BELAY_C_THREE_STRIDES, BELAY_MODE mode = 0),
                        BELAY_C_BY_THREE_STRIDES(BELAY_OPERANDS(mode == 0   ? belay_select
                                                                : mode == 1 ? belay_select_scalar
                                                                            : belay_select_advancing,
@@ -114,7 +147,7 @@ BELAY_VECTOR_INTRINSIC(vbrcb,
                                               dst_repeat_stride, repeat))
 BELAY_VECTOR_INTRINSIC(vreducev2,
                        (D * dst, const S* src0, const void* src1, uint16_t repeat, uint8_t src0_block_stride,
-                        uint8_t pattern, uint16_t src0_repeat_stride, uint8_t src1_repeat_stride),
+                        BELAY_MODE pattern, uint16_t src0_repeat_stride, uint8_t src1_repeat_stride),
                        belay_compress(BELAY_TYPE_OF(D), BELAY_AT(dst), BELAY_AT(src0), BELAY_AT(src1), repeat,
                                       src0_block_stride, pattern, src0_repeat_stride, src1_repeat_stride, true))
 BELAY_VECTOR_INTRINSIC(vtranspose, (D * dst, const S* src),
@@ -123,6 +156,27 @@ BELAY_VECTOR_INTRINSIC(vtranspose, (D * dst, const S* src),
 BELAY_VECTOR_INTRINSIC(vbitsort, (D * dst, const S* scores, const uint32_t* indices, uint8_t repeat),
                        belay_sort_groups(BELAY_TYPE_OF(D), BELAY_AT(dst), BELAY_AT(scores),
                                          static_cast<uint32_t*>(BELAY_AT(indices)), repeat))
+/// `lengths` packs the records of each list in 16 bits. `config` has the repeats in its low byte, a bit for each list
+/// that takes part from bit 8, and in bit 12 whether to stop when one is exhausted.
+BELAY_VECTOR_INTRINSIC(vmrgsort4, (D * dst, S* const* lists, uint64_t lengths, uint64_t config),
+                       const void* located[4] = {};
+                       for (int i = 0; i < 4; ++i) located[i] = BELAY_FIELD(config, 8 + i, 1) != 0 ? BELAY_AT(lists[i])
+                                                                                                   : nullptr;
+                       belay_merge_lists(BELAY_TYPE_OF(D), BELAY_AT(dst), located, BELAY_FIELD(config, 0, 8), lengths,
+                                         BELAY_FIELD(config, 12, 1) != 0, BELAY_FIELD(config, 8, 4)))
+
+/// Loads an address register with the addresses of eight blocks in UB.
+BELAY_VECTOR_INTRINSIC(set_va_reg_sb, (ub_addr8_t which, const uint64_t* addresses), const void* located[8];
+                       for (int i = 0; i < 8; ++i) located[i] = BELAY_AT(reinterpret_cast<void*>(addresses[i]));
+                       belay_set_block_addresses(which, located))
+#define BELAY_BLOCK_LISTS ub_addr8_t dst, ub_addr8_t src, uint8_t repeat, uint16_t dst_stride, uint16_t src_stride
+BELAY_VECTOR_INTRINSIC(scatter_vnchwconv_b8, (BELAY_BLOCK_LISTS, bool dst_high, bool src_high),
+                       belay_transpose_blocks(8, dst, src, repeat, dst_stride, src_stride, dst_high, src_high))
+BELAY_VECTOR_INTRINSIC(scatter_vnchwconv_b16, (BELAY_BLOCK_LISTS),
+                       belay_transpose_blocks(16, dst, src, repeat, dst_stride, src_stride, false, false))
+BELAY_VECTOR_INTRINSIC(scatter_vnchwconv_b32, (BELAY_BLOCK_LISTS),
+                       belay_transpose_blocks(32, dst, src, repeat, dst_stride, src_stride, false, false))
+BELAY_C_REFUSE(vld_va_reg, "no page gives the layout of the addresses that it loads; use set_va_reg_sb")
 
 inline void set_vector_mask(uint64_t high, uint64_t low) { belay_set_mask(high, low); }
 inline void set_mask_count() { belay_set_ctrl_bit(BELAY_COUNTER_BIT, true); }
@@ -134,6 +188,7 @@ inline int64_t get_ctrl() { return static_cast<int64_t>(belay_read(BELAY_READ_CT
 inline int64_t get_acc_val() { return static_cast<int64_t>(belay_read(BELAY_READ_SUM)); }
 inline int64_t get_max_min_cnt() { return static_cast<int64_t>(belay_read(BELAY_READ_EXTREME)); }
 inline int64_t get_rsvd_cnt() { return static_cast<int64_t>(belay_read(BELAY_READ_KEPT)); }
+inline int64_t get_vms4_sr() { return static_cast<int64_t>(belay_read(BELAY_READ_MERGED)); }
 inline uint64_t get_imm(uint64_t offset) { return belay_on_chip_address(offset); }
 
 /// A half, or the bits of the register.
@@ -144,6 +199,11 @@ void set_deqscale(T scale) {
 
 #undef BELAY_VECTOR_INTRINSIC
 #undef BELAY_OPERANDS
+#undef BELAY_PACKED_THREE_STRIDES
+#undef BELAY_PACKED_TWO_STRIDES
+#undef BELAY_REQUIRE_NO_MODES
+#undef BELAY_NARROWING_INTRINSIC
+#undef BELAY_BLOCK_LISTS
 #undef BELAY_BINARY_INTRINSIC
 #undef BELAY_UNARY_INTRINSIC
 #undef BELAY_SCALAR_INTRINSIC

@@ -11,6 +11,8 @@ typedef enum {
   REQ8 = 9,
   VDEQF16 = 10,
   DEQF16 = 11,
+  VSHIFTS322S16 = 12,  ///< dav-3510 gives this number and the next another meaning.
+  SHIFTS322S16 = 13,
   F322BF16 = 16,
   VREQ4 = 21,
   REQ4 = 22,

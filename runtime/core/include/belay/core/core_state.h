@@ -61,7 +61,7 @@ struct Activity {
 
 /// Registers that a kernel can read back, for the bits of them that have no simulated effect.
 struct WrittenRegisters {
-  uint64_t control, fixpipe_config, sync_base;
+  uint64_t control, fixpipe_config, sync_base, store_atomic_config;
   /// Those that only the C API's calls read, in the hardware's packing. That layer numbers them.
   uint64_t settings[12];
 };

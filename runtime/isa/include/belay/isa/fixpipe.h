@@ -21,6 +21,7 @@ struct ProductConversion {
   DataType from, to;  ///< kInt8 stands for both kinds of byte.
   bool scales;
   bool is_extended = false;  ///< Only a chip with the extended fixpipe has it.
+  bool is_dropped = false;   ///< Only a chip without it has it.
 };
 
 inline constexpr ProductConversion kProductConversions[] = {
@@ -31,6 +32,7 @@ inline constexpr ProductConversion kProductConversions[] = {
     {DEQF16, "DEQF16", DataType::kInt32, DataType::kHalf, true},
     {QF322B8_PRE, "QF322B8_PRE", DataType::kFloat, DataType::kInt8, true},
     {REQ8, "REQ8", DataType::kInt32, DataType::kInt8, true},
+    {SHIFTS322S16, "SHIFTS322S16", DataType::kInt32, DataType::kInt16, true, false, true},
     {QF322FP8_PRE, "QF322FP8_PRE", DataType::kFloat, DataType::kFloat8E4M3, true, true},
     {QF322HIF8_PRE, "QF322HIF8_PRE", DataType::kFloat, DataType::kHiFloat8, true, true},
     {QF322HIF8_PRE_HYBRID, "QF322HIF8_PRE_HYBRID", DataType::kFloat, DataType::kHiFloat8, true, true},

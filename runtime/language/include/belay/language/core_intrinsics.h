@@ -83,6 +83,8 @@ inline void dcci(const volatile void* dst, uint64_t entire, uint64_t type = CACH
   if (type != CACHELINE_UB) Issue(belay::detail::CacheFlush{const_cast<const void*>(dst), entire != SINGLE_CACHE_LINE});
 }
 
+inline void __builtin_cce_dcci(const volatile void* dst, uint64_t entire, uint64_t type) { dcci(dst, entire, type); }
+
 /// The block, which in a mixed kernel the cores of a group share.
 inline int64_t get_block_idx() { return belay::detail::CurrentCore().place.block; }
 inline int64_t get_block_num() { return belay::detail::CurrentCore().place.block_count; }

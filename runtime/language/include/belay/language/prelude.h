@@ -38,6 +38,8 @@
 #define __inout_pipe__(...)
 #define __sync_alias__
 #define __sync_noalias__
+#define __in__
+#define __out__
 
 #include "belay/core/c_support.h"
 #include "belay/host/launch.h"

@@ -1,0 +1,14 @@
+// The lower runtime's spelling of aclrtGetHardwareSyncAddr, which kernels with cross-core flags are launched with.
+#pragma once
+
+#include "acl/acl.h"
+
+typedef int32_t rtError_t;
+#define RT_ERROR_NONE 0
+
+/// Cross-core flags need no memory here, so `length` is that of one word. Returns 0, or the code of an error.
+static inline rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length) {
+  if (length == NULL) return ACL_ERROR_RT_PARAM_INVALID;
+  *length = sizeof(uint64_t);
+  return aclrtGetHardwareSyncAddr((void**)address);
+}
