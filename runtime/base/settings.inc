@@ -13,6 +13,8 @@ BELAY_SETTING(std::optional<Seconds>, time_limit, std::nullopt, kRun, "BELAY_TIM
               "Stops a launch that has used this much CPU time. By default there is no limit.")
 BELAY_SETTING(std::optional<uint32_t>, shake, std::nullopt, kRun, "BELAY_SHAKE", "--shake", "SEED",
               "Runs pipes, cores and streams in another order that the device allows, with garbage in fresh memory.")
+BELAY_SETTING(Path, cover, "", kRun, "BELAY_COVER", "--cover", "DIR",
+              "Counts the lines, branches and tiling keys that run, and writes coverage.info and index.html there.")
 BELAY_SETTING(LogLevel, log, LogLevel::kWarning, kRun, "BELAY_LOG", "", "LEVEL",
               "debug, info, warn (the default), error or off. At info, each launch is logged.")
 

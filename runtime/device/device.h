@@ -64,6 +64,7 @@ class BELAY_EXPORT Device {
   void Detach(Observer& observer);
   /// These return the earlier value.
   FindingSink& SetSink(FindingSink& sink);
+  FindingSink& sink() const { return *sink_; }
   uint32_t SetThreads(uint32_t threads);
   std::optional<uint64_t> SetShakeSeed(std::optional<uint64_t> seed);
 

@@ -84,6 +84,7 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .threads = config.threads.value_or(dim3()),
           .saturates = config.saturates,
           .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode,
+          .is_of_operator = config.is_of_operator,
           .thread_stack_bytes = config.thread_stack_bytes};
 }
 

@@ -18,7 +18,7 @@ struct LaunchConfig {
   dim3 grid;
   std::optional<dim3> threads;
   /// As in LaunchPlan. The kernel may ask for batch mode itself.
-  bool saturates = false, is_batch_mode = false;
+  bool saturates = false, is_batch_mode = false, is_of_operator = false;
   uint64_t thread_stack_bytes = 0;
 };
 

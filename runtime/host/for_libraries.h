@@ -11,4 +11,7 @@ BELAY_API aclError AwaitStream(aclrtStream stream);
 /// ACL_OPT_DETERMINISTIC, of this thread's context or else of the process.
 BELAY_API int32_t DeterminismLevel();
 
+/// Gives the current device's sink a warning at the first line of a host function.
+BELAY_API void WarnAtFunction(const void* function, const char* message);
+
 }  // namespace belay::detail

@@ -66,7 +66,10 @@ bool IsMapped(uintptr_t address) {
 
 LaunchConfig& PendingLaunchConfig() { return pending_launches.back().config; }
 
-void UseBatchMode() { PendingLaunchConfig().is_batch_mode = true; }
+void ConfigureOperatorLaunch(bool is_batch_mode) {
+  PendingLaunchConfig().is_of_operator = true;
+  PendingLaunchConfig().is_batch_mode = is_batch_mode;
+}
 
 bool DropPendingLaunch() { return !std::exchange(pending_launches, {}).empty(); }
 

@@ -30,7 +30,7 @@ ProcessReport& ProcessReport::Get() {
 ProcessReport::ProcessReport(const Settings& settings)
     : settings_(settings), filter_(settings.checks() ? settings : Settings()), process_(getpid()) {
   const bool is_below_command = !settings.journal.empty();
-  if (!is_below_command && !settings.checks() && !settings.profiles()) return;
+  if (!is_below_command && !settings.checks() && !settings.profiles() && settings.cover.empty()) return;
   journal_.emplace(settings.journal);
   if (!is_below_command) judge_.emplace(settings, Judge::Scope::kProcess);
   if (!is_below_command && settings.checks() && !settings.sarif.empty())

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "runtime/base/unnamed_file.h"
+#include "runtime/report/coverage_report.h"
 #include "runtime/report/sarif.h"
 
 namespace belay::detail {
@@ -68,6 +69,7 @@ Judge::Judge(const Settings& settings, Scope scope) : settings_(settings), scope
     RequireSarifTarget(WithProcessId(settings.sarif));
   }
   if (settings.profiles() && !IsForEachProcess(settings.profile)) MakeProfileFolder(settings.profile_folder());
+  if (!settings.cover.empty()) settings_.cover = fs::absolute(settings.cover);
   if (settings.baseline.empty()) return;
   baseline_ = ReadBaseline(settings.baseline);
   // The program may change its folder before it ends.
@@ -84,6 +86,8 @@ Verdict Judge::Conclude(const Journal& journal) const {
     }
   };
   if (settings_.profiles()) attempt(&Judge::JudgeProfile);
+  // A command below another leaves the report to that one.
+  if (!settings_.cover.empty() && settings_.journal.empty()) attempt(&Judge::ReportCoverage);
   attempt(&Judge::JudgeFindings);
 
   const Journal::Counters& counters = journal.counters();
@@ -129,6 +133,10 @@ void Judge::JudgeFindings(const Journal& journal, Verdict& verdict) const {
   verdict.fails |= errors != 0 || (settings_.strict && warnings != 0);
   if (settings_.checks() && !settings_.sarif.empty() && scope_ == Scope::kCommand)
     WriteSarif(WithProcessId(settings_.sarif), findings);
+}
+
+void Judge::ReportCoverage(const Journal& /*journal*/, Verdict& verdict) const {
+  verdict.text += WriteCoverageReport(settings_.cover);
 }
 
 void Judge::JudgeProfile(const Journal& journal, Verdict& verdict) const {

@@ -34,6 +34,7 @@ class Judge {
 
  private:
   void JudgeFindings(const Journal& journal, Verdict& verdict) const;
+  void ReportCoverage(const Journal& journal, Verdict& verdict) const;
   void JudgeProfile(const Journal& journal, Verdict& verdict) const;
 
   Settings settings_;

@@ -183,7 +183,8 @@ fs::path LinksInCache(const Hash& key, const std::map<fs::path, fs::path>& links
     const fs::path present = fs::read_symlink(folder / name, ignored);
     if (present == target) continue;
     if (!present.empty()) fs::remove(folder / name, ignored);
-    fs::create_directory_symlink(target, folder / name, ignored);
+    fs::create_directories((folder / name).parent_path(), ignored);
+    fs::create_symlink(target, folder / name, ignored);
   }
   InUse().Add(folder / empty_folder);
   return folder;

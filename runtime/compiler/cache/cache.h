@@ -41,7 +41,7 @@ std::optional<std::filesystem::path> FindInCache(const Hash& key);
 /// Throws if the cache cannot be written.
 std::filesystem::path KeepInCache(const Hash& key, const std::filesystem::path& file, std::string_view extension);
 
-/// A folder in the cache that holds these symbolic links to folders, by name, and `empty_folder`. Its name depends on
+/// A folder in the cache that holds these symbolic links, by name, and `empty_folder`. Its name depends on
 /// `key` alone, so that a new link changes no command that names the folder.
 std::filesystem::path LinksInCache(const Hash& key, const std::map<std::filesystem::path, std::filesystem::path>& links,
                                    const std::filesystem::path& empty_folder);

@@ -27,13 +27,16 @@ bool MayBeRelativePath(std::string_view word) {
 }  // namespace
 
 Hash HashRequest(const Command& arguments) {
-  const Installation& belay = Installation::Get();
+  Hash hash = HashClangRequest(arguments).AddIdentity(Installation::Get().program_folder / "belay-cc");
+  if (fs::exists(RulesPlugIn())) hash.AddIdentity(RulesPlugIn());
+  return hash;
+}
+
+Hash HashClangRequest(const Command& arguments) {
   Hash hash;
   hash.Add(arguments)
       .Add(std::ranges::any_of(arguments, MayBeRelativePath) ? fs::current_path().string() : "")
-      .AddIdentity(belay.FindCompiler())
-      .AddIdentity(belay.program_folder / "belay-cc");
-  if (fs::exists(RulesPlugIn())) hash.AddIdentity(RulesPlugIn());
+      .AddIdentity(Installation::Get().FindCompiler());
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
     const std::string value = Variable(variable);
     if (!value.empty()) hash.Add(variable).Add(value).Add(fs::current_path().string());

@@ -13,6 +13,9 @@ namespace belay::compiler {
 /// Stands for a build by its arguments, the tools and the environment; and by the current folder, if that may matter.
 Hash HashRequest(const Command& arguments);
 
+/// The same for a build that only runs clang, and so stays good when Belay is upgraded.
+Hash HashClangRequest(const Command& arguments);
+
 /// Writes `output`, and returns what that depends on.
 using Builder = std::function<Dependencies(const std::filesystem::path& output)>;
 

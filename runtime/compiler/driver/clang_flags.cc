@@ -90,6 +90,7 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   if (source.is_asc) command.emplace_back("-DBELAY_LANGUAGE_ASC");
   if (options.instrumented) command.emplace_back("-DBELAY_SANITIZER");
   Append(command, {"-include", "belay/language/prelude.h"});
+  if (options.counts_statements) Append(command, {"-include", "belay/language/coverage.h"});
   Append(command, IncludeFlags(options));
   Append(command,
          {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x", source.kind == Input::Kind::kCSource ? "c" : "c++"});

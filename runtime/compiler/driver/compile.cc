@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include <regex>
 #include "belay/base/kernel_record.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cache.h"
@@ -15,6 +16,7 @@
 #include "runtime/compiler/driver/precompile.h"
 #include "runtime/compiler/objects/core_inference.h"
 #include "runtime/compiler/objects/merge_passes.h"
+#include "runtime/compiler/rewrite/count_statements.h"
 #include "runtime/compiler/rewrite/entry_points.h"
 #include "runtime/compiler/rewrite/rewrite.h"
 
@@ -61,20 +63,40 @@ constexpr const char* kTrapInstruction = "__asm__(\".macro trap\\nud2\\n.endm\")
 constexpr const char* kTrapInstruction = "__asm__(\".macro trap\\nbrk 1\\n.endm\");\n";
 #endif
 
+/// The vendor's compiler knows its intrinsics without a header. Here only the sources that use them pay for one.
+bool LacksIntrinsics(std::string_view preprocessed) {
+  constexpr std::string_view kSigns[] = {"__tf__", "pipe_barrier", "wait_flag", "copy_gm_to_ubuf", "get_block_idx"};
+  if (preprocessed.find("belay/language/core_intrinsics.h") != std::string_view::npos) return false;
+  const TokenList tokens(preprocessed);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (std::ranges::count(kSigns, tokens[at].text) != 0) return true;
+  }
+  return false;
+}
+
+/// From release 19 on, clang looks up `this->name` where a template is defined. The vendor's compiler waits until it is
+/// instantiated, and production code has misspelt names in members that never are. This makes clang wait too, for each
+/// name that `diagnostics` miss. Returns whether there was any.
+bool DeferMissingMembers(const std::string& diagnostics, std::string& text) {
+  static const std::regex missing_member(R"(error: no member named '(\w+)' in '\w+<)");
+  const size_t size = text.size();
+  for (std::sregex_iterator each(diagnostics.begin(), diagnostics.end(), missing_member), end; each != end; ++each) {
+    const std::string access = "this->" + each->str(1);
+    for (size_t at = text.find(access); at != std::string::npos; at = text.find(access, at))
+      text.replace(at, std::string_view("this").size(), "(&*this)");
+  }
+  return text.size() != size;
+}
+
 /// One source, compiled for the host and vector cores or for cube cores.
 class Pass {
  public:
   Pass(const Options& options, const Input& source, CoreKind kind, HostText& host)
       : options_(options), source_(source), kind_(kind) {
-    Command command = PreprocessCommand(options, source, kind);
-    command.push_back(source.text);
-    // The first pass has shown the warnings.
-    if (kind == CoreKind::kCube) command.emplace_back("-w");
-    RunChecked(command, {.output = scratch_ / "preprocessed"});
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
     rules_ = LanguageRulesFor(options, unit);
-    const std::string text = PrepareEntries(host.JoinWith(ReadFile(scratch_ / "preprocessed")));
+    const std::string text = PrepareEntries(host.JoinWith(Preprocess()));
     rewritten_ = Rewrite(text, {.arch = options.arch,
                                 .pass = kind,
                                 .unit = unit,
@@ -83,7 +105,8 @@ class Pass {
                                 .is_c = source.kind == Input::Kind::kCSource,
                                 .simt = options.simt,
                                 .reclaimed_ub_bytes = ReclaimedUbBytes(options),
-                                .part = options.part});
+                                .part = options.part,
+                                .core_kind = options.core_kind});
     rewritten_.files.insert(host.files().begin(), host.files().end());
   }
 
@@ -96,9 +119,11 @@ class Pass {
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
     Append(goal, rules_.flags);
-    CompileResult result = CompileText(CompileCommand(options_, source_), goal,
-                                       rewritten_.text + rules_.text + NoteOfPart(options_) + kTrapInstruction +
-                                           (options_.instrumented ? RedirectHooks() : ""));
+    std::string text = rewritten_.text + rules_.text + NoteOfPart(options_) + kTrapInstruction +
+                       (options_.instrumented ? RedirectHooks() : "");
+    const Command command = CompileCommand(options_, source_);
+    CompileResult result = CompileText(command, goal, text);
+    if (DeferMissingMembers(result.diagnostics, text)) result = CompileText(command, goal, text);
     if (result.status == 0 && infers) {
       ObjectFile file(object());
       RecordReachedUnits(file, kind_);
@@ -107,7 +132,23 @@ class Pass {
   }
 
  private:
+  std::string Preprocess() const {
+    Command command = PreprocessCommand(options_, source_, kind_);
+    command.push_back(source_.text);
+    // The first pass has shown the warnings.
+    if (kind_ == CoreKind::kCube) command.emplace_back("-w");
+    RunChecked(command, {.output = scratch_ / "preprocessed"});
+    std::string text = ReadFile(scratch_ / "preprocessed");
+    if (source_.kind == Input::Kind::kCSource || !LacksIntrinsics(text)) return text;
+    Append(command, {"-w", "-include", "belay/c_api/intrinsics.h"});
+    RunChecked(command, {.output = scratch_ / "preprocessed"});
+    return ReadFile(scratch_ / "preprocessed");
+  }
+
   std::string PrepareEntries(std::string text) const {
+    // This comes first, so that the branches which the filter erases count as missed.
+    if (options_.counts_statements) text = CountStatements(text);
+    if (options_.core_kind == CoreKind::kCube && kind_ == CoreKind::kVector) text = EmptyUnmarkedKernels(text);
     if (options_.filter) return options_.filter->apply(text, kind_);
     if (options_.launchers_folder.empty()) return text;
     Launchers launchers = AddLaunchers(text, options_.preprocessor_flags);

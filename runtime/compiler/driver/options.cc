@@ -163,6 +163,13 @@ class Parser {
     names_asc_ = language == "asc";
   }
 
+  void TakeArch(const std::string& name) {
+    arch_ = ParseArch(name);
+    options_.core_kind.reset();
+    if (name.ends_with("-vec")) options_.core_kind = detail::CoreKind::kVector;
+    if (name.ends_with("-cube")) options_.core_kind = detail::CoreKind::kCube;
+  }
+
   void RaiseStackSize(const std::string& bytes) {
     options_.stack_bytes = std::max<uint64_t>(options_.stack_bytes, std::strtoull(bytes.c_str(), nullptr, 0));
   }
@@ -175,13 +182,15 @@ class Parser {
     else if (name == "-v")
       options_.verbose = true;
     else if (name == "--npu-arch" || name == "--cce-aicore-arch")
-      arch_ = ParseArch(value);
+      TakeArch(value);
     else if (name == "--npu-soc" || name == "--cce-soc-version")
       options_.part = ParsePart(value);
     else if (name == "--cce-auto-sync")
       options_.auto_sync = ParseSwitch(name, value);
     else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
       options_.instrumented = true;
+    else if (name == "--cover")
+      options_.counts_statements = true;
     else if (name == "--belay-launchers")
       options_.launchers_folder = value;
     else if (name == "--belay-linked-layers-only")

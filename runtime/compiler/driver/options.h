@@ -70,9 +70,12 @@ struct Options {
   detail::Arch arch = detail::kDefaultArch;
   /// From --npu-soc, unless --npu-arch names another chip.
   const detail::Part* part = nullptr;
+  /// From a name such as dav-c220-vec: the cores of the kernels that name none.
+  std::optional<detail::CoreKind> core_kind;
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;
+  bool counts_statements = false;  ///< --cover
   /// The most that an option of the vendor's gives to a core's stack, or 0.
   uint64_t stack_bytes = 0;
   /// -dc: device functions may be defined in one file and called from another.

@@ -21,6 +21,10 @@ struct Launchers {
 /// HAVE_TILING.
 Launchers AddLaunchers(std::string_view preprocessed, const Command& flags);
 
+/// Empties each kernel that names no cores. In a build for cube cores alone, the pass for the host needs only its
+/// parameters, and its body may use what exists only for those cores.
+std::string EmptyUnmarkedKernels(std::string_view preprocessed);
+
 /// Makes a parameter the workspace, whose start belongs to the library. `from_end` is 1 for the last.
 void MarkWorkspace(const TokenList& tokens, const DeviceFunction& kernel, size_t from_end, Editor& editor);
 

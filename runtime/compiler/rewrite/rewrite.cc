@@ -43,7 +43,9 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   EraseQualifiers(tokens, settings, editor);
   const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), settings, editor);
   Rewritten result = Survey(tokens, functions);
-  RewriteBlockLocals(tokens, editor);
+  MergeSpecializations(tokens, editor);
+  DropDeclarationsOfBuiltIns(tokens, editor);
+  RewriteBlockLocals(tokens, functions, editor);
   if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c)
     RewriteSharedBufferPointers(tokens, editor);
   RewriteLaunches(tokens, functions, settings, editor);

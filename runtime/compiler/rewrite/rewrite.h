@@ -21,8 +21,9 @@ struct RewriteSettings {
   bool instrumented = false;
   bool is_c = false;
   bool simt = false;
-  uint32_t reclaimed_ub_bytes = 0;     ///< As in the kernel's record.
-  const detail::Part* part = nullptr;  ///< The one that the build names, if any.
+  uint32_t reclaimed_ub_bytes = 0;            ///< As in the kernel's record.
+  const detail::Part* part = nullptr;         ///< The one that the build names, if any.
+  std::optional<detail::CoreKind> core_kind;  ///< The cores of the kernels that name none, if the build says.
 };
 
 struct Rewritten {
@@ -47,8 +48,12 @@ void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, E
 /// Drops each function that repeats another but for address spaces, and returns those that remain.
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            const RewriteSettings& settings, Editor& editor);
+/// Drops each specialisation of a class template that repeats the template but for address spaces.
+void MergeSpecializations(const TokenList& tokens, Editor& editor);
+/// Drops the host's declarations of built-ins such as get_block_idx, which the vendor's compiler keeps apart.
+void DropDeclarationsOfBuiltIns(const TokenList& tokens, Editor& editor);
 /// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
-void RewriteBlockLocals(const TokenList& tokens, Editor& editor);
+void RewriteBlockLocals(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Makes a number that is cast to an `__ssbuf__` pointer an offset in the block's shared scratchpad.
 void RewriteSharedBufferPointers(const TokenList& tokens, Editor& editor);
 /// `k<<<config>>>(arguments)`.

@@ -4,6 +4,7 @@
 #include "belay/base/kernel_record.h"
 #include "runtime/compiler/driver/options.h"
 #include "runtime/compiler/objects/core_inference.h"
+#include "runtime/compiler/rewrite/entry_points.h"
 #include "runtime/compiler/rewrite/kernel_parameters.h"
 #include "runtime/compiler/rewrite/rewrite.h"
 
@@ -191,6 +192,22 @@ std::optional<Cores> FindTaskType(const TokenList& tokens, const DeviceFunction&
 
 }  // namespace
 
+std::string EmptyUnmarkedKernels(std::string_view preprocessed) {
+  const TokenList tokens(preprocessed);
+  Editor editor(tokens);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == kTaskTypeMacro && tokens[at + 1] == "(") return std::string(preprocessed);
+  }
+  std::set<std::string_view> marked;
+  for (const DeviceFunction& kernel : FindDeviceFunctions(tokens)) {
+    if (!kernel.is_kernel) continue;
+    if (FindMarkedCores(tokens, kernel, editor)) marked.insert(tokens[kernel.name].text);
+    if (tokens[kernel.body] == "{" && !marked.contains(tokens[kernel.name].text))
+      editor.Erase(kernel.body + 1, tokens[kernel.body].partner);
+  }
+  return editor.Apply();
+}
+
 void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
                     Editor& editor, Rewritten& result) {
   const std::map<size_t, Cores> task_types = TakeTaskTypes(tokens, editor);
@@ -204,6 +221,8 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
     if (settings.simt) cores = Cores{0, 1, MaxThreadsOf(tokens, kernel, functions)};
     if (!cores && declared.contains(name)) cores = declared[name];
     if (!cores) cores = FindTaskType(tokens, kernel, functions, task_types);
+    if (!cores && settings.core_kind)
+      cores = *settings.core_kind == detail::CoreKind::kCube ? Cores{1, 0} : Cores{0, 1};
     result.has_inferred_kernel = result.has_inferred_kernel || !cores;
     if (!cores) cores = Cores{0, 0};
     result.has_cube_kernel = result.has_cube_kernel || cores->cube != 0;

@@ -1,5 +1,6 @@
 #include <map>
 
+#include <algorithm>
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
@@ -39,7 +40,59 @@ std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const Dev
   return scopes;
 }
 
+/// Whether the tokens are only names with commas between them, once their address spaces are gone, and have some.
+bool AreNamesInAddressSpaces(const TokenList& tokens, size_t first, size_t end) {
+  size_t plain = 0;
+  for (size_t at = first; at < end; ++at) {
+    if (AddressSpaceOf(tokens[at])) continue;
+    if (plain++ % 2 == 0 ? !tokens[at].is_identifier() : tokens[at] != ",") return false;
+  }
+  return plain < end - first;
+}
+
 }  // namespace
+
+void MergeSpecializations(const TokenList& tokens, Editor& editor) {
+  // The index after the name of the latest template of each name.
+  std::map<std::string_view, size_t> templates;
+  const auto end_of = [&](size_t at) {
+    while (at < tokens.size() && tokens[at] != ";") at = tokens.Skip(at);
+    return at;
+  };
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if ((tokens[at] != "struct" && tokens[at] != "class") || tokens[at - 1] != ">" || tokens.SectionOf(at).is_sdk)
+      continue;
+    const std::string_view name = tokens[at + 1].text;
+    if (tokens[at + 2] == "{" || tokens[at + 2] == ":") templates[name] = at + 2;
+    const size_t body = tokens[at + 2] == "<" ? tokens.SkipAngles(at + 2) : 0;
+    const bool is_partial = tokens[at - 2] != "<";
+    if (body == 0 || !is_partial || !templates.contains(name) || !AreNamesInAddressSpaces(tokens, at + 3, body - 1))
+      continue;
+    const size_t begin = tokens.FindAngleOpening(at - 1) - 1;
+    const size_t primary = templates[name];
+    const size_t primary_begin = tokens.FindAngleOpening(primary - 3) - 1;
+    // With other parameters, it specialises something besides the address space.
+    if (Spell(tokens, begin, at, AddressSpaces::kKept) !=
+        Spell(tokens, primary_begin, primary - 2, AddressSpaces::kKept))
+      continue;
+    if (Spell(tokens, body, end_of(body), AddressSpaces::kDropped) !=
+        Spell(tokens, primary, end_of(primary), AddressSpaces::kDropped)) {
+      editor.Refuse(at + 1, fmt::format("this specialisation of {} differs from the template only in address space and "
+                                        "has another body, and Belay cannot tell the two apart",
+                                        name));
+    }
+    editor.Erase(begin, end_of(body) + 1);
+  }
+}
+
+void DropDeclarationsOfBuiltIns(const TokenList& tokens, Editor& editor) {
+  constexpr std::string_view kBuiltIns[] = {"get_block_idx", "get_block_num", "get_subblockid", "get_subblockdim"};
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const bool is_declaration = tokens[at + 1] == "(" && tokens[at + 3] == ";" && tokens[at - 1].text.ends_with("_t");
+    if (is_declaration && std::ranges::count(kBuiltIns, tokens[at].text) != 0)
+      editor.Erase(FindStatementStart(tokens, at), at + 4);
+  }
+}
 
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            const RewriteSettings& settings, Editor& editor) {

@@ -58,8 +58,8 @@ inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void
   belay_configure_launch(blocks, dynamic_ub_bytes, stream);
 }
 
-/// The pending launch starts only when all of its cores are free.
-BELAY_API void UseBatchMode();
+/// Marks the pending launch as an operator's. In batch mode it starts only when all of its cores are free.
+BELAY_API void ConfigureOperatorLaunch(bool is_batch_mode);
 
 /// The older spelling, whose second argument is a pointer that no chip uses.
 template <typename Unused, typename = std::enable_if_t<std::is_pointer_v<Unused> || std::is_null_pointer_v<Unused>>>
