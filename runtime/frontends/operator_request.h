@@ -16,6 +16,7 @@ struct OperatorRequest {
 
   Values folder, type, inputs, attributes, outputs, expected, relative_tolerance, absolute_tolerance;
   Values shapes, types, formats, seed, extents, sweep, list, compile, sources, kernel;
+  Values origins, omitted, in_place, deterministic, jobs, json, tile_only;
   Values compiler_options;
   /// For npu_op_code_gen: where to write the aclnn calls of the operators in `sources`.
   Values aclnn_folder;
@@ -40,10 +41,18 @@ inline constexpr OperatorOption kOperatorOptions[] = {
     {"--shape", &OperatorRequest::shapes, "NAME=SHAPE", "An output's shape, in place of inference"},
     {"--type", &OperatorRequest::types, "NAME=TYPE", "An output's type, in place of inference"},
     {"--format", &OperatorRequest::formats, "NAME=FORMAT", "A tensor's layout, such as FRACTAL_NZ"},
+    {"--origin", &OperatorRequest::origins, "NAME=[FORMAT:]SHAPE", "The logical shape that a stored one stands for"},
+    {"--omit", &OperatorRequest::omitted, "NAME", "Leave out an optional output"},
+    {"--in-place", &OperatorRequest::in_place, "OUTPUT=INPUT", "Give an output the memory of an input"},
+    {"--deterministic", &OperatorRequest::deterministic, nullptr, "Ask the operator for reproducible results"},
     {"--seed", &OperatorRequest::seed, "N", "For generated inputs; the default is 0"},
     {"--dim", &OperatorRequest::extents, "NAME=N", "A named extent; for --sweep also LEAST..MOST"},
     {"--sweep", &OperatorRequest::sweep, nullptr, "Check many shapes, around the boundaries of blocks, cores and keys"},
+    {"--jobs", &OperatorRequest::jobs, "N",
+     "Cases of a sweep to run side by side; the default is one for each processor"},
     {"--list", &OperatorRequest::list, nullptr, "Print the operator's parameters and types, and stop"},
+    {"--json", &OperatorRequest::json, nullptr, "Make --list print JSON"},
+    {"--tile-only", &OperatorRequest::tile_only, nullptr, "Run the tiling function with integer checks, and stop"},
     {"--compile", &OperatorRequest::compile, "KEY", "Compile the kernel for a tiling key, and stop"},
     {"--source", &OperatorRequest::sources, "FILE", "More host code"},
     {"--kernel", &OperatorRequest::kernel, "FILE", "The kernel's source, if it is not found"},

@@ -9,22 +9,6 @@ namespace {
 
 using detail::AttributeType;
 
-std::string_view NameOf(AttributeType type) {
-  // clang-format off
-  switch (type) {
-    case AttributeType::kBool: return "bool";
-    case AttributeType::kInt: return "int";
-    case AttributeType::kFloat: return "float";
-    case AttributeType::kString: return "string";
-    case AttributeType::kBoolList: return "list of bool";
-    case AttributeType::kIntList: return "list of int";
-    case AttributeType::kFloatList: return "list of float";
-    case AttributeType::kIntLists: return "list of lists of int";
-  }
-  // clang-format on
-  __builtin_unreachable();
-}
-
 /// FRACTAL_NZ keeps a matrix of M by N as [N / n0, M / m0, m0, n0].
 gert::Shape OriginShape(const TensorView& view, ge::Format format) {
   if (view.origin_shape) return ToShape(*view.origin_shape);
@@ -98,11 +82,28 @@ Operands ToOperands(const OrderedTensors& tensors, const std::vector<TypeAndForm
       gert::StorageShape shape;
       shape.MutableStorageShape() = ToShape(view.shape);
       shape.MutableOriginShape() = OriginShape(view, format);
-      const gert::StorageFormat formats = {IsPlain(format) ? format : ge::FORMAT_ND, format};
+      const gert::StorageFormat formats = {view.origin_format.value_or(IsPlain(format) ? format : ge::FORMAT_ND),
+                                           format};
       operands[i].emplace_back(shape, formats, gert::kOnHost, view.type, view.data);
     }
   }
   return operands;
+}
+
+std::string_view NameOf(AttributeType type) {
+  // clang-format off
+  switch (type) {
+    case AttributeType::kBool: return "bool";
+    case AttributeType::kInt: return "int";
+    case AttributeType::kFloat: return "float";
+    case AttributeType::kString: return "string";
+    case AttributeType::kBoolList: return "list of bool";
+    case AttributeType::kIntList: return "list of int";
+    case AttributeType::kFloatList: return "list of float";
+    case AttributeType::kIntLists: return "list of lists of int";
+  }
+  // clang-format on
+  __builtin_unreachable();
 }
 
 std::string ListNames(const std::vector<ParameterDefinition>& parameters) {

@@ -19,6 +19,7 @@ struct TensorView {
   std::optional<ge::Format> format;
   /// For a format such as FRACTAL_NZ, the shape that the stored one stands for. By default it has no padding.
   std::optional<std::vector<int64_t>> origin_shape;
+  std::optional<ge::Format> origin_format;
 };
 
 /// A dynamic parameter may have several tensors, and an optional one may be left out.
@@ -28,6 +29,8 @@ struct Arguments {
   Tensors inputs;
   /// One that is left out has its default.
   std::map<std::string, detail::Attribute> attributes;
+  /// For outputs that the caller lets share the memory of an input, the name of that input.
+  std::map<std::string, std::string> in_place = {};
 };
 
 // The rest puts arguments in the order of the definition. Each function throws Error for one that does not fit it.
@@ -46,6 +49,9 @@ std::vector<TypeAndFormat> TypesAndFormatsOf(const OrderedTensors& tensors);
 
 /// The tensors as host functions see them. `kinds` give the formats that the views leave open.
 Operands ToOperands(const OrderedTensors& tensors, const std::vector<TypeAndFormat>& kinds);
+
+/// Such as "list of int".
+std::string_view NameOf(detail::AttributeType type);
 
 /// Such as "x, bias (optional)" and "axis (int)", for messages.
 std::string ListNames(const std::vector<ParameterDefinition>& parameters);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "belay/tiling/op/integer_checks.h"
 #include "belay/tiling/op/template_key.h"
 #include "runtime/base/error.h"
 #include "runtime/host/for_libraries.h"
@@ -92,7 +93,8 @@ size_t Call::ParameterOfOutput(size_t output) const {
 std::optional<size_t> Call::InputUpdatedBy(size_t output) const {
   const size_t parameter = ParameterOfOutput(output);
   const size_t instance = output - node_.outputs.parameters[parameter].GetInstanceStart();
-  const std::optional<size_t> input = signature_.InputUpdatedBy(parameter);
+  const std::optional<size_t> input =
+      shared_inputs_.contains(parameter) ? shared_inputs_.at(parameter) : signature_.InputUpdatedBy(parameter);
   if (!input || node_.inputs.Find(*input, instance) == nullptr) return std::nullopt;
   return node_.inputs.parameters[*input].GetInstanceStart() + instance;
 }
@@ -115,7 +117,14 @@ void Call::RunTiling() {
     Invoke("tiling parse", functions.parse);
   }
   node_.determinism = detail::DeterminismLevel();
+  detail::TakeIntegerFault();
   Invoke("tiling", functions.tiling);
+  if (const std::optional<detail::IntegerFault> overflow = detail::TakeIntegerFault()) {
+    HostFault fault("the tiling function of {} accepts this shape, though {}; refuse it, or count in 64 bits",
+                    signature_.type, overflow->message);
+    fault.place = overflow->place;
+    throw std::move(fault);
+  }
   if (node_.choices.key == INVALID_TILING_KEY)
     throw HostFault("the tiling function of {} set no valid key", signature_.type);
   if (node_.choices.blocks == 0 && node_.choices.simt_grid.x == 0)

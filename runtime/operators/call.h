@@ -37,7 +37,9 @@ class Call {
 
   /// The parameter that an output tensor belongs to.
   size_t ParameterOfOutput(size_t output) const;
-  /// The input tensor whose memory an output tensor shares, because their parameters have one name.
+  /// Makes an output parameter share the memory of an input, as it does of one that has its name.
+  void ShareMemory(size_t output, size_t input) { shared_inputs_[output] = input; }
+  /// The input tensor whose memory an output tensor shares.
   std::optional<size_t> InputUpdatedBy(size_t output) const;
 
   /// False if every output is empty.
@@ -57,6 +59,7 @@ class Call {
   std::shared_ptr<void> compile_info_;
   std::unique_ptr<uint8_t[]> tiling_data_, workspaces_;
   gert::ComputeNodeInfo node_;
+  std::map<size_t, size_t> shared_inputs_;
 };
 
 /// Such as "float16[8, 1024]".

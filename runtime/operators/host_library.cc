@@ -56,7 +56,7 @@ Command Joined(Command first, const Command& second) {
 /// must not make the statics of inline functions unique in the process, or every project would share them.
 CachedFile Compile(const Command& clang, const Command& options, const fs::path& source,
                    const std::function<void()>& announce) {
-  return BuildThroughCache(HashRequest(Joined(Joined(clang, options), {source})), [&](const fs::path& output) {
+  return BuildThroughCache(HashClangRequest(Joined(Joined(clang, options), {source})), [&](const fs::path& output) {
     announce();
     const std::string rule = output.string() + ".d", errors = output.string() + ".errors";
     const Command rest = Joined(options, {"-c", source, "-MD", "-MF", rule, "-o", output});
@@ -71,8 +71,23 @@ CachedFile Compile(const Command& clang, const Command& options, const fs::path&
   });
 }
 
-/// Sources that may define what a header declares: beside it, or in the same place under `src`.
+/// The headers by which repositories declare parts of the vendor's closed host libraries, and Belay's stand-in for
+/// each.
+constexpr std::pair<std::string_view, std::string_view> kStandIns[] = {{"op_cache_tiling.h", "matmul_tiling"},
+                                                                       {"tbe_tiling_api.h", "convolution_tiling"},
+                                                                       {"runtime_kb_api.h", "tuning_bank"},
+                                                                       {"tuning_tiling_registry.h", "tuning_classes"},
+                                                                       {"tuning_bank_key_registry.h", "tuning_keys"}};
+
+/// Sources that may define what a header declares: a stand-in, or else those beside it or in the same place under
+/// `src`.
 std::vector<fs::path> SourcesOf(const fs::path& header) {
+  for (const auto& [name, stand_in] : kStandIns) {
+    if (header.filename() != name) continue;
+    return {StoreInCache(fmt::format("#include \"{}\"\n#include \"belay/tiling/op/stand_ins/{}.inc\"\n",
+                                     fs::canonical(header).string(), stand_in),
+                         ".cpp")};
+  }
   fs::path under_src;
   for (const fs::path& part : header)
     under_src /= part == "include" || part == "inc" || part == "pkg_inc" ? "src" : part;
@@ -85,11 +100,25 @@ std::vector<fs::path> SourcesOf(const fs::path& header) {
   return sources;
 }
 
+/// Points clang's integer checks at the tiling library, since their own runtime need not be installed.
+std::string PreludeFor(const HostCode& code) {
+  std::string text = "#include \"belay/tiling/op/standard_headers.h\"\n";
+  if (!code.checks_integers) return text;
+  const auto redirect = [&](std::string_view check, std::string_view hook) {
+    text += fmt::format("__asm__(\".weakref __ubsan_handle_{}, belay_tiling_hook_{}\");\n", check, hook);
+  };
+  for (const char* check : {"implicit_conversion", "mul_overflow", "add_overflow"}) redirect(check, check);
+  for (const char* check : {"sub_overflow", "negate_overflow", "divrem_overflow"}) redirect(check, "other_overflow");
+  return text;
+}
+
 class HostBuild {
  public:
   /// Libraries with different `tag`s are different files, which a process loads separately.
   explicit HostBuild(const HostCode& code, std::string tag = "alone") : code_(code), tag_(std::move(tag)) {
-    const fs::path prelude = StoreInCache("#include \"belay/tiling/op/standard_headers.h\"\n", ".h");
+    const fs::path prelude = StoreInCache(PreludeFor(code), ".h");
+    if (code.checks_integers)
+      clang_.emplace_back("-fsanitize=implicit-integer-truncation,signed-integer-overflow,unsigned-integer-overflow");
     Append(clang_, Installation::Get().shared_flags);
     const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
     Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), prelude, [] {}).path});
@@ -104,7 +133,7 @@ class HostBuild {
       for (const std::string& header : std::exchange(headers_, {})) {
         if (header.starts_with("/usr/")) continue;
         for (const fs::path& source : SourcesOf(header)) {
-          if (!compiled_.contains(source)) more.insert(source);
+          if (!compiled_.contains(fs::canonical(source))) more.insert(source);
         }
       }
       if (more.empty())
@@ -171,7 +200,7 @@ class HostBuild {
       }
       return Dependencies();
     };
-    return BuildThroughCache(HashRequest(command)
+    return BuildThroughCache(HashClangRequest(command)
                                  .AddIdentity(belay.library_folder / "libbelay_tiling.so")
                                  .Add(is_last_try ? "last try" : ""),
                              link)
@@ -221,8 +250,10 @@ detail::Registry& LoadHostCode(const HostCode& code) {
     registry = &Load(own);
     if (code.dependency_sources.empty() || !LacksTiling(*registry)) return;
     // The two libraries fill one registry, so this pair of them must be loaded afresh and under names of its own.
-    const HostCode others = {
-        .sources = code.dependency_sources, .shared_options = code.shared_options, .on_compile = code.on_compile};
+    const HostCode others = {.sources = code.dependency_sources,
+                             .shared_options = code.shared_options,
+                             .on_compile = code.on_compile,
+                             .checks_integers = code.checks_integers};
     const fs::path dependencies = HostBuild(others, own.filename()).Run();
     registry = &Load(HostBuild(code, dependencies.filename()).Run(), dependencies);
   });

@@ -17,6 +17,7 @@ struct HostCode {
   Command own_options;     ///< For `sources`.
   Command shared_options;  ///< For them, and for the sources of the headers that they share with other operators.
   CompileNotice on_compile;
+  bool checks_integers = false;
 };
 
 /// Compiles through the cache and loads the result, which stays loaded. Returns what it has registered.

@@ -93,8 +93,13 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
     for (size_t instance = 0; instance < hints[parameter].count; ++instance) {
       std::optional<std::vector<int64_t>> shape =
           ExtentsOf(call.node().outputs.Find(parameter, instance)->GetOriginShape());
+      bool is_left_unset = false;
       if (instance < hints[parameter].shapes.size()) {
         shape = hints[parameter].shapes[instance];
+      } else if (has_inferred_shapes && !call.node().outputs_given_to_inference.contains(outputs.size())) {
+        const std::optional<std::vector<int64_t>> leaders = ShapeOfLeader(call, parameter, instance);
+        is_left_unset = !leaders;
+        if (leaders) shape = leaders;
       } else if (!has_inferred_shapes || std::ranges::any_of(*shape, [](int64_t extent) { return extent < 0; })) {
         shape = ShapeOfLeader(call, parameter, instance);
       }
@@ -103,7 +108,8 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
                          .type = *kind.type,
                          .other_type = OtherType(candidates, parameter),
                          .format = *kind.format,
-                         .shape = std::move(shape)});
+                         .shape = std::move(shape),
+                         .is_left_unset = is_left_unset});
     }
   }
   return outputs;

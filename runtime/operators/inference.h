@@ -25,6 +25,8 @@ struct InferredOutput {
   ge::Format format = ge::FORMAT_ND;
   /// Empty if the operator does not say. For an output that the kernel shapes, it is the largest shape.
   std::optional<std::vector<int64_t>> shape;
+  /// The operator's shape inference never asked for this output, which therefore has a scalar's shape.
+  bool is_left_unset = false;
 };
 
 /// In the order of the definition. Throws Error if the arguments do not fit it, or the operator refuses them.

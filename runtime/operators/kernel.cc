@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <iterator>
+#include <sstream>
+
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cached_build.h"
@@ -17,11 +20,13 @@ namespace fs = std::filesystem;
 
 /// The part before the marker is the same for every operator, so it is precompiled once.
 constexpr std::string_view kWrapper = R"(#undef BELAY_LANGUAGE_ASC
+#include "asc_devkit_version.h"
 #include "kernel_operator.h"
 #include "belay/basic_api/optional/operator_kernel.h"
 #include "belay/tiling/op/template_key.h"
 using belay_end_of_preamble = void;
 #define TILING_KEY_VAR {key}UL
+#define DETERMINISTIC_MODE {deterministic:d}
 {macros}{structs}#include "{file}"
 
 extern "C" __attribute__((visibility("default"))) size_t belay_launch_operator(
@@ -30,6 +35,7 @@ extern "C" __attribute__((visibility("default"))) size_t belay_launch_operator(
   return ::belay::detail::LaunchOperator(&belay_operator_entry, blocks, dynamic_ub_bytes, is_batch_mode, stream,
                                          addresses, count);
 }}
+extern "C" __attribute__((visibility("default"))) const char* belay_keys_of_operator() {{ return belay_declared_keys; }}
 )";
 
 std::string DefineMacros(const Signature& signature, const Combination& combination) {
@@ -61,21 +67,22 @@ compiler::SourceFilter FilterFor(const Specialization& variant) {
 
 }  // namespace
 
-KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
-                          const CompileNotice& on_compile) {
+LoadedKernel LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
+                        const CompileNotice& on_compile) {
   if (!fs::is_regular_file(source.file))
     throw Error("the kernel of {} is missing: {}", signature.type, source.file.string());
   const TilingStructs structs = DefineTilingStructs(signature, variant.key);
-  const std::string wrapper = fmt::format(kWrapper, fmt::arg("key", variant.key),
-                                          fmt::arg("macros", DefineMacros(signature, variant.combination)),
-                                          fmt::arg("structs", structs.definitions),
-                                          fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
+  const std::string wrapper = fmt::format(
+      kWrapper, fmt::arg("key", variant.key), fmt::arg("deterministic", variant.is_deterministic),
+      fmt::arg("macros", DefineMacros(signature, variant.combination)), fmt::arg("structs", structs.definitions),
+      fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
   Command arguments = {compiler::StoreInCache(wrapper, ".asc"), "-shared", "-w",
                        "-I" + source.file.parent_path().string()};
   belay::Append(arguments, source.options);
   belay::Append(arguments, {fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
                             fmt::format("--npu-soc={}", signature.part->name)});
   if (variant.instrumentation == Instrumentation::kForChecker) arguments.emplace_back("--sanitizer");
+  if (!ProcessSettings().cover.empty()) arguments.emplace_back("--cover");
   const auto announce = [&] {
     if (on_compile) on_compile(fmt::format("{} for tiling key {}", source.file.filename().string(), variant.key));
   };
@@ -85,7 +92,10 @@ KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& varia
   void* const handle = dlopen(library.c_str(), RTLD_NOW);
   void* const launcher = handle != nullptr ? dlsym(handle, "belay_launch_operator") : nullptr;
   if (launcher == nullptr) throw Error("cannot load the kernel of {}: {}", signature.type, dlerror());
-  return reinterpret_cast<KernelLauncher>(launcher);
+  std::istringstream keys(reinterpret_cast<const char* (*)()>(dlsym(handle, "belay_keys_of_operator"))());
+  LoadedKernel kernel = {reinterpret_cast<KernelLauncher>(launcher), {std::istream_iterator<uint64_t>(keys), {}}};
+  kernel.declared_keys.insert(variant.key);
+  return kernel;
 }
 
 }  // namespace belay::operators

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "runtime/base/process.h"
 #include "runtime/operators/combination.h"
@@ -12,6 +13,8 @@ namespace belay::operators {
 struct KernelSource {
   std::filesystem::path file;
   Command options;  ///< For belay-cc.
+  /// The file of the project or its repository that has turned auto-sync off, if one has.
+  std::filesystem::path auto_sync_off_in = {};
 };
 
 /// The checker sees raw pointers only in a kernel that was built for it.
@@ -21,6 +24,7 @@ struct KernelVariant {
   Combination combination;
   uint64_t key = 0;
   Instrumentation instrumentation = Instrumentation::kNone;
+  bool is_deterministic = false;
 
   auto operator<=>(const KernelVariant&) const = default;
 };
@@ -29,8 +33,14 @@ struct KernelVariant {
 using KernelLauncher = size_t (*)(uint32_t blocks, uint32_t dynamic_ub_bytes, bool is_batch_mode, void* stream,
                                   void* const* addresses, size_t count);
 
+struct LoadedKernel {
+  KernelLauncher launch;
+  /// The tiling keys that the source has for these types, its own among them.
+  std::set<uint64_t> declared_keys;
+};
+
 /// Compiles through the cache. The kernel stays loaded.
-KernelLauncher LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
-                          const CompileNotice& on_compile);
+LoadedKernel LoadKernel(const Signature& signature, const KernelVariant& variant, const KernelSource& source,
+                        const CompileNotice& on_compile);
 
 }  // namespace belay::operators

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "belay/host/coverage.h"
 #include "runtime/operators/kernel.h"
 
 namespace belay::operators {
@@ -20,14 +21,20 @@ class KernelCache {
       : signature_(signature), find_source_(std::move(find_source)), on_compile_(std::move(on_compile)) {}
 
   /// Throws Error or ToolFailed if the variant does not build. Safe from any thread.
-  KernelLauncher Get(const KernelVariant& variant);
+  const LoadedKernel& Get(const KernelVariant& variant);
+
+  /// For BELAY_COVER: counts a launch of a variant that has been loaded.
+  void CountLaunch(const KernelVariant& variant);
+
+  KernelSource FindSource() const { return find_source_(); }
 
  private:
   const Signature& signature_;
   const SourceFinder find_source_;
   const CompileNotice on_compile_;
   std::mutex mutex_;
-  std::map<KernelVariant, KernelLauncher> loaded_;
+  std::map<KernelVariant, LoadedKernel> loaded_;
+  std::map<KernelVariant, BelayCoverageUnit> key_counters_;
 };
 
 }  // namespace belay::operators

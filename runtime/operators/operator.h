@@ -37,6 +37,8 @@ class Operator {
     return {signature_, kernels_, arguments, outputs};
   }
 
+  KernelSource FindKernel() const { return kernels_.FindSource(); }
+
   /// Builds a variant of the kernel without running it.
   void Compile(const KernelVariant& variant) const { kernels_.Get(variant); }
 

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "runtime/base/settings.h"
+#include "runtime/host/for_libraries.h"
 #include "runtime/host/process.h"
 #include "runtime/host/scoped_tools.h"
 #include "runtime/operators/device_buffer.h"
@@ -19,10 +21,6 @@ std::vector<TensorView> Flatten(const OrderedTensors& tensors) {
 }
 
 bool IsChecked(Reporting reporting) { return reporting == Reporting::kCheckAndCollect || detail::IsChecking(); }
-
-Instrumentation InstrumentationFor(Reporting reporting) {
-  return IsChecked(reporting) ? Instrumentation::kForChecker : Instrumentation::kNone;
-}
 
 /// Takes the current device's findings for as long as it lives.
 class FindingCollector {
@@ -67,6 +65,14 @@ PreparedCall::PreparedCall(const Signature& signature, KernelCache& kernels, con
   call_ =
       std::make_unique<Call>(signature, ToOperands(ordered_inputs, combination_.inputs),
                              ToOperands(ordered_outputs, combination_.outputs), OrderAttributes(signature, arguments));
+  for (const auto& [output_name, input_name] : arguments.in_place) {
+    const std::optional<size_t> output = FindNamed(signature.outputs, output_name);
+    const std::optional<size_t> input = FindNamed(signature.inputs, input_name);
+    if (!output || !input || ordered_inputs[*input].empty())
+      throw Error("{} cannot update {} in place as {}; its outputs are {}, and the input must be given", signature.type,
+                  input_name, output_name, ListNames(signature.outputs));
+    call_->ShareMemory(*output, *input);
+  }
   declared_outputs_ = call_->node().outputs.tensors;
   call_->RunTiling();
 }
@@ -77,7 +83,8 @@ std::optional<Tiling> PreparedCall::tiling() const {
   return Tiling{.key = node.choices.key,
                 .blocks = node.choices.blocks,
                 .workspace_bytes = call_->workspace_bytes(),
-                .data_bytes = node.tiling_data->GetDataSize()};
+                .data_bytes = node.tiling_data->GetDataSize(),
+                .asks_determinism = node.was_asked_determinism};
 }
 
 std::vector<std::vector<int64_t>> PreparedCall::OutputShapes() const {
@@ -93,32 +100,47 @@ bool PreparedCall::IsInitialized(size_t output) const {
 
 RunResult PreparedCall::Run(Reporting reporting) {
   if (!call_->NeedsKernel()) return {.has_completed = true};
-  const KernelLauncher kernel = Kernel(InstrumentationFor(reporting));
-  if (reporting == Reporting::kToProcess) return {.has_completed = CopyAndRun(kernel)};
+  // The kernel is compiled before any other thread is kept waiting for the device's findings.
+  kernels_->Get(VariantFor(reporting));
+  if (reporting == Reporting::kToProcess) return {.has_completed = CopyAndRun(reporting)};
   FindingCollector collector(reporting);
-  const bool has_completed = CopyAndRun(kernel);
+  const bool has_completed = CopyAndRun(reporting);
   return {.has_completed = has_completed, .findings = collector.Finish()};
 }
 
 void PreparedCall::LoadKernel() {
-  if (call_->NeedsKernel()) Kernel(InstrumentationFor(Reporting::kToProcess));
+  if (call_->NeedsKernel()) kernels_->Get(VariantFor(Reporting::kToProcess));
+}
+
+std::set<uint64_t> PreparedCall::DeclaredKeys() {
+  return call_->NeedsKernel() ? kernels_->Get(VariantFor(Reporting::kToProcess)).declared_keys : std::set<uint64_t>();
 }
 
 void PreparedCall::Launch(const Addresses& addresses, void* stream) {
-  if (call_->NeedsKernel()) LaunchKernel(Kernel(InstrumentationFor(Reporting::kToProcess)), addresses, stream);
+  if (call_->NeedsKernel()) LaunchKernel(Reporting::kToProcess, addresses, stream);
 }
 
-KernelLauncher PreparedCall::Kernel(Instrumentation instrumentation) {
-  return kernels_->Get(
-      {.combination = combination_, .key = call_->node().choices.key, .instrumentation = instrumentation});
+KernelVariant PreparedCall::VariantFor(Reporting reporting) const {
+  return {.combination = combination_,
+          .key = call_->node().choices.key,
+          .instrumentation = IsChecked(reporting) ? Instrumentation::kForChecker : Instrumentation::kNone,
+          .is_deterministic = call_->node().determinism != 0};
 }
 
-void PreparedCall::LaunchKernel(KernelLauncher kernel, const Addresses& addresses, void* stream) {
+void PreparedCall::LaunchKernel(Reporting reporting, const Addresses& addresses, void* stream) {
+  const KernelVariant variant = VariantFor(reporting);
+  const KernelLauncher kernel = kernels_->Get(variant).launch;
+  kernels_->CountLaunch(variant);
+  if (IsChecked(reporting) && call_->node().workspaces->GetSize() == 0) {
+    detail::WarnAtFunction(reinterpret_cast<const void*>(call_->signature().functions->tiling),
+                           "the tiling function sets no workspace size, which can fault on the device even if the "
+                           "kernel uses none; set GetWorkspaceSizes(1)[0], to 0 if need be");
+  }
   call_->node().outputs.tensors = declared_outputs_;
   operators::Launch(*call_, combination_, kernel, addresses, stream);
 }
 
-bool PreparedCall::CopyAndRun(KernelLauncher kernel) {
+bool PreparedCall::CopyAndRun(Reporting reporting) {
   const gert::ComputeNodeInfo& node = call_->node();
   std::vector<DeviceBuffer> buffers;
   Addresses addresses;
@@ -140,7 +162,7 @@ bool PreparedCall::CopyAndRun(KernelLauncher kernel) {
     if (outputs_[i].data != nullptr) std::memcpy(addresses.outputs[i], outputs_[i].data, bytes);
   }
   addresses.workspace = buffers.emplace_back(call_->workspace_bytes()).get();
-  LaunchKernel(kernel, addresses, nullptr);
+  LaunchKernel(reporting, addresses, nullptr);
   if (aclrtSynchronizeStream(nullptr) != ACL_SUCCESS) return false;
   for (size_t i = 0; i < outputs_.size(); ++i) {
     if (outputs_[i].data != nullptr)

@@ -15,6 +15,7 @@ struct Tiling {
   uint32_t blocks = 0;
   uint64_t workspace_bytes = 0;
   size_t data_bytes = 0;
+  bool asks_determinism = false;  ///< It has called GetDeterministic.
 };
 
 /// Where the findings of a run go. If the process's settings turn the checker on, that also reports them in any case.
@@ -54,13 +55,15 @@ class PreparedCall {
 
   /// Builds the kernel now, so that Launch need not.
   void LoadKernel();
+  /// The tiling keys that the kernel has for these types. It is built if it has not been.
+  std::set<uint64_t> DeclaredKeys();
   /// For data that is on the device already. A fault in the kernel stays with the stream.
   void Launch(const Addresses& addresses, void* stream);
 
  private:
-  KernelLauncher Kernel(Instrumentation instrumentation);
-  void LaunchKernel(KernelLauncher kernel, const Addresses& addresses, void* stream);
-  bool CopyAndRun(KernelLauncher kernel);
+  KernelVariant VariantFor(Reporting reporting) const;
+  void LaunchKernel(Reporting reporting, const Addresses& addresses, void* stream);
+  bool CopyAndRun(Reporting reporting);
 
   KernelCache* kernels_;
   std::vector<TensorView> inputs_;

@@ -8,6 +8,7 @@
 #include "runtime/base/settings.h"
 #include "runtime/compiler/driver/options.h"
 #include "runtime/operators/host_library.h"
+#include "runtime/operators/kernel_build.h"
 #include "runtime/operators/source_files.h"
 
 namespace belay::operators {
@@ -46,11 +47,14 @@ const detail::Part& ChoosePart(const detail::Part* wanted, const compiler::Optio
 }  // namespace
 
 Project::Project(ProjectOptions options) : options_(std::move(options)) {
+  libraries_.TakeFrom(options_.compiler_options);
   const compiler::Options compiler_options = compiler::ParseOptions(options_.compiler_options);
   options_.part = &ChoosePart(options_.part, compiler_options);
   const detail::Arch arch = options_.part->arch;
   fs::path& folder = options_.folder;
-  HostCode host = {.shared_options = compiler_options.preprocessor_flags, .on_compile = options_.on_compile};
+  HostCode host = {.shared_options = compiler_options.preprocessor_flags,
+                   .on_compile = options_.on_compile,
+                   .checks_integers = options_.checks_integers};
   if (!folder.empty()) {
     if (!fs::is_directory(folder / "op_host"))
       throw Error("{} is no operator project, since it has no folder op_host", folder.string());
@@ -61,9 +65,11 @@ Project::Project(ProjectOptions options) : options_(std::move(options)) {
     repository_ = Repository::Around(folder);
   }
   if (repository_) {
+    repository_->FindLibraries(libraries_);
     Append(host.shared_options, repository_->HostIncludes(folder));
     host.dependency_sources = DependencySourcesOf(*repository_, folder, arch);
   }
+  Append(host.shared_options, libraries_.HostIncludes());
   for (const fs::path& source : options_.host_sources) {
     if (!fs::is_regular_file(source)) throw Error("no such file: {}", source.string());
     host.sources.push_back(fs::canonical(source));
@@ -107,13 +113,17 @@ Signature Project::ChooseOperator() const {
 
 KernelSource Project::KernelOf(const Signature& signature) const {
   const fs::path kernel_folder = options_.folder / "op_kernel";
-  KernelSource source = {
-      .file = options_.kernel_file.empty() ? FindKernelFile(signature, kernel_folder) : options_.kernel_file,
-      .options = {"-I" + kernel_folder.string()}};
+  const KernelBuild build = options_.folder.empty() ? KernelBuild() : ReadKernelBuild(options_.folder, signature);
+  KernelSource source = {.file = options_.kernel_file, .options = {"-I" + kernel_folder.string()}};
+  if (source.file.empty() && fs::is_regular_file(kernel_folder / build.file)) source.file = kernel_folder / build.file;
+  if (source.file.empty()) source.file = FindKernelFile(signature, kernel_folder);
+  Append(source.options, build.options);
+  if (!build.auto_sync_off_in.empty()) source.options.emplace_back("--cce-auto-sync=off");
   // The caller's options come later, and so win.
-  if (!options_.folder.empty() && TurnsAutoSyncOff(options_.folder)) source.options.emplace_back("--cce-auto-sync=off");
   Append(source.options, options_.compiler_options);
-  if (repository_) Append(source.options, repository_->KernelIncludes());
+  if (!compiler::ParseOptions(source.options).auto_sync) source.auto_sync_off_in = build.auto_sync_off_in;
+  if (repository_) Append(source.options, repository_->KernelIncludes(libraries_));
+  Append(source.options, libraries_.KernelIncludes());
   return source;
 }
 

@@ -26,6 +26,8 @@ struct ProjectOptions {
   /// As belay-cc takes them. -I and -D go to both sides, and the rest to the kernel.
   Command compiler_options;
   CompileNotice on_compile;
+  /// Builds the host code so that tiling fails where it cuts a large count to 32 bits.
+  bool checks_integers = false;
 };
 
 class Project {
@@ -43,6 +45,7 @@ class Project {
  private:
   ProjectOptions options_;
   std::optional<Repository> repository_;
+  Libraries libraries_;
   detail::Registry* registry_ = nullptr;
 };
 

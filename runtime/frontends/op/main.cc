@@ -1,4 +1,5 @@
 // belay-op, the program that `belay op` runs. It links the runtime and tiling, as `belay` itself does not.
+#include "runtime/frontends/op/describe.h"
 #include "runtime/frontends/op/plan.h"
 #include "runtime/frontends/op/run.h"
 #include "runtime/frontends/op/sweep.h"
@@ -17,16 +18,10 @@ void WriteAclnn(const OpOptions& options) {
   }
 }
 
-void List(const operators::Signature& signature) {
-  using operators::ListNames;
-  fmt::print("{} on {}\ninputs: {}\noutputs: {}\nattributes: {}\ntypes:{}\n", signature.type, signature.part->name,
-             ListNames(signature.inputs), ListNames(signature.outputs), ListNames(signature.attributes),
-             operators::ListCombinations(signature));
-}
-
 void CompileOnly(const Operator& op, const OpOptions& options) {
   const operators::Combination combination = Plan(op, options, Plan::Purpose::kTilingOnly).SuggestCombination();
-  for (const uint64_t key : options.keys_to_compile) op.Compile({.combination = combination, .key = key});
+  for (const uint64_t key : options.keys_to_compile)
+    op.Compile({.combination = combination, .key = key, .is_deterministic = options.is_deterministic});
 }
 
 void Main(const OperatorRequest& request) {
@@ -36,7 +31,11 @@ void Main(const OperatorRequest& request) {
     case OpOptions::Action::kWriteAclnn:
       return WriteAclnn(options);
     case OpOptions::Action::kList:
-      return List(Operator(options.project).signature());
+      return fmt::print("{}", DescribeOperator(Operator(options.project).signature()));
+    case OpOptions::Action::kListAsJson:
+      return fmt::print("{}", DescribeOperatorAsJson(Operator(options.project).signature()));
+    case OpOptions::Action::kTileOnly:
+      return TileOnce(Operator(options.project), options);
     case OpOptions::Action::kCompile:
       return CompileOnly(Operator(options.project), options);
     case OpOptions::Action::kRun:

@@ -1,6 +1,9 @@
 #include "runtime/frontends/op/options.h"
 
 #include <charconv>
+#include <thread>
+
+#include "runtime/operators/device_buffer.h"
 
 namespace belay::frontends {
 namespace {
@@ -42,16 +45,33 @@ uint64_t ParseKey(const std::string& text) {
   return key;
 }
 
+Origin ParseOrigin(const std::string& text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos) return {.shape = text};
+  return {.format = ParseFormat(text.substr(0, colon)), .shape = text.substr(colon + 1)};
+}
+
+size_t ParseJobs(const OperatorRequest& request) {
+  if (request.jobs.empty()) return std::max(std::thread::hardware_concurrency(), 1U);
+  const int64_t jobs = ParseInteger(request.jobs.back());
+  if (request.sweep.empty() || jobs < 1) throw Error("--jobs takes a number from 1 up, and needs --sweep");
+  return jobs;
+}
+
 Action ChooseAction(const OperatorRequest& request) {
   if (!request.aclnn_folder.empty()) return Action::kWriteAclnn;
   const bool has_tolerance = !request.relative_tolerance.empty() || !request.absolute_tolerance.empty();
   if (has_tolerance && request.expected.empty())
     throw Error("--rtol and --atol need --expect; nothing would be compared");
-  if (!request.list.empty() || !request.compile.empty()) {
+  if (!request.json.empty() && request.list.empty()) throw Error("--json needs --list");
+  const std::array stops = {!request.list.empty(), !request.compile.empty(), !request.tile_only.empty()};
+  if (const auto count = std::ranges::count(stops, true); count != 0) {
     if (!request.expected.empty() || !request.outputs.empty() || !request.sweep.empty())
-      throw Error("--list and --compile run no kernel, so they cannot go with --expect, --output or --sweep");
-    if (!request.list.empty() && !request.compile.empty()) throw Error("give --list or --compile, not both");
-    return request.list.empty() ? Action::kCompile : Action::kList;
+      throw Error(
+          "--list, --tile-only and --compile run no kernel, so they cannot go with --expect, --output or --sweep");
+    if (count > 1) throw Error("give only one of --list, --tile-only and --compile");
+    if (!request.list.empty()) return request.json.empty() ? Action::kList : Action::kListAsJson;
+    return request.compile.empty() ? Action::kTileOnly : Action::kCompile;
   }
   if (request.sweep.empty()) return Action::kRun;
   if (!request.outputs.empty()) throw Error("--sweep writes no outputs; leave out --output");
@@ -95,10 +115,20 @@ OpOptions ParseOpOptions(const OperatorRequest& request) {
                        .expected = ParseEachNamed("--expect", request.expected, TensorSource::Parse),
                        .tolerance = {.relative = ParseTolerance(request.relative_tolerance),
                                      .absolute = ParseTolerance(request.absolute_tolerance)},
-                       .aclnn_folder = LastOf(request.aclnn_folder)};
+                       .aclnn_folder = LastOf(request.aclnn_folder),
+                       .origins = ParseEachNamed("--origin", request.origins, ParseOrigin),
+                       .omitted_outputs = request.omitted,
+                       .in_place = ParseEachNamed("--in-place", request.in_place, KeepText),
+                       .is_deterministic = !request.deterministic.empty(),
+                       .jobs = ParseJobs(request)};
+  options.project.checks_integers = options.action == Action::kTileOnly;
   ParseExtents(request.extents, options);
   for (const std::string& key : request.compile) options.keys_to_compile.push_back(ParseKey(key));
   return options;
+}
+
+void SetDeterminism(const OpOptions& options) {
+  operators::RequireSuccess(aclrtSetSysParamOpt(ACL_OPT_DETERMINISTIC, options.is_deterministic ? 1 : 0));
 }
 
 }  // namespace belay::frontends

@@ -22,12 +22,18 @@ struct Named {
 };
 
 struct ExtentRange {
-  int64_t least = 1;
-  int64_t most = INT32_MAX;
+  int64_t least = 0;
+  int64_t most = INT64_MAX;
+};
+
+/// [FORMAT:]SHAPE
+struct Origin {
+  std::optional<ge::Format> format;
+  std::string shape;  ///< It may use named extents.
 };
 
 struct OpOptions {
-  enum class Action : uint8_t { kRun, kSweep, kList, kCompile, kWriteAclnn };
+  enum class Action : uint8_t { kRun, kSweep, kList, kListAsJson, kTileOnly, kCompile, kWriteAclnn };
 
   Action action = Action::kRun;
   operators::ProjectOptions project;
@@ -38,6 +44,7 @@ struct OpOptions {
   uint64_t seed = 0;
   NamedExtents extents;
   std::map<std::string, ExtentRange> swept_extents;
+  NamedExtents usual_extents = {};  ///< The numbers that a sweep has replaced by names.
 
   std::vector<Named<ge::DataType>> output_types;
   std::vector<Named<std::string>> output_shapes;  ///< They may use named extents.
@@ -47,10 +54,19 @@ struct OpOptions {
 
   std::vector<uint64_t> keys_to_compile;
   std::filesystem::path aclnn_folder;
+
+  std::vector<Named<Origin>> origins;
+  std::vector<std::string> omitted_outputs;
+  std::vector<Named<std::string>> in_place;
+  bool is_deterministic = false;
+  size_t jobs = 1;
 };
 
 /// Throws Error for a value that makes no sense, and for options that would be ignored.
 OpOptions ParseOpOptions(const OperatorRequest& request);
+
+/// Tells the runtime of --deterministic, as a program would.
+void SetDeterminism(const OpOptions& options);
 
 /// Puts the option and its value before the message of a mistake in them.
 template <typename Parse>

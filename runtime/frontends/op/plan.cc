@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/base/log.h"
 #include "runtime/compiler/cache/cache.h"
 
 namespace belay::frontends {
@@ -47,6 +48,15 @@ void CheckNames(const Signature& signature, const OpOptions& options) {
   std::vector<ParameterDefinition> all = signature.inputs;
   all.insert(all.end(), signature.outputs.begin(), signature.outputs.end());
   CheckNames(signature, all, "--format", options.formats);
+  CheckNames(signature, all, "--origin", options.origins);
+  for (const std::string& name : options.omitted_outputs) {
+    const std::optional<size_t> index = FindNamed(signature.outputs, name);
+    if (!index || signature.outputs[*index].option != ops::OPTIONAL)
+      throw Error("--omit takes an optional output, and those of {} are {}", signature.type,
+                  ListNames(signature.outputs));
+    if (!ValuesFor(name, options.output_files).empty() || !ValuesFor(name, options.expected).empty())
+      throw Error("--omit leaves out {}, so --output and --expect cannot name it", name);
+  }
 }
 
 }  // namespace
@@ -59,6 +69,7 @@ Plan::Plan(const operators::Operator& op, const OpOptions& options, Purpose purp
     Array& array = inputs_.emplace_back(Load("--input", name, views.size(), source, {}));
     array.bytes.reserve(1);  // Host code takes null for a missing value.
     views.push_back({.type = array.type, .shape = array.shape, .data = array.bytes.data(), .format = FormatOf(name)});
+    SetOrigin(name, views);
   }
 }
 
@@ -68,21 +79,25 @@ operators::Combination Plan::SuggestCombination() const {
 
 operators::PreparedCall Plan::Prepare() {
   ReadAttributes();
+  for (const auto& [output, input] : options_.in_place) arguments_.in_place[output] = input;
   for (const ParameterDefinition& input : signature_.inputs) {
     if (input.option == ops::REQUIRED && !arguments_.inputs.contains(NameOf(input))) {
       throw Error("{} needs --input {}=TENSOR; its inputs are {}", signature_.type, NameOf(input),
                   ListNames(signature_.inputs));
     }
   }
-  for (const operators::InferredOutput& inferred : operator_.Infer(arguments_, HintsForOutputs())) AddOutput(inferred);
+  for (const operators::InferredOutput& inferred : operator_.Infer(arguments_, HintsForOutputs())) {
+    if (std::ranges::count(options_.omitted_outputs, inferred.name) == 0) AddOutput(inferred);
+  }
   operators::Tensors views;
   for (PlannedOutput& output : outputs_) {
     Array& array = output.array;
-    views[NameOf(signature_.outputs[output.parameter])].push_back(
-        {.type = array.type,
-         .shape = array.shape,
-         .data = output.is_read_back ? array.bytes.data() : nullptr,
-         .format = output.format});
+    const std::string name = NameOf(signature_.outputs[output.parameter]);
+    views[name].push_back({.type = array.type,
+                           .shape = array.shape,
+                           .data = output.is_read_back ? array.bytes.data() : nullptr,
+                           .format = output.format});
+    SetOrigin(name, views[name]);
   }
   return operator_.Prepare(arguments_, views);
 }
@@ -113,6 +128,8 @@ operators::OutputHints Plan::HintsForOutputs() const {
         .format = FormatOf(name),
         .count = std::max(ValuesFor(name, options_.output_files).size(), ValuesFor(name, options_.expected).size())};
   }
+  // Inference need not run for the sake of an output that is left out.
+  for (const std::string& name : options_.omitted_outputs) hints[name].shapes = {{}};
   for (const auto& [name, type] : options_.output_types) hints[name].type = type;
   for (const auto& [name, text] : options_.output_shapes)
     hints[name].shapes.push_back(Within("--shape", name, text, [&] { return ParseShape(text, options_.extents); }));
@@ -138,12 +155,27 @@ void Plan::AddOutput(const operators::InferredOutput& inferred) {
   }
   if (!inferred.shape && !output.expected)
     throw Error("{} does not infer the shape of {}; add --shape {}=EXTENT,...", signature_.type, name, name);
+  if (inferred.is_left_unset) {
+    Log(LogLevel::kWarning,
+        "the shape inference of {} leaves {} unset, so it is taken for a scalar; --shape {}=EXTENT,... gives it a "
+        "shape",
+        signature_.type, name, name);
+  }
   const std::vector<int64_t>& shape = inferred.shape ? *inferred.shape : output.expected->shape;
   output.array = purpose_ == Purpose::kRun ? Array::Make(inferred.type, shape) : Array{inferred.type, shape};
   const bool asks_for_none = options_.output_files.empty() && options_.expected.empty();
   output.is_read_back =
       asks_for_none ? signature_.outputs[parameter].option != ops::OPTIONAL : output.expected || !output.file.empty();
   outputs_.push_back(std::move(output));
+}
+
+void Plan::SetOrigin(const std::string& name, std::vector<operators::TensorView>& views) const {
+  const std::vector<Origin> origins = ValuesFor(name, options_.origins);
+  if (views.size() > origins.size()) return;
+  const Origin& origin = origins[views.size() - 1];
+  views.back().origin_format = origin.format;
+  views.back().origin_shape =
+      Within("--origin", name, origin.shape, [&] { return ParseShape(origin.shape, options_.extents); });
 }
 
 std::optional<ge::Format> Plan::FormatOf(const std::string& name) const {
@@ -156,8 +188,12 @@ Array Plan::Load(std::string_view option, const std::string& name, size_t instan
   if (!source.file.empty()) return source.Read(options_.extents, likely);
   const std::string identity = fmt::format("{} {} {}", static_cast<int64_t>(options_.seed), name, instance);
   const uint64_t seed = compiler::Hash().Add(identity).number();
-  const size_t most_filled = purpose_ == Purpose::kRun ? SIZE_MAX : kMostFilledForTiling;
-  return Within(option, name, source.Spell(), [&] { return source.Generate(options_.extents, seed, most_filled); });
+  const std::optional<size_t> input = option == "--input" ? FindNamed(signature_.inputs, name) : std::nullopt;
+  return Within(option, name, source.Spell(), [&] {
+    if (purpose_ == Purpose::kRun) return source.Generate(options_.extents, seed);
+    if (input && signature_.IsReadOnHost(*input)) return source.Generate(options_.extents, seed, kMostFilledForTiling);
+    return Array{*source.type, ParseShape(*source.shape, options_.extents)};
+  });
 }
 
 }  // namespace belay::frontends

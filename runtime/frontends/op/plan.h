@@ -23,7 +23,7 @@ struct PlannedOutput {
 /// Owns the memory of a call.
 class Plan {
  public:
-  /// For tiling alone, large inputs stay zero and the outputs get no memory.
+  /// For tiling alone, only the inputs that host code reads get memory, and large ones stay zero.
   enum class Purpose : uint8_t { kRun, kTilingOnly };
 
   /// Reads or generates the inputs.
@@ -44,6 +44,8 @@ class Plan {
   void ReadAttributes();
   operators::OutputHints HintsForOutputs() const;
   void AddOutput(const operators::InferredOutput& inferred);
+  /// For the last of a parameter's tensors so far.
+  void SetOrigin(const std::string& name, std::vector<operators::TensorView>& views) const;
   std::optional<ge::Format> FormatOf(const std::string& name) const;
   Array Load(std::string_view option, const std::string& name, size_t instance, const TensorSource& source,
              const TensorFileHints& likely) const;

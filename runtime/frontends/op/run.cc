@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "runtime/base/files.h"
+#include "runtime/compiler/driver/options.h"
 #include "runtime/frontends/op/output_filler.h"
 #include "runtime/frontends/op/plan.h"
 
@@ -66,6 +67,12 @@ std::string Describe(const std::optional<operators::Tiling>& tiling) {
                      tiling->blocks == 1 ? "" : "s", tiling->key, tiling->workspace_bytes, tiling->data_bytes);
 }
 
+std::string DescribeAutoSync(const operators::KernelSource& kernel) {
+  if (compiler::ParseOptions(kernel.options).auto_sync) return "auto-sync on";
+  if (kernel.auto_sync_off_in.empty()) return "auto-sync off";
+  return fmt::format("auto-sync off by {}", kernel.auto_sync_off_in.filename().string());
+}
+
 /// Runs the kernel, and returns for each output what it left unwritten.
 std::vector<std::optional<std::string>> Execute(operators::PreparedCall& call, std::vector<PlannedOutput>& outputs) {
   std::vector<std::optional<OutputFiller>> fillers(outputs.size());
@@ -87,12 +94,20 @@ std::vector<std::optional<std::string>> Execute(operators::PreparedCall& call, s
 
 }  // namespace
 
+void TileOnce(const operators::Operator& op, const OpOptions& options) {
+  SetDeterminism(options);
+  Plan plan(op, options, Plan::Purpose::kTilingOnly);
+  fmt::print("{} on {}: {}\n", op.signature().type, op.signature().part->name, Describe(PrepareGuarded(plan).tiling()));
+}
+
 bool RunOnce(const operators::Operator& op, const OpOptions& options) {
+  SetDeterminism(options);
   Plan plan(op, options, Plan::Purpose::kRun);
   operators::PreparedCall call = PrepareGuarded(plan);
   FileReplacement files;
   ReserveFiles(options, files);
-  fmt::print("{} on {}: {}\n", op.signature().type, op.signature().part->name, Describe(call.tiling()));
+  fmt::print("{} on {}: {}{}\n", op.signature().type, op.signature().part->name, Describe(call.tiling()),
+             call.tiling() ? ", " + DescribeAutoSync(op.FindKernel()) : "");
   std::fflush(stdout);
 
   std::vector<PlannedOutput>& outputs = plan.outputs();

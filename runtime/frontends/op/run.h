@@ -8,4 +8,7 @@ namespace belay::frontends {
 /// Runs the operator once, reports on standard output, and writes the outputs. Returns whether they are as expected.
 bool RunOnce(const operators::Operator& op, const OpOptions& options);
 
+/// Runs only its host functions, and reports what tiling chose. The tensors need no memory, so they may be huge.
+void TileOnce(const operators::Operator& op, const OpOptions& options);
+
 }  // namespace belay::frontends

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "runtime/frontends/op/plan.h"
@@ -33,12 +34,13 @@ bool CanVary(const TensorSource& source) {
 }
 
 /// Names each distinct extent above 1 in the inputs, so that equal extents vary together: 64 becomes D64.
-Axes NameExtents(OpOptions& options) {
-  Axes axes;
+void NameExtents(OpOptions& options, Axes& axes) {
   for (const auto& [name, source] : options.inputs) {
     if (!CanVary(source)) continue;
     for (const std::string& extent : SplitList(*source.shape)) {
-      if (const int64_t value = ParseInteger(extent); value > 1) axes["D" + extent].usual = value;
+      if (!std::ranges::all_of(extent, isdigit)) continue;
+      if (const int64_t value = ParseInteger(extent); value > 1)
+        axes["D" + extent].usual = options.usual_extents["D" + extent] = value;
     }
   }
   const auto use_names = [&](std::string& shape) {
@@ -54,18 +56,21 @@ Axes NameExtents(OpOptions& options) {
     }
   }
   for (auto& [name, shape] : options.output_shapes) use_names(shape);
-  return axes;
+  for (auto& [name, origin] : options.origins) use_names(origin.shape);
 }
 
 Axes FindAxes(OpOptions& options) {
   Axes axes;
   for (const auto& [name, source] : options.inputs) {
     if (!source.file.empty()) continue;
-    for (const std::string& extent : SplitList(*source.shape)) {
-      if (isupper(extent[0]) && !options.extents.contains(extent)) axes.try_emplace(extent);
+    for (const std::string& extent : NamesIn(*source.shape)) {
+      if (!options.extents.contains(extent)) axes.try_emplace(extent);
     }
   }
-  if (axes.empty() && options.extents.empty()) axes = NameExtents(options);
+  if (axes.empty() && options.extents.empty()) NameExtents(options, axes);
+  for (auto& [name, axis] : axes) {
+    if (options.usual_extents.contains(name)) axis.usual = options.usual_extents.at(name);
+  }
   if (axes.empty()) throw Error("--sweep has no extent to vary; generate an input, as in --input x=float16:M,N");
   for (const auto& [name, range] : options.swept_extents) {
     if (!axes.contains(name)) throw Error("--dim {}: no shape has an extent of that name", name);
@@ -91,27 +96,66 @@ class ShapeChooser {
         shapes.cases.emplace(extents, Probe(extents));
       }
     }
+    for (const NamedExtents& extents : HugeShapes()) {
+      if (Probe(extents).kind != Outcome::kRefused) shapes.huge_cases.emplace(extents, Probe(extents));
+    }
     return shapes;
   }
 
  private:
-  bool IsWithinLimits(NamedExtents extents) const {
-    for (const auto& [name, value] : extents) {
-      if (value < axes_.at(name).range.least || value > axes_.at(name).range.most) return false;
-    }
-    extents.insert(options_.extents.begin(), options_.extents.end());
-    return std::ranges::all_of(options_.inputs, [&](const Named<TensorSource>& input) {
-      const TensorSource& source = input.value;
-      if (!source.file.empty()) return true;
-      const int64_t count = operators::ToShape(ParseShape(*source.shape, extents)).GetShapeSize();
-      const int64_t bytes = ge::GetSizeInBytes(count, *source.type);
-      return bytes >= 0 && bytes <= kMostBytes;
+  bool IsInRange(const NamedExtents& extents) const {
+    return std::ranges::all_of(extents, [&](const auto& each) {
+      const ExtentRange& range = axes_.at(each.first).range;
+      return each.second >= range.least && each.second <= range.most;
     });
+  }
+
+  /// The elements of a generated input, or a negative number if no tensor has that shape.
+  int64_t CountElements(const TensorSource& source, NamedExtents extents) const {
+    extents.insert(options_.extents.begin(), options_.extents.end());
+    return source.file.empty() ? operators::ToShape(ParseShape(*source.shape, extents)).GetShapeSize() : 0;
+  }
+
+  bool IsSmall(const TensorSource& source, const NamedExtents& extents) const {
+    const int64_t count = CountElements(source, extents);
+    return count == 0 ||
+           (count > 0 && count <= 8 * kMostBytes && ge::GetSizeInBytes(count, *source.type) <= kMostBytes);
+  }
+
+  bool IsWithinLimits(const NamedExtents& extents) const {
+    return IsInRange(extents) &&
+           std::ranges::all_of(options_.inputs, [&](const auto& input) { return IsSmall(input.value, extents); });
+  }
+
+  /// For each axis, the least values at which an input has 2^31 and 2^32 elements.
+  std::set<NamedExtents> HugeShapes() const {
+    const operators::Signature& signature = operator_.signature();
+    std::set<NamedExtents> shapes;
+    for (const auto& [name, axis] : axes_) {
+      for (const int64_t elements : {int64_t{1} << 31, int64_t{1} << 32}) {
+        const auto is_too_few = [&](int64_t value) {
+          return std::ranges::all_of(options_.inputs, [&](const auto& input) {
+            const int64_t count = CountElements(input.value, UsualBut(name, value));
+            return count >= 0 && count < elements;
+          });
+        };
+        const NamedExtents extents =
+            UsualBut(name, *std::ranges::partition_point(std::views::iota(int64_t{1}, elements), is_too_few));
+        // The values that host code reads would need real memory.
+        const auto can_be_made = [&](const Named<TensorSource>& input) {
+          return IsSmall(input.value, extents) ||
+                 !signature.IsReadOnHost(operators::FindNamed(signature.inputs, input.name).value());
+        };
+        if (IsInRange(extents) && std::ranges::all_of(options_.inputs, can_be_made)) shapes.insert(extents);
+      }
+    }
+    return shapes;
   }
 
   operators::Tiling RunTiling(const NamedExtents& extents) const {
     OpOptions options = options_;
     options.extents.insert(extents.begin(), extents.end());
+    SetDeterminism(options);
     Plan plan(operator_, options, Plan::Purpose::kTilingOnly);
     return plan.Prepare().tiling().value_or(operators::Tiling());
   }
@@ -119,7 +163,10 @@ class ShapeChooser {
   TilingOutcome TryTiling(const NamedExtents& extents) const {
     try {
       const operators::Tiling tiling = RunTiling(extents);
-      return {.kind = Outcome::kAccepted, .key = tiling.key, .blocks = tiling.blocks};
+      return {.kind = Outcome::kAccepted,
+              .key = tiling.key,
+              .blocks = tiling.blocks,
+              .asks_determinism = tiling.asks_determinism};
     } catch (const operators::HostFault&) {
       return {.kind = Outcome::kFaulted};
     } catch (const Error&) {
@@ -144,7 +191,9 @@ class ShapeChooser {
     close(ends[1]);
     std::ignore = read(ends[0], &known->second, sizeof(TilingOutcome));
     close(ends[0]);
-    waitpid(child, nullptr, 0);
+    int status = 0;
+    waitpid(child, &status, 0);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) known->second.kind = Outcome::kHung;
     return known->second;
   }
 
@@ -165,7 +214,7 @@ class ShapeChooser {
   std::set<int64_t> EdgeValues() const {
     const int64_t cores = part_.vector_cores;
     const int64_t edges[] = {8, 16, 32, 64, 128, part_.cube_cores, cores, 16 * cores, 4096};
-    std::set<int64_t> values = {1, 2, 3};
+    std::set<int64_t> values = {0, 1, 2, 3};
     for (const int64_t edge : edges) values.insert({edge - 1, edge, edge + 1});
     for (int64_t edge = 256; edge <= kMostBytes; edge *= 4) values.insert({edge, edge + 1});
     return values;
@@ -206,7 +255,7 @@ class ShapeChooser {
     for (const int64_t value : values) {
       if (!IsWithinLimits(UsualBut(name, value))) continue;
       cases_.insert(UsualBut(name, value));
-      if (previous && !TakeSameBranch(name, *previous, value)) Bisect(name, *previous, value);
+      if (previous > 0 && !TakeSameBranch(name, *previous, value)) Bisect(name, *previous, value);
       previous = value;
     }
   }

@@ -9,16 +9,22 @@
 namespace belay::frontends {
 
 struct TilingOutcome {
-  enum class Kind : uint8_t { kFaulted, kRefused, kAccepted };
+  enum class Kind : uint8_t { kFaulted, kHung, kRefused, kAccepted };
 
   Kind kind = Kind::kFaulted;
   uint64_t key = 0;
-  uint32_t blocks = 0;
+  uint32_t blocks = 0;  ///< 0 if no kernel runs.
+  bool asks_determinism = false;
 };
 
+/// By the values of the extents that vary.
+using ShapeOutcomes = std::map<NamedExtents, TilingOutcome>;
+
 struct SweepShapes {
-  /// The values of the extents that vary, for each shape that the operator does not refuse.
-  std::map<NamedExtents, TilingOutcome> cases;
+  /// Those that the operator does not refuse.
+  ShapeOutcomes cases;
+  /// The same, of those near 2^31 and 2^32 elements. They are for the tiling function alone.
+  ShapeOutcomes huge_cases;
   size_t refused = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
+#include "runtime/compiler/rewrite/constant_expression.h"
 #include "runtime/operators/combination.h"
 #include "runtime/operators/elements.h"
 
@@ -61,10 +62,29 @@ bool NamesFile(std::string_view text) {
   return has_extension || text.find('/') != std::string_view::npos;
 }
 
+/// Sums, products, quotients and remainders of integers and named extents, as C has them.
+int64_t EvaluateArithmetic(std::string_view text, const NamedExtents& names) {
+  const compiler::TokenList tokens(text);
+  const std::optional<uint64_t> value = compiler::Evaluate(tokens, {0, tokens.size()}, [&](std::string_view name) {
+    return std::optional<uint64_t>(ParseInteger(name, names));
+  });
+  if (!value) throw Error("'{}' is neither a number nor arithmetic on integers", text);
+  return static_cast<int64_t>(*value);
+}
+
 }  // namespace
 
+std::vector<std::string> NamesIn(std::string_view shape) {
+  const compiler::TokenList tokens(shape);
+  std::vector<std::string> names;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (isupper(tokens[at].text[0])) names.emplace_back(tokens[at].text);
+  }
+  return names;
+}
+
 std::vector<std::string> SplitList(std::string_view text) {
-  if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')')))
+  if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.find(')') + 1 == text.size()))
     text = text.substr(1, text.size() - 2);
   std::vector<std::string> items(1);
   int depth = 0;
@@ -93,6 +113,7 @@ long double ParseNumber(std::string_view text, const NamedExtents& names) {
   char* stop = nullptr;
   const long double value = std::strtold(terminated.c_str(), &stop);
   if (!text.empty() && *stop == '\0') return value;
+  if (text.find_first_of("+-*/%(", 1) != std::string_view::npos) return EvaluateArithmetic(text, names);
   throw Error(
       "'{}' is not a number{}", text,
       !text.empty() && isupper(text[0]) ? fmt::format("; if it names an extent, add --dim {}=N or --sweep", text) : "");
@@ -183,7 +204,8 @@ Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t mo
   Array array = Array::Make(*type, ParseShape(shape.value(), names));
   const Elements elements(*type);
   const size_t numbers = array.count() <= most_filled ? array.count() * elements.numbers_per_element() : 0;
-  const auto range = SplitRange(values);
+  const std::vector<std::string> items = SplitList(values);
+  const auto range = items.empty() ? std::nullopt : SplitRange(items[0]);
   if (!values.empty() && !range) {
     const auto list = ParseEach(values, [&](std::string_view item) {
       return elements.is_integer() ? ParseInteger(item, names) : ParseNumber(item, names);
@@ -204,6 +226,11 @@ Array TensorSource::Generate(const NamedExtents& names, uint64_t seed, size_t mo
   std::mt19937_64 random(seed);
   for (size_t i = 0; i < numbers; ++i)
     elements.Set(array.bytes.data(), i, low + (high - low) * (static_cast<double>(random() >> 11) * 0x1p-53));
+  // Each value after the range takes the place of a random element, and of one more in every 64.
+  for (size_t item = 1; item < items.size() && numbers != 0; ++item) {
+    const long double value = ParseNumber(items[item], names);
+    for (size_t i = 0; i <= numbers / 64; ++i) elements.Set(array.bytes.data(), random() % numbers, value);
+  }
   return array;
 }
 

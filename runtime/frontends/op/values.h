@@ -14,9 +14,12 @@ using NamedExtents = std::map<std::string, int64_t, std::less<>>;
 
 /// Splits at commas, and drops spaces and enclosing brackets. Empty text gives no item.
 std::vector<std::string> SplitList(std::string_view text);
+/// The named extents that a shape such as "M,N+1" uses.
+std::vector<std::string> NamesIn(std::string_view shape);
 /// LOW..HIGH
 std::optional<std::pair<std::string, std::string>> SplitRange(std::string_view text);
 
+/// A number, a named extent, or arithmetic on those.
 long double ParseNumber(std::string_view text, const NamedExtents& names = {});
 int64_t ParseInteger(std::string_view text, const NamedExtents& names = {});
 std::vector<int64_t> ParseShape(std::string_view text, const NamedExtents& names);

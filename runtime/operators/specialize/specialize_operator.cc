@@ -26,10 +26,13 @@ class Specializer {
     const KeyedInstantiation keyed = DecodeTemplateKey(tokens_, variant_.key, editor_).value_or(KeyedInstantiation());
     const DeviceFunction entry = FindEntry(!keyed.arguments.empty());
     TakeMarkers();
+    DemoteOtherKernels(entry);
     const bool is_template = tokens_[entry.begin] == "template";
     if (is_template && keyed.arguments.empty())
       editor_.Refuse(entry.name, "the kernel is a template, and no ASCENDC_TPL_ARGS_DECL says which key means what");
-    if (pass == detail::CoreKind::kVector && keyed.arguments.empty()) RequireBranch(entry);
+    const TestedKeys tested = FindTestedKeys();
+    if (pass == detail::CoreKind::kVector && keyed.arguments.empty()) RequireBranch(entry, tested);
+    const std::set<uint64_t>& declared = keyed.arguments.empty() ? tested.keys : keyed.selected_keys;
 
     // Its own name may be that of a function of the C library, such as abs.
     const std::string_view name = tokens_[entry.name].text;
@@ -45,6 +48,7 @@ class Specializer {
     for (size_t at = 0; at < tokens_.size(); ++at) {
       if (at > entry.name && tokens_[at] == name && tokens_.Spells(at + 1, "<<<")) editor_.Replace(at, instance);
       if (tokens_[at] == "belay_operator_entry") editor_.Replace(at, instance);
+      if (tokens_[at] == "belay_declared_keys") editor_.Replace(at, fmt::format("\"{}\"", fmt::join(declared, " ")));
       if (tokens_[at] == "belay_tiling_struct") editor_.Replace(at, TilingStructAt(at));
       if (tokens_[at] == "belay_host_struct") KeepUnlessRedefined(at);
       if (tokens_[at] == "if") at = EraseIfForOtherKey(at);
@@ -72,6 +76,16 @@ class Specializer {
     }
     throw Error("the operator's source has no kernel named {}; it has {}", variant_.entry,
                 names.empty() ? "none for this chip" : fmt::format("{}", fmt::join(names, ", ")));
+  }
+
+  /// The entry may call the source's other kernels, which the vendor's build makes ordinary device functions.
+  void DemoteOtherKernels(const DeviceFunction& entry) {
+    for (const DeviceFunction& kernel : FindDeviceFunctions(tokens_)) {
+      if (!kernel.is_kernel || tokens_[kernel.name] == tokens_[entry.name].text) continue;
+      for (size_t at = kernel.begin; at < kernel.name; ++at) {
+        if (tokens_[at] == "__global__") editor_.Replace(at, "inline");
+      }
+    }
   }
 
   /// Reads and erases the macros that speak to the build.
@@ -113,17 +127,27 @@ class Specializer {
     return *holds != 0;
   }
 
-  /// The device has a binary only for the keys that the source names.
-  void RequireBranch(const DeviceFunction& entry) const {
+  struct TestedKeys {
     std::set<uint64_t> keys;
+    bool are_all_known = true;  ///< No TILING_KEY_IS has a name that only the compiler can evaluate.
+  };
+
+  TestedKeys FindTestedKeys() const {
+    TestedKeys tested;
     for (size_t at = 0; at < tokens_.size(); ++at) {
       if (tokens_[at] != kKeyTest || tokens_[at - 1] != "(") continue;
       const size_t close = tokens_[at - 1].partner;
       const std::optional<uint64_t> key = Value(tokens_, {tokens_[close - 1].partner, close});
-      if (!key || *key == variant_.key) return;
-      keys.insert(*key);
+      if (key) tested.keys.insert(*key);
+      tested.are_all_known = tested.are_all_known && key;
     }
-    if (!keys.empty())
+    return tested;
+  }
+
+  /// The device has a binary only for the keys that the source names.
+  void RequireBranch(const DeviceFunction& entry, const TestedKeys& tested) const {
+    const std::set<uint64_t>& keys = tested.keys;
+    if (tested.are_all_known && !keys.empty() && !keys.contains(variant_.key))
       editor_.Refuse(
           entry.name,
           fmt::format("tiling chose the key {}, and for these types the kernel has TILING_KEY_IS only for {}",

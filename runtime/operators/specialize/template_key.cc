@@ -72,6 +72,10 @@ class Decoder {
 
   void FindCombination(size_t selection) {
     for (const Clause& combination : ClausesIn(selection, 0)) {
+      // Some operators close a bracket too soon, and leave a field's clause among the combinations.
+      if (combination.kind == "ARGS_SEL") result_.selected_keys.merge(KeysOf(combination));
+    }
+    for (const Clause& combination : ClausesIn(selection, 0)) {
       const std::vector<Clause> clauses = ClausesIn(combination.at, 0);
       if (!std::ranges::all_of(clauses, [&](const Clause& clause) { return Allows(clause); })) continue;
       for (const Clause& clause : clauses) {
@@ -86,7 +90,7 @@ class Decoder {
     RefuseKey(selection, fmt::format("stands for {}, and no combination here selects that{}", fmt::join(settings, ", "),
                                      combinations.empty() ? ""
                                                           : fmt::format("; the first selects keys such as {}",
-                                                                        FirstKeyOf(combinations[0]))));
+                                                                        *KeysOf(combinations[0]).begin())));
   }
 
   const KeyedInstantiation& result() const { return result_; }
@@ -138,19 +142,25 @@ class Decoder {
     return selection.kind == "UINT_SEL" ? detail::ExpandKeyValues(Numbers(selection, 1)) : Numbers(selection, 1);
   }
 
-  uint64_t FirstKeyOf(const Clause& combination) const {
+  /// There is always one. A field that the combination leaves out counts as 0.
+  std::set<uint64_t> KeysOf(const Clause& combination) const {
+    constexpr size_t kMostKeys = size_t{1} << 16;
     const std::vector<Clause> clauses = ClausesIn(combination.at, 0);
-    uint64_t key = 0;
+    std::set<uint64_t> keys = {0};
     for (const Clause& field : std::views::reverse(fields_)) {
       const auto clause = std::ranges::find(clauses, NameOf(field), [&](const Clause& each) { return NameOf(each); });
-      uint64_t value = clause == clauses.end() || ValuesOf(*clause).empty() ? 0 : ValuesOf(*clause)[0];
+      std::vector<uint64_t> values = clause != clauses.end() ? ValuesOf(*clause) : std::vector<uint64_t>();
       if (field.kind == "UINT_DECL") {
         const std::vector<uint64_t> declared = detail::ExpandKeyValues(Numbers(field, 2));
-        value = std::ranges::find(declared, value) - declared.begin();
+        for (uint64_t& value : values) value = std::ranges::find(declared, value) - declared.begin();
       }
-      key = key << BitsOf(field) % 64 | value;
+      values.resize(std::clamp<size_t>(values.size(), 1, kMostKeys / keys.size()));
+      const uint64_t shift = BitsOf(field) % 64;
+      for (const uint64_t high : std::exchange(keys, {})) {
+        for (const uint64_t value : values) keys.insert(high << shift | value);
+      }
     }
-    return key;
+    return keys;
   }
 
   std::string Spell(const Clause& field, uint64_t value) const {

@@ -5,6 +5,7 @@
 
 #include "runtime/base/assert.h"
 #include "runtime/core/cross_core_flags.h"
+#include "runtime/device/kernel_run.h"
 #include "runtime/tools/check/observers.h"
 
 namespace belay::detail::check {
@@ -32,6 +33,10 @@ class SignalObserver final : public CheckObserver {
       clocks_[core].Acquire(queue.front());
       queue.pop_front();
     }
+  }
+
+  void OnLaunchBegin(const KernelRun& run) override {
+    needs_batch_mode_ = run.plan().is_of_operator && !run.plan().is_batch_mode;
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
@@ -81,12 +86,25 @@ class SignalObserver final : public CheckObserver {
     counter.signals.push_back(signal);
   }
 
+  /// An operator runs in programs that its author does not see, which may keep other streams busy.
+  void WarnOfBarrier(const Core& core, const CrossCoreSet& set) {
+    needs_batch_mode_ = false;
+    reporter_.Report(core, {Severity::kWarning, FindingKind::kDeadlock, sites_.Current(core, set.pipe)}, [] {
+      return Explanation{
+          "this barrier needs all of the operator's cores at once, and can hang if another stream holds "
+          "some; call SetScheduleMode(1) in the tiling function"};
+    });
+  }
+
+  bool needs_batch_mode_ = false;
+
   using CoreAndFlag = std::tuple<CoreKind, uint32_t, uint32_t>;
 
   void Set(const Core& core, const CrossCoreSet& set) {
     CoreClocks& clocks = clocks_[core];
     const auto [senders, receivers, flag] = RouteOf(core.place, set.scope, set.flag);
     const auto pending = [&](uint32_t index) -> auto& { return pending_[{{senders.kind, index, flag}, set.scope}]; };
+    if (set.scope == FlagScope::kAllOfKind && core.place.block_count > 1 && needs_batch_mode_) WarnOfBarrier(core, set);
     const Timestamp timestamp = clocks.Issue(set.pipe);
     pending(core.place.index())
         .push_back({clocks.Publish(set.pipe), {timestamp}, core.place, sites_.Current(core, set.pipe), flag});

@@ -1,13 +1,7 @@
 // `belay op`, run as a user would.
-#include <gmock/gmock.h>
-
-#include <ranges>
-
-#include <regex>
 #include "runtime/frontends/op/npy.h"
 #include "runtime/frontends/op/values.h"
-
-#include "tests/support/project.h"
+#include "tests/support/op_command.h"
 
 namespace belay::test {
 namespace {
@@ -15,40 +9,22 @@ namespace {
 namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
-class OpCommand : public testing::Test {
+class OpCommand : public OpCommandTest {
  protected:
-  /// `line` is split at spaces. Its first word names one of the projects here, or the example.
-  CommandResult Op(const std::string& line) const {
-    std::vector<std::string> command = {"belay", "op"};
-    for (const auto word : std::views::split(line, ' ')) command.emplace_back(word.begin(), word.end());
-    const fs::path folder =
-        SourceFolder() / (command[2] == "scaled_add" ? "docs/examples" : "tests/runtime/operators/projects");
-    if (fs::exists(folder / command[2])) command[2] = folder / command[2];
-    return project_.Run(command);
-  }
-
   void Save(const std::string& file, std::string_view tensor) const {
     project_.Write(file, frontends::FormatNpy(frontends::TensorSource::Parse(tensor).Generate({}, 0)));
   }
-  std::string Read(const std::string& file) const { return ReadFile(project_.folder() / file); }
-
-  Project project_;
 };
 
-MATCHER_P(Prints, output, "") {
-  return arg.status == 0 && testing::Value(arg.output, output) && arg.errors.find("warning") == std::string::npos;
-}
-MATCHER_P(FailsWith, cause, "") { return arg.status == 1 && testing::Value(arg.errors, HasSubstr(cause)); }
-
 TEST_F(OpCommand, RunsTheExampleAndCompilesAgainOnlyForANewKeyOrSource) {
-  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "my op", fs::copy_options::recursive);
+  CopyProject("scaled_add", "my op");
   fs::create_directory_symlink("my op", project_.folder() / "copy");
   Save("x.npy", "float32:2,50:1,2");
   Save("want.npy", "float32:2,50:7,8");
   EXPECT_THAT(Op("copy --input x=x.npy --input y=float32:2,50:3 --attr scale=2 --output z=z.npy"),
-              Prints("ScaledAdd on Ascend910B1: 13 blocks, tiling key 0, workspace 0 bytes, tiling data 24 bytes\n"
+              Prints("ScaledAdd on Ascend910B1: 13 blocks, tiling key 0, workspace 0 bytes, tiling data 24 bytes, "
+                     "auto-sync on\n"
                      "  z float32[2, 50] in z.npy\n"));
   EXPECT_EQ(Read("z.npy"), Read("want.npy"));
 
@@ -88,56 +64,6 @@ TEST_F(OpCommand, DecodesTemplateKeysAndLetsTheKernelShapeAndUpdateOutputs) {
   EXPECT_THAT(Op(line + " --input x=int16:4"),
               FailsWith("the tiling key 262 stands for T = 6, kNegates = 1, and no combination here selects that; "
                         "the first selects keys such as 3"));
-}
-
-TEST_F(OpCommand, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) {
-  fs::create_directories(project_.folder() / "math");
-  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "math/scaled_add",
-           fs::copy_options::recursive);
-  project_.Write("common/inc/shared/count.h", "int Count(int length);");
-  project_.Write("common/src/shared/count.cpp",
-                 "int Count(int length) { int zeros[length] = {0}; return length + zeros[0]; }");
-  project_.Write("math/scaled_add/op_host/more.cpp",
-                 "#include <cstdio>\n#include \"shared/count.h\"\nint shown = printf(\"%d \", Count(3));");
-
-  project_.Write("common/inc/kernel/own.h", "");
-  project_.Write("math/other/op_kernel/other.h", "#include \"own.h\"");
-  const std::string kernel = "math/scaled_add/op_kernel/scaled_add.cpp";
-  project_.Write(kernel, "#include \"../other/other.h\"\n" + Read(kernel));
-  EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0"),
-              Prints(testing::StartsWith("3 ScaledAdd")));
-
-  project_.Write("math/scaled_add/op_host/stale_proto.cpp", "int stale = Gone();");
-  const CommandResult result = Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0");
-  EXPECT_EQ(result.status, 0) << result;
-  EXPECT_THAT(result.errors, HasSubstr("going on without stale_proto.cpp"));
-}
-
-TEST_F(OpCommand, TakesTilingFromTheProjectsThatItsCMakeFileDependsOn) {
-  fs::create_directories(project_.folder() / "math");
-  fs::copy(SourceFolder() / "docs/examples/scaled_add", project_.folder() / "math/scaled_add",
-           fs::copy_options::recursive);
-  project_.Write("common/inc/unused.h", "");
-  const std::string host = "math/scaled_add/op_host/scaled_add.cpp", code = Read(host);
-  project_.Write(host, std::regex_replace(code, std::regex("SetTiling\\([^)]*\\)"), "SetTiling(nullptr)"));
-  project_.Write("math/scaled_add/op_host/CMakeLists.txt", "add(# DEPENDENCIES broken\n DEPENDENCIES middle)");
-  project_.Write("math/broken/op_host/broken.cpp", "#error");
-  project_.Write("math/middle/op_host/CMakeLists.txt", "add(DEPENDENCIES scaled_add utils)");
-  project_.Write("other/utils/op_host/tiling.cpp", R"(#include "register/op_impl_registry.h"
-IMPL_OP_OPTILING(ScaledAdd).Tiling([](gert::TilingContext*) { return puts("shared tiling"), ge::GRAPH_FAILED; });)");
-  EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1").output, HasSubstr("shared tiling"));
-}
-
-TEST_F(OpCommand, SweepFindsTheShapesWhereTilingTakesAFaultyBranch) {
-  const CommandResult sweep = Op("sum_list --input x=float32:N --attr weights=1 --dim N=500..2000 --sweep");
-  EXPECT_EQ(sweep.status, 1);
-  EXPECT_THAT(sweep.output,
-              AllOf(HasSubstr("N=700: key 10, blocks 1: ok"), HasSubstr("N=701: key 11, blocks 1: FAILED"),
-                    HasSubstr("N=1000: key 11"), Not(HasSubstr("N=1001")), HasSubstr("sum_list.cpp:")));
-  const size_t start = sweep.output.find("  belay op --check");
-  ASSERT_NE(start, std::string::npos);
-  EXPECT_THAT(project_.Run({"sh", "-c", sweep.output.substr(start, sweep.output.find('\n', start) - start)}),
-              FailsWith("[out-of-bounds]"));
 }
 
 TEST_F(OpCommand, FailsAnOutputThatWasNotWrittenWhateverIsExpected) {
@@ -191,23 +117,8 @@ TEST_F(OpCommand, ReadsAndWritesRawFilesAndKeepsTheirPermissions) {
   EXPECT_EQ(Read("notes.cpp"), "precious");
 }
 
-TEST_F(OpCommand, SweepVariesEqualExtentsTogetherWhenNoneHasAName) {
-  const CommandResult sweep =
-      Op("partial_copy --input x=float16:16:1 --expect y=float16:16:1 --attr count=16 --dim D16=16..17 --sweep");
-  EXPECT_THAT(sweep.output,
-              AllOf(HasSubstr("D16=16: key 0, blocks 1: ok"), HasSubstr("D16=17: key 0, blocks 1: FAILED"),
-                    HasSubstr("--input x=float16:D16:1 --attr count=16 --expect y=float16:D16:1 --dim D16=17")));
-}
-
-TEST_F(OpCommand, SweepFailsWhereTilingSucceedsAndAsksForNoBlocks) {
-  const CommandResult sweep = Op("partial_copy --input x=float16:N --attr count=16 --dim N=15..16 --sweep");
-  EXPECT_EQ(sweep.status, 1);
-  EXPECT_THAT(sweep.output, AllOf(HasSubstr("N=15: FAILED"), HasSubstr("N=16: key 0, blocks 1: ok")));
-}
-
 TEST_F(OpCommand, FollowsNewHeadersAndTheProjectsChoiceOfAutoSyncThoughTheCacheIsDeleted) {
-  fs::copy(SourceFolder() / "tests/runtime/operators/projects/partial_copy", project_.folder() / "mine",
-           fs::copy_options::recursive);
+  CopyProject("partial_copy", "mine");
   const std::string line = "mine --check --input x=float16:16 --attr count=16";
   project_.Write("mine/op_host/CMakeLists.txt", "# --cce-auto-sync=off");
   EXPECT_THAT(Op(line), Prints(HasSubstr("1 block")));
@@ -230,6 +141,21 @@ exec "$(BELAY_CLANG= belay info | sed -n 's/^ *compiler *//p')" "$@")sh");
       project_.Run({"BELAY_CACHE=cache", "BELAY_CLANG=./wrapper", "belay", "op", "mine", "--list"});
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.errors, HasSubstr("deleted from the cache"));
+}
+
+TEST_F(OpCommand, TakesArithmeticInShapesAndDescribesTheOperatorAsJson) {
+  EXPECT_THAT(Op("doubling --input x=float32:2*N+1:3 --shape y=(4*N+2)/2 --dim N=5 --expect y=float32:11:6"),
+              Prints(HasSubstr("y float32[11] matches")));
+  EXPECT_THAT(Op("doubling --list --json"),
+              Prints(AllOf(testing::StartsWith(R"({"version": 1, "type": "Doubling")"),
+                           HasSubstr(R"({"name": "mistake", "type": "int", "required": false})"))));
+}
+
+TEST_F(OpCommand, WarnsOfATilingThatSetsNoWorkspaceSizeOrLeavesABarrierOutOfBatchMode) {
+  const std::string line = "doubling --input x=float32:100 --check --strict --attr mistake=";
+  EXPECT_THAT(Op(line + "0"), Prints(HasSubstr("2 blocks")));
+  EXPECT_THAT(Op(line + "2"), FailsWith("sets no workspace size"));
+  EXPECT_THAT(Op(line + "3"), FailsWith("SetScheduleMode(1)"));
 }
 
 TEST_F(OpCommand, NamesEachMistakeAndLeavesOutputsAlone) {

@@ -28,6 +28,7 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   tiling->tile = std::min(tiling->per_core, FloorAlign(GetUbSize(context) / kTilesInUb / element_bytes, block));
   tiling->scale = *context->GetAttrs()->GetFloat(0);
 
+  context->GetWorkspaceSizes(1)[0] = 0;
   context->SetBlockDim(CeilDiv(tiling->total, tiling->per_core));
   ASCENDC_TPL_SEL_PARAM(context, tiling->tile < tiling->per_core ? 2 : 1);
   return ge::GRAPH_SUCCESS;

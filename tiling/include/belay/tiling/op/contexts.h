@@ -56,7 +56,10 @@ class InferShapeContext : public ExtendedKernelContext {
   const Shape* GetRequiredInputShape(size_t ir) const { return ShapeOf(Input(ir, 0)); }
   const Shape* GetOptionalInputShape(size_t ir) const { return ShapeOf(Input(ir, 0)); }
   const Shape* GetDynamicInputShape(size_t ir, size_t instance) const { return ShapeOf(Input(ir, instance)); }
-  Shape* GetOutputShape(size_t index) { return const_cast<Shape*>(ShapeOf(Output(index))); }
+  Shape* GetOutputShape(size_t index) {
+    node_->outputs_given_to_inference.insert(index);
+    return const_cast<Shape*>(ShapeOf(Output(index)));
+  }
 
  private:
   static const Shape* ShapeOf(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetOriginShape() : nullptr; }
@@ -138,8 +141,11 @@ class TilingContext : public ExtendedKernelContext {
   const T* GetCompileInfo() const {
     return static_cast<const T*>(node_->compile_info);
   }
-  int32_t GetDeterministic() const { return node_->determinism != 0 ? 1 : 0; }
-  int32_t GetDeterministicLevel() const { return node_->determinism; }
+  int32_t GetDeterministic() const { return GetDeterministicLevel() != 0 ? 1 : 0; }
+  int32_t GetDeterministicLevel() const {
+    node_->was_asked_determinism = true;
+    return node_->determinism;
+  }
 
 #define BELAY_TILING_CHOICE(Type, Setter, Getter, member) \
   Type Getter() const { return node_->choices.member; }   \

@@ -1,6 +1,7 @@
 // One call of an operator: all that its contexts read and write.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "belay/tiling/op/attribute.h"
@@ -88,6 +89,10 @@ struct Node {
   gert::ContinuousVector* workspaces = nullptr;
 
   TilingChoices choices;
+
+  // What the host functions have asked for.
+  bool was_asked_determinism = false;
+  std::set<size_t> outputs_given_to_inference;
 };
 
 }  // namespace belay::detail
@@ -105,8 +110,9 @@ class ComputeNodeInfo : public belay::detail::Node {
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(inputs.tensors, index);
   }
-  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) {
-    return belay::detail::ElementOrNull(outputs.tensors, index);
+  /// It is const, as the vendor's is, because a context gives its node only as const.
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
+    return const_cast<Tensor*>(belay::detail::ElementOrNull(outputs.tensors, index));
   }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(outputs.tensors, index);

@@ -19,25 +19,53 @@ class PlatformOfContext : public platform_ascendc::PlatformAscendC {
 
 namespace Ops::Base {
 
-inline uint32_t GetAivCoreNum(belay::detail::PlatformOfContext chip) { return chip.GetCoreNumAiv(); }
-inline uint32_t GetAicCoreNum(belay::detail::PlatformOfContext chip) { return chip.GetCoreNumAic(); }
-inline uint32_t GetWorkspaceSize(belay::detail::PlatformOfContext chip) { return chip.GetLibApiWorkSpaceSize(); }
-inline uint32_t GetUbSize(belay::detail::PlatformOfContext chip) {
+// Programs may name the type of the context as a template argument.
+
+template <typename Context = void>
+uint32_t GetAivCoreNum(belay::detail::PlatformOfContext chip) {
+  return chip.GetCoreNumAiv();
+}
+template <typename Context = void>
+uint32_t GetAicCoreNum(belay::detail::PlatformOfContext chip) {
+  return chip.GetCoreNumAic();
+}
+template <typename Context = void>
+uint32_t GetWorkspaceSize(belay::detail::PlatformOfContext chip) {
+  return chip.GetLibApiWorkSpaceSize();
+}
+template <typename Context = void>
+uint32_t GetUbSize(belay::detail::PlatformOfContext chip) {
   uint64_t bytes = 0;
   chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
   return bytes;
 }
 
 /// Whether the chip has vector registers.
-inline bool IsRegbaseSocVersion(belay::detail::PlatformOfContext chip) {
+template <typename Context = void>
+bool IsRegbaseSocVersion(belay::detail::PlatformOfContext chip) {
   return belay::detail::ArchitectureOf(static_cast<belay::detail::Arch>(chip.GetCurNpuArch())).has_vector_registers;
 }
 
-constexpr uint32_t GetSimtMaxThreadNum(const void* /*context*/) { return 2048; }
+template <typename Context>
+constexpr uint32_t GetSimtMaxThreadNum(const Context* /*context*/) {
+  return 2048;
+}
 // In bytes.
-constexpr uint32_t GetSimtMaxDCacheSize(const void* /*context*/) { return 128 << 10; }
-constexpr uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
-constexpr uint32_t GetSectorCacheLineSize(const void* /*context*/) { return 128; }
-constexpr uint32_t GetNddmaDcacheSize(const void* /*context*/) { return 8 << 10; }
+template <typename Context>
+constexpr uint32_t GetSimtMaxDCacheSize(const Context* /*context*/) {
+  return 128 << 10;
+}
+template <typename Context>
+constexpr uint32_t GetCacheLineSize(const Context* /*context*/) {
+  return 256;
+}
+template <typename Context>
+constexpr uint32_t GetSectorCacheLineSize(const Context* /*context*/) {
+  return 128;
+}
+template <typename Context>
+constexpr uint32_t GetNddmaDcacheSize(const Context* /*context*/) {
+  return 8 << 10;
+}
 
 }  // namespace Ops::Base

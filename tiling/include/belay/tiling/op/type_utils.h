@@ -53,4 +53,19 @@ class TypeUtils {
   }
 };
 
+// These return whether the result does not fit.
+template <typename Left, typename Right, typename Result>
+bool AddOverflow(Left lhs, Right rhs, Result& sum) {
+  return __builtin_add_overflow(lhs, rhs, &sum);
+}
+template <typename Left, typename Right, typename Result>
+bool MulOverflow(Left lhs, Right rhs, Result& product) {
+  return __builtin_mul_overflow(lhs, rhs, &product);
+}
+
 }  // namespace ge
+
+template <>
+struct std::hash<ge::AscendString> {
+  size_t operator()(const ge::AscendString& text) const { return std::hash<std::string>()(text.GetString()); }
+};

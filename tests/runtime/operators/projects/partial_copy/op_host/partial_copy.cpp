@@ -7,6 +7,7 @@ namespace ops {
 
 static ge::graphStatus Tile(gert::TilingContext* context) {
   context->GetTilingData<PartialCopyTiling>()->count = *context->GetAttrs()->GetInt(0);
+  context->GetWorkspaceSizes(1)[0] = 0;
   context->SetBlockDim(context->GetInputTensor(0)->GetShapeSize() < 16 ? 0 : 1);
   return ge::GRAPH_SUCCESS;
 }

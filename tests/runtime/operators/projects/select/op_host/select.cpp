@@ -15,6 +15,7 @@ static ge::graphStatus InferShape(gert::InferShapeContext* context) {
 static ge::graphStatus Tile(gert::TilingContext* context) {
   *context->GetTilingData<SelectTiling>() = {context->GetInputTensor(0)->GetShapeSize(),
                                              *context->GetInputTensor(1)->GetData<int64_t>()};
+  context->GetWorkspaceSizes(1)[0] = 0;
   context->SetBlockDim(1);
   ASCENDC_TPL_SEL_PARAM(context, context->GetInputDesc(0)->GetDataType(), *context->GetAttrs()->GetBool(0));
   return ge::GRAPH_SUCCESS;

@@ -13,13 +13,13 @@ __aicore__ void Sum(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_AD
   GET_TILING_DATA_MEMBER(SumListTiling, sizes, sizes, tiling);
   GET_TILING_DATA_PTR_WITH_STRUCT(SumListTiling, in_place, tiling);
   COPY_TILING_WITH_ARRAY(float, 3, in_place->weights, weights);
-  const auto load = [&](const LocalTensor<T>& to, GM_ADDR from) {
+  const auto load = [&](const LocalTensor<T>& to, GM_ADDR from) __aicore__ {
     GlobalTensor<T> source;
     source.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(from));
     DataCopyPad(to, source, {1, static_cast<uint32_t>(plan.sizes.length * sizeof(T)), 0, 0, 0}, {});
     PipeBarrier<PIPE_ALL>();
   };
-  const auto store = [&](GM_ADDR to, const LocalTensor<T>& from, int64_t count) {
+  const auto store = [&](GM_ADDR to, const LocalTensor<T>& from, int64_t count) __aicore__ {
     GlobalTensor<T> destination;
     destination.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(to));
     DataCopyPad(destination, from, {1, static_cast<uint32_t>(count * sizeof(T)), 0, 0, 0});
