@@ -13,7 +13,7 @@ endfunction()
 
 belay_add_command(belay-cc commands/belay_cc.cc)
 belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc commands/run.cc commands/supervisor.cc
-                  operator_request.cc)
+                  commands/test.cc operator_request.cc)
 target_link_libraries(belay PRIVATE CLI11::CLI11 belay_report)
 target_link_options(belay PRIVATE LINKER:--as-needed)
 # It only reads the command line, and CLI11 takes longer to optimise than any other source.
@@ -41,3 +41,8 @@ set_target_properties(belay-project PROPERTIES INSTALL_RPATH "$ORIGIN/.."
 install(TARGETS belay-project DESTINATION "${BELAY_PRIVATE_DIR}")
 
 add_subdirectory(python)
+
+# `belay test` is written in Python, as the references that it runs are.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/cases" "${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}/cases" SYMBOLIC)
+install(DIRECTORY cases DESTINATION "${BELAY_PRIVATE_DIR}" FILES_MATCHING PATTERN *.py)

@@ -7,6 +7,7 @@
 #include "runtime/frontends/commands/describe.h"
 #include "runtime/frontends/commands/op.h"
 #include "runtime/frontends/commands/run.h"
+#include "runtime/frontends/commands/test.h"
 #include "runtime/frontends/project/new_project.h"
 #include "runtime/frontends/run_command.h"
 
@@ -55,6 +56,7 @@ DIR holds op_host and op_kernel. A TENSOR is one of
   float16:8,1024           generated, with that shape
   int32:M,N:0..10          the same, with named extents and from a range of values
   int64:2:0,1              the same, with these values repeated
+  float32:N+1:0..1,nan     the same, with arithmetic, and with these values mixed into the range
 Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc --help.)");
   for (const OperatorOption& option : kOperatorOptions) {
     if (option.help == nullptr) continue;
@@ -110,6 +112,25 @@ void AddNewCommand(CLI::App& app) {
       [request] { Exec({ProjectRunner(), "new", request->name, request->definition, request->folder, request->soc}); });
 }
 
+CLI::App* AddTestCommand(CLI::App& app, Command& options, Variables& variables) {
+  CLI::App* test = app.add_subcommand("test", "Run the test cases that operators carry")->allow_extras();
+  test->footer(R"(belay test PATH... [OPTIONS]
+
+PATH is an operator's folder or a repository of operators. Their references are Python, which this runs with python3.
+Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc --help.)");
+  for (const TestOption& option : kTestOptions) {
+    const auto add = [&options, &option](const std::string& value) {
+      options.push_back(fmt::format("{}={}", option.name, value));
+    };
+    test->add_option_function<std::string>(option.name, add, option.help)
+        ->type_name(option.value_name)
+        ->trigger_on_parse();
+  }
+  AddSettings(*test, Scope::kRun, variables);
+  AddSettings(*test, Scope::kCheck, variables);
+  return test;
+}
+
 void Main(int argc, char** argv) {
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));
   const Command program_arguments(std::min(separator + 1, argv + argc), argv + argc);
@@ -122,8 +143,17 @@ void Main(int argc, char** argv) {
   CLI::App* check = AddRunningCommand(app, "check", "Run a program and find races, overruns and undefined data");
   OperatorRequest operator_request;
   const CLI::App* op = AddOperatorCommand(app, operator_request, variables);
+  Command test_options;
+  const CLI::App* test = AddTestCommand(app, test_options, variables);
   CLI::App* profile = AddRunningCommand(app, "profile", "Run a program and estimate its kernels' time on the device");
-  for (CLI::App* command : {run, check, profile}) AddSettings(*command, Scope::kRun, variables);
+  CLI::App* cover = AddRunningCommand(app, "cover", "Run a program and show which lines of its kernels ran");
+  for (CLI::App* command : {run, check, profile, cover}) AddSettings(*command, Scope::kRun, variables);
+  cover->remove_option(cover->get_option("--cover"));
+  cover
+      ->add_option_function<std::string>(
+          "--out", [&variables](const std::string& folder) { variables["BELAY_COVER"] = folder; },
+          "Where to write coverage.info and index.html; the default is belay-coverage")
+      ->type_name("DIR");
   AddSettings(*check, Scope::kCheck, variables);
   check->remove_option(check->get_option("--check"));
   AddSettings(*profile, Scope::kProfile, variables);
@@ -154,8 +184,11 @@ void Main(int argc, char** argv) {
   };
   if (check->parsed() || std::ranges::any_of(DescribeSettings(), is_given)) variables["BELAY_CHECK"] = "1";
   if (profile->parsed()) variables.try_emplace("BELAY_PROFILE", ProcessSettings().profile_folder());
+  if (cover->parsed())
+    variables.try_emplace("BELAY_COVER", ProcessSettings().cover.empty() ? "belay-coverage" : ProcessSettings().cover);
+  if (test->parsed()) RunOperatorTests(variables, test_options, test->remaining());
   if (op->parsed()) RunOperator(variables, operator_request, op->remaining());
-  for (const CLI::App* command : {run, check, profile}) {
+  for (const CLI::App* command : {run, check, profile, cover}) {
     if (command->parsed()) RunProgram(Supervisor(variables), command->remaining(), program_arguments);
   }
 }

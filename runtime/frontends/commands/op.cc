@@ -24,7 +24,12 @@ void RunOperator(Variables options, OperatorRequest request, const Command& othe
                 request.folder[1]);
   if (!request.sweep.empty()) options["BELAY_CHECK"] = "1";
   // These run no kernel, so there is nothing to judge.
-  if (!request.list.empty() || !request.compile.empty()) options["BELAY_CHECK"] = "0";
+  if (!request.list.empty() || !request.compile.empty() || !request.tile_only.empty()) {
+    // A kernel is still compiled as the checker would have it, with the rules of the device's language.
+    if (!request.compile.empty() && Settings::Read(options).checks())
+      request.compiler_options.emplace_back("--sanitizer");
+    options["BELAY_CHECK"] = "0";
+  }
   // The operator's own host code asks for the part before any kernel is loaded.
   if (!options.contains("BELAY_SOC") && ProcessSettings().soc.empty()) {
     const Options build = ParseOptions(request.compiler_options);

@@ -11,6 +11,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/base/loaded_code.h"
+#include "runtime/report/coverage_counts.h"
 #include "runtime/report/finding_filter.h"
 #include "runtime/report/suppression_writer.h"
 
@@ -97,6 +98,8 @@ Supervisor::Supervisor(Variables options) : variables_(std::move(options)) {
     if (settings_.checks() && !settings_.write_suppressions.empty())
       const detail::SuppressionWriter trial(settings_.write_suppressions);
     if (settings_.checks()) const detail::FindingFilter trial(settings_);
+    // Under the variable alone, the counts of several commands add up.
+    if (variables_.contains("BELAY_COVER")) detail::ResetCounts(settings_.cover);
     judge_.emplace(settings_, detail::Judge::Scope::kCommand);
   } catch (const std::runtime_error& error) {
     RefuseSettings(error.what());
