@@ -2,7 +2,8 @@
 # Belay shadows a real toolkit only after `belay env`.
 
 set(belay_vendor_libraries_runtime
-    acl_op_compiler acl_rt acl_rt_impl ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager mmpa msprofiler profapi
+    acl_op_compiler acl_rt acl_rt_impl ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager
+    hccl hccl_fwk hcomm mmpa msprofiler profapi
     runtime unified_dlog)
 set(belay_vendor_libraries_tiling exe_graph graph graph_base metadef opp_registry platform register rt2_registry tiling_api)
 set(belay_vendor_libraries_aclnn nnopbase opapi)

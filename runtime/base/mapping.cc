@@ -15,8 +15,9 @@ namespace belay::detail {
 
 constexpr int kMapFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
-Mapping::Mapping(size_t bytes, int protection, size_t alignment) : size_(RoundUpTo(bytes, PageSize())) {
-  void* reserved = mmap(nullptr, size_ + alignment, PROT_NONE, kMapFlags, -1, 0);
+Mapping::Mapping(size_t bytes, int protection, size_t alignment, uintptr_t wanted_start)
+    : size_(RoundUpTo(bytes, PageSize())) {
+  void* reserved = mmap(reinterpret_cast<void*>(wanted_start), size_ + alignment, PROT_NONE, kMapFlags, -1, 0);
   if (reserved == MAP_FAILED) {
     const int cause = errno;
     throw std::system_error(cause, std::generic_category(), "cannot reserve address space" + DescribeLimit());

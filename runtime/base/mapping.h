@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <string>
 #include "belay/export.h"
@@ -10,8 +11,9 @@ namespace belay::detail {
 /// Owns a range of address space, whose pages take memory only once touched.
 class BELAY_EXPORT Mapping {
  public:
-  /// `protection` is as for mmap, and `alignment` is 0 or a power of two. Throws std::system_error.
-  Mapping(size_t bytes, int protection, size_t alignment = 0);
+  /// `protection` is as for mmap, and `alignment` is 0 or a power of two. It starts at `wanted_start` if that
+  /// is free. Throws std::system_error.
+  Mapping(size_t bytes, int protection, size_t alignment = 0, uintptr_t wanted_start = 0);
   ~Mapping();
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;

@@ -44,7 +44,21 @@ bool IsTolerableRead(const Core& core, const std::byte* start, uint64_t bytes) {
   });
 }
 
+void RequireOwnDevice(const Core& core, const Access& access) {
+  const Allocation* allocation = core.run().memory().Near(access.start.host);
+  // Reserved addresses show whatever is mapped to them, and Belay's own buffers go with the call that they serve.
+  if (allocation == nullptr || allocation->is_host || allocation->is_reserved ||
+      (allocation->is_of_library && !allocation->is_shared) ||
+      (core.run().plan().foreign_devices >> allocation->device & 1) == 0)
+    return;
+  Raise(FindingKind::kOutOfBounds,
+        "{} is {} in memory of device {}, which this device cannot reach; use a window, or aclrtDeviceEnablePeerAccess",
+        access.operand, Verb(access), allocation->device);
+}
+
 void AdmitGlobal(Core& core, const Access& access) {
+  if (core.run().plan().foreign_devices != 0) [[unlikely]]
+    RequireOwnDevice(core, access);
   if (!core.run().allocations().Covers(access.start.host, access.extent)) AdmitScattered(core, access);
   if ((Number(access.start.host) & (access.alignment - 1)) != 0) {
     Raise(FindingKind::kMisaligned, "{} starts at {}, which is not a multiple of {} bytes", access.operand,

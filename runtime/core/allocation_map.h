@@ -23,10 +23,14 @@ struct Allocation {
   bool is_reserved = false;
   /// Device memory that Belay holds for one call, such as tiling data. The program cannot misuse it from the host.
   bool is_of_library = false;
+  /// It shows memory that is held elsewhere, such as a rank's window.
+  bool is_view = false;
   /// Pinned host memory that kernels may use too.
   mutable bool is_registered = false;
   /// From aclrtMallocAlign32, which adds no block on any chip.
   mutable bool lacks_spare_block = false;
+  /// Other devices may write it, through addresses of their own.
+  mutable bool is_shared = false;
 
   std::byte* end() const { return start + bytes; }
   /// The device's allocator rounds a request up to whole blocks and adds one, so writes this far do no harm there.

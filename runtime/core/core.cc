@@ -72,6 +72,7 @@ void Core::Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry)
   output_ = {};
   vector_unit_ = {};
   spin_detector_ = {};
+  if (run.plan().peers != nullptr) poll_detector_ = {};
   arrays_.clear();
   block_locals_.clear();
   last_scalar_access_ = {};
@@ -146,9 +147,11 @@ void Core::YieldIfSpinning(std::span<const std::byte> state) {
   if (shake_) pipes_.RunWhatCan();
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
   constexpr uint32_t kSamplesPerTurn = 256;
-  if (spin_detector_.Sample(activity)) {
-    const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
-    spin_detector_.NoteState(!state.empty() ? state : fiber().stack().subspan(frame - fiber().stack().data()));
+  const auto* frame = static_cast<const std::byte*>(__builtin_frame_address(0));
+  if (state.empty()) state = fiber().stack().subspan(frame - fiber().stack().data());
+  const bool has_peers = run_->plan().peers != nullptr;
+  if (has_peers ? poll_detector_.Sample(activity, state) : spin_detector_.Sample(activity)) {
+    if (!has_peers) spin_detector_.NoteState(state);
     Yield(State::kSpinning);
   } else if (++samples_ % kSamplesPerTurn == 0) {
     Yield(State::kBusy);
@@ -172,7 +175,7 @@ void Core::BeforeFunction() {
 
 void Core::TrackOrder(bool tracks) {
   tracks_order = tracks;
-  unobserved_allocations = tracks ? AllocationIndex{} : run_->allocations();
+  unobserved_allocations = tracks || run_->plan().peers != nullptr ? AllocationIndex{} : run_->allocations();
 }
 
 void Core::ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const {

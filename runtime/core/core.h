@@ -16,6 +16,7 @@
 #include "runtime/core/launch_context.h"
 #include "runtime/core/on_chip_memory.h"
 #include "runtime/core/pipe_queues.h"
+#include "runtime/core/poll_detector.h"
 #include "runtime/core/registers/vector_unit.h"
 #include "runtime/core/spin_detector.h"
 #include "runtime/core/task.h"
@@ -105,6 +106,7 @@ class Core final : public CoreState, public Task {
   EventFlags& events() { return events_; }
   PipeQueues& pipes() { return pipes_; }
   WriteBackCache& write_back_cache() { return write_back_cache_; }
+  PollDetector& poll_detector() { return poll_detector_; }
   bool is_shaken() const { return shake_.has_value(); }
   CoreOutput& output() { return output_; }
   ThreadBlock& threads();
@@ -147,6 +149,7 @@ class Core final : public CoreState, public Task {
   std::optional<std::minstd_rand> shake_;
   CoreOutput output_;
   SpinDetector spin_detector_;
+  PollDetector poll_detector_;
   uint32_t samples_ = 0;
   std::vector<Array> arrays_;
   std::map<const void*, std::vector<std::max_align_t>> block_locals_;

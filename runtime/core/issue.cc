@@ -39,9 +39,23 @@ std::string FormatMessage(const char* format, va_list arguments) {
   return message;
 }
 
+[[gnu::noinline]] void PerformAmongPeers(Core& core, const void* instruction, ExecuteFunction execute,
+                                         const Footprint& footprint) {
+  PeerContext& peers = *core.run().plan().peers;
+  peers.Enter(core, footprint);
+  if (core.observed) {
+    ShowAndExecute(core, footprint);
+  } else {
+    execute(instruction);
+  }
+  peers.Leave();
+}
+
 [[gnu::always_inline]] inline void Perform(Core& core, const void* instruction, ExecuteFunction execute,
                                            const Footprint& footprint) {
   if (has_stores_in_flight && MaySignalOtherCores(footprint)) FenceStreamingStores();
+  if (core.run().plan().peers != nullptr) [[unlikely]]
+    return PerformAmongPeers(core, instruction, execute, footprint);
   if (core.observed) return ShowAndExecute(core, footprint);
   execute(instruction);
 }

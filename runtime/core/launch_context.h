@@ -14,6 +14,7 @@
 #include "runtime/core/core_observer.h"
 #include "runtime/core/cross_core_flags.h"
 #include "runtime/core/mailbox.h"
+#include "runtime/core/peer_context.h"
 #include "runtime/report/call_stack.h"
 #include "runtime/report/finding.h"
 
@@ -38,6 +39,14 @@ struct LaunchPlan {
   std::optional<uint64_t> shake_seed;
   /// The stack of a SIMT thread, if aclInit has set it, or 0.
   uint64_t thread_stack_bytes = 0;
+  /// What GetHcclContext returns at first.
+  std::array<void*, 2> hccl_contexts = {};
+  /// For the checker: what the hosts of the ranks had waited for when the launch was submitted, or null.
+  const void* known_to_hosts = nullptr;
+  /// A bit for each other device that has memory which this one may not use.
+  uint64_t foreign_devices = 0;
+  /// Null unless the device shares memory with others.
+  PeerContext* peers = nullptr;
 };
 
 /// What the cores of one launch share, and all that they know of the device around them.

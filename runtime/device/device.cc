@@ -7,29 +7,39 @@
 #include "runtime/core/allocation_names.h"
 #include "runtime/core/garbage.h"
 #include "runtime/device/kernel_run.h"
+#include "runtime/device/ranks/peer_launch.h"
 
 namespace belay::detail {
+namespace {
+
+bool TakesDeviceMemory(const Allocation& allocation) {
+  return !allocation.is_host && !allocation.is_reserved && !allocation.is_view;
+}
+
+}  // namespace
 
 Device::Device(GlobalMemory& memory, uint32_t id, const DeviceConfig& config, FindingSink& sink)
     : memory_(memory),
       id_(id),
       part_(config.part),
       time_limit_(config.time_limit),
+      peers_(std::make_unique<ranks::Peers>(id)),
       sink_(&sink),
       shake_seed_(config.shake_seed) {
+  peers_->shake_seed = config.shake_seed;
   SetThreads(config.threads.value_or(ThreadPool::Processors()));
 }
 
 Device::~Device() = default;
 
-const Allocation* Device::Allocate(size_t bytes, MemoryKind kind) {
+const Allocation* Device::Allocate(size_t bytes, MemoryKind kind, std::byte* start) {
   const std::lock_guard lock(mutex_);
-  const Allocation* allocation = memory_.Allocate(bytes, kind, id_);
+  const Allocation* allocation = memory_.Allocate(bytes, kind, id_, start);
   if (allocation == nullptr) return nullptr;
-  if (!allocation->is_host && !allocation->is_reserved) allocated_bytes_ += bytes;
+  if (TakesDeviceMemory(*allocation)) allocated_bytes_ += bytes;
   // Filling makes every page resident, so a very large allocation gets garbage only at its start.
   constexpr size_t kMostGarbage = size_t{256} << 20;
-  if (shake_seed_ && !allocation->is_reserved)
+  if (shake_seed_ && !allocation->is_reserved && !allocation->is_shared)
     FillWithGarbage({allocation->start, std::min(bytes, kMostGarbage)}, *shake_seed_);
   for (Observer* observer : observers_) observer->OnAllocate(*allocation);
   return allocation;
@@ -38,9 +48,22 @@ const Allocation* Device::Allocate(size_t bytes, MemoryKind kind) {
 void Device::Free(const Allocation& allocation) {
   const std::lock_guard lock(mutex_);
   for (Observer* observer : observers_) observer->OnFree(allocation);
-  if (!allocation.is_host && !allocation.is_reserved) allocated_bytes_ -= allocation.bytes;
+  if (TakesDeviceMemory(allocation)) allocated_bytes_ -= allocation.bytes;
   ForgetName(allocation);
   memory_.Free(allocation);
+}
+
+void Device::Show(ranks::View view) {
+  const std::lock_guard lock(mutex_);
+  if (view.segment != nullptr && !memory_.Map(view.start, view.bytes, view.segment->file().descriptor(),
+                                              ranks::Segment::kDataOffset + view.offset))
+    throw std::system_error(errno, std::generic_category(), "cannot map memory that ranks share");
+  const Allocation& allocation = *memory_.Near(view.start);
+  allocation.is_shared = true;
+  // Peers write it unseen, so all of it counts as written.
+  const size_t bytes = std::min<size_t>(view.bytes, allocation.end() - view.start);
+  for (Observer* observer : observers_) observer->OnHostCopy(view.start, nullptr, bytes);
+  peers_->AddView(std::move(view));
 }
 
 void Device::AnnounceHostCopy(const void* to, const void* from, size_t bytes) {
@@ -65,6 +88,7 @@ std::vector<UndefinedBytes> Device::FindUndefined(const TensorBytes& region) {
 }
 
 std::optional<StreamError> Device::Launch(const LaunchRequest& request) {
+  std::optional<ranks::PeerLaunch> among_peers;
   // The watch may deliver a signal to the program when it ends, and the device must be free by then.
   std::optional<KernelRun> run;
   std::optional<Watchdog::Watch> watch;
@@ -76,6 +100,8 @@ std::optional<StreamError> Device::Launch(const LaunchRequest& request) {
   try {
     LaunchPlan plan = PlanLaunch(request, part_);
     if (observers_.empty()) plan.shake_seed = shake_seed_;
+    plan.foreign_devices = memory_.owning_devices() & ~accessible_devices & ~(uint64_t{1} << id_);
+    if (request.peer_wait != nullptr) plan.peers = &among_peers.emplace(*request.peer_wait, mutex_);
     Log(LogLevel::kInfo, "launch {} on {}: {} blocks of {} cube and {} vector cores", plan.kernel.name, plan.part.name,
         plan.blocks, plan.ratio.cube, plan.ratio.vector);
     run.emplace(*this, plan);
@@ -134,6 +160,7 @@ uint32_t Device::SetThreads(uint32_t threads) {
 
 std::optional<uint64_t> Device::SetShakeSeed(std::optional<uint64_t> seed) {
   const std::lock_guard lock(mutex_);
+  peers_->shake_seed = seed;
   return std::exchange(shake_seed_, seed);
 }
 
@@ -142,6 +169,11 @@ void Device::UnlockAfterFork(bool is_child) {
     // These are let go and not destroyed, since they would wait for threads that the child does not have.
     std::ignore = std::exchange(thread_pool_, std::make_unique<ThreadPool>()).release();
     std::ignore = std::exchange(watchdog_, std::make_unique<Watchdog>()).release();
+    // To its parent's peers the child is another device.
+    auto own_peers = std::make_unique<ranks::Peers>(id_);
+    own_peers->order = peers_->order.load();
+    own_peers->shake_seed = peers_->shake_seed;
+    std::ignore = std::exchange(peers_, std::move(own_peers)).release();
   }
   mutex_.unlock();
 }

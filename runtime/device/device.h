@@ -17,6 +17,11 @@
 
 namespace belay::detail {
 
+namespace ranks {
+class Peers;
+struct View;
+}  // namespace ranks
+
 struct DeviceConfig {
   /// Null for a device that is whichever part its kernels were built for.
   const Part* part = nullptr;
@@ -43,8 +48,17 @@ class BELAY_EXPORT Device {
   size_t allocated_bytes() const { return allocated_bytes_; }
 
   /// Null if the host has no room.
-  const Allocation* Allocate(size_t bytes, MemoryKind kind);
+  const Allocation* Allocate(size_t bytes, MemoryKind kind, std::byte* start = nullptr);
   void Free(const Allocation& allocation);
+  /// For memory that has no addresses of its own. A negative count gives it back.
+  void CountAsAllocated(ptrdiff_t bytes) { allocated_bytes_ += bytes; }
+
+  ranks::Peers& peers() { return *peers_; }
+  /// Makes addresses of one of its allocations show shared memory. Throws std::system_error.
+  void Show(ranks::View view);
+  /// A bit for each other device whose own memory its kernels may use.
+  std::atomic<uint64_t> accessible_devices = 0;
+
   /// Shows the observers a copy that the host is about to make or, if `from` is null, a fill.
   void AnnounceHostCopy(const void* to, const void* from, size_t bytes);
   /// The same for what a StreamWork has written, of which `undefined` was made from bytes that FindUndefined gave.
@@ -82,6 +96,7 @@ class BELAY_EXPORT Device {
   const Part* const part_;
   const std::optional<double> time_limit_;
   std::atomic<size_t> allocated_bytes_ = 0;
+  std::unique_ptr<ranks::Peers> peers_;
 
   std::mutex mutex_;
   FindingSink* sink_;

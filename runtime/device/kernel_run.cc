@@ -10,6 +10,7 @@
 #include "runtime/core/garbage.h"
 #include "runtime/device/crash_handler.h"
 #include "runtime/device/device.h"
+#include "runtime/device/ranks/peer_launch.h"
 
 namespace belay::detail {
 namespace {
@@ -49,13 +50,15 @@ KernelRun::KernelRun(Device& device, const LaunchPlan& plan)
     : LaunchContext(plan, device.memory(), {device.observers_.begin(), device.observers_.end()}),
       device_(device),
       scheduler_(*this, plan.blocks, BlocksAtOnce(plan.part, plan.ratio),
-                 needs().one_thread || plan.shake_seed ? 1 : device.threads_) {}
+                 needs().one_thread || plan.shake_seed || plan.peers != nullptr ? 1 : device.threads_) {}
+
+ranks::PeerLaunch* KernelRun::among_peers() const { return static_cast<ranks::PeerLaunch*>(plan().peers); }
 
 void KernelRun::Run() {
   const DefaultFloatingPointMode floating_point_mode;
   const CrashHandler crash_handler;
   for (Observer* observer : device_.observers_) observer->OnLaunchBegin(*this);
-  scheduler_.Run(*device_.thread_pool_);
+  scheduler_.Run(*device_.thread_pool_, among_peers());
   {
     const std::lock_guard lock(fault_mutex_);
     if (stop_ && !(fault_ && fault_->effect == Effect::kStopsLaunch)) {
@@ -115,7 +118,10 @@ void KernelRun::Retire(TaskGroup& group, uint32_t worker) {
 
 void KernelRun::OnDeadlock(std::span<Task* const> stuck, uint32_t unstarted_groups) {
   const std::lock_guard lock(fault_mutex_);
-  stop_ = ReportDeadlock(plan(), stuck, unstarted_groups);
+  const ranks::PeerLaunch* const peers = among_peers();
+  stop_ =
+      ReportDeadlock(plan(), peers != nullptr ? peers->DescribeCause() : "no core can go on", stuck, unstarted_groups);
+  if (peers != nullptr) peers->Amend(*stop_, stuck);
 }
 
 uint64_t KernelRun::DigestMemory(std::span<Task* const> unfinished) {
@@ -124,7 +130,11 @@ uint64_t KernelRun::DigestMemory(std::span<Task* const> unfinished) {
     digest = digest * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   };
   for (const Task* task : unfinished) static_cast<const Core*>(task)->ForEachMemory(add);
-  device_.memory().ForEachAllocation([&](const Allocation& allocation) { add({allocation.start, allocation.bytes}); });
+  device_.memory().ForEachAllocation([&](const Allocation& allocation) {
+    // Whoever writes shared memory says so, and reading all of it would make every page resident.
+    const bool is_foreign = (plan().foreign_devices >> allocation.device & 1) != 0 && !allocation.is_host;
+    if (!allocation.is_shared && !is_foreign) add({allocation.start, allocation.bytes});
+  });
   // The kernel's own variables. AddressSanitizer forbids reading the gaps between them.
   for (const Segment& segment : SegmentsOfModuleAt(reinterpret_cast<const void*>(plan().kernel.entry))) {
     if (segment.is_writable && !__has_feature(address_sanitizer)) add(segment.bytes);

@@ -15,12 +15,18 @@ namespace belay::detail {
 
 class Device;
 
+namespace ranks {
+class PeerLaunch;
+}
+
 /// One launch, from its first core to its last.
 class KernelRun final : public LaunchContext, private Workload {
  public:
   KernelRun(Device& device, const LaunchPlan& plan);
 
   void Run();
+  /// Null unless the device shares memory with others.
+  ranks::PeerLaunch* among_peers() const;
   /// What made the launch fail, once it has ended.
   const std::optional<Finding>& finding() const { return finding_; }
   /// The kind of core that met it, if one did.

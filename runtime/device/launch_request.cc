@@ -85,7 +85,9 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .saturates = config.saturates,
           .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode,
           .is_of_operator = config.is_of_operator,
-          .thread_stack_bytes = config.thread_stack_bytes};
+          .thread_stack_bytes = config.thread_stack_bytes,
+          .hccl_contexts = config.hccl_contexts,
+          .known_to_hosts = config.known_to_hosts.get()};
 }
 
 }  // namespace belay::detail

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "runtime/core/launch_context.h"
 
 namespace belay::detail {
+
+namespace ranks {
+class PeerWait;
+}
 
 /// What stands between a launch's angle brackets, and what a CPU-debug program says in their place.
 struct LaunchConfig {
@@ -20,6 +25,8 @@ struct LaunchConfig {
   /// As in LaunchPlan. The kernel may ask for batch mode itself.
   bool saturates = false, is_batch_mode = false, is_of_operator = false;
   uint64_t thread_stack_bytes = 0;
+  std::array<void*, 2> hccl_contexts = {};
+  std::shared_ptr<const void> known_to_hosts;
 };
 
 struct LaunchRequest {
@@ -28,6 +35,8 @@ struct LaunchRequest {
   std::span<const KernelRecord> cube_kernels;
   const void* arguments;
   LaunchConfig config;
+  /// Set if the launch may have to wait for other devices.
+  ranks::PeerWait* peer_wait = nullptr;
 };
 
 /// Raises a Fault for a launch that the device would refuse. `device_part` may be null, as Device allows.

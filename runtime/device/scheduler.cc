@@ -4,6 +4,8 @@
 #include <csignal>
 #include <ctime>
 #include <thread>
+
+#include "runtime/base/assert.h"
 #include "runtime/device/signal_loan.h"
 
 namespace belay::detail {
@@ -23,7 +25,9 @@ Scheduler::Scheduler(Workload& workload, uint32_t groups, uint32_t max_live_grou
       max_live_groups_(std::min(groups, max_live_groups)),
       workers_(std::min(threads, max_live_groups_)) {}
 
-void Scheduler::Run(ThreadPool& pool) {
+void Scheduler::Run(ThreadPool& pool, Surroundings* surroundings) {
+  BELAY_ASSERT(surroundings == nullptr || workers_.size() == 1);
+  surroundings_ = surroundings;
   pool.Run(workers_.size(), [this](uint32_t index) { Work(index); });
   if (deadlocked_) workload_.OnDeadlock(UnfinishedTasks(), group_count_ - std::min(group_count_, next_group_.load()));
   for (uint32_t index = 0; index < workers_.size(); ++index) {
@@ -67,7 +71,9 @@ void Scheduler::Work(uint32_t index) {
     if (worker.owes_samples) SampleTasks(worker, nullptr, {});
     const Round round = RunEachTask(index);
     const bool started = (!round.worked || round.gave_turn) && StartGroup(index);
-    if (round.worked || started) {
+    if (surroundings_ != nullptr) {
+      if (stopped() || !AskSurroundings(round.worked || started)) break;
+    } else if (round.worked || started) {
       has_news = true;
     } else if (worker.groups.empty()) {
       break;
@@ -89,6 +95,14 @@ void Scheduler::Work(uint32_t index) {
     worker.thread.reset();
   }
   Notify();
+}
+
+bool Scheduler::AskSurroundings(bool has_worked) {
+  const Surroundings::Verdict verdict = surroundings_->AfterRound(
+      has_worked, {.tasks = [this] { return UnfinishedTasks(); },
+                   .digest_memory = [this](std::span<Task* const> tasks) { return workload_.DigestMemory(tasks); }});
+  deadlocked_ = verdict == Surroundings::Verdict::kDeadlocked;
+  return verdict == Surroundings::Verdict::kGoesOn;
 }
 
 Scheduler::Round Scheduler::RunEachTask(uint32_t index) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -41,6 +42,25 @@ class Workload {
   ~Workload() = default;
 };
 
+/// What decides about waiting in place of the scheduler, for a run on one thread whose tasks may wait for the world
+/// outside it.
+class Surroundings {
+ public:
+  enum class Verdict : uint8_t { kGoesOn, kIsOver, kDeadlocked };
+
+  /// Both are slow, so they are asked for only when needed.
+  struct Unfinished {
+    std::function<std::vector<Task*>()> tasks;
+    std::function<uint64_t(std::span<Task* const>)> digest_memory;
+  };
+
+  /// Called each time that every task has had a turn. It may sleep.
+  virtual Verdict AfterRound(bool has_worked, const Unfinished& unfinished) = 0;
+
+ protected:
+  ~Surroundings() = default;
+};
+
 /// Runs one workload. A thread starts another group only when none of its tasks has work, so groups that never wait run
 /// one after another, in the same warm memory.
 ///
@@ -51,7 +71,8 @@ class Scheduler {
   /// At most `max_live_groups` are under way at once, as on a chip with that many cores.
   Scheduler(Workload& workload, uint32_t groups, uint32_t max_live_groups, uint32_t threads);
 
-  void Run(ThreadPool& pool);
+  /// `surroundings` may be null.
+  void Run(ThreadPool& pool, Surroundings* surroundings);
 
   /// To be called after making a Condition hold.
   void Notify();
@@ -96,6 +117,8 @@ class Scheduler {
   };
 
   void Work(uint32_t index);
+  /// Returns false when the run is over.
+  bool AskSurroundings(bool has_worked);
   Round RunEachTask(uint32_t index);
   bool StartGroup(uint32_t index);
   void WaitForChange(Worker& worker, uint64_t epoch, bool has_spinners);
@@ -106,6 +129,7 @@ class Scheduler {
   void SampleTasks(Worker& worker, const Task* running, const CallStack& running_calls);
 
   Workload& workload_;
+  Surroundings* surroundings_ = nullptr;
   const uint32_t group_count_;
   const uint32_t max_live_groups_;
   std::vector<Worker> workers_;

@@ -28,6 +28,10 @@ struct Stream {
   std::deque<StreamTask> waiting_tasks;
   uint64_t submitted_tasks = 0;
   bool is_running = false;
+  /// Set while its running task has a thread of its own: the host thread that submitted that task.
+  std::optional<uint32_t> submitter;
+  /// That task is a launch, which keeps the device's cores while it waits.
+  bool holds_cores = false;
   /// The first since the host last asked.
   std::optional<StreamError> error;
   /// For the wait at the head of the queue, if it has a timeout.

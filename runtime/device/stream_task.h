@@ -33,6 +33,7 @@ struct StreamError {
     kFaulted,
     kAborted,
     kWaitTimedOut,
+    kPeerFailed,  ///< A collective or a wait could not end, because of another rank.
   };
 
   Cause cause;
@@ -105,6 +106,15 @@ struct HostTask {
   bool blocks_stream;
 };
 
+/// Work that needs other devices, such as a collective.
+struct PeerTask {
+  std::string name;
+  /// The device memory that it uses.
+  std::vector<std::span<const std::byte>> reads, writes;
+  /// Throws ranks::PeerFault.
+  std::function<void(ranks::PeerWait&)> run;
+};
+
 struct StreamTask;
 
 /// Stands for tasks that are chosen only when the stream gets that far, as a condition of a graph needs. They take its
@@ -114,7 +124,8 @@ struct ChoiceTask {
 };
 
 struct StreamTask {
-  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask, ChoiceTask, StreamWork> work;
+  std::variant<KernelTask, CopyTask, RecordTask, WaitTask, ValueWaitTask, HostTask, ChoiceTask, StreamWork, PeerTask>
+      work;
   /// Among the tasks of its stream, from 1.
   uint64_t number = 0;
   /// The operating system's ID of the thread that submitted it.

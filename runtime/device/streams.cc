@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cfenv>
+#include <thread>
 
 #include "runtime/base/log.h"
+#include "runtime/device/ranks/peer_wait.h"
 #include "runtime/device/system.h"
 
 namespace belay::detail {
@@ -15,6 +18,8 @@ using Clock = std::chrono::steady_clock;
 /// Nothing announces that a timeout has passed or that the host has stored a value, so a waiting thread looks again.
 constexpr std::chrono::milliseconds kLookInterval(5);
 constexpr std::chrono::seconds kNoticeAfter(10);
+/// Under --shake, how long a rank waits for one that is to run ahead of it and has not been given its task yet.
+constexpr std::chrono::milliseconds kPatienceWithRanksAhead(30);
 
 uint32_t ThisThread() {
   thread_local const auto id = static_cast<uint32_t>(gettid());
@@ -40,7 +45,49 @@ std::optional<StreamError> PerformWork(System& system, Device& device, const Str
   }
 }
 
+/// Tells devices that the host is waiting for them, for as long as it lives.
+class WaitingHost {
+ public:
+  WaitingHost() = default;
+  WaitingHost(const WaitingHost&) = delete;
+  ~WaitingHost() { WaitFor({}); }
+
+  void WaitFor(std::vector<Device*> devices) {
+    if (devices == devices_) return;
+    for (Device* device : devices_) device->peers().AddWaitingHost(-1);
+    devices_ = std::move(devices);
+    for (Device* device : devices_) device->peers().AddWaitingHost(1);
+  }
+
+  bool IsAnyRankWorking() const {
+    return std::ranges::any_of(devices_, [](Device* device) { return device->peers().IsAnyoneWorking(); });
+  }
+
+ private:
+  std::vector<Device*> devices_;
+};
+
+std::optional<StreamError> PerformWithPeers(Device& device, const StreamTask& task, ranks::PeerWait& wait) {
+  const PeerTask& work = std::get<PeerTask>(task.work);
+  try {
+    work.run(wait);
+    return std::nullopt;
+  } catch (ranks::PeerFault& fault) {
+    StreamError error = device.Refuse({.kind = fault.kind,
+                                       .site = Locate(task.calls),
+                                       .message = fmt::format("{}: {}", work.name, fault.message),
+                                       .notes = std::move(fault.notes)});
+    error.cause = StreamError::Cause::kPeerFailed;
+    return error;
+  }
+}
+
 }  // namespace
+
+Streams::~Streams() {
+  Lock lock(mutex_);
+  changed_.wait(lock, [&] { return own_threads_ == 0; });
+}
 
 void Streams::SetFailureHandler(FailureHandler handler) {
   const Lock lock(mutex_);
@@ -77,13 +124,17 @@ std::vector<std::shared_ptr<Stream>> Streams::Of(const Device& device) {
 uint64_t Streams::Submit(const std::shared_ptr<Stream>& stream, StreamTask task) {
   if (observer_ != nullptr) observer_->OnSubmit(task);
   task.thread = ThisThread();
+  ranks::Peers& peers = stream->device.peers();
+  if (ranks::RankOrder* order = peers.order;
+      order != nullptr && peers.has_views() && std::holds_alternative<KernelTask>(task.work))
+    std::get<KernelTask>(task.work).config.known_to_hosts = order->OnLaunchSubmitted();
   Lock lock(mutex_);
   // Threads that share a stream take turns, so that each one's task has still run when this returns.
-  changed_.wait(lock, [&] { return !stream->is_running || !stream->waiting_tasks.empty(); });
+  changed_.wait(lock, [&] { return !stream->is_running || stream->submitter || !stream->waiting_tasks.empty(); });
   const uint64_t number = task.number = ++stream->submitted_tasks;
   if (auto* record = std::get_if<RecordTask>(&task.work)) record->marker->stream = stream;
-  if (!random_ && stream->waiting_tasks.empty() && IsReady(*stream, task)) {
-    Run(lock, stream, task);
+  if (RunsAtOnce(*stream) && !stream->is_running && stream->waiting_tasks.empty() && IsReady(*stream, task)) {
+    Start(lock, stream, task);
     if (!stream->waiting_tasks.empty() && std::ranges::count(backlogged_, stream) == 0) backlogged_.push_back(stream);
   } else {
     if (auto* launch = std::get_if<KernelTask>(&task.work)) launch->CopyArguments();
@@ -91,7 +142,7 @@ uint64_t Streams::Submit(const std::shared_ptr<Stream>& stream, StreamTask task)
     stream->waiting_tasks.push_back(std::move(task));
     changed_.notify_all();
   }
-  if (!random_) RunAllThatCan(lock);
+  RunAllThatCan(lock);
   return number;
 }
 
@@ -107,6 +158,11 @@ std::shared_ptr<Marker> Streams::Record(const std::shared_ptr<Stream>& stream) {
 
 bool Streams::IsReady(Stream& stream, const StreamTask& task) const {
   if (stream.error && stream.stops_on_failure) return true;
+  if (std::holds_alternative<KernelTask>(task.work)) {
+    return std::ranges::none_of(on_own_threads_, [&](const std::shared_ptr<Stream>& other) {
+      return other->holds_cores && &other->device == &stream.device;
+    });
+  }
   if (const auto* wait = std::get_if<WaitTask>(&task.work)) {
     if (wait->timeout && !stream.deadline) stream.deadline = Clock::now() + *wait->timeout;
     return wait->marker->is_reached || (stream.deadline && Clock::now() >= *stream.deadline);
@@ -119,10 +175,14 @@ bool Streams::CanRunNext(Stream& stream) const {
   return !stream.is_running && !stream.waiting_tasks.empty() && IsReady(stream, stream.waiting_tasks.front());
 }
 
-std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task) {
+bool Streams::RunsAtOnce(Stream& stream) const { return !random_ || stream.device.peers().is_linked(); }
+
+std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task, ranks::PeerWait* peer_wait) {
+  if (std::holds_alternative<PeerTask>(task.work)) return PerformWithPeers(stream.device, task, *peer_wait);
   if (auto* launch = std::get_if<KernelTask>(&task.work)) {
     launch->config.saturates = stream.saturates;
-    return stream.device.Launch({*launch->kernel, launch->cube_kernels, launch->arguments(), launch->config});
+    return stream.device.Launch(
+        {*launch->kernel, launch->cube_kernels, launch->arguments(), launch->config, peer_wait});
   }
   if (const auto* work = std::get_if<StreamWork>(&task.work))
     return PerformWork(system_, stream.device, *work, task.calls);
@@ -137,7 +197,48 @@ std::optional<StreamError> Streams::Perform(Stream& stream, StreamTask& task) {
                                .message = "a copy of a stream or of a graph runs after its memory has been freed"});
 }
 
-void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task) {
+void Streams::Start(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task) {
+  ranks::Peers& peers = owner->device.peers();
+  const bool is_launch = std::holds_alternative<KernelTask>(task.work);
+  if (std::holds_alternative<PeerTask>(task.work) || (is_launch && peers.has_views()))
+    return StartOnOwnThread(lock, owner, std::move(task));
+  // Peers that wait for this device must see that it is at work.
+  std::optional<ranks::PeerWait> at_work;
+  if (is_launch && peers.is_linked()) at_work.emplace(peers);
+  Run(lock, owner, task, nullptr);
+}
+
+void Streams::StartOnOwnThread(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask task) {
+  auto* const launch = std::get_if<KernelTask>(&task.work);
+  if (launch != nullptr) launch->CopyArguments();
+  const bool is_launch = launch != nullptr;
+  const uint32_t submitter = task.thread;
+  auto wait = std::make_unique<ranks::PeerWait>(owner->device.peers());
+  const std::future<void> host_may_go_on = wait->HostMayGoOn();
+  std::thread([this, owner, task = std::move(task), wait = std::move(wait)]() mutable {
+    fesetenv(FE_DFL_ENV);
+    wait->GiveWayToRanksAhead(kPatienceWithRanksAhead);
+    Lock own_lock(mutex_);
+    Run(own_lock, owner, task, wait.get());
+    wait->LetHostGoOn();
+    // The device still counts as busy, so that it never seems stuck between two tasks.
+    wait->Work();
+    RunAllThatCan(own_lock);
+    wait.reset();
+    --own_threads_;
+    changed_.notify_all();
+  }).detach();
+  owner->is_running = true;
+  owner->submitter = submitter;
+  owner->holds_cores = is_launch;
+  on_own_threads_.push_back(owner);
+  ++own_threads_;
+  lock.unlock();
+  host_may_go_on.wait();
+  lock.lock();
+}
+
+void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task, ranks::PeerWait* peer_wait) {
   Stream& stream = *owner;
   const bool is_dropped = stream.error && stream.stops_on_failure;
   const auto* wait = std::get_if<WaitTask>(&task.work);
@@ -148,7 +249,11 @@ void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& 
   stream.deadline.reset();
   lock.unlock();
   if (observer_ != nullptr) observer_->OnTaskBegin(stream, task);
-  if (!is_dropped) error = Perform(stream, task);
+  if (!is_dropped) error = Perform(stream, task, peer_wait);
+  if (peer_wait != nullptr) {
+    peer_wait->peers().presence().page().has_failed =
+        error && error->finding && error->finding->effect == Effect::kStopsLaunch;
+  }
   if (observer_ != nullptr) observer_->OnTaskEnd(stream, task);
   if (const auto* call = std::get_if<HostTask>(&task.work); call != nullptr && !is_dropped) {
     const auto done = std::make_shared<Marker>();
@@ -179,6 +284,7 @@ void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& 
     record->marker->is_reached = true;
   }
   stream.is_running = false;
+  if (std::exchange(stream.submitter, std::nullopt)) std::erase(on_own_threads_, owner);
   changed_.notify_all();
   if (error && failure_handler_) {
     const FailureHandler handler = failure_handler_;
@@ -191,14 +297,15 @@ void Streams::Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& 
 void Streams::RunNext(Lock& lock, std::shared_ptr<Stream> stream) {
   StreamTask task = std::move(stream->waiting_tasks.front());
   stream->waiting_tasks.pop_front();
-  Run(lock, stream, task);
+  Start(lock, stream, task);
   std::erase(backlogged_, stream);
   if (!stream->waiting_tasks.empty()) backlogged_.push_back(stream);
 }
 
 void Streams::RunAllThatCan(Lock& lock) {
   while (true) {
-    const auto next = std::ranges::find_if(backlogged_, [&](const auto& stream) { return CanRunNext(*stream); });
+    const auto next = std::ranges::find_if(
+        backlogged_, [&](const auto& stream) { return RunsAtOnce(*stream) && CanRunNext(*stream); });
     if (next == backlogged_.end()) return;
     RunNext(lock, *next);
   }
@@ -220,19 +327,44 @@ std::shared_ptr<Stream> Streams::ChooseNext(const Marker& marker) {
   return ready[(*random_)() % ready.size()];
 }
 
+std::vector<Device*> Streams::DevicesHeldUpBy(const Marker& marker) const {
+  // A callback or another device may yet free such a stream, whose work may in turn free the one that waits for peers.
+  const auto may_go_on = [&](const std::shared_ptr<Stream>& stream) {
+    if (stream->is_running) return !stream->submitter;
+    if (stream->waiting_tasks.empty()) return false;
+    const auto* wait = std::get_if<WaitTask>(&stream->waiting_tasks.front().work);
+    if (wait == nullptr) return !std::holds_alternative<KernelTask>(stream->waiting_tasks.front().work);
+    const std::shared_ptr<Stream> awaited = wait->marker->stream.lock();
+    return wait->timeout || awaited == nullptr || &awaited->device != &stream->device;
+  };
+  const std::shared_ptr<Stream> marked = marker.stream.lock();
+  std::vector<Device*> devices;
+  for (const std::shared_ptr<Stream>& stream : on_own_threads_) {
+    Device& device = stream->device;
+    const bool is_awaited = stream->submitter == ThisThread() || (marked != nullptr && &marked->device == &device);
+    const auto has_other_work = [&](const auto& other) { return &other->device == &device && may_go_on(other); };
+    if (is_awaited && std::ranges::none_of(backlogged_, has_other_work)) devices.push_back(&device);
+  }
+  return devices;
+}
+
 bool Streams::WaitFor(const Marker& marker, Timeout timeout) {
+  WaitingHost waiting_host;
   Lock lock(mutex_);
   std::optional<Clock::time_point> idle_since;
   for (bool has_given_notice = false; !marker.is_reached;) {
-    if (!random_) RunAllThatCan(lock);
+    RunAllThatCan(lock);
     if (const std::shared_ptr<Stream> next = random_ ? ChooseNext(marker) : nullptr) {
       RunNext(lock, next);
       continue;
     }
     if (marker.is_reached) break;
-    if (!idle_since) idle_since = Clock::now();
+    if (!timeout || timeout->count() != 0) waiting_host.WaitFor(DevicesHeldUpBy(marker));
+    // Kernels take far longer here than on a device, so the time in which some rank runs one does not count.
+    if (!idle_since || waiting_host.IsAnyRankWorking()) idle_since = Clock::now();
     if (timeout && Clock::now() - *idle_since >= *timeout) return false;
-    if (!timeout && Clock::now() - *idle_since >= kNoticeAfter && !std::exchange(has_given_notice, true)) {
+    if (!timeout && on_own_threads_.empty() && Clock::now() - *idle_since >= kNoticeAfter &&
+        !std::exchange(has_given_notice, true)) {
       Log(LogLevel::kWarning,
           "the host has waited {} s for a stream that is held by a callback, a notification, a value or another "
           "thread's launch",
@@ -241,7 +373,12 @@ bool Streams::WaitFor(const Marker& marker, Timeout timeout) {
     changed_.wait_for(lock, kLookInterval);
   }
   lock.unlock();
+  waiting_host.WaitFor({});
   if (observer_ != nullptr) observer_->OnHostWait(marker);
+  if (const std::shared_ptr<Stream> stream = marker.stream.lock()) {
+    ranks::Peers& peers = stream->device.peers();
+    if (ranks::RankOrder* order = peers.order; order != nullptr && peers.is_linked()) order->OnHostWaited();
+  }
   return true;
 }
 
@@ -249,12 +386,12 @@ void Streams::Reach(Marker& marker) {
   Lock lock(mutex_);
   marker.is_reached = true;
   changed_.notify_all();
-  if (!random_) RunAllThatCan(lock);
+  RunAllThatCan(lock);
 }
 
 void Streams::Resume() {
   Lock lock(mutex_);
-  if (!random_) RunAllThatCan(lock);
+  RunAllThatCan(lock);
 }
 
 std::optional<StreamError> Streams::TakeError(Stream& stream) {
@@ -280,6 +417,10 @@ void Streams::Abort(Stream& stream) {
 void Streams::UnlockAfterFork(bool is_child) {
   // The threads that were about to run a task are not in the child.
   for (const auto& [handle, stream] : live_) stream->is_running = stream->is_running && !is_child;
+  if (is_child) {
+    for (const std::shared_ptr<Stream>& stream : std::exchange(on_own_threads_, {})) stream->submitter.reset();
+    own_threads_ = 0;
+  }
   mutex_.unlock();
 }
 

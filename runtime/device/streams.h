@@ -3,6 +3,9 @@
 // A task runs as it is submitted, on the thread that submits it, which keeps debugging plain. It waits in its stream
 // only behind something that has not happened yet, such as a host callback or a notification that comes later. Whoever
 // makes that happen then runs it. Under --shake every task waits, until the host waits for something that needs it.
+//
+// A task that may have to wait for another device gets a thread of its own. The thread that submitted it goes on once
+// it has ended or begun to wait, since that very thread may be the one to give the other device its work.
 #pragma once
 
 #include <condition_variable>
@@ -26,6 +29,7 @@ class BELAY_EXPORT Streams {
   using FailureHandler = std::function<void(const Stream&, const StreamTask&, const StreamError&)>;
 
   explicit Streams(System& system) : system_(system) {}
+  ~Streams();
 
   /// These are set before any task is submitted.
   void Shake(uint64_t seed) { random_.emplace(seed); }
@@ -67,11 +71,18 @@ class BELAY_EXPORT Streams {
 
   bool IsReady(Stream& stream, const StreamTask& task) const;
   bool CanRunNext(Stream& stream) const;
+  /// Under --shake a task waits until the host needs it, unless another rank may need it first.
+  bool RunsAtOnce(Stream& stream) const;
   /// These let go of the lock while the task runs.
-  void Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task);
+  void Start(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task);
+  void StartOnOwnThread(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask task);
+  void Run(Lock& lock, const std::shared_ptr<Stream>& owner, StreamTask& task, ranks::PeerWait* peer_wait);
   void RunNext(Lock& lock, std::shared_ptr<Stream> stream);
   void RunAllThatCan(Lock& lock);
-  std::optional<StreamError> Perform(Stream& stream, StreamTask& task);
+  std::optional<StreamError> Perform(Stream& stream, StreamTask& task, ranks::PeerWait* peer_wait);
+  /// The devices whose tasks wait for peers, and to which this thread can give nothing more until the marker is
+  /// reached.
+  std::vector<Device*> DevicesHeldUpBy(const Marker& marker) const;
   /// Under --shake: a stream whose next task should run for the marker to be reached, or null.
   std::shared_ptr<Stream> ChooseNext(const Marker& marker);
 
@@ -85,6 +96,9 @@ class BELAY_EXPORT Streams {
   std::map<const void*, std::shared_ptr<Stream>> live_;
   /// Those whose queues are not empty, in the order in which they became so.
   std::vector<std::shared_ptr<Stream>> backlogged_;
+  /// Those whose running task has a thread of its own, and the number of such threads that have not ended.
+  std::vector<std::shared_ptr<Stream>> on_own_threads_;
+  uint32_t own_threads_ = 0;
   uint32_t next_id_ = 0;
 };
 

@@ -78,14 +78,15 @@ std::vector<CorePlace> FinishedCores(CoreRatio ratio, uint32_t started_blocks, s
 
 }  // namespace
 
-Finding ReportDeadlock(const LaunchPlan& plan, std::span<Task* const> stuck, uint32_t unstarted_blocks) {
+Finding ReportDeadlock(const LaunchPlan& plan, const std::string& cause, std::span<Task* const> stuck,
+                       uint32_t unstarted_blocks) {
   std::vector<Group> cores;
   for (const Task* task : stuck) {
     const bool waits = task->state() == Task::State::kWaiting;
     cores.push_back({static_cast<const Core*>(task)->place, task->SuspendedCalls(),
                      waits ? "waits for " + task->condition().Describe() : "spins on memory that no core changes"});
   }
-  Finding finding = FindingAt(Join(std::move(cores)), FindingKind::kDeadlock, plan, "no core can go on");
+  Finding finding = FindingAt(Join(std::move(cores)), FindingKind::kDeadlock, plan, cause);
   const std::vector<CorePlace> finished = FinishedCores(plan.ratio, plan.blocks - unstarted_blocks, stuck);
   if (!finished.empty()) {
     finding.notes.push_back(

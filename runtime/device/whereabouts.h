@@ -17,7 +17,8 @@ struct CoreSample {
 };
 
 /// Says which of the `stuck` cores wait where and for what, and which cores can no longer help them.
-Finding ReportDeadlock(const LaunchPlan& plan, std::span<Task* const> stuck, uint32_t unstarted_blocks);
+Finding ReportDeadlock(const LaunchPlan& plan, const std::string& cause, std::span<Task* const> stuck,
+                       uint32_t unstarted_blocks);
 
 /// For a launch that was stopped from outside, for the reason that `cause` gives.
 Finding ReportStop(const LaunchPlan& plan, const std::string& cause, std::span<const CoreSample> samples);

@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "belay/export.h"
+#include "runtime/device/ranks/peers.h"
 
 namespace belay::detail {
 namespace {
@@ -32,6 +33,7 @@ int requested_status = 0;
 
 [[noreturn]] void ExitAtOnce(int status) {
   // Any other status already fails, and may come from a crash handler in which nothing else is safe to do.
+  if (status == 0) ranks::AnnounceExitToPeers();
   const bool must_fail = status == 0 && finisher != nullptr && finisher();
   EndProcess(must_fail ? kFailedStatus : status);
 }

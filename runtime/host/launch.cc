@@ -25,6 +25,7 @@ struct PendingLaunch {
 
 /// A stack, because working out one kernel's arguments may launch another.
 thread_local std::vector<PendingLaunch> pending_launches;
+thread_local std::array<void*, 2> next_contexts = {};
 
 Finding RefuseStaleKernel(const KernelRecord& kernel) {
   Dl_info module = {.dli_fname = ""};
@@ -71,6 +72,8 @@ void ConfigureOperatorLaunch(bool is_batch_mode) {
   PendingLaunchConfig().is_batch_mode = is_batch_mode;
 }
 
+void SetContextsOfNextLaunch(const std::array<void*, 2>& contexts) { next_contexts = contexts; }
+
 bool DropPendingLaunch() { return !std::exchange(pending_launches, {}).empty(); }
 
 void ConfigureThreads(dim3 grid, dim3 block, uint64_t dynamic_ub_bytes, void* stream) noexcept {
@@ -85,7 +88,9 @@ using namespace belay::detail;
 
 void belay_configure_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void* stream) {
   if (current_core != nullptr) Fail(FindingKind::kUnsupported, "a kernel cannot launch another kernel");
-  pending_launches.push_back({{.blocks = blocks, .dynamic_ub_bytes = dynamic_ub_bytes}, stream});
+  pending_launches.push_back(
+      {{.blocks = blocks, .dynamic_ub_bytes = dynamic_ub_bytes, .hccl_contexts = std::exchange(next_contexts, {})},
+       stream});
 }
 
 void belay_guard_argument(const volatile void* argument) {

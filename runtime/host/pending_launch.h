@@ -8,6 +8,9 @@ namespace belay::detail {
 /// There must be one.
 LaunchConfig& PendingLaunchConfig();
 
+/// For the launch that this thread configures next.
+void SetContextsOfNextLaunch(const std::array<void*, 2>& contexts);
+
 /// Returns whether there was one.
 bool DropPendingLaunch();
 

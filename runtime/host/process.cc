@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <sstream>
+
 #include "runtime/base/error.h"
 #include "runtime/base/loaded_code.h"
 #include "runtime/host/process_report.h"
@@ -16,14 +18,38 @@ constexpr uint32_t kMostDevices = 64;
 std::atomic<uint32_t> last_chosen_device = 0;
 thread_local std::optional<uint32_t> chosen_device;
 
+/// The list ends at the first number that is no device, as the vendor's does.
+const std::vector<uint32_t>& VisibleDevices() {
+  static const auto* const visible = [] {
+    auto* const ids = new std::vector<uint32_t>;
+    const std::string text = Variable("ASCEND_RT_VISIBLE_DEVICES");
+    std::istringstream list(text);
+    for (std::string item; std::getline(list, item, ',');) {
+      int64_t id = -1;
+      std::istringstream(item) >> id;
+      if (item.find_first_of("0123456789") == std::string::npos || id < 0 || id >= ProcessSettings().devices ||
+          std::ranges::count(*ids, id) != 0)
+        break;
+      ids->push_back(id);
+    }
+    for (uint32_t id = 0; text.empty() && id < ProcessSettings().devices; ++id) ids->push_back(id);
+    if (ids->empty()) {
+      RefuseSettings(fmt::format("ASCEND_RT_VISIBLE_DEVICES is \"{}\", and must list devices from 0 to {}", text,
+                                 ProcessSettings().devices - 1));
+    }
+    return ids;
+  }();
+  return *visible;
+}
+
 std::vector<DeviceConfig> ConfigureDevices(const Settings& settings) {
   try {
     if (settings.devices > kMostDevices)
       throw Error("BELAY_DEVICES is {}, and must be at most {}", settings.devices.value, kMostDevices);
-    return std::vector(settings.devices, DeviceConfig{.part = PartNamedBy(settings.soc),
-                                                      .threads = settings.threads,
-                                                      .time_limit = settings.time_limit,
-                                                      .shake_seed = settings.shake});
+    return std::vector(VisibleDevices().size(), DeviceConfig{.part = PartNamedBy(settings.soc),
+                                                             .threads = settings.threads,
+                                                             .time_limit = settings.time_limit,
+                                                             .shake_seed = settings.shake});
   } catch (const Error& error) {
     RefuseSettings(error.what());
   }
@@ -94,6 +120,8 @@ void ShareWithHost(const Allocation& allocation) {
 }
 
 Device& ProcessDevice(uint32_t id) { return Process::Get().device(id); }
+
+uint32_t PhysicalDeviceOf(uint32_t id) { return VisibleDevices().at(id); }
 
 Device& CurrentDevice() { return ProcessDevice(chosen_device.value_or(last_chosen_device)); }
 

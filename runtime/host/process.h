@@ -15,6 +15,9 @@ BELAY_API void ShareWithHost(const Allocation& allocation);
 /// A device of that system, with its tools attached.
 BELAY_API Device& ProcessDevice(uint32_t id);
 
+/// The number of a device among all of the machine's, which ASCEND_RT_VISIBLE_DEVICES may set apart from its ID.
+uint32_t PhysicalDeviceOf(uint32_t id);
+
 /// The device of this thread's context. A thread that has none gets the device that any thread chose last.
 BELAY_API Device& CurrentDevice();
 

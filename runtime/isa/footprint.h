@@ -33,12 +33,13 @@ struct UnalignedStoreEnd;
 struct VectorFunctionEnd;
 struct ThreadAccess;
 struct ThreadEvent;
+struct ServerStep;
 
 /// The instruction itself, if it orders others or acts on the scalar cache.
-using Control =
-    std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage, ReceiveMessage,
-                 ScalarAccess, CacheFlush, MutexStep, const RegisterAccess*, const LocalBarrier*,
-                 const UnalignedStoreEnd*, const VectorFunctionEnd*, const ThreadAccess*, const ThreadEvent*>;
+using Control = std::variant<std::monostate, SetEvent, WaitEvent, Barrier, CrossCoreSet, CrossCoreWait, SendMessage,
+                             ReceiveMessage, ScalarAccess, CacheFlush, MutexStep, const RegisterAccess*,
+                             const LocalBarrier*, const UnalignedStoreEnd*, const VectorFunctionEnd*,
+                             const ThreadAccess*, const ThreadEvent*, const ServerStep*>;
 
 /// Some of the alternatives of Control.
 struct ControlSet {

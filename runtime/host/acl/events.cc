@@ -1,7 +1,9 @@
 #include <chrono>
+#include <cstring>
 #include <mutex>
 
 #include "runtime/host/acl/handles.h"
+#include "runtime/host/acl/shared_signal.h"
 #include "runtime/host/acl/waiting.h"
 
 using namespace belay::detail;
@@ -38,6 +40,8 @@ class HostEvent {
 
   const uint32_t flags;
   const bool is_resettable;
+  /// Set for an event that other processes may record and wait for too.
+  std::shared_ptr<SharedSignal> shared;
 
  private:
   mutable std::mutex mutex_;
@@ -51,12 +55,18 @@ void Create(aclrtEvent* event, uint32_t flags, bool is_resettable) {
   const bool is_level = flags == ACL_EVENT_EXTERNAL && is_resettable;
   Require(is_level || (flags & ~(ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE)) == 0,
           ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-          "the flags are {:#x}; ACL_EVENT_EXTERNAL stands alone, and Belay has no events for other processes or for "
-          "the device alone",
+          "the flags are {:#x}; ACL_EVENT_EXTERNAL stands alone, and so does ACL_EVENT_IPC, with "
+          "aclrtCreateEventExWithFlag. Belay has no events for the device alone",
           flags);
   HostEvent& created = Handles<HostEvent>::All().Create(flags, is_resettable);
   if (is_level) created.Set({std::make_shared<Marker>()});
   result = &created;
+}
+
+aclrtEvent CreateShared(std::shared_ptr<SharedSignal> signal) {
+  HostEvent& created = Handles<HostEvent>::All().Create(ACL_EVENT_SYNC, /*can_be_reset=*/false);
+  created.shared = std::move(signal);
+  return &created;
 }
 
 /// A task that takes the marker of a level only when its stream gets that far.
@@ -108,6 +118,7 @@ bool IsExternal(uint32_t flag, const HostEvent& event, const Stream& stream) {
 void Record(const std::shared_ptr<HostEvent>& event, const std::shared_ptr<Stream>& stream, uint32_t flag) {
   const bool is_external = IsExternal(flag, *event, *stream);
   if (event->is_level()) return Enqueue(stream, OnLevel(event, RecordTask{}));
+  if (event->shared != nullptr) event->shared->Record(stream);
   if (const std::shared_ptr<Graph> graph = Graph::Capturing(*stream); graph != nullptr && !is_external)
     return event->Set({graph->Record(*stream), graph});
   Enqueue(stream, {RecordTask{}}, [event](StreamTask& task) {
@@ -122,6 +133,7 @@ void Wait(const std::shared_ptr<Stream>& stream, const std::shared_ptr<HostEvent
   if (event->is_level() && flag == ACL_EVENT_WAIT_DEFAULT) return Enqueue(stream, OnLevel(event, wait));
   Require((event->flags & ACL_EVENT_SYNC) != 0, ACL_ERROR_RT_PARAM_INVALID,
           "a stream can only wait for an event that was made with ACL_EVENT_SYNC");
+  if (event->shared != nullptr) event->shared->Wait(stream, seconds);
   const HostEvent::Record last = event->last();
   const std::shared_ptr<Graph> graph = Graph::Capturing(*stream);
   if (IsExternal(flag, *event, *stream)) {
@@ -144,6 +156,7 @@ void Wait(const std::shared_ptr<Stream>& stream, const std::shared_ptr<HostEvent
 }
 
 void SynchronizeEvent(aclrtEvent event, Streams::Timeout timeout) {
+  if (const std::shared_ptr<SharedSignal> shared = EventOf(event)->shared) shared->WaitOnHost(timeout);
   const std::shared_ptr<Marker> marker = MarkerForHost(*EventOf(event));
   if (marker == nullptr) return;
   WaitFor(*marker, timeout, ACL_ERROR_RT_EVENT_SYNC_TIMEOUT);
@@ -162,7 +175,11 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
-  return Call([&](Device&) { Create(event, flag, /*is_resettable=*/false); });
+  return Call([&](Device& device) {
+    if (flag != ACL_EVENT_IPC) return Create(event, flag, /*is_resettable=*/false);
+    aclrtEvent& result = Output(event);
+    result = CreateShared(SharedSignal::Create(ranks::Segment::Purpose::kEvent, device));
+  });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
@@ -194,8 +211,9 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   return Call([&](Device&) {
     const std::shared_ptr<Marker> marker = MarkerForHost(*EventOf(event));
-    Output(status) = marker == nullptr || IsReached(*marker) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                             : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    const std::shared_ptr<SharedSignal> shared = EventOf(event)->shared;
+    const bool is_complete = (marker == nullptr || IsReached(*marker)) && (shared == nullptr || shared->IsComplete());
+    Output(status) = is_complete ? ACL_EVENT_RECORDED_STATUS_COMPLETE : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
 }
 
@@ -233,5 +251,21 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endE
 aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
   return Call([&](Device&) {
     Output(timestamp) = std::chrono::duration_cast<std::chrono::microseconds>(TimeOf(event).time_since_epoch()).count();
+  });
+}
+
+aclError aclrtIpcGetEventHandle(aclrtEvent event, aclrtIpcEventHandle* handle) {
+  return Call([&](Device&) {
+    const std::shared_ptr<SharedSignal> shared = EventOf(event)->shared;
+    Require(shared != nullptr, ACL_ERROR_RT_PARAM_INVALID, "the event was made without ACL_EVENT_IPC");
+    Offer(shared->segment(), /*admits_everyone=*/true);
+    WriteKey({shared->segment().key()}, Output(handle).reserved, sizeof(handle->reserved));
+  });
+}
+
+aclError aclrtIpcOpenEventHandle(aclrtIpcEventHandle handle, aclrtEvent* event) {
+  return Call([&](Device& device) {
+    aclrtEvent& result = Output(event);
+    result = CreateShared(SharedSignal::Open(ReadKey(handle.reserved).file, ranks::Segment::Purpose::kEvent, device));
   });
 }

@@ -25,7 +25,8 @@ std::shared_ptr<Model> RequireComplete(aclmdlRI handle) {
 }
 
 const char* KindOf(const StreamTask& task) {
-  constexpr const char* kKinds[] = {"kernel", "copy", "record", "wait", "value wait", "callback", "choice", "built-in"};
+  constexpr const char* kKinds[] = {
+      "kernel", "copy", "record", "wait", "value wait", "callback", "choice", "built-in", "exchange with peers"};
   static_assert(std::size(kKinds) == std::variant_size_v<decltype(task.work)>);
   return kKinds[task.work.index()];
 }

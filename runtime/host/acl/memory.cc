@@ -14,6 +14,7 @@ size_t FreeBytes(const Device& device) {
 
 MemoryKind KindOf(const Allocation& allocation) {
   if (allocation.is_reserved) return MemoryKind::kReservedAddresses;
+  if (allocation.is_view) return allocation.is_of_library ? MemoryKind::kWindow : MemoryKind::kImported;
   return allocation.is_host ? MemoryKind::kPinnedHost : MemoryKind::kDevice;
 }
 
@@ -26,6 +27,10 @@ const char* FreeingCallOf(MemoryKind kind) {
       return "aclrtFreeHost";
     case MemoryKind::kReservedAddresses:
       return "aclrtReleaseMemAddress";
+    case MemoryKind::kWindow:
+      return "HcclCommDestroy";
+    case MemoryKind::kImported:
+      return "aclrtIpcMemClose";
   }
   __builtin_unreachable();
 }
@@ -79,7 +84,10 @@ const Allocation& RequireAllocation(const void* pointer, MemoryKind kind) {
   return *allocation;
 }
 
-void Free(const Allocation& allocation) { ProcessDevice(allocation.device).Free(allocation); }
+void Free(const Allocation& allocation) {
+  if (allocation.is_shared) EndExport(allocation);
+  ProcessDevice(allocation.device).Free(allocation);
+}
 
 }  // namespace belay::detail::acl
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "runtime/host/acl/handles.h"
+#include "runtime/host/acl/shared_signal.h"
 #include "runtime/host/acl/waiting.h"
 
 using namespace belay::detail;
@@ -19,6 +20,17 @@ class Notification {
 
   std::shared_ptr<Marker> ForRecord() { return Pair(unrecorded_, unawaited_); }
   std::shared_ptr<Marker> ForWait() { return Pair(unawaited_, unrecorded_); }
+
+  /// From now on other processes may record it and wait for it, which takes the place of the pairing here.
+  SharedSignal& Share(Device& device) {
+    const std::lock_guard lock(mutex_);
+    Require(unrecorded_.empty() && unawaited_.empty(), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "Belay exports a notification only while it has no record or wait that is not yet paired");
+    if (shared == nullptr) shared = SharedSignal::Create(ranks::Segment::Purpose::kNotification, device);
+    return *shared;
+  }
+
+  std::shared_ptr<SharedSignal> shared;
 
  private:
   using Markers = std::deque<std::shared_ptr<Marker>>;
@@ -74,6 +86,8 @@ aclError aclrtDestroyNotify(aclrtNotify notify) {
 
 aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
   return Call([&](Device& device) {
+    if (const std::shared_ptr<SharedSignal> shared = Handles<Notification>::All().Get(notify)->shared)
+      return shared->Record(RequireStream(device, stream));
     Enqueue(RequireStream(device, stream), {RecordTask{}},
             [notification = Handles<Notification>::All().Get(notify)](StreamTask& task) {
               std::get<RecordTask>(task.work).marker = notification->ForRecord();
@@ -83,12 +97,46 @@ aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
 
 aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout) {
   return Call([&](Device& device) {
+    if (const std::shared_ptr<SharedSignal> shared = Handles<Notification>::All().Get(notify)->shared)
+      return shared->Wait(RequireStream(device, stream), timeout);
     WaitTask wait;
     if (timeout != 0) wait.timeout.emplace(timeout);
     Enqueue(RequireStream(device, stream), {wait},
             [notification = Handles<Notification>::All().Get(notify)](StreamTask& task) {
               std::get<WaitTask>(task.work).marker = notification->ForWait();
             });
+  });
+}
+
+aclError aclrtNotifyGetExportKey(aclrtNotify notify, char* key, size_t len, uint64_t flags) {
+  return Call([&](Device& device) {
+    Require((flags & ~ACL_RT_NOTIFY_EXPORT_FLAG_DISABLE_PID_VALIDATION) == 0, ACL_ERROR_INVALID_PARAM,
+            "{} is no flag of this call", flags);
+    RequireRoomForKey(key, len);
+    ranks::Segment& segment = Handles<Notification>::All().Get(notify)->Share(device).segment();
+    Offer(segment, flags != 0);
+    WriteKey({segment.key()}, key, len);
+  });
+}
+
+aclError aclrtNotifySetImportPid(aclrtNotify notify, int32_t* pid, size_t num) {
+  return Call([&](Device&) {
+    const std::shared_ptr<SharedSignal> shared = Handles<Notification>::All().Get(notify)->shared;
+    Require(shared != nullptr, ACL_ERROR_RT_PARAM_INVALID, "the notification has not been exported");
+    AdmitImporters(shared->segment().key(), pid, num);
+  });
+}
+
+aclError aclrtNotifyImportByKey(aclrtNotify* notify, const char* key, uint64_t flags) {
+  return Call([&](Device& device) {
+    aclrtNotify& result = Output(notify);
+    Require((flags & ~ACL_RT_NOTIFY_IMPORT_FLAG_ENABLE_PEER_ACCESS) == 0, ACL_ERROR_INVALID_PARAM,
+            "{} is no flag of this call", flags);
+    std::shared_ptr<SharedSignal> shared =
+        SharedSignal::Open(ReadKey(key).file, ranks::Segment::Purpose::kNotification, device);
+    Notification& imported = Handles<Notification>::All().Create();
+    imported.shared = std::move(shared);
+    result = &imported;
   });
 }
 

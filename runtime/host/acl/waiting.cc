@@ -77,6 +77,8 @@ aclError CodeOf(const StreamError& error) {
       return ACL_ERROR_RT_STREAM_ABORT;
     case StreamError::Cause::kWaitTimedOut:
       return ACL_ERROR_RT_WAIT_TIMEOUT;
+    case StreamError::Cause::kPeerFailed:
+      return ACL_ERROR_RT_INTERNAL_ERROR;
     case StreamError::Cause::kFaulted:
       break;
   }
@@ -89,8 +91,12 @@ aclError CodeOf(const StreamError& error) {
 
 void RequireNoError(const std::optional<StreamError>& error) {
   if (!error) return;
-  if (error->finding)
-    throw Failure{.code = CodeOf(*error), .text = "a kernel stopped:\n" + Format(*error->finding), .is_quiet = true};
+  if (error->finding) {
+    const char* what = error->cause == StreamError::Cause::kPeerFailed ? "a task with other ranks" : "a kernel";
+    throw Failure{.code = CodeOf(*error),
+                  .text = fmt::format("{} stopped:\n{}", what, Format(*error->finding)),
+                  .is_quiet = true};
+  }
   const bool is_aborted = error->cause == StreamError::Cause::kAborted;
   throw Failure{CodeOf(*error),
                 is_aborted ? "the stream's tasks were aborted" : "a wait of the stream ran out of time"};

@@ -3,6 +3,7 @@
 #include "runtime/device/kernel_run.h"
 #include "runtime/report/remarks.h"
 #include "runtime/tools/check/observers.h"
+#include "runtime/tools/check/ranks/rank_observers.h"
 
 namespace belay::detail::check {
 namespace {
@@ -59,6 +60,7 @@ Checker::Checker(Device& device, FindingSink& sink, Faults faults)
                           MakeCacheObserver, MakeParameterObserver, MakeModeObserver, MakeUndefinedObserver}) {
     observers_.push_back(make(*context_));
   }
+  AddRankObservers(device, sink, *context_, observers_);
   observers_.push_back(std::make_unique<LaunchObserver>(*context_, faults));
   // What was allocated earlier has been written unseen, so it counts as defined.
   device_.memory().ForEachAllocation([&](const Allocation& allocation) {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -68,7 +69,12 @@ struct PipeClock {
 /// What is known about any number of cores. Copies share their storage.
 class VectorClock {
  public:
+  using Clocks = std::vector<std::pair<CoreId, PipeClock>>;
+
   VectorClock() = default;
+  /// `clocks` is sorted by core.
+  explicit VectorClock(Clocks clocks)
+      : clocks_(clocks.empty() ? nullptr : std::make_shared<Clocks>(std::move(clocks))) {}
   VectorClock(CoreId core, const PipeClock& clock) : clocks_(std::make_shared<Clocks>(1, std::pair(core, clock))) {}
 
   const PipeClock* Find(CoreId core) const;
@@ -78,9 +84,11 @@ class VectorClock {
   /// Whether both share their storage. Clocks that do not may still hold the same.
   bool operator==(const VectorClock&) const = default;
 
- private:
-  using Clocks = std::vector<std::pair<CoreId, PipeClock>>;
+  std::span<const Clocks::value_type> entries() const {
+    return empty() ? std::span<const Clocks::value_type>() : *clocks_;
+  }
 
+ private:
   std::shared_ptr<const Clocks> clocks_;  ///< Sorted by core.
 };
 

@@ -147,6 +147,23 @@ void HostChecker::NoteCopy(const CopyTask& copy, Touched& touched) {
   note(copy.from, copy.from_pitch, Mode::kReads);
 }
 
+// The host may go on while such a task waits for its peers, so what it uses is entered before it runs.
+void HostChecker::NotePeerTask(const PeerTask& work, Touched& touched) {
+  touched.actor->name = work.name;
+  for (const auto& [ranges, mode] : {std::pair(&work.reads, Mode::kReads), std::pair(&work.writes, Mode::kWrites)}) {
+    for (const std::span<const std::byte> bytes : *ranges) {
+      const Allocation* allocation = system_.memory().Near(bytes.data());
+      if (allocation == nullptr || allocation->is_of_library) continue;
+      fences_.Open(bytes.data());
+      touched.Of(*allocation, mode).Add(bytes.data(), bytes.size());
+      if (const auto origin = origins_.find(allocation); origin != origins_.end()) origin->second.is_used = true;
+    }
+  }
+  for (const auto& [key, bytes] : touched.sets) FindRaces(*touched.actor, key.first, key.second, &bytes);
+  Remember(touched);
+  touched.sets.clear();
+}
+
 void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
   const std::lock_guard lock(mutex_);
   StreamClock& clock = stream_clocks_[stream.id];
@@ -188,6 +205,7 @@ void HostChecker::OnTaskBegin(const Stream& stream, const StreamTask& task) {
     }
     return;
   }
+  if (const auto* work = std::get_if<PeerTask>(&task.work)) return NotePeerTask(*work, *running_);
   const KernelTask& launch = std::get<KernelTask>(task.work);
   running_->actor->name = fmt::format("kernel {}", launch.kernel->name);
   running_->actor->is_kernel = true;

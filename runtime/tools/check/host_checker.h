@@ -81,6 +81,7 @@ class BELAY_EXPORT HostChecker final : private StreamObserver {
 
   void NoteCopy(const CopyTask& copy, Touched& touched);
   /// The caller of these holds the lock.
+  void NotePeerTask(const PeerTask& work, Touched& touched);
   void FindRaces(const Actor& actor, const std::byte* allocation, Mode mode, const ByteSet* bytes);
   void Remember(Touched& touched);
   void CheckBarriers(const Stream& stream, const std::shared_ptr<const Actor>& kernel);

@@ -13,6 +13,8 @@ enum class Limit : uint8_t {
   kHistoryEntries,
   kFlagWrites,
   kStoredLines,
+  kSharedRecords,
+  kLedger,
   kThreadEpochs,
   kThreadRecords
 };
@@ -23,6 +25,9 @@ inline constexpr size_t kMostHistoryEntries = size_t{1} << 27;
 inline constexpr size_t kMostFlagWrites = size_t{1} << 14;
 /// The cache lines that scalar units store into, which cover 2 GiB of global memory.
 inline constexpr size_t kMostStoredLines = size_t{1} << 25;
+
+/// The accesses of all ranks to the memory that one of them shares, each within 512 bytes. They take 640 MiB.
+inline constexpr size_t kMostSharedRecords = size_t{1} << 24;
 
 /// Says which limit a launch has passed, and what the user can do about it.
 constexpr const char* ExplanationOf(Limit limit) {
@@ -42,6 +47,14 @@ constexpr const char* ExplanationOf(Limit limit) {
              "check a smaller shape, or order the two cores with SyncAll or a cross-core flag";
     case Limit::kStoredLines:
       return "scalar stores reach more cache lines than the checker can remember (33 million); check a smaller shape";
+    case Limit::kSharedRecords:
+      return "the ranks make more accesses to one rank's shared memory than the checker can remember (16 million); "
+             "check "
+             "a smaller shape";
+    case Limit::kLedger:
+      return "a rank reads a flag after its writer has signalled more often than the checker remembers; check a "
+             "smaller "
+             "shape, or fewer launches";
     case Limit::kThreadEpochs:
       return "warps meet at more barriers, fences and warp functions than the checker can count (4 billion); check a "
              "smaller shape";

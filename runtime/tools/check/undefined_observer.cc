@@ -279,6 +279,10 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
   }
 
   void Produce(const Core& core, Pipe pipe, const Access& output, std::vector<Undefined> undefined) {
+    // Another device may define these bytes unseen.
+    const Allocation* allocation =
+        output.start.memory == Memory::kGlobal ? core.run().memory().Near(output.start.host) : nullptr;
+    if (allocation != nullptr && allocation->is_shared) return shadow_.Write(core, output, {});
     if (output.mode == AccessMode::kClobber) {
       undefined = {{0, BytesOf(output), shadow_.Intern({Origin::Cause::kUnspecified, sites_.Current(core, pipe)})}};
     }

@@ -126,6 +126,8 @@ class Adviser {
       if (core.kind == kind)
         std::tie(active, longest) = std::pair(active + core.active, std::max(longest, core.active));
     }
+    // More cores would not share out the time of the links.
+    if (recording_.rank) return;
     const uint32_t used = profile_.CoresOf(kind);
     if (longest < 2 * timing_.overhead || active > 0.85 * longest * available) return;
     const double more_dispatch = (available - std::min(used, available)) *

@@ -4,6 +4,8 @@
 
 #include "runtime/base/assert.h"
 #include "runtime/device/kernel_run.h"
+#include "runtime/device/ranks/peer_launch.h"
+#include "runtime/isa/server_step.h"
 #include "runtime/tools/profile/compute_cycles.h"
 
 namespace belay::detail::profile {
@@ -15,6 +17,8 @@ constexpr size_t kFlagWriteSlots = 4093;
 constexpr size_t kMostPolls = 8;
 constexpr size_t kMostWrittenRanges = 2000;
 constexpr size_t kMostFlaggedRanges = 8;
+/// Round guesses for a turn of a collective, which no measurement backs.
+constexpr double kLinkLatencyUs = 10, kLinkBytesPerUs = 100'000;
 
 // Each sort of signal has a range of the channels' keys.
 constexpr uint32_t kKeysPerPipePair = kEventIdCount + 1 + kSpareEventIdCount;
@@ -56,6 +60,7 @@ uintptr_t BlockOf(const Access& access) { return reinterpret_cast<uintptr_t>(acc
 
 CoreRecorder::CoreRecorder(LaunchNotes& launch, const Core& core)
     : launch_(launch),
+      core_(core),
       place_(core.place),
       number_(launch.recording.NumberOf(place_.kind, place_.index())),
       rates_(CostsOf(core.arch).rates),
@@ -205,16 +210,23 @@ void CoreRecorder::AwaitFlagWrite(const Access& read, Pipe pipe) {
       std::ranges::find_if(polls_, [&](const Poll& each) { return each.block == first && each.site == site_; });
   const bool is_known = poll != polls_.end();
   bool has_seen_write = false;
+  const auto forget_earlier_iterations = [&] {
+    tape_.Rewind(poll->position);
+    scalars_.clear();
+    sent_ = poll->sent;
+    polls_.erase(poll + 1, polls_.end());
+  };
+  // A peer's write is not in this recording, so a poll of shared memory counts once.
+  const auto* const among_peers = static_cast<const ranks::PeerLaunch*>(core_.run().plan().peers);
+  if (is_known && among_peers != nullptr && among_peers->ViewAt(read.start.host) != nullptr) {
+    forget_earlier_iterations();
+    has_seen_write = true;
+  }
   for (uintptr_t block = first;
        !launch_.flag_writes.empty() && block < first + CeilDivide<uint64_t>(read.extent, kBlockBytes); ++block) {
     const LaunchNotes::FlagWrite& write = launch_.flag_writes[block % kFlagWriteSlots];
     if (write.block != block || write.signal.core == number_) continue;
-    if (!std::exchange(has_seen_write, true) && is_known) {
-      tape_.Rewind(poll->position);
-      scalars_.clear();
-      sent_ = poll->sent;
-      polls_.erase(poll + 1, polls_.end());
-    }
+    if (!std::exchange(has_seen_write, true) && is_known) forget_earlier_iterations();
     launch_.recording.signals_cross_blocks = true;
     Append(pipe, write.signal, Issuer::kImplied);
   }
@@ -237,6 +249,17 @@ void CoreRecorder::PublishFlagWrite(const Access& write, Pipe pipe) {
 void CoreRecorder::NoteSignalToOtherCores() {
   polls_.clear();
   if (std::exchange(barrier_is_fresh_, false)) launch_.recording.barriers[*last_barrier_] = true;
+}
+
+// A Wait takes the whole time of its turn, as if the turn had overlapped with nothing.
+void CoreRecorder::On(const ServerStep* step, const Footprint& footprint) {
+  if (step->kind == ServerStep::Kind::kWrite) return On(std::monostate{}, footprint);
+  NoteSignalToOtherCores();
+  const std::pair turn(step->server, step->turn);
+  if (step->kind != ServerStep::Kind::kWait || std::exchange(last_wait_, turn) == turn)
+    return Append(Pipe::kScalar, ScalarAccesses{1, 1});
+  const double us = kLinkLatencyUs + static_cast<double>(step->received_bytes) / kLinkBytesPerUs;
+  Append(Pipe::kScalar, Compute{.cycles = static_cast<float>(us * launch_.recording.part->clock_mhz)});
 }
 
 void CoreRecorder::On(const ScalarAccess& access, const Footprint& footprint) {

@@ -75,6 +75,7 @@ class CoreRecorder {
   void On(std::monostate, const Footprint& footprint);
   /// A step of a vector or SIMT function, of which only the end carries work.
   void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
+  void On(const ServerStep* step, const Footprint& footprint);
   void On(const ScalarAccess& access, const Footprint& footprint);
   void On(const CacheFlush& flush, const Footprint& footprint);
   void On(const SetEvent& set, const Footprint& /*footprint*/) { Add(set); }
@@ -98,6 +99,7 @@ class CoreRecorder {
   void NoteSignalToOtherCores();
 
   LaunchNotes& launch_;
+  const Core& core_;
   const CorePlace place_;
   const uint32_t number_;
   const DocumentedRates rates_;
@@ -114,6 +116,8 @@ class CoreRecorder {
   std::array<uintptr_t, 512> cached_lines_ = {};
   /// For each, the pipe of its last unlock, and the wait for that.
   std::array<std::pair<Pipe, std::optional<Await>>, kMutexCount> mutexes_ = {};
+  /// The server and the turn of the last Wait.
+  std::pair<const void*, uint32_t> last_wait_;
   std::vector<Poll> polls_;
   std::vector<FlaggedRange> flagged_;
 };

@@ -89,6 +89,7 @@ KernelProfile ProfileOf(const Recording& recording, SiteTable& sites, size_t sli
   profile.estimated_us = profile.UsOf(profile.timing.cycles);
   profile.bound_by = BoundOf(profile.timing);
   profile.is_rough = recording.has_threads;
+  profile.rank = recording.rank;
   profile.peak_bytes = recording.peak_bytes;
   profile.writes = recording.first_block_writes;
   AddPipes(profile);

@@ -42,6 +42,7 @@ struct KernelProfile {
   double estimated_us = 0;
   std::string bound_by;
   bool is_rough = false;  ///< It has SIMT work, of which the model sees little.
+  std::optional<uint32_t> rank;
   uint64_t instructions = 0;
   double imbalance = 0;  ///< By what share the busiest core outlasts the mean of its kind.
   std::vector<PipeShare> pipes;

@@ -38,13 +38,15 @@ class ProfileWriter::ProcessProfile {
     is_cut_ |= profile.timing.slices_are_cut;
 
     const auto is_alike = [&](const KernelProfile& other) {
-      return other.name == profile.name && other.blocks == profile.blocks &&
+      return other.name == profile.name && other.blocks == profile.blocks && other.rank == profile.rank &&
              other.instructions == profile.instructions &&
              std::abs(other.estimated_us / profile.estimated_us - 1) < 0.01;
     };
     const auto alike = std::ranges::find_if(shown_, is_alike);
-    const bool is_shown =
-        alike == shown_.end() && std::ranges::count(shown_, profile.name, &KernelProfile::name) < kVariantsShown;
+    const auto is_variant = [&](const KernelProfile& other) {
+      return other.name == profile.name && other.rank == profile.rank;
+    };
+    const bool is_shown = alike == shown_.end() && std::ranges::count_if(shown_, is_variant) < kVariantsShown;
     if (is_shown) profile.advice = AdviceFor(profile, recording, sites);
     if (alike != shown_.end()) profile.advice = alike->advice;
 

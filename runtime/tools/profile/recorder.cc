@@ -3,6 +3,7 @@
 #include <system_error>
 
 #include "runtime/device/kernel_run.h"
+#include "runtime/device/ranks/peer_launch.h"
 #include "runtime/tools/profile/core_recorder.h"
 #include "runtime/tools/profile/requests.h"
 
@@ -33,6 +34,10 @@ void Recorder::OnLaunchBegin(const KernelRun& run) {
                 plan.blocks,
                 TapeStore(spill_folder_),
                 {plan.kernel.file, plan.kernel.file, static_cast<int>(plan.kernel.line)}});
+  if (const ranks::PeerLaunch* among_peers = run.among_peers()) {
+    const uint32_t rank_plus_one = among_peers->peers().presence().page().rank_plus_one;
+    if (rank_plus_one != 0) launch_->recording.rank = rank_plus_one - 1;
+  }
   requests_ = std::make_unique<Requests>(sites_);
   launch_->recording.tapes.resize(size_t{plan.blocks} * launch_->recording.cores_per_block());
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "belay/chip/parts.h"
@@ -38,6 +39,8 @@ struct Recording {
   uint32_t channels = 0;
   bool signals_cross_blocks = false;
   bool has_threads = false;
+  /// Set if the device is a rank of a group.
+  std::optional<uint32_t> rank;
   /// The most that one core touches of each memory.
   std::array<uint32_t, kOnChipMemoryCount> peak_bytes = {};
   std::vector<WrittenRange> first_block_writes;

@@ -42,22 +42,24 @@ nlohmann::ordered_json SummaryOf(const KernelProfile& profile) {
                       {"text", each.text},
                       {"gain_us", Rounded(each.gain_us)}});
   }
-  return {{"name", profile.name},
-          {"estimated_us", Rounded(profile.estimated_us)},
-          {"bound_by", profile.bound_by},
-          {"rough", profile.is_rough},
-          {"part", profile.part->name},
-          {"blocks", profile.blocks},
-          {"instructions", profile.instructions},
-          {"imbalance", Rounded(profile.imbalance)},
-          {"read_bytes", traffic.read_bytes},
-          {"l2_hit_bytes", traffic.hit_bytes},
-          {"written_bytes", traffic.written_bytes},
-          {"trace_is_cut", profile.timing.slices_are_cut},
-          {"pipes", pipes},
-          {"on_chip", memories},
-          {"lines", lines},
-          {"advice", advice}};
+  Json summary = {{"name", profile.name},
+                  {"estimated_us", Rounded(profile.estimated_us)},
+                  {"bound_by", profile.bound_by},
+                  {"rough", profile.is_rough},
+                  {"part", profile.part->name},
+                  {"blocks", profile.blocks},
+                  {"instructions", profile.instructions},
+                  {"imbalance", Rounded(profile.imbalance)},
+                  {"read_bytes", traffic.read_bytes},
+                  {"l2_hit_bytes", traffic.hit_bytes},
+                  {"written_bytes", traffic.written_bytes},
+                  {"trace_is_cut", profile.timing.slices_are_cut},
+                  {"pipes", pipes},
+                  {"on_chip", memories},
+                  {"lines", lines},
+                  {"advice", advice}};
+  if (profile.rank) summary.update({{"rank", *profile.rank}, {"link_times", "uncalibrated"}});
+  return summary;
 }
 
 }  // namespace belay::detail::profile

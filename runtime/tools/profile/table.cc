@@ -28,6 +28,10 @@ std::string TableOf(const KernelProfile& profile, uint64_t launches) {
         profile.part->name, launches > 1 ? fmt::format(" (the first of {} launches)", launches) : "");
   print("  estimated time  {:.2f} us{}, bound by {}\n", profile.estimated_us,
         profile.is_rough ? " (rough, for SIMT)" : "", profile.bound_by);
+  if (profile.rank) {
+    print("  {:<16}link times are uncalibrated, and no peer is taken to be late\n",
+          fmt::format("rank {}", *profile.rank));
+  }
   for (const CoreKind kind : {CoreKind::kCube, CoreKind::kVector}) {
     std::vector<std::string> shares;
     for (const PipeShare& share : profile.pipes) {

@@ -13,7 +13,8 @@ std::string TraceEventsOf(const KernelProfile& profile, uint64_t launch, double 
   const auto describe = [&](const char* what, uint32_t track, const nlohmann::ordered_json& arguments) {
     events += Dump({{"ph", "M"}, {"name", what}, {"pid", process}, {"tid", track}, {"args", arguments}}) + ",\n";
   };
-  describe("process_name", 0, {{"name", profile.name + (timing.slices_are_cut ? " (trace cut)" : "")}});
+  const std::string rank = profile.rank ? fmt::format(" on rank {}", *profile.rank) : "";
+  describe("process_name", 0, {{"name", profile.name + rank + (timing.slices_are_cut ? " (trace cut)" : "")}});
 
   // What the slices of a line have in common.
   std::vector<std::string> heads;

@@ -148,7 +148,8 @@ TEST_F(Compiler, RefusesByNameWhatItCannotRun) {
   EXPECT_THAT(refusal("extern __global__ __aicpu__ int k(void*);"), HasSubstr("AI CPU"));
   EXPECT_THAT(refusal("__aicore__ int f(__gm__ int*) { return 1; } __aicore__ int f(__ubuf__ int*) { return 2; }"),
               HasSubstr("overloads of f differ only in address space"));
-  EXPECT_THAT(project_.CheckSyntax("#include \"hccl/hccl.h\"").errors, HasSubstr("Belay does not support HCCL"));
+  EXPECT_THAT(project_.CheckSyntax("#include \"acl/acl_op.h\"").errors,
+              HasSubstr("Belay does not support single-operator calls"));
 }
 
 TEST_F(Compiler, AcceptsTheVendorsOptionsThatMeanNothingHere) {

@@ -6,4 +6,5 @@
 #include "belay/host/acl/events.h"
 #include "belay/host/acl/graphs.h"
 #include "belay/host/acl/memory.h"
+#include "belay/host/acl/sharing.h"
 #include "belay/host/acl/streams.h"

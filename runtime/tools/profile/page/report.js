@@ -20,6 +20,7 @@ function showFigures(kernel) {
   const panel = emptied("figures");
   const figure = (label, value) => add(add(panel, "div", label), "b", value);
   figure(kernel.rough ? "Estimated time (rough, for SIMT)" : "Estimated time", microseconds(kernel.estimated_us));
+  if (kernel.rank !== undefined) figure("Rank (link times are uncalibrated)", `${kernel.rank}`);
   figure("Bound by", kernel.bound_by);
   for (const kind of ["cube", "vector"]) {
     const pipes = kernel.pipes.filter((each) => each.core === kind);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/tiling_data/cube_tiling.h"
+#include "belay/tiling_data/hccl_tiling.h"
 #include "belay/tiling_data/routine_tilings.h"
 #include "belay/tiling_data/softmax_tiling.h"
 

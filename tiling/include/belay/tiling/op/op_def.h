@@ -132,6 +132,23 @@ class OpAICoreDef {
   GraphCheck belay_check_support = nullptr;
 };
 
+enum HcclServerType : uint32_t { AICPU, AICORE, CCU, MAX };
+
+class OpMC2Def {
+ public:
+  /// Each value is the name of a string attribute, which in a call holds the name of a communicator. The kernel gets
+  /// their contexts from GetHcclContext, in this order.
+  OpMC2Def& HcclGroup(const char* value) { return HcclGroup(std::vector<const char*>{value}); }
+  OpMC2Def& HcclGroup(std::vector<const char*> value) {
+    belay_group_attributes.insert(belay_group_attributes.end(), value.begin(), value.end());
+    return *this;
+  }
+  /// Belay has one server, which does the work of every kind.
+  void HcclServerType(enum HcclServerType /*type*/, const char* /*soc*/ = nullptr) {}
+
+  std::vector<ge::AscendString> belay_group_attributes;
+};
+
 class OpDef : public belay::detail::ParameterLists {
   using Impl = gert::OpImplRegisterV2;
 
@@ -164,13 +181,12 @@ class OpDef : public belay::detail::ParameterLists {
   void AICPU() {
     static_assert(kSupported, "Belay does not run AI CPU kernels");
   }
-  template <bool kSupported = false>
-  void MC2() {
-    static_assert(kSupported, "Belay does not support HCCL, which MC2 operators need");
-  }
+  /// Declares an operator that communicates with other ranks.
+  OpMC2Def& MC2() { return belay_communication; }
 
   std::deque<OpAttrDef> belay_attributes;
   OpAICoreDef belay_ai_core;
+  OpMC2Def belay_communication;
   bool belay_matches_formats_strictly = false;
 
  private:

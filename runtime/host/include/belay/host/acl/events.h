@@ -12,6 +12,8 @@ extern "C" {
 #define ACL_EVENT_TIME_LINE 8U
 /// Alone. A stream, captured or not, waits for such an event until it is recorded, and then resets it.
 #define ACL_EVENT_EXTERNAL 0x20U
+/// For aclrtCreateEventExWithFlag alone: an event that other processes may open.
+#define ACL_EVENT_IPC 0x40U
 
 typedef enum aclrtEventRecordedStatus {
   ACL_EVENT_RECORDED_STATUS_NOT_READY,
