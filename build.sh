@@ -9,9 +9,9 @@ tool_packages=(clang-19 lld-19 llvm-19 libclang-19-dev llvm-19-dev cmake ninja-b
 library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libelf-dev libxxhash-dev libzstd-dev)
 test_library_packages=(libgtest-dev libgmock-dev)
-build_packages=("${tool_packages[@]}" "${library_packages[@]}")
+build_packages=("${tool_packages[@]}" "${library_packages[@]}" libgloo-dev)
 archive_packages=(dpkg-dev file)
-test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb chromium libclang-rt-19-dev)
+test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 chromium libclang-rt-19-dev)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
 python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist pip setuptools pybind11 ruff=0.16 mypy=1.20)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)

@@ -54,6 +54,8 @@ target_link_libraries(belay_runtime PRIVATE belay_language)
 # Its threads and its handlers of signals and of exit must not outlive its code.
 target_link_options(belay_runtime PRIVATE LINKER:-z,nodelete)
 
+include(network/Network.cmake)
+
 # With the sanitizers' checks in them, these unrolled loops take clang many minutes to optimise.
 if(BELAY_SANITIZERS)
   set_source_files_properties(execute/atomic_store.cc execute/fixpipe.cc execute/matrix_multiply.cc
