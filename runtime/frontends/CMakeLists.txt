@@ -16,6 +16,7 @@ belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc co
                   commands/test.cc operator_request.cc)
 target_link_libraries(belay PRIVATE CLI11::CLI11 belay_report)
 target_link_options(belay PRIVATE LINKER:--as-needed)
+target_sources(belay PRIVATE commands/ranks.cc)
 # It only reads the command line, and CLI11 takes longer to optimise than any other source.
 set_source_files_properties(commands/belay.cc PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -20,6 +20,7 @@ struct OperatorRequest {
   Values compiler_options;
   /// For npu_op_code_gen: where to write the aclnn calls of the operators in `sources`.
   Values aclnn_folder;
+  Values ranks;
 };
 
 struct OperatorOption {
@@ -54,6 +55,7 @@ inline constexpr OperatorOption kOperatorOptions[] = {
     {"--json", &OperatorRequest::json, nullptr, "Make --list print JSON"},
     {"--tile-only", &OperatorRequest::tile_only, nullptr, "Run the tiling function with integer checks, and stop"},
     {"--compile", &OperatorRequest::compile, "KEY", "Compile the kernel for a tiling key, and stop"},
+    {"--ranks", &OperatorRequest::ranks, "N", "Run an operator that communicates; {rank} in a value is the rank"},
     {"--source", &OperatorRequest::sources, "FILE", "More host code"},
     {"--kernel", &OperatorRequest::kernel, "FILE", "The kernel's source, if it is not found"},
     {"--compiler-option", &OperatorRequest::compiler_options, "OPTION", nullptr},

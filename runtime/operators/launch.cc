@@ -5,6 +5,7 @@
 #include "runtime/host/for_libraries.h"
 #include "runtime/operators/device_buffer.h"
 #include "runtime/operators/elements.h"
+#include "runtime/operators/groups.h"
 
 namespace belay::operators {
 namespace {
@@ -101,6 +102,7 @@ void Launch(Call& call, const Combination& combination, KernelLauncher kernel, c
   if (node.choices.blocks == 0)
     throw Error("Belay does not launch an operator by SetSimtGridDim; use SetBlockDim and asc_vf_call");
   FillInitialValues(call, combination.row, addresses.outputs, stream, buffers);
+  UseGroupsOf(call, stream);
   const size_t taken = kernel(node.choices.blocks, node.choices.dynamic_ub_bytes, node.choices.schedule_mode == 1,
                               stream, arguments.data(), arguments.size());
   RequireSuccess(detail::KeepUntilDone(stream, std::make_shared<std::vector<DeviceBuffer>>(buffers)));

@@ -6,6 +6,7 @@
 #include "runtime/compiler/driver/installation.h"
 #include "runtime/frontends/commands/describe.h"
 #include "runtime/frontends/commands/op.h"
+#include "runtime/frontends/commands/ranks.h"
 #include "runtime/frontends/commands/run.h"
 #include "runtime/frontends/commands/test.h"
 #include "runtime/frontends/project/new_project.h"
@@ -79,6 +80,7 @@ Compiler options (-I, -D, --cce-auto-sync=off, ...) pass through; see belay-cc -
   AddSettings(*op, Scope::kRun, variables);
   AddSettings(*op, Scope::kCheck, variables);
   op->get_option("--sweep")->excludes("--profile");
+  op->get_option("--ranks")->check(CLI::Range(1U, kMostStartedRanks).description(""))->excludes("--sweep");
   return op;
 }
 
@@ -160,6 +162,16 @@ void Main(int argc, char** argv) {
   profile->get_option("--threshold")->needs("--baseline");
   AddNewCommand(app);
   AddPackageCommand(app);
+  uint32_t ranks = 0;
+  for (CLI::App* command : {run, check, profile, cover}) {
+    command->add_option("--ranks", ranks, "Start the program once for each of N ranks")
+        ->check(CLI::Range(1U, kMostStartedRanks).description(""))
+        ->type_name("N");
+  }
+  app.add_subcommand(kStartRanksCommand)
+      ->group("")
+      ->callback([&] { StartRanks(program_arguments, ranks); })
+      ->add_option("count", ranks);
   app.add_subcommand("env", "Print the variables for vendor-style projects; use as eval \"$(belay env)\"")
       ->callback(PrintEnvironment);
   const CLI::App* flags =
@@ -189,7 +201,7 @@ void Main(int argc, char** argv) {
   if (test->parsed()) RunOperatorTests(variables, test_options, test->remaining());
   if (op->parsed()) RunOperator(variables, operator_request, op->remaining());
   for (const CLI::App* command : {run, check, profile, cover}) {
-    if (command->parsed()) RunProgram(Supervisor(variables), command->remaining(), program_arguments);
+    if (command->parsed()) RunProgram(Supervisor(variables), command->remaining(), program_arguments, ranks);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/compiler/driver/options.h"
+#include "runtime/frontends/commands/ranks.h"
 #include "runtime/frontends/commands/supervisor.h"
 
 namespace belay::frontends {
@@ -35,7 +36,8 @@ void RunOperator(Variables options, OperatorRequest request, const Command& othe
     const Options build = ParseOptions(request.compiler_options);
     options["BELAY_SOC"] = build.part != nullptr ? build.part->name : detail::ArchitectureOf(build.arch).default_part;
   }
-  Supervisor(options).Run(RunnerCommand(request));
+  Supervisor(options).Run(
+      AsRanks(RunnerCommand(request), request.ranks.empty() ? 0 : std::stoul(request.ranks.back())));
 }
 
 }  // namespace belay::frontends

@@ -6,6 +6,7 @@
 #include "runtime/base/files.h"
 #include "runtime/compiler/cache/cached_build.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/frontends/commands/ranks.h"
 
 namespace belay::frontends {
 namespace {
@@ -24,7 +25,8 @@ std::string FindBuiltProgram(const Options& options) {
 
 }  // namespace
 
-void RunProgram(const Supervisor& supervisor, Command build_arguments, const Command& program_arguments) {
+void RunProgram(const Supervisor& supervisor, Command build_arguments, const Command& program_arguments,
+                uint32_t ranks) {
   const Options options = ParseOptions(build_arguments);
   if (options.goal != Goal::kProgram || !options.output.empty())
     throw Error("this command builds a program and runs it; use belay-cc for other outputs");
@@ -33,7 +35,7 @@ void RunProgram(const Supervisor& supervisor, Command build_arguments, const Com
   const std::string built = FindBuiltProgram(options);
   Command command = {!built.empty() ? built : BuildThroughCache(build_arguments).string()};
   Append(command, program_arguments);
-  supervisor.Run(command);
+  supervisor.Run(AsRanks(command, ranks));
 }
 
 }  // namespace belay::frontends

@@ -1,6 +1,7 @@
 // belay-op, the program that `belay op` runs. It links the runtime and tiling, as `belay` itself does not.
 #include "runtime/frontends/op/describe.h"
 #include "runtime/frontends/op/plan.h"
+#include "runtime/frontends/op/rank.h"
 #include "runtime/frontends/op/run.h"
 #include "runtime/frontends/op/sweep.h"
 #include "runtime/frontends/op/write_aclnn.h"
@@ -25,6 +26,10 @@ void CompileOnly(const Operator& op, const OpOptions& options) {
 }
 
 void Main(const OperatorRequest& request) {
+  if (!request.ranks.empty()) {
+    if (!RunAsRank(request)) throw ToolFailed{1};
+    return;
+  }
   OpOptions options = ParseOpOptions(request);
   options.project.on_compile = [](const std::string& what) { fmt::print(stderr, "belay: compiling {}\n", what); };
   switch (options.action) {

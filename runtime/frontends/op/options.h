@@ -60,6 +60,8 @@ struct OpOptions {
   std::vector<Named<std::string>> in_place;
   bool is_deterministic = false;
   size_t jobs = 1;
+  /// Starts each line of the result.
+  std::string line_prefix;
 };
 
 /// Throws Error for a value that makes no sense, and for options that would be ignored.

@@ -106,8 +106,8 @@ bool RunOnce(const operators::Operator& op, const OpOptions& options) {
   operators::PreparedCall call = PrepareGuarded(plan);
   FileReplacement files;
   ReserveFiles(options, files);
-  fmt::print("{} on {}: {}{}\n", op.signature().type, op.signature().part->name, Describe(call.tiling()),
-             call.tiling() ? ", " + DescribeAutoSync(op.FindKernel()) : "");
+  fmt::print("{}{} on {}: {}{}\n", options.line_prefix, op.signature().type, op.signature().part->name,
+             Describe(call.tiling()), call.tiling() ? ", " + DescribeAutoSync(op.FindKernel()) : "");
   std::fflush(stdout);
 
   std::vector<PlannedOutput>& outputs = plan.outputs();
@@ -133,7 +133,7 @@ bool RunOnce(const operators::Operator& op, const OpOptions& options) {
       passes = passes && comparison.matches;
       line += " " + comparison.report;
     }
-    fmt::print("  {}\n", line);
+    fmt::print("{}  {}\n", options.line_prefix, line);
   }
   return passes;
 }
