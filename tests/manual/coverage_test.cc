@@ -95,7 +95,7 @@ TEST(Coverage, IsWhatTheHeadersDeclare) {
       "headers. A test\n"
       "generates this page. It counts names, so each layer's page has the overloads and options that are refused. "
       "Convolution\n"
-      "routines, HCCL and run-time compilation are not supported, and are left out.\n\n"
+      "routines and run-time compilation are not supported, and are left out, as is [HCCL](ranks.md).\n\n"
       "| Family | dav-2201 | dav-3510 | Absent or refused |\n|---|---|---|---|\n";
   for (const Family& family : families) {
     const auto count = [&](size_t chip) {
