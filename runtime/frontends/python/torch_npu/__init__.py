@@ -14,7 +14,7 @@ def _autoload() -> None:
 import torch  # noqa: E402
 from torch.utils import backend_registration  # noqa: E402
 
-from torch_npu import _backend, _torchair, npu, utils  # noqa: E402
+from torch_npu import _backend, _distributed, _torchair, npu, utils  # noqa: E402
 from torch_npu._built_in import *  # noqa: E402, F403
 
 __version__ = "2.10.0+belay"
@@ -25,6 +25,7 @@ backend_registration.rename_privateuse1_backend("npu")
 torch._register_device_module("npu", npu)  # type: ignore[no-untyped-call]
 backend_registration.generate_methods_for_privateuse1_backend(for_storage=True)
 _torchair.register()
+_distributed.register()
 # Printing a tensor casts it to double, which is none of the program's doing.
 warnings.filterwarnings("ignore", "the device has no double", module="torch._tensor_str")
 
