@@ -21,6 +21,7 @@ constexpr std::chrono::nanoseconds kShortestPause = 4ms, kLongestPause = 128ms;
 /// A kernel does not say whom it polls for. So after a peer is lost, the others get this long to show signs of life.
 constexpr auto kGrace = 3s;
 constexpr auto kNoticeAfter = 10s;
+constexpr auto kSurveyPeriod = 500ms;
 
 /// What one device can see of all those that it is tied to.
 struct Survey {
@@ -178,6 +179,11 @@ void PeerWait::ThrowIfDeadlocked() const {
 PeerWait::Wake PeerWait::Judge(const std::function<Note()>& whereabouts) {
   static const std::chrono::seconds usual_limit = TimeLimitFrom("HCCL_EXEC_TIMEOUT", 1836s);
   const std::chrono::seconds limit = time_limit.value_or(usual_limit);
+  // A survey asks the system about each process. While a peer works it could find only that this one has died.
+  const auto works = [](const Peers::Peer& peer) {
+    return peer.is_attached && peer.presence->page().working_tasks != 0;
+  };
+  if (Clock::now() - quiet_since_ < kSurveyPeriod && std::ranges::any_of(peers_.List(), works)) return Wake::kQuiet;
   const Survey survey = TakeSurvey(peers_);
   if (survey.mood == Mood::kStuck) DeclareDeadlock(survey);
   ThrowIfDeadlocked();
