@@ -26,7 +26,7 @@ _METADATA = f"""Metadata-Version: 2.1
 Name: belay
 Version: {_VERSION}
 Summary: Runs Ascend C kernels on the CPU
-Requires-Python: >=3.10.12
+Requires-Python: >=3.10
 Requires-Dist: numpy
 Requires-Dist: ml_dtypes
 """
@@ -39,9 +39,7 @@ belay-cc = belay._installation:run_belay_cc
 belay = belay.pytest_plugin
 """
 
-_ADVICE = (
-    "Belay needs clang 19 or newer, CMake and a few libraries. In its source, ./build.sh all installs or lists them."
-)
+_ADVICE = "Belay needs clang 19 or newer, CMake and a few libraries; its ./build.sh all installs or lists them."
 
 
 def _run_cmake(*arguments: str | Path) -> None:

@@ -18,7 +18,7 @@ namespace {
 std::vector<fs::path> HostSourcesOf(const fs::path& project, detail::Arch arch) {
   std::vector<fs::path> sources = FindSources(project / "op_host", arch);
   std::erase_if(sources, [](const fs::path& file) {
-    return file.stem().string().starts_with("aclnn_") || file.stem().string().starts_with("fallback_");
+    return IsOfAclnnLayer(file) || file.stem().string().starts_with("fallback_");
   });
   return sources;
 }

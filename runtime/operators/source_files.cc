@@ -60,6 +60,11 @@ std::vector<fs::path> FindSources(const fs::path& folder, detail::Arch arch) {
   return sources;
 }
 
+bool IsOfAclnnLayer(const fs::path& source) {
+  return source.stem().string().starts_with("aclnn_") ||
+         ReadFile(source).find("ADD_TO_LAUNCHER_LIST_") != std::string::npos;
+}
+
 fs::path FindKernelFile(const Signature& signature, const fs::path& folder) {
   fs::path best;
   std::optional<KernelEvidence> best_evidence;

@@ -14,4 +14,7 @@ std::filesystem::path FindKernelFile(const Signature& signature, const std::file
 /// The C++ sources below `folder` in order, but for tests and those in another chip's folder, such as arch35.
 std::vector<std::filesystem::path> FindSources(const std::filesystem::path& folder, detail::Arch arch);
 
+/// Whether a source in op_host is part of a hand-written aclnn layer, and so no part of the host code.
+bool IsOfAclnnLayer(const std::filesystem::path& source);
+
 }  // namespace belay::operators

@@ -13,7 +13,7 @@ import pytest
 def kernels(tmp_path_factory):
     library = tmp_path_factory.mktemp("kernels") / "libkernels.so"
     source = Path(__file__).with_name("kernels.asc")
-    subprocess.run(["belay-cc", "-shared", "--sanitizer", source, "-o", library], check=True)
+    subprocess.run(["belay-cc", "-shared", "--sanitizer", "--cover", source, "-o", library], check=True)
     os.environ["KERNELS_LIBRARY"] = str(library)
 
 

@@ -37,7 +37,8 @@ GLUE = """
       const aclrtStream stream = c10_npu::getCurrentNPUStream().stream(false);
       at_npu::native::OpCommand command;
       command.Name("aclnnTwice");
-      command.SetCustomHandler([=] { return FIND("libcust_opapi.so", "aclnnTwice", Run)(nullptr, 0, executor, stream); });
+      const auto run = FIND("libcust_opapi.so", "aclnnTwice", Run);
+      command.SetCustomHandler([=] { return run(nullptr, 0, executor, stream); });
       command.Run();
       return y;
     }
@@ -51,10 +52,10 @@ GLUE = """
 """
 
 SETUP = """
-    import setuptools
+    import os, setuptools
     from torch_npu.utils.cpp_extension import NpuExtension
 
-    options = ["-std=c++20", "-O0", "-g0"]
+    options = ["-std=c++20", "-O0", "-g0", f"-I{os.environ['ASCEND_HOME_PATH']}/include"]
     setuptools.setup(name="glue", ext_modules=[NpuExtension("glue", ["glue.cpp"], extra_compile_args=options)])
 """
 
@@ -77,7 +78,9 @@ MAIN = """
 def test_an_extension_calls_a_packaged_operator(run):
     script = """
         set -e
-        (belay new twice && belay package twice --out package && python3 setup.py build_ext --inplace) >log 2>&1 || cat log
+        belay new twice
+        belay package twice --out package
+        python3 setup.py --quiet build_ext --inplace
         source package/bin/set_env.bash
         BELAY_LOG=off belay check --strict python3 -- main.py
     """
@@ -104,7 +107,8 @@ def test_pip_gives_the_package_and_the_commands_but_no_torch_npu(run, tmp_path):
     main = f"""
         import importlib.util, belay, numpy
         x = numpy.ones(3, "float32")
-        print(belay.Operator("{ROOT}/docs/examples/scaled_add")(x=x, y=x, scale=2), importlib.util.find_spec("torch_npu"))
+        scaled_add = belay.Operator("{ROOT}/docs/examples/scaled_add")
+        print(scaled_add(x=x, y=x, scale=2), importlib.util.find_spec("torch_npu"))
     """
     status, output = run("bash", "script", files={"script": script, "main.py": main}, XDG_DATA_HOME=str(tmp_path))
     assert status == 0, output

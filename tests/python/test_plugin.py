@@ -129,6 +129,14 @@ def test_profile_keeps_a_baseline_for_each_test(run, tmp_path):
     assert (status, "cannot read the baseline" in output, baseline.read_text()) == (4, True, first[:40])
 
 
+def test_cover_counts_the_launches_of_this_session(run, tmp_path):
+    suite = "import torch, support\ndef test_it(): support.twice(torch.ones(64).npu(), repeats=3)"
+    for _ in range(2):
+        status, output = run("python", "-m", "pytest", "--belay-cover", "out", files={"test_it.py": suite})
+        assert status == 0, output
+        assert f"DA:{STORE_LINE},3\n" in (tmp_path / "out/coverage.info").read_text()
+
+
 def test_a_plain_script_takes_variables(run):
     script = "import torch, support\nsupport.twice(torch.ones(64).npu(), flaw=support.LACKS_EVENT)"
     status, output = run("python", "main.py", files={"main.py": script}, BELAY_CHECK="1")

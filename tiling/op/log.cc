@@ -35,6 +35,9 @@ void DlogRecord(int32_t module, int32_t level, const char* format, ...) {
   va_end(arguments);
 }
 
+/// Projects declare this themselves.
+extern "C" BELAY_TILING_API void DlogFlush() { std::fflush(stderr); }
+
 void belay::detail::LogFromOperator(int level, const char* file, int line, const char* subject, const char* format,
                                     ...) {
   va_list arguments;

@@ -12,6 +12,7 @@
 #include "runtime/compiler/driver/options.h"
 #include "runtime/frontends/op/write_aclnn.h"
 #include "runtime/operators/project.h"
+#include "runtime/operators/source_files.h"
 
 namespace belay::frontends {
 namespace {
@@ -38,8 +39,8 @@ std::vector<fs::path> FindLayer(const fs::path& project) {
   for (const fs::path& folder : {project / "op_api", project / "op_host/op_api", project / "op_host"}) {
     if (!fs::is_directory(folder)) continue;
     for (const fs::path& file : fs::directory_iterator(folder)) {
-      const bool is_of_layer = folder.filename() == "op_api" || file.filename().string().starts_with("aclnn_");
-      if (is_of_layer && (file.extension() == ".cpp" || file.extension() == ".h")) files.push_back(file);
+      if (file.extension() != ".cpp" && file.extension() != ".h") continue;
+      if (folder.filename() == "op_api" || IsOfAclnnLayer(file)) files.push_back(file);
     }
   }
   std::ranges::sort(files);

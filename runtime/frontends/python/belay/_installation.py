@@ -26,7 +26,8 @@ def _unpack(archive: Path) -> Path:
     if not prefix.exists():
         installs.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=installs) as draft, tarfile.open(archive) as contents:
-            contents.extractall(draft, filter="tar")
+            contents.extraction_filter = getattr(tarfile, "tar_filter", None)  # Python has it since 3.11.4.
+            contents.extractall(draft)
             try:
                 Path(draft, "prefix").rename(prefix)
             except OSError:

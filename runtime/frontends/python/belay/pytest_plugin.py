@@ -29,6 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("belay", "Belay, which runs Ascend C kernels on the CPU").addoption
     add("--belay-check", action="store_true", help="run the checker, and fail each test that causes an error")
     add("--belay-shake", metavar="SEED", help="run pipes, cores and streams in another order that the device allows")
+    add("--belay-cover", metavar="DIR", help="write which lines, branches and tiling keys of the kernels ran")
     add("--belay-profile", action="store_true", help="fail each test whose kernels are slower than in the baseline")
     add(
         "--belay-baseline",
@@ -49,6 +50,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
         variables["BELAY_CHECK"] = "1"
     if options.belay_shake is not None:
         variables["BELAY_SHAKE"] = options.belay_shake
+    if options.belay_cover is not None:
+        variables["BELAY_COVER"] = os.path.abspath(options.belay_cover)
     if findings.has_started() and any(os.environ.get(name) != value for name, value in variables.items()):
         raise pytest.UsageError(f"Belay's runtime has started before its plug-in; set {', '.join(variables)} instead")
     environment = pytest.MonkeyPatch()
@@ -76,18 +79,19 @@ class _Plugin:
         self._has_run_test = False
         self._has_profiled = False
         self._last_words = ""
-        if any(name.startswith(("BELAY_CHECK", "BELAY_SHAKE", "BELAY_PROFILE")) for name in os.environ):
+        if any(name.startswith(("BELAY_CHECK", "BELAY_COVER", "BELAY_SHAKE", "BELAY_PROFILE")) for name in os.environ):
             settings = _native.request("describe_process")
             self._checks = settings["checks"]
             # Below a `belay` command, or in a worker of xdist, the verdict on the whole run is somebody else's.
             if (
-                (self._checks or settings["profiles"])
+                (self._checks or settings["profiles"] or settings["covers"])
                 and not os.environ.get("BELAY_JOURNAL")
                 and not findings.has_started()
             ):
                 journal = str(self._scratch_file("journal"))
                 environment.setenv("BELAY_JOURNAL", journal)
-                self._run = _native.request("begin_run", journal=journal)
+                resets_counts = config.known_args_namespace.belay_cover is not None
+                self._run = _native.request("begin_run", journal=journal, resets_counts=resets_counts)
             self._start_log()
 
     def _scratch_file(self, name: str) -> Path:

@@ -20,8 +20,8 @@ Json DescribeProcess(const Json& /*request*/) {
     const detail::FindingFilter trial(settings);
   return {{"version", Installation::Get().version}, {"checks", settings.checks()},
           {"is_strict", settings.strict},           {"profiles", settings.profiles()},
-          {"shakes", settings.shake.has_value()},   {"threshold", settings.threshold.value},
-          {"kinds", detail::kFindingKindNames}};
+          {"covers", !settings.cover.empty()},      {"shakes", settings.shake.has_value()},
+          {"threshold", settings.threshold.value},  {"kinds", detail::kFindingKindNames}};
 }
 
 Json FindCached(const Json& request) {

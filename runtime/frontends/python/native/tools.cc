@@ -9,6 +9,7 @@
 #include "runtime/frontends/python/native/requests.h"
 #include "runtime/host/process.h"
 #include "runtime/host/scoped_tools.h"
+#include "runtime/report/coverage_counts.h"
 #include "runtime/report/suppression_writer.h"
 #include "runtime/report/verdict.h"
 
@@ -134,7 +135,9 @@ Json CompareEstimates(const Json& request) {
 }
 
 Json BeginRun(const Json& request) {
-  const Settings settings = Settings::Read();
+  // The variable is set already, for the processes below; this one is the judge.
+  const Settings settings = Settings::Read({{"BELAY_JOURNAL", ""}});
+  if (request.at("resets_counts")) ResetCounts(settings.cover);
   // This makes the file, which the suppressions may name too.
   if (settings.checks() && !settings.write_suppressions.empty())
     const SuppressionWriter trial(settings.write_suppressions);
