@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <dnnl.hpp>
 
 namespace belay::bench {
@@ -55,6 +56,29 @@ Primitive OneDnnLayerNorm(float* y, float* x, float* gamma, float* beta, float e
                                                         {DNNL_ARG_SHIFT, {weights, Engine(), beta}},
                                                         {DNNL_ARG_MEAN, {plan.mean_desc(), Engine()}},
                                                         {DNNL_ARG_VARIANCE, {plan.variance_desc(), Engine()}}});
+}
+
+Primitive OneDnnConvolution(int64_t channels, int64_t depth, int64_t edge) {
+  const memory::desc image({1, channels, depth, edge, edge}, memory::data_type::f32, memory::format_tag::any);
+  const memory::desc weights({channels, channels, 3, 3, 3}, memory::data_type::f32, memory::format_tag::any);
+  const memory::dims ones = {1, 1, 1};
+  constexpr auto kKind = dnnl::prop_kind::forward_inference;
+  constexpr auto kDirect = dnnl::algorithm::convolution_direct;
+#if DNNL_VERSION_MAJOR >= 3
+  const dnnl::convolution_forward::primitive_desc plan(Engine(), kKind, kDirect, image, weights, image, ones, ones,
+                                                       ones);
+#else
+  const dnnl::convolution_forward::primitive_desc plan({kKind, kDirect, image, weights, image, ones, ones, ones},
+                                                       Engine());
+#endif
+  const auto filled = [](const memory::desc& layout) {
+    const memory values(layout, Engine());
+    std::fill_n(static_cast<float*>(values.get_data_handle()), layout.get_size() / sizeof(float), 1.0F);
+    return values;
+  };
+  return Bind(dnnl::convolution_forward(plan), {{DNNL_ARG_SRC, filled(plan.src_desc())},
+                                                {DNNL_ARG_WEIGHTS, filled(plan.weights_desc())},
+                                                {DNNL_ARG_DST, filled(plan.dst_desc())}});
 }
 
 }  // namespace belay::bench

@@ -13,4 +13,8 @@ Primitive OneDnnSoftmax(float* y, float* x, int64_t rows, int64_t columns);
 /// Like LayerNorm, it also stores the mean and the variance of each row.
 Primitive OneDnnLayerNorm(float* y, float* x, float* gamma, float* beta, float epsilon, int64_t rows, int64_t columns);
 
+/// A filter of 3 by 3 by 3 with a padding of 1, on floats in the layouts that oneDNN likes best. It brings its own
+/// data.
+Primitive OneDnnConvolution(int64_t channels, int64_t depth, int64_t edge);
+
 }  // namespace belay::bench

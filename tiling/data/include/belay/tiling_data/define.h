@@ -172,16 +172,19 @@ inline void optiling::TilingDef::SetDataPtr(void* data) {
 
 /// Defines AscendC::tiling::Name and the class that host code knows as optiling::Name. FIELDS(F) expands to F(type,
 /// name) for each field.
-#define BELAY_TILING_DATA(Name, FIELDS)              \
-  namespace AscendC::tiling {                        \
-  struct alignas(8) Name {                           \
-    FIELDS(BELAY_PLAIN_TILING_FIELD)                 \
-  };                                                 \
-  }                                                  \
-  namespace optiling::belay_library {                \
-  class Name : public TilingDef {                    \
-   public:                                           \
-    Name() : TilingDef("AscendC::tiling::" #Name) {} \
-    FIELDS(TILING_DATA_FIELD_DEF)                    \
-  };                                                 \
+#define BELAY_TILING_DATA(Name, FIELDS) BELAY_TILING_DATA_WITH(Name, FIELDS, TILING_DATA_FIELD_DEF)
+/// The same, for one whose fields are all tiling structs.
+#define BELAY_NESTED_TILING_DATA(Name, FIELDS) BELAY_TILING_DATA_WITH(Name, FIELDS, TILING_DATA_FIELD_DEF_STRUCT)
+#define BELAY_TILING_DATA_WITH(Name, FIELDS, HOST_FIELD) \
+  namespace AscendC::tiling {                            \
+  struct alignas(8) Name {                               \
+    FIELDS(BELAY_PLAIN_TILING_FIELD)                     \
+  };                                                     \
+  }                                                      \
+  namespace optiling::belay_library {                    \
+  class Name : public TilingDef {                        \
+   public:                                               \
+    Name() : TilingDef("AscendC::tiling::" #Name) {}     \
+    FIELDS(HOST_FIELD)                                   \
+  };                                                     \
   }
