@@ -20,6 +20,7 @@ add_subdirectory(c_api)
 add_subdirectory(tiling)
 add_subdirectory(adv_api)
 add_subdirectory(runtime/operators)
+add_subdirectory(runtime/rtc)
 add_subdirectory(runtime/frontends)
 
 include(cmake/Package.cmake)

@@ -2,6 +2,7 @@
 #include "belay/core/cube.h"
 
 #include "belay/c_api/dav3510/detail/library.h"
+#include "belay/isa/image_load.h"
 #include "c_api/operands.h"
 
 using namespace belay::detail;
@@ -39,6 +40,14 @@ void belay_load_image(belay_type type, belay_memory to, void* dst, const void* s
                       {dilation_h, dilation_w},
                       transposes},
                      right_map);
+}
+
+void belay_preprocess_image(belay_type type, void* dst, const uint16_t crop[9]) {
+  if (!RunsHere(Unit::kCube)) return;
+  Issue(ImageLoad{Locate("dst", dst, BELAY_L1),
+                  TypeOf(type),
+                  {crop[0], crop[1], crop[2], crop[3], crop[4], crop[5], crop[6], crop[7], crop[8]},
+                  CurrentCore().cube.image_source});
 }
 
 void belay_fill(belay_memory to, void* dst, uint64_t shape, uint32_t value, uint32_t value_bits) {

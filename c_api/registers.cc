@@ -51,6 +51,9 @@ void belay_set(belay_setting which, uint64_t value) {
       core.cube.scales_offset = (value >> 8 & 0xFF) * kScalesUnit;
       if (value >> 63 != 0) Issue(ClearUnitFlags{});
       return;
+    case BELAY_STORE_ATOMIC:
+      CurrentCore().written.store_atomic_config = value;
+      return;
     case BELAY_SYNC_BASE:
       return set_ffts_base_addr(value);
   }
@@ -87,6 +90,8 @@ uint64_t belay_read(belay_reading which) {
       return ReadControl();
     case BELAY_READ_FIXPIPE_CONFIG:
       return (core.written.fixpipe_config & ~uint64_t{0xFF00}) | core.cube.scales_offset / kScalesUnit << 8;
+    case BELAY_READ_STORE_ATOMIC:
+      return core.written.store_atomic_config;
     case BELAY_READ_SYNC_BASE:
       return core.written.sync_base;
     case BELAY_READ_SUM:

@@ -16,6 +16,17 @@ void belay_apply_atomically(belay_scalar_atomic op, belay_type type, void* eleme
   std::memcpy(value, &old, bytes);
 }
 
+uint64_t belay_load_past_cache(const void* element, uint32_t bytes) {
+  const Address at = Locate("addr", element, BELAY_GM);
+  const auto load = [&]<typename T>(T) -> uint64_t {
+    return __atomic_load_n(&ScalarElement<T>(ScalarAccess::Kind::kLoad, at, true), __ATOMIC_ACQUIRE);
+  };
+  return bytes == 1   ? load(uint8_t{})
+         : bytes == 2 ? load(uint16_t{})
+         : bytes == 4 ? load(uint32_t{})
+                      : load(uint64_t{});
+}
+
 void belay_store_past_cache(void* element, const void* value, uint32_t bytes) {
   const Address at = Locate("addr", element, BELAY_GM);
   const auto store = [&]<typename T>(T) {

@@ -7,6 +7,7 @@ set(belay_vendor_libraries_runtime
     runtime unified_dlog)
 set(belay_vendor_libraries_tiling exe_graph graph graph_base metadef opp_registry platform register rt2_registry tiling_api)
 set(belay_vendor_libraries_aclnn nnopbase opapi)
+set(belay_vendor_libraries_rtc acl_rtc)
 
 # Makes the link in the build tree, to `built` if given, and one at install time. Paths are relative to the prefix.
 function(belay_add_toolkit_link name target built)
@@ -36,7 +37,7 @@ foreach(layer IN LISTS layers)
   endforeach()
 
   # The layers that host code may use without belay-cc.
-  if(layer MATCHES "^(runtime|tiling|aclnn)$")
+  if(layer MATCHES "^(runtime|tiling|rtc|aclnn)$")
     get_target_property(folders belay_${layer} BELAY_INCLUDE_FOLDERS)
     foreach(folder IN LISTS folders)
       file(GLOB_RECURSE headers RELATIVE "${folder}" "${folder}/*.h")
@@ -71,8 +72,11 @@ list(TRANSFORM part_names REPLACE ".*\"(.+)\".*" "\\1")
 foreach(root "${PROJECT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/for_install")
   set(folder "${root}/${BELAY_TOOLKIT_DIR}/lib/cmake/ASC")
   configure_file(cmake/asc/ASCConfig.cmake.in "${folder}/ASCConfig.cmake" @ONLY)
-  foreach(module CMakeDetermineASCCompiler CMakeTestASCCompiler CMakeASCInformation)
+  foreach(module CMakeDetermineASCCompiler CMakeTestASCCompiler CMakeASCInformation DetermineCompiler LanguageInformation)
     configure_file(cmake/asc/${module}.cmake "${folder}/${module}.cmake" COPYONLY)
+  endforeach()
+  foreach(file AICPUConfig CMakeDetermineAICPUCompiler CMakeTestAICPUCompiler CMakeAICPUInformation)
+    configure_file(cmake/aicpu/${file}.cmake "${folder}/../AICPU/${file}.cmake" COPYONLY)
   endforeach()
   foreach(file vendor/AscendcLibrary.cmake vendor/OperatorPackage.cmake vendor/FinishOperatorPackage.cmake
                vendor/install_package.sh package/BelayAddKernels.cmake)

@@ -1,6 +1,7 @@
 // Prints tensors in the format of the vendor's documentation.
 #include "belay/basic_api/debug/dump.h"
 
+#include <fstream>
 #include <iterator>
 
 #include "belay/basic_api/sync/barrier.h"
@@ -115,6 +116,14 @@ void DumpRegister(const void* lanes, DataType type, uint32_t label, uint32_t cou
                 {label, kTypeNames[Index(type)], count});
   PrintFlat(type, {static_cast<std::byte*>(const_cast<void*>(lanes))}, count);
   PrintFromCore("\n", {});
+}
+
+int32_t DumpToFile(const char* path, Address start, uint32_t bytes) noexcept {
+  if (!RunsHere(UnitOf(OwnerOf(start.memory)))) return 0;
+  AscendC::PipeBarrier<PIPE_ALL>();
+  RequireReadable(start, bytes);
+  std::ofstream file(path, std::ios::binary);
+  return file.write(start.As<char>(), bytes).flush() ? 0 : -1;
 }
 
 void Dump(Address start, DataType type, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape) noexcept {

@@ -15,6 +15,8 @@ BELAY_SETTING(std::optional<uint32_t>, shake, std::nullopt, kRun, "BELAY_SHAKE",
               "Runs pipes, cores and streams in another order that the device allows, with garbage in fresh memory.")
 BELAY_SETTING(Path, cover, "", kRun, "BELAY_COVER", "--cover", "DIR",
               "Counts the lines, branches and tiling keys that run, and writes coverage.info and index.html there.")
+BELAY_SETTING(std::optional<Count>, superkernel, std::nullopt, kRun, "BELAY_SUPERKERNEL", "--superkernel", "BLOCKS",
+              "Runs the function that SK_BIND gives a kernel in its place, as a part of a fused launch of this many blocks.")
 BELAY_SETTING(LogLevel, log, LogLevel::kWarning, kRun, "BELAY_LOG", "", "LEVEL",
               "debug, info, warn (the default), error or off. At info, each launch is logged.")
 

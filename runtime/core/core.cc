@@ -95,7 +95,9 @@ void Core::Run() {
   entry_frame_ = static_cast<const std::byte*>(__builtin_frame_address(0));
   for (CoreObserver* observer : run_->observers()) observer->OnCoreBegin(*this);
   if (shake_ && (*shake_)() % 2 == 0) Yield(State::kBusy);
+  has_threads_beside = false;
   entry_(run_->plan().arguments);
+  FinishThreads();
   output_.Flush();
   pipes_.Drain();
   write_back_cache_.WriteBackAll();
@@ -143,6 +145,7 @@ void Core::Cancel() {
 
 void Core::YieldIfSpinning(std::span<const std::byte> state) {
   if (is_in_thread()) return threads_->YieldIfSpinning();
+  if (has_threads_beside) has_threads_beside = threads_->RunRound();
   // What the loop waits for may follow from an instruction that is still queued.
   if (shake_) pipes_.RunWhatCan();
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
@@ -168,7 +171,15 @@ void Core::MaybeGiveWay() {
   if (shake_ && (*shake_)() % kInstructionsForEachTurn == 0) Yield(State::kBusy);
 }
 
+// Observers take a SIMT function for one instruction, and could not follow others in the middle of it.
+bool Core::TurnToOtherWork() { return !observed && threads_ != nullptr && threads_->StepAside(); }
+
+void Core::FinishThreads() {
+  if (std::exchange(has_threads_beside, false)) threads_->Finish();
+}
+
 void Core::BeforeFunction() {
+  FinishThreads();
   pipes_.BeforeFunction();
   write_back_cache_.WriteBackAll();
 }

@@ -66,6 +66,7 @@ class Core final : public CoreState, public Task {
   CallStack SuspendedCalls() const override;
   bool RepeatsItself() const override { return spin_detector_.repeats(); }
   void ForgetStates() override { spin_detector_.ForgetStates(); }
+  bool TurnToOtherWork() override;
   /// Calls `visit(bytes)` for each memory that the core's loops may keep their progress in, apart from its stack.
   void ForEachMemory(const std::function<void(std::span<const std::byte>)>& visit) const;
 
@@ -111,6 +112,10 @@ class Core final : public CoreState, public Task {
   CoreOutput& output() { return output_; }
   ThreadBlock& threads();
   const ThreadBlock& threads() const { return *threads_; }
+  /// Whether a SIMT function is still under way, although its kernel has gone on.
+  bool has_threads_beside = false;
+  /// Runs such a function to its end, if there is one.
+  void FinishThreads();
   bool is_in_thread() const { return is_in_inner(); }
   /// Adds the running SIMT thread to a finding's message, if there is one.
   std::string WithThread(std::string message) const;

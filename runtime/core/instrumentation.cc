@@ -16,6 +16,9 @@ namespace {
 
 Core* ObservedCore() { return current_core != nullptr && current_core->observed ? &Core::Current() : nullptr; }
 
+/// The AI CPU has a heap of its own, and its caches are coherent with global memory.
+bool IsAiCpu(const Core& core) { return core.run().plan().kernel.is_for_ai_cpu; }
+
 std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
   if (core.run().memory().Contains(pointer)) return Memory::kGlobal;
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
@@ -42,11 +45,13 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, cons
       core->BeginInstruction(__builtin_frame_address(0));
       for (CoreObserver* observer : core->run().observers()) observer->OnRegisterWrite(*core, pointer);
     }
-    if (core->run().shows_every_access())
+    if (core->run().shows_every_access() && !IsAiCpu(*core))
       CheckHostAccess(*core, pointer, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore, caller);
     return;
   }
   core->has_bad_subscript = false;
+  if (IsAiCpu(*core))
+    return Issue(ScalarAccess{kind, AddressOfPointer(*memory, pointer), bytes, /*bypasses_cache=*/true});
   if (core->is_in_thread()) {
     if (!core->run().shows_every_access()) return;
     const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
@@ -70,7 +75,11 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, cons
 void CheckBlock(const void* start, size_t bytes, bool writes, const void* caller) {
   Core* core = ObservedCore();
   if (core == nullptr || bytes == 0 || !core->run().shows_every_access()) return;
-  if (MemoryAt(*core, start)) {
+  if (IsAiCpu(*core)) {
+    const auto kind = writes ? ScalarAccess::Kind::kStore : ScalarAccess::Kind::kLoad;
+    for (size_t done = 0; done < bytes; done += INT32_MAX)
+      Announce(kind, static_cast<const std::byte*>(start) + done, std::min<size_t>(bytes - done, INT32_MAX), caller);
+  } else if (MemoryAt(*core, start)) {
     core->has_bad_subscript = false;
   } else {
     CheckHostAccess(*core, start, bytes, writes, caller);

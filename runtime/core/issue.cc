@@ -72,6 +72,11 @@ void PerformBesideCache(Core& core, const ErasedInstruction& instruction, const 
   if (bypasses_cache) cache.Show();
 }
 
+bool FollowsVectorPipe(const Footprint& footprint) {
+  const auto* barrier = std::get_if<Barrier>(&footprint.control);
+  return footprint.pipe == Pipe::kVector || (barrier != nullptr && barrier->all_pipes);
+}
+
 bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
   const auto* wait = std::get_if<WaitEvent>(&footprint.control);
   return wait != nullptr && !core.events().IsRaised(wait->event);
@@ -125,6 +130,8 @@ void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, 
     } catch (const Fault& raised) {
       if (!RunsOn(core, raised, footprint)) throw;
     }
+    if (core.has_threads_beside && !core.is_in_thread() && FollowsVectorPipe(footprint)) [[unlikely]]
+      core.FinishThreads();
     if (core.pipes().is_in_use() || IsWaitThatBlocks(core, footprint)) [[unlikely]]
       return DispatchThroughQueues(core, {instruction, bytes, describe, execute}, footprint);
     return Perform(core, instruction, execute, footprint);

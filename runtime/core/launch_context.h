@@ -20,6 +20,15 @@
 
 namespace belay::detail {
 
+/// What makes a launch one part of a SuperKernel.
+struct FusedPart {
+  /// The kernel in whose place the part runs.
+  const KernelRecord* kernel;
+  /// The blocks from here on belong to other parts.
+  uint32_t own_blocks;
+  bool flushes_cache;
+};
+
 /// A launch whose configuration has been checked.
 struct LaunchPlan {
   const KernelRecord& kernel;
@@ -39,6 +48,7 @@ struct LaunchPlan {
   std::optional<uint64_t> shake_seed;
   /// The stack of a SIMT thread, if aclInit has set it, or 0.
   uint64_t thread_stack_bytes = 0;
+  std::optional<FusedPart> fused_part;
   /// What GetHcclContext returns at first.
   std::array<void*, 2> hccl_contexts = {};
   /// For the checker: what the hosts of the ranks had waited for when the launch was submitted, or null.

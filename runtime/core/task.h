@@ -43,6 +43,8 @@ class Task {
   /// While spinning: whether its own state has come round again since ForgetStates.
   virtual bool RepeatsItself() const = 0;
   virtual void ForgetStates() = 0;
+  /// When all tasks are stuck: whether this one has other work that it can turn to, which it then will.
+  virtual bool TurnToOtherWork() = 0;
 
   // For the task itself.
   /// The one way to wait.

@@ -47,7 +47,18 @@ void CheckThreads(const KernelRecord& kernel, const LaunchConfig& config) {
   }
 }
 
+void CheckFusedPart(const KernelRecord& part, const KernelRecord& kernel) {
+  const auto names_cores = [](const KernelRecord& each) { return each.cube_cores + each.vector_cores != 0; };
+  if (!names_cores(part) || !names_cores(kernel) ||
+      (part.cube_cores == kernel.cube_cores && part.vector_cores == kernel.vector_cores))
+    return;
+  Raise(FindingKind::kBadParameter,
+        "this __sk__ function has {} cube and {} vector cores in a block, and its kernel {} has {} and {}",
+        part.cube_cores, part.vector_cores, kernel.name, kernel.cube_cores, kernel.vector_cores);
+}
+
 const Part& PartFor(const LaunchRequest& request, const Part* device_part) {
+  if (request.kernel.is_for_ai_cpu) return device_part != nullptr ? *device_part : PartOfLoadedKernels();
   const Architecture& chip = ArchitectureOf(static_cast<Arch>(request.kernel.arch));
   if (device_part != nullptr && device_part->arch != chip.id) {
     Raise(FindingKind::kBadParameter, "the kernel was built for {}, and the device is {}, a {} part; see BELAY_SOC",
@@ -70,6 +81,7 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
   const Part& part = PartFor(request, device_part);
   RequireRange("the number of blocks", static_cast<int64_t>(config.blocks), 1, kMaxBlocks);
   CheckThreads(kernel, config);
+  if (config.fused_part) CheckFusedPart(kernel, *config.fused_part->kernel);
   RequireRange("the size of dynamic UB", static_cast<int64_t>(config.dynamic_ub_bytes), 0,
                ArchitectureOf(part.arch).CapacityOf(Memory::kUb));
   const KernelRecord* cube_kernel = FindCubeKernel(kernel, request.cube_kernels);
@@ -86,6 +98,7 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode,
           .is_of_operator = config.is_of_operator,
           .thread_stack_bytes = config.thread_stack_bytes,
+          .fused_part = config.fused_part,
           .hccl_contexts = config.hccl_contexts,
           .known_to_hosts = config.known_to_hosts.get()};
 }

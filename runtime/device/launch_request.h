@@ -27,6 +27,7 @@ struct LaunchConfig {
   uint64_t thread_stack_bytes = 0;
   std::array<void*, 2> hccl_contexts = {};
   std::shared_ptr<const void> known_to_hosts;
+  std::optional<FusedPart> fused_part;
 };
 
 struct LaunchRequest {

@@ -173,8 +173,11 @@ bool Scheduler::ProveDeadlock() {
   if (std::ranges::none_of(tasks, [](const Task* task) { return task->state() == Task::State::kSpinning; }))
     return true;
   const uint64_t digest = workload_.DigestMemory(tasks);
-  if (memory_digest_ == digest) return true;
-  if (memory_digest_) rounds_before_digest_ *= 2;
+  if (memory_digest_ == digest) {
+    if (std::ranges::count_if(tasks, &Task::TurnToOtherWork) == 0) return true;
+  } else if (memory_digest_) {
+    rounds_before_digest_ *= 2;
+  }
   memory_digest_ = digest;
   for (Task* task : tasks) task->ForgetStates();
   for (Worker& worker : workers_) worker.idle_rounds = 0;

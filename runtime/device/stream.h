@@ -21,6 +21,8 @@ struct Stream {
   bool saturates = false;
   /// It only holds tasks for a graph that it is bound to.
   bool is_persistent = false;
+  /// What has been launched on it so far.
+  std::atomic<bool> has_ai_core_kernels = false, has_ai_cpu_kernels = false;
   /// After an error it runs nothing more, and the error stays.
   std::atomic<bool> stops_on_failure = false;
 

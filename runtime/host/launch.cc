@@ -7,9 +7,13 @@
 #include <system_error>
 #include <utility>
 
+#include "belay/core/report.h"
 #include "runtime/core/host_guard.h"
 #include "runtime/core/simt/thread_block.h"
+#include "runtime/device/crash_handler.h"
+#include "runtime/host/acl/call.h"
 #include "runtime/host/acl/configuration.h"
+#include "runtime/host/fused_launch.h"
 #include "runtime/host/graph.h"
 #include "runtime/host/pending_launch.h"
 #include "runtime/host/process.h"
@@ -21,6 +25,7 @@ namespace {
 struct PendingLaunch {
   LaunchConfig config;
   void* stream;
+  std::vector<std::shared_ptr<void>> staged = {};
 };
 
 /// A stack, because working out one kernel's arguments may launch another.
@@ -34,11 +39,20 @@ Finding RefuseStaleKernel(const KernelRecord& kernel) {
                      "this kernel was compiled by another version of Belay; rebuild it");
 }
 
+/// The vendor's guide forbids one stream for both AI Core and AI CPU kernels.
+void NoteKindOfKernel(Stream& stream, const KernelRecord& kernel) {
+  (kernel.is_for_ai_cpu ? stream.has_ai_cpu_kernels : stream.has_ai_core_kernels) = true;
+  if (kernel.is_for_ai_cpu ? stream.has_ai_core_kernels : stream.has_ai_cpu_kernels) {
+    acl::ReportToChecker(Severity::kWarning, FindingKind::kBadParameter,
+                         "one stream is given both AI Core and AI CPU kernels; use two, and an event between them");
+  }
+}
+
 void Launch(KernelTask task) {
   const KernelRecord& kernel = *task.kernel;
   std::optional<PendingLaunch> pending;
   if (!pending_launches.empty()) {
-    pending = pending_launches.back();
+    pending = std::move(pending_launches.back());
     pending_launches.pop_back();
   }
   System& system = ProcessSystem();
@@ -55,7 +69,11 @@ void Launch(KernelTask task) {
     return refuse(misuse("the launch names a stream that was never created, or is destroyed"));
   task.config = pending->config;
   task.config.thread_stack_bytes = ConfiguredThreadStackBytes();
-  Enqueue(stream, {std::move(task)});
+  NoteKindOfKernel(*stream, kernel);
+  StreamTask work = {.work = std::move(task)};
+  if (!pending->staged.empty())
+    work.resources = std::make_shared<decltype(pending->staged)>(std::move(pending->staged));
+  Enqueue(stream, std::move(work));
 }
 
 bool IsMapped(uintptr_t address) {
@@ -65,7 +83,26 @@ bool IsMapped(uintptr_t address) {
 
 }  // namespace
 
+bool HasPendingLaunch() { return !pending_launches.empty(); }
+
 LaunchConfig& PendingLaunchConfig() { return pending_launches.back().config; }
+
+void* StageLaunchData(const void* data, size_t bytes) {
+  if (data == nullptr || bytes == 0 || pending_launches.empty()) return nullptr;
+  Device& device = CurrentDevice();
+  const Allocation* allocation = device.Allocate(bytes, MemoryKind::kOfLibrary);
+  // The kernel then faults on the null pointer.
+  if (allocation == nullptr) return nullptr;
+  pending_launches.back().staged.emplace_back(allocation->start,
+                                              [&device, allocation](void* /*start*/) { device.Free(*allocation); });
+  const AccessForDevice access;
+  ProcessSystem().Copy({.to = allocation->start, .from = static_cast<const std::byte*>(data), .width = bytes});
+  return allocation->start;
+}
+
+void EndAiCpuKernel(int64_t status) noexcept {
+  if (status != 0) Fail(FindingKind::kAssertion, "the AI CPU kernel has returned %ld, which reports a failure", status);
+}
 
 void ConfigureOperatorLaunch(bool is_batch_mode) {
   PendingLaunchConfig().is_of_operator = true;
@@ -109,6 +146,7 @@ void belay_launch(const KernelRecord* kernel, const void* arguments, size_t argu
                   const KernelRecord* cube_kernels, const KernelRecord* cube_kernels_end) {
   // A kernel that calls another as a plain function runs it on its own core.
   if (current_core != nullptr) return kernel->entry(arguments);
+  if (DivertToFusedLaunch(*kernel, arguments)) return;
   const ProcessReport::Launch counted(*kernel);
   try {
     Launch({.kernel = kernel,

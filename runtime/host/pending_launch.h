@@ -5,6 +5,8 @@
 
 namespace belay::detail {
 
+bool HasPendingLaunch();
+
 /// There must be one.
 LaunchConfig& PendingLaunchConfig();
 

@@ -32,6 +32,7 @@ const std::map<std::string, std::set<std::string>> kBelow = {{"chip", {}},
                                                              {"adv_api", {"basic_api", "tiling_data"}},
                                                              {"tiling", {"tiling_data"}},
                                                              {"compiler", {"base"}},
+                                                             {"rtc", {"host", "compiler"}},
                                                              {"operators", {"host", "tiling", "compiler"}},
                                                              {"frontends", {"operators"}}};
 

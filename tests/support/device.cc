@@ -2,6 +2,7 @@
 
 #include <hwy/targets.h>
 
+#include "belay/core/core_state.h"
 #include "belay/host/launch.h"
 #include "runtime/host/process.h"
 #include "tests/support/checking.h"
@@ -9,19 +10,24 @@
 namespace belay::test {
 
 std::string TryKernel(Cores cores, const std::function<void()>& body) {
-  const detail::KernelRecord record = {
-      .abi = BELAY_ABI,
-      .name = "test_kernel",
-      .signature = "",
-      .file = __FILE__,
-      .line = __LINE__,
-      .arch = static_cast<uint32_t>(cores.arch),
-      // A record of the cube pass serves both kinds of core.
-      .is_cube_pass = true,
-      .cube_cores = cores.cube,
-      .vector_cores = cores.vector,
-      .auto_sync = cores.auto_sync,
-      .entry = [](const void* function) { (**static_cast<const std::function<void()>* const*>(function))(); }};
+  const detail::KernelRecord record = {.abi = BELAY_ABI,
+                                       .name = "test_kernel",
+                                       .signature = "",
+                                       .file = __FILE__,
+                                       .line = __LINE__,
+                                       .arch = static_cast<uint32_t>(cores.arch),
+                                       // A record of the cube pass serves both kinds of core.
+                                       .is_cube_pass = true,
+                                       .cube_cores = cores.cube,
+                                       .vector_cores = cores.vector,
+                                       .auto_sync = cores.auto_sync,
+                                       .entry = [](const void* function) {
+                                         // Many tests choose what saturates, and the checker would warn that they leave
+                                         // it so.
+                                         const detail::Saturation saturation = detail::CurrentCore().vector.saturation;
+                                         (**static_cast<const std::function<void()>* const*>(function))();
+                                         detail::CurrentCore().vector.saturation = saturation;
+                                       }};
   detail::ConfigureLaunch(cores.blocks, 0, cores.stream);
   const std::function<void()>* const arguments = &body;
   belay_launch_here(&record, &arguments, sizeof(arguments));

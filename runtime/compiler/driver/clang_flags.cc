@@ -91,6 +91,7 @@ Command PreprocessCommand(const Options& options, const Input& source, detail::C
   if (options.instrumented) command.emplace_back("-DBELAY_SANITIZER");
   Append(command, {"-include", "belay/language/prelude.h"});
   if (options.counts_statements) Append(command, {"-include", "belay/language/coverage.h"});
+  if (options.makes_binary) Append(command, {"-include", "belay/host/kernel_handle.h"});
   Append(command, IncludeFlags(options));
   Append(command,
          {"-Wno-invalid-utf8", "-Wno-macro-redefined", "-E", "-x", source.kind == Input::Kind::kCSource ? "c" : "c++"});

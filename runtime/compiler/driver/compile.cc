@@ -95,7 +95,7 @@ class Pass {
       : options_(options), source_(source), kind_(kind) {
     // One source may be compiled into a program several times, with different macros.
     const uint64_t unit = Hash().Add(fs::absolute(source.text).string()).Add(options.preprocessor_flags).number();
-    rules_ = LanguageRulesFor(options, unit);
+    if (!source.is_for_ai_cpu) rules_ = LanguageRulesFor(options, unit);
     const std::string text = PrepareEntries(host.JoinWith(Preprocess()));
     rewritten_ = Rewrite(text, {.arch = options.arch,
                                 .pass = kind,
@@ -104,6 +104,8 @@ class Pass {
                                 .instrumented = options.instrumented,
                                 .is_c = source.kind == Input::Kind::kCSource,
                                 .simt = options.simt,
+                                .is_for_ai_cpu = source.is_for_ai_cpu,
+                                .ai_cpu_takes_values = options.ai_cpu_takes_values,
                                 .reclaimed_ub_bytes = ReclaimedUbBytes(options),
                                 .part = options.part,
                                 .core_kind = options.core_kind});
@@ -119,8 +121,8 @@ class Pass {
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
     if (options_.instrumented) Append(goal, TraceDeviceCode());
     Append(goal, rules_.flags);
-    std::string text = rewritten_.text + rules_.text + NoteOfPart(options_) + kTrapInstruction +
-                       (options_.instrumented ? RedirectHooks() : "");
+    std::string text = rewritten_.text + rules_.text + (source_.is_for_ai_cpu ? "" : NoteOfPart(options_)) +
+                       kTrapInstruction + (options_.instrumented ? RedirectHooks() : "");
     const Command command = CompileCommand(options_, source_);
     CompileResult result = CompileText(command, goal, text);
     if (DeferMissingMembers(result.diagnostics, text)) result = CompileText(command, goal, text);
@@ -150,6 +152,7 @@ class Pass {
     if (options_.counts_statements) text = CountStatements(text);
     if (options_.core_kind == CoreKind::kCube && kind_ == CoreKind::kVector) text = EmptyUnmarkedKernels(text);
     if (options_.filter) return options_.filter->apply(text, kind_);
+    if (options_.makes_binary) return AddKernelHandles(text, options_.preprocessor_flags);
     if (options_.launchers_folder.empty()) return text;
     Launchers launchers = AddLaunchers(text, options_.preprocessor_flags);
     fs::create_directories(options_.launchers_folder);
@@ -160,7 +163,8 @@ class Pass {
 
   /// Flags that make device functions announce their loads and stores. Host code stays as fast as it was.
   Command TraceDeviceCode() const {
-    std::string list = "src:*\n";
+    // All of an AI CPU source is device code, and none of it is marked.
+    std::string list = source_.is_for_ai_cpu ? "src:*\nfun:*\n" : "src:*\n";
     for (const std::set<std::string>* names : {&rewritten_.kernels, &rewritten_.device_functions}) {
       // A lambda's mangled name holds that of the function around it.
       for (const std::string& name : *names)

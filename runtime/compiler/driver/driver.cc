@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "runtime/base/binary_seal.h"
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/driver/compile.h"
@@ -35,6 +36,8 @@ void Link(const Options& options, const Command& inputs) {
   Command command = {belay.FindCompiler(), "--driver-mode=g++", "-Qunused-arguments"};
   if (const std::string lld = belay.FindTool("ld.lld", ""); !lld.empty()) command.push_back("--ld-path=" + lld);
   if (options.goal == Goal::kSharedLibrary) command.emplace_back("-shared");
+  // Binaries may have kernels of the same name, and are not linked again.
+  if (options.makes_binary) Append(command, {"-Wl,-Bsymbolic", "-Wl,--no-undefined"});
   Append(command, belay.shared_flags);
   Append(command, options.compiler_flags);
   // Before the user's folders, so that the vendor's library names resolve to Belay even where a toolkit is installed.
@@ -51,6 +54,7 @@ void Link(const Options& options, const Command& inputs) {
   const fs::file_status replaced = fs::status(output);
   Append(command, {"-o", output});
   RunChecked(command);
+  if (options.makes_binary) WriteFile(output, Sealed(ReadFile(output)));
   RestorePermissions(output, replaced);
 }
 

@@ -16,6 +16,7 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
+constexpr std::string_view kAiCpuTakesValues = "--cce-aicpu-launch-with-interface";
 constexpr std::string_view kReclaimsLibraryUb = "-D__ASC_DISABLE_RESERVED_UBUF__";
 constexpr std::string_view kReclaimsSpillUb = "-D__ASC_DISABLE_VF_STACK_RESERVED__";
 
@@ -69,7 +70,7 @@ bool ParseSwitch(const std::string& name, const std::string& value) {
 }
 
 std::optional<Input::Kind> ParseLanguage(const std::string& language) {
-  if (IsOneOf(language, {"asc", "cce", "c++"})) return Input::Kind::kSource;
+  if (IsOneOf(language, {"asc", "cce", "c++", "aicpu"})) return Input::Kind::kSource;
   if (language == "c") return Input::Kind::kCSource;
   if (language == "none") return std::nullopt;
   throw Error("cannot compile the language '{}'; use -x asc", language);
@@ -77,8 +78,7 @@ std::optional<Input::Kind> ParseLanguage(const std::string& language) {
 
 Input::Kind KindOfFile(const std::filesystem::path& file) {
   const std::string extension = file.extension();
-  if (extension == ".aicpu") throw Error("{}: Belay does not run AI CPU kernels", file.string());
-  if (IsOneOf(extension, {".asc", ".cce", ".cpp", ".cc", ".cxx", ".C"})) return Input::Kind::kSource;
+  if (IsOneOf(extension, {".asc", ".aicpu", ".cce", ".cpp", ".cc", ".cxx", ".C"})) return Input::Kind::kSource;
   return extension == ".c" ? Input::Kind::kCSource : Input::Kind::kLinkerFile;
 }
 
@@ -112,10 +112,15 @@ class Parser {
       if (!word.starts_with('-')) {
         options_.inputs.push_back({.kind = language_ ? *language_ : KindOfFile(word),
                                    .text = word,
-                                   .is_asc = language_ ? names_asc_ : word.ends_with(".asc")});
+                                   .is_asc = language_ ? language_name_ == "asc" : word.ends_with(".asc"),
+                                   .is_for_ai_cpu = language_ ? language_name_ == "aicpu" : word.ends_with(".aicpu")});
       } else if (TakesSeparateValue(word)) {
         if (++i == arguments.size()) throw Error("{} needs a value", word);
         Take(word, arguments[i], {word, arguments[i]});
+      } else if (StartsWithOneOf(word, {"--cce-aicpu-L", "--cce-aicpu-l"}) && word != kAiCpuTakesValues) {
+        // The AI CPU's code is part of the program here, and so are its libraries. Its API needs none.
+        const std::string option = word.substr(std::string_view("--cce-aicpu").size());
+        if (option != "-laicpu_api") options_.inputs.push_back({Input::Kind::kLinkerOption, option});
       } else if (word.size() > 2 && StartsWithOneOf(word, {"-o", "-x"})) {
         Take(word.substr(0, 2), word.substr(2), {word});
       } else {
@@ -160,7 +165,7 @@ class Parser {
 
   void SetLanguage(const std::string& language) {
     language_ = ParseLanguage(language);
-    names_asc_ = language == "asc";
+    language_name_ = language;
   }
 
   void TakeArch(const std::string& name) {
@@ -193,6 +198,10 @@ class Parser {
       options_.counts_statements = true;
     else if (name == "--belay-launchers")
       options_.launchers_folder = value;
+    else if (name == "--belay-binary")
+      options_.makes_binary = TakeGoal("-shared");
+    else if (name == kAiCpuTakesValues)
+      options_.ai_cpu_takes_values = true;
     else if (name == "--belay-linked-layers-only")
       options_.all_layers = false;
     else if (name == "--cce-stack-size")
@@ -256,7 +265,7 @@ class Parser {
 
   Options options_;
   std::optional<Input::Kind> language_;
-  bool names_asc_ = false;
+  std::string language_name_;
   std::optional<detail::Arch> arch_;
   std::optional<bool> flushes_subnormals_;
   bool uses_fast_math_ = true;

@@ -48,6 +48,7 @@ struct Input {
   std::string text;
   /// By its extension or by -x. The vendor's compiler shows such a source other declarations than a kernel in C++.
   bool is_asc = false;
+  bool is_for_ai_cpu = false;
 };
 
 inline bool IsSource(const Input& input) {
@@ -86,6 +87,10 @@ struct Options {
   std::optional<SourceFilter> filter;
   /// --belay-launchers=FOLDER: where the aclrtlaunch_*.h of ascendc_library() go.
   std::string launchers_folder;
+  /// --belay-binary: the shared library is one that aclrtBinaryLoad takes.
+  bool makes_binary = false;
+  /// --cce-aicpu-launch-with-interface: an AI CPU kernel takes any parameters, and not one pointer.
+  bool ai_cpu_takes_values = false;
   Command preprocessor_flags;
   DependencyRequest dependencies;
   /// For every run of clang, the link included.

@@ -7,13 +7,10 @@ namespace {
 
 using detail::Memory;
 
-constexpr std::string_view kPlainMarkers[] = {"__simd_vf__",   "__simd_callee__",
-                                              "__simt_vf__",   "__simt_callee__",
-                                              "__global__",    "__aicore__",
-                                              "__host__",      "__vector__",
-                                              "__cube__",      "__aicpu__",
-                                              "__callee__",    "__tf__",
-                                              "__no_return__", "__disable_kernel_type_autoinfer__"};
+constexpr std::string_view kPlainMarkers[] = {
+    "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__", "__global__",
+    "__aicore__",  "__host__",        "__vector__",  "__cube__",        "__aicpu__",
+    "__callee__",  "__tf__",          "__sk__",      "__no_return__",   "__disable_kernel_type_autoinfer__"};
 constexpr std::string_view kMarkersWithArguments[] = {"__launch_bounds__", "__maxnreg__", "__mix__", "__schedmode__"};
 
 constexpr std::pair<std::string_view, Memory> kAddressSpaces[] = {

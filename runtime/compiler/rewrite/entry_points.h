@@ -25,6 +25,13 @@ Launchers AddLaunchers(std::string_view preprocessed, const Command& flags);
 /// parameters, and its body may use what exists only for those cores.
 std::string EmptyUnmarkedKernels(std::string_view preprocessed);
 
+/// Gives each kernel that has a name of its own a KernelHandle, by which a binary's loader finds it. `flags` are as
+/// above.
+std::string AddKernelHandles(std::string_view preprocessed, const Command& flags);
+
+/// A definition of the handle that is found as `name`, for the kernel that `expression` stands for.
+std::string DefineKernelHandle(std::string_view name, std::string_view expression);
+
 /// Makes a parameter the workspace, whose start belongs to the library. `from_end` is 1 for the last.
 void MarkWorkspace(const TokenList& tokens, const DeviceFunction& kernel, size_t from_end, Editor& editor);
 

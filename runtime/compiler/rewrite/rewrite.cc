@@ -24,7 +24,6 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
 
 void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
   for (size_t at = 0; at < tokens.size(); ++at) {
-    if (tokens[at] == "__aicpu__") editor.Refuse(at, "Belay does not run AI CPU kernels (__aicpu__)");
     if (tokens[at] == "__kfc_workspace__") editor.Erase(at, at + 1);
     const size_t end = AddressSpaceOf(tokens[at]) ? at + 1 : SkipFunctionMarker(tokens, at);
     editor.Erase(at, end);
@@ -48,6 +47,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   RewriteBlockLocals(tokens, functions, editor);
   if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c)
     RewriteSharedBufferPointers(tokens, editor);
+  CheckAiCpuKernels(tokens, functions, settings, editor);
   RewriteLaunches(tokens, functions, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
   if (detail::ArchitectureOf(settings.arch).has_simt) RewriteThreadCode(tokens, functions, settings, editor);

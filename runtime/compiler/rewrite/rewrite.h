@@ -21,6 +21,8 @@ struct RewriteSettings {
   bool instrumented = false;
   bool is_c = false;
   bool simt = false;
+  bool is_for_ai_cpu = false;
+  bool ai_cpu_takes_values = false;
   uint32_t reclaimed_ub_bytes = 0;            ///< As in the kernel's record.
   const detail::Part* part = nullptr;         ///< The one that the build names, if any.
   std::optional<detail::CoreKind> core_kind;  ///< The cores of the kernels that name none, if the build says.
@@ -66,6 +68,12 @@ std::string MaxThreadsOf(const TokenList& tokens, const DeviceFunction& function
 /// Checks launch bounds, counts loop turns, and keeps the ThreadPlace of code that can reach a warp function.
 void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> functions,
                        const RewriteSettings& settings, Editor& editor);
+/// Refuses an AI CPU kernel that breaks the vendor's rules, and mends the word order of its `template extern`.
+void CheckAiCpuKernels(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                       const RewriteSettings& settings, Editor& editor);
+/// Passes the `(pointer, bytes)` that start at `arguments` as one pointer to a copy, if `callee` is an AI CPU kernel.
+void RewriteAiCpuArguments(const TokenList& tokens, std::span<const DeviceFunction> functions, std::string_view callee,
+                           size_t arguments, const RewriteSettings& settings, Editor& editor);
 /// Makes each kernel's body a closure that launches itself.
 void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> functions, const RewriteSettings& settings,
                     Editor& editor, Rewritten& result);

@@ -84,12 +84,12 @@ std::string DefineRecord(const TokenList& tokens, const DeviceFunction& kernel, 
   return fmt::format(
       "static const struct BelayKernelRecord belay_kernel {} = {{{}, \"{}\", __PRETTY_FUNCTION__, {}, {}, {}, {}U, "
       "{:d}, "
-      "{}, {}, {:d}, {:d}, {}, 0, {}, {}, {}, {}}};",
+      "{}, {}, {:d}, {:d}, {}, 0, {}, {}, {}, {}, {:d}}};",
       attributes, BELAY_ABI, WrittenName(tokens[kernel.name]), tokens.SectionOf(kernel.name).quoted_name,
       tokens[kernel.name].line, detail::Index(settings.arch), settings.unit, is_cube_pass, cores.cube, cores.vector,
       settings.auto_sync, settings.instrumented, entry, cores.max_threads,
       settings.part != nullptr ? fmt::format("\"{}\"", settings.part->name) : "0", IsBatchMode(tokens, kernel),
-      settings.reclaimed_ub_bytes);
+      settings.reclaimed_ub_bytes, settings.is_for_ai_cpu);
 }
 
 /// The parameter marked `__kfc_workspace__` gives the system workspace, and the body sees the part after that.
@@ -103,6 +103,15 @@ void SplitWorkspace(const TokenList& tokens, const DeviceFunction& kernel, Edito
   }
 }
 
+/// A `__sk__` function runs on those cores of a fused launch that its kernel asks for, each with its own SkSystemArgs.
+void EnterFusedPart(const TokenList& tokens, const DeviceFunction& kernel, Editor& editor) {
+  if (!HasMarker(tokens, kernel, "__sk__")) return;
+  const std::vector<size_t> names = FindParameterNames(tokens, kernel.parameters);
+  editor.InsertAfter(kernel.body,
+                     " ::sk::SkSystemArgs belay_system; if (!::belay::detail::EnterFusedPart(belay_system)) return;");
+  if (names.size() == 2) editor.InsertAfter(kernel.body, fmt::format(" {} = &belay_system;", tokens[names[1]].text));
+}
+
 /// Capturing every parameter by name gives the closure one layout in both passes.
 void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, const Cores& cores,
                    const RewriteSettings& settings, Editor& editor) {
@@ -114,12 +123,18 @@ void WrapInClosure(const TokenList& tokens, const DeviceFunction& kernel, const 
                           is_pack ? ", ..." : "");
   }
   SplitWorkspace(tokens, kernel, editor);
-  editor.InsertBefore(kernel.body, fmt::format("{{ {}auto belay_body = [{}]() mutable ", guards, captures));
+  EnterFusedPart(tokens, kernel, editor);
+  const bool has_status = settings.is_for_ai_cpu;
+  const char* entry = has_status ? "EnterAiCpuKernel" : settings.simt ? "EnterThreads" : "EnterKernel";
+  editor.InsertBefore(kernel.body, fmt::format("{{ {}auto belay_body = [{}]() mutable {}", guards, captures,
+                                               has_status ? "-> int64_t " : ""));
+  // An AI CPU kernel need not return its status, and the host never gets it.
+  if (has_status) editor.InsertBefore(tokens[kernel.body].partner, "return 0; ");
   editor.InsertAfter(tokens[kernel.body].partner,
-                     fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body, sizeof(belay_body)); }}",
+                     fmt::format("; {} belay_launch_here(&belay_kernel, &belay_body, sizeof(belay_body)); {}}}",
                                  DefineRecord(tokens, kernel, cores, settings,
-                                              settings.simt ? "&::belay::detail::EnterThreads<decltype(belay_body)>"
-                                                            : "&::belay::detail::EnterKernel<decltype(belay_body)>")));
+                                              fmt::format("&::belay::detail::{}<decltype(belay_body)>", entry)),
+                                 has_status ? "return {}; " : ""));
 }
 
 /// The declaration of a C parameter as a field: an array parameter is a pointer.
@@ -218,6 +233,7 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
     std::optional<Cores> cores = FindMarkedCores(tokens, kernel, editor);
     if (cores && tokens[kernel.body] == ";") declared[name] = *cores;
     if (tokens[kernel.body] != "{") continue;
+    if (settings.is_for_ai_cpu) cores = Cores{0, 1};
     if (settings.simt) cores = Cores{0, 1, MaxThreadsOf(tokens, kernel, functions)};
     if (!cores && declared.contains(name)) cores = declared[name];
     if (!cores) cores = FindTaskType(tokens, kernel, functions, task_types);

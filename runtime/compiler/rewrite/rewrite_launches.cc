@@ -101,7 +101,11 @@ void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> fu
                                             JoinTokens(tokens, first, close)));
     editor.Erase(open, close + kChevronTokens);
     if (!settings.is_c) AcceptAnyPointers(tokens, functions, tokens[open - 1], close + kChevronTokens, editor);
-    editor.InsertAfter(tokens[close + kChevronTokens].partner, ")");
+    const size_t name = (tokens[open - 1] == ">" ? tokens.FindAngleOpening(open - 1) : open) - 1;
+    RewriteAiCpuArguments(tokens, functions, tokens[name].text, close + kChevronTokens, settings, editor);
+    // Older code takes a status from a launch. A fault comes from the next call that waits, so that is success.
+    const bool wants_status = tokens[callee - 1] == "=" || (tokens[callee - 1] == "(" && tokens[callee - 2] == ">");
+    editor.InsertAfter(tokens[close + kChevronTokens].partner, wants_status ? ", 0U)" : ")");
     open = close;
   }
 }

@@ -43,11 +43,15 @@ std::vector<CallGraph::Result> CallGraph::CheckFrom(const FunctionDecl& root) {
   std::erase_if(stack_bytes_, [](const auto& entry) { return entry.first.second != Unit::kHost; });
   const FunctionMarks& marks = Marks(root);
   registers_ = {};
+  is_in_fused_part_ = marks.is_fused_part;
+  undestroyed_pipe_.reset();
+  destroys_pipe_ = false;
   deepest_thread_stack_ = 0;
   Enter(root, marks.is_device ? UnitOf(marks, Unit::kScalar) : Unit::kHost);
   if (marks.is_kernel) {
     for (auto& [violation, function] : registers_.ReadsBeforeAnySet()) Add(*function, std::move(violation));
   }
+  if (is_in_fused_part_ && undestroyed_pipe_ && !destroys_pipe_) results_.push_back(*undestroyed_pipe_);
   for (Result& result : results_) {
     if (result.violation.thread_stack_bytes != 0) result.violation.thread_stack_bytes = deepest_thread_stack_;
   }
@@ -89,6 +93,7 @@ uint64_t CallGraph::Enter(const FunctionDecl& function, Unit unit) {
 
   for (Violation& violation : CheckSignature(function, Marks(function))) Add(function, std::move(violation));
   for (const Violation& violation : summary.violations) {
+    if (violation.is_for_fused_part && !is_in_fused_part_) continue;
     if (unit == Unit::kScalar || !violation.is_for_scalar_unit) Add(function, violation);
   }
   callers_.insert(&function);
@@ -120,6 +125,7 @@ uint64_t CallGraph::Follow(const FunctionDecl& caller, const Call& call, Unit un
   if (is_library && unit == Unit::kHost) return 0;
   if (IsInSdk(callee.getLocation(), sources)) {
     if (unit == Unit::kScalar) registers_.NoteCallOfSdk(caller, call);
+    if (is_in_fused_part_) NoteLifeOfPipe(caller, call);
     return 0;
   }
   // The compiler works out such a call, so no code is made for it.
@@ -182,6 +188,17 @@ void CallGraph::JudgeCallOfUnmarked(const FunctionDecl& caller, const Call& call
     Add(caller, {.location = call.location,
                  .message = "device code cannot call the host function " + name + "; mark it __aicore__"});
   }
+}
+
+void CallGraph::NoteLifeOfPipe(const FunctionDecl& caller, const Call& call) {
+  const std::string name = call.callee->getNameAsString();
+  destroys_pipe_ = destroys_pipe_ || name == "DestroyWithoutPipeAll";
+  if (name != "TPipe") return;
+  undestroyed_pipe_ =
+      Result{.violation = {.kind = Violation::Kind::kUnsupported,
+                           .location = call.location,
+                           .message = "a __sk__ function must end its TPipe with DestroyWithoutPipeAll"},
+             .function = &caller};
 }
 
 CallGraph::Unit CallGraph::UnitOf(const FunctionMarks& marks, Unit caller) const {

@@ -33,6 +33,7 @@ class CallGraph {
   uint64_t Enter(const clang::FunctionDecl& function, Unit unit);
   uint64_t Follow(const clang::FunctionDecl& caller, const Call& call, Unit unit);
   void JudgeCallOfUnmarked(const clang::FunctionDecl& caller, const Call& call);
+  void NoteLifeOfPipe(const clang::FunctionDecl& caller, const Call& call);
   void JudgeWithDeducedSpaces(const clang::FunctionDecl& function, const DeducedSpaces& deduced);
   Unit UnitOf(const FunctionMarks& marks, Unit caller) const;
   const FunctionMarks& Marks(const clang::FunctionDecl& function);
@@ -47,9 +48,11 @@ class CallGraph {
   std::set<const clang::FunctionDecl*> callers_;
   std::vector<Result> results_;
   std::set<std::pair<const clang::FunctionDecl*, DeducedSpaces>> judged_with_spaces_;
-  /// These two are of the root that is being checked.
+  /// These are of the root that is being checked.
   InheritedRegisters registers_;
   uint64_t deepest_thread_stack_ = 0;
+  bool is_in_fused_part_ = false, destroys_pipe_ = false;
+  std::optional<Result> undestroyed_pipe_;
 };
 
 }  // namespace belay::compiler::rules

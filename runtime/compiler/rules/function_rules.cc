@@ -253,7 +253,22 @@ class BodyWalker {
     Refuse(pointer.getExprLoc(), DescribePointer(*from) + " does not convert to " + DescribePointer(*to));
   }
 
+  /// In a fused launch these describe the whole, and not the part.
+  void CheckFusedUse(const DeclRefExpr& name) {
+    constexpr StringRef kOfWholeLaunch[] = {"block_idx", "block_num", "get_block_idx", "get_block_num", "GetBlockNum"};
+    const ValueDecl& used = *name.getDecl();
+    if (used.getIdentifier() == nullptr || !llvm::is_contained(kOfWholeLaunch, used.getName()) ||
+        !IsInSystemHeader(used))
+      return;
+    summary_.violations.push_back({.kind = Violation::Kind::kUnsupported,
+                                   .location = name.getLocation(),
+                                   .message = "in a __sk__ function, " + used.getNameAsString() +
+                                              " is of the whole fused launch; use GetBlockIdx and sk::SkSystemArgs",
+                                   .is_for_fused_part = true});
+  }
+
   void CheckVariable(const DeclRefExpr& name) {
+    CheckFusedUse(name);
     const auto* variable = dyn_cast<VarDecl>(name.getDecl());
     if (variable == nullptr || !variable->getDeclContext()->getRedeclContext()->isFileContext() ||
         isa<ParmVarDecl>(variable) || name.isNonOdrUse() != NOUR_None ||

@@ -18,6 +18,8 @@ struct Violation {
   std::string message;
   /// It does not hold where the function is called from SIMT or register code.
   bool is_for_scalar_unit = false;
+  /// It holds only where the function is reached from a `__sk__` function.
+  bool is_for_fused_part = false;
   /// As in a Remark.
   uint64_t thread_stack_bytes = 0;
 };

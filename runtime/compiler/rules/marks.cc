@@ -33,6 +33,7 @@ void AddMarks(const FunctionDecl* function, FunctionMarks& marks) {
     const auto has = [&](StringRef mark) { return head.contains(mark); };
     marks.is_host |= has("/*host*/");
     marks.is_kernel |= has("/*global*/");
+    marks.is_fused_part |= has("/*sk*/");
     marks.is_merged |= has("/*merged*/");
     marks.is_register_entry |= has("/*simd_vf*/");
     marks.is_thread_entry |= has("/*simt_vf*/");

@@ -18,6 +18,7 @@ struct FunctionMarks {
   bool is_device = false;
   bool is_host = false;  ///< By a word of its own. A function with no mark at all is the host's too.
   bool is_kernel = false;
+  bool is_fused_part = false;      ///< __sk__
   bool is_register_entry = false;  ///< __simd_vf__
   bool is_thread_entry = false;    ///< __simt_vf__
   bool runs_on_registers = false;

@@ -62,7 +62,7 @@ ThreadBlock& ThreadBlock::Current() {
   return core.threads();
 }
 
-void ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure) {
+bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure) {
   shape_ = shape, index_ = IndexOf(core_.place.block, grid), grid_ = grid;
   loop_ = loop, closure_ = closure;
   count_ = shape.x * shape.y * shape.z;
@@ -77,17 +77,31 @@ void ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   is_observed_ = core_.observed && core_.run().shows_every_access();
   Show({ThreadEvent::Kind::kBlockStart, 0, count_});
 
-  const std::span warps(warps_.data(), CeilDivide<uint32_t>(count_, warpSize));
-  while (next_ < count_ || waiting_ != 0) {
-    has_progressed_ = has_polled_ = false;
-    for (uint32_t warp = 0; warp < warps.size() && (next_ < count_ || waiting_ != 0); ++warp) RunWarp(warp);
-    if (waiting_ != 0 &&
-        std::ranges::none_of(warps, [](const Warp& warp) { return (warp.ready | warp.spinning) != 0; }))
-      FailAtBarrier();
-    if (has_progressed_) core_.activity.wrote_global_memory = true;
+  may_step_aside_ = true, steps_aside_ = false;
+  Finish();
+  may_step_aside_ = false;
+  if (core_.observed) Issue(ThreadEvent{ThreadEvent::Kind::kBlockEnd, 0, count_, work_});
+  return std::exchange(steps_aside_, false);
+}
+
+// Every thread has started by then, and has its own copy of the closure.
+bool ThreadBlock::StepAside() { return steps_aside_ = may_step_aside_ && is_stalled_ && next_ == count_; }
+
+void ThreadBlock::Finish() {
+  while (!steps_aside_ && RunRound()) {
     if (has_polled_ && !has_progressed_) Stall();
   }
-  if (core_.observed) Issue(ThreadEvent{ThreadEvent::Kind::kBlockEnd, 0, count_, work_});
+}
+
+bool ThreadBlock::RunRound() {
+  const std::span warps(warps_.data(), CeilDivide<uint32_t>(count_, warpSize));
+  const auto has_threads = [&] { return next_ < count_ || waiting_ != 0; };
+  has_progressed_ = has_polled_ = false;
+  for (uint32_t warp = 0; warp < warps.size() && has_threads(); ++warp) RunWarp(warp);
+  if (waiting_ != 0 && std::ranges::none_of(warps, [](const Warp& warp) { return (warp.ready | warp.spinning) != 0; }))
+    FailAtBarrier();
+  if (has_progressed_) core_.activity.wrote_global_memory = true;
+  return has_threads();
 }
 
 void ThreadBlock::RunWarp(uint32_t number) {

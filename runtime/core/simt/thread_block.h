@@ -34,8 +34,14 @@ class ThreadBlock {
   /// The block that runs the calling thread. Stops the launch if there is none.
   static ThreadBlock& Current();
 
-  /// From the core: runs every thread to its end.
-  void Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure);
+  /// From the core: runs every thread to its end, or until StepAside. Returns whether threads are left.
+  bool Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closure);
+  /// Makes Run return, if its threads are stalled, since they may wait for the kernel's later code.
+  bool StepAside();
+  /// From the core, after that: gives each warp a turn, and returns whether threads are left.
+  bool RunRound();
+  /// From the core, after that: runs every thread to its end.
+  void Finish();
 
   // From a thread. See belay/core/threads.h.
   bool StartNext();
@@ -99,6 +105,7 @@ class ThreadBlock {
   bool is_observed_ = false;
   bool has_thread_ = false;
   bool has_progressed_ = false, has_polled_ = false, is_stalled_ = false;
+  bool may_step_aside_ = false, steps_aside_ = false;
   uint64_t work_ = 0;
   CallStack spinning_calls_;
 };

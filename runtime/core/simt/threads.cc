@@ -13,7 +13,7 @@ void RunOn(Core& core, dim3 shape, dim3 grid, ThreadLoop loop, const void* closu
   if (core.is_in_thread()) Fail(FindingKind::kUnsupported, "a SIMT thread cannot start threads");
 
   core.BeforeFunction();
-  core.threads().Run(shape, grid, loop, closure);
+  core.has_threads_beside = core.threads().Run(shape, grid, loop, closure);
 }
 
 }  // namespace

@@ -61,6 +61,23 @@ class CacheObserver final : public CheckObserver {
     }
   }
 
+  /// Nothing writes the cache back after a part of a SuperKernel that has turned that off.
+  void OnCoreEnd(const Core& core) override {
+    const std::optional<FusedPart>& part = core.run().plan().fused_part;
+    if (!part || part->flushes_cache) return;
+    for (const uintptr_t line : caches_[core].dirty) {
+      const auto stored = stores_.find({line, IdOf(core.place)});
+      if (stored == stores_.end() || stored->second.flushed != 0) continue;
+      const SiteId site = stored->second.site;
+      reporter_.Report(&core.place, {Severity::kError, FindingKind::kCacheCoherence, site}, [&] {
+        return Explanation{
+            "this store is still in the cache when the __sk__ function ends, and SK_BIND has turned off the flush "
+            "there",
+            {{site, "write it back with DataCacheCleanAndInvalid"}}};
+      });
+    }
+  }
+
   // The cache is written back when the kernel ends, but nothing in this launch is ordered after that.
   void OnLaunchEnd(const KernelRun& /*run*/) override {
     if (stores_.size() == kMostStoredLines) reporter_.ReportIncomplete(Limit::kStoredLines);

@@ -42,6 +42,8 @@ BELAY_C_INLINE int64_t asc_get_ffts_base_addr(void) { return (int64_t)belay_read
 BELAY_C_INLINE void asc_set_ffts_base_addr(uint64_t config) { belay_set(BELAY_SYNC_BASE, config); }
 /// The host's time, which says nothing about the device's.
 BELAY_C_INLINE int64_t asc_get_system_cycle(void) { return (int64_t)belay_read(BELAY_READ_CYCLES); }
+/// The same in microseconds.
+BELAY_C_INLINE int64_t asc_get_system_clock(void) { return asc_get_system_cycle() / 50; }
 BELAY_C_INLINE void asc_get_arch_ver(BELAY_C_OUT(uint32_t, core_version)) {
   BELAY_C_STORE(core_version) = (uint32_t)belay_read(BELAY_READ_VERSION);
 }

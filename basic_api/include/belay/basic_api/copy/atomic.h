@@ -6,6 +6,22 @@
 
 namespace AscendC {
 
+enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM };
+
+/// Says what the intrinsic st_atomic does. That is apart from the mode below.
+template <AtomicDtype type, AtomicOp op>
+void SetStoreAtomicConfig() {
+  belay::detail::CurrentCore().written.store_atomic_config = static_cast<uint64_t>(type) | static_cast<uint64_t>(op)
+                                                                                               << 3;
+}
+
+inline void GetStoreAtomicConfig(uint16_t& atomicType, uint16_t& atomicOp) {
+  const uint64_t bits = belay::detail::CurrentCore().written.store_atomic_config;
+  atomicType = bits & 7;
+  atomicOp = bits >> 3 & 3;
+}
+
 template <typename T>
 void SetAtomicType() {
   using namespace belay::detail;

@@ -158,14 +158,4 @@ struct LoadData3DParamsV1 {
   static_assert(belay::detail::kRefused<T>, "LoadData does not take LoadData3DParamsV1 on " BELAY_ARCH_NAME);
 };
 
-template <typename T, typename... Rest>
-void LoadImageToLocal(const LocalTensor<T>&, const Rest&...) {
-  static_assert(belay::detail::kRefused<T>, "Belay does not support LoadImageToLocal or image preprocessing (AIPP)");
-}
-
-template <typename T, typename... Rest>
-void SetAippFunctions(const GlobalTensor<T>&, const Rest&...) {
-  static_assert(belay::detail::kRefused<T>, "Belay does not support SetAippFunctions or image preprocessing (AIPP)");
-}
-
 }  // namespace AscendC

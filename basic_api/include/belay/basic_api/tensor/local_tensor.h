@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#ifdef ASCENDC_CPU_DEBUG
+#include <string>
+#endif
 
 #include "belay/basic_api/tensor/buffer.h"
 #include "belay/basic_api/tensor/detail/element.h"
@@ -127,6 +130,13 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
   }
 
   TBuffAddr address_;
+
+#ifdef ASCENDC_CPU_DEBUG
+  /// Waits for every pipe, and writes the tensor's bytes to a file. Returns 0, or -1 if it cannot.
+  int32_t ToFile(const std::string& fileName) const {
+    return belay::detail::DumpToFile(fileName.c_str(), belay::detail::AddressOf(address_), GetLength());
+  }
+#endif
 
  private:
   static constexpr uint32_t BytesOf(uint32_t count) {

@@ -82,13 +82,48 @@ struct Img2ColParams {
   bool filterSizeW = false, filterSizeH = false;  ///< Add 256 to the filter's size.
   bool transpose = false, fMatrixCtrl = false;
   T padValue = 0;
+  uint16_t mStartPt = 0, kStartPt = 0;
 };
+
+}  // namespace AscendC::Te
+
+namespace belay::detail::te {
+
+template <typename Trait, typename Quantisation = std::nullptr_t>
+void StoreProduct(const Matrices& to, const Matrices& from, const AscendC::Te::FixpipeParams& given,
+                  const Quantisation& quant = nullptr) {
+  using namespace AscendC::Te;
+  constexpr auto kSettings = Trait::value;
+  StoreOptions options = {kSettings.roundMode == AscendC::Te::RoundMode::HYBRID, kSettings.enableRelu,
+                          kSettings.enableChannelSplit, given.unitFlag,
+                          given.subBlockId ? UbTarget::kSecond : UbTarget::kFirst};
+  if constexpr (std::is_same_v<decltype(kSettings), const CopyL0C2UBTrait>) {
+    if (kSettings.dualDstCtl != DUAL_DST_DISABLE) options.target = static_cast<UbTarget>(kSettings.dualDstCtl + 1);
+  }
+  [[maybe_unused]] Matrices scales;
+  [[maybe_unused]] uint64_t scale = 0;
+  if constexpr (IsAttrTensorV<Quantisation>) {
+    options.scales = &(scales = MatricesIn<Memory::kL1>(quant));
+  } else if constexpr (!std::is_null_pointer_v<Quantisation>) {
+    options.scale = &(scale = quant);
+  }
+  Store(to, from, options);
+}
+
+template <typename Trait, typename... Quantisation>
+void StoreProduct(const Matrices& to, const Matrices& from, NoParameters, const Quantisation&... quant) {
+  StoreProduct<Trait>(to, from, AscendC::Te::FixpipeParams(), quant...);
+}
+
+}  // namespace belay::detail::te
+
+namespace AscendC::Te {
 
 template <typename CopyOperation, typename Trait = typename CopyOperation::DefaultTrait,
           typename Parameters = belay::detail::te::NoParameters>
 struct CopyTraits {
   using Operation = CopyOperation;
-  static constexpr auto kTrait = Trait::value;
+  using TraitHolder = Trait;
 
   template <typename Given>
   using With = CopyTraits<CopyOperation, Trait, Given>;
@@ -114,7 +149,7 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
     MarkReaches<UnitOf(OwnerOf(Path::kFrom == Memory::kGlobal ? Path::kTo : Path::kFrom))>();
     const te::Matrices to = te::MatricesIn<Path::kTo>(dst), from = te::MatricesIn<Path::kFrom>(src);
     if constexpr (Path::kFrom == Memory::kL0C) {
-      Store(to, from, this->parameters, quant...);
+      te::StoreProduct<typename CopyTraits<Args...>::TraitHolder>(to, from, this->parameters, quant...);
     } else {
       static_assert(sizeof...(quant) == 0, "only a copy from L0C quantises");
       static_assert(te::kTypeOf<Dst> == te::kTypeOf<Src> || Path::kTo == Memory::kBias,
@@ -132,39 +167,12 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
  private:
   using Matrices = belay::detail::te::Matrices;
 
-  template <typename... Quantisation>
-  static void Store(const Matrices& to, const Matrices& from, belay::detail::te::NoParameters,
-                    const Quantisation&... quant) {
-    Store(to, from, FixpipeParams(), quant...);
-  }
-
-  template <typename Quantisation = std::nullptr_t>
-  static void Store(const Matrices& to, const Matrices& from, const FixpipeParams& given,
-                    const Quantisation& quant = nullptr) {
-    using namespace belay::detail;
-    constexpr auto kSettings = CopyTraits<Args...>::kTrait;
-    te::StoreOptions options = {kSettings.roundMode == RoundMode::HYBRID, kSettings.enableRelu,
-                                kSettings.enableChannelSplit, given.unitFlag,
-                                given.subBlockId ? UbTarget::kSecond : UbTarget::kFirst};
-    if constexpr (std::is_same_v<decltype(kSettings), const CopyL0C2UBTrait>) {
-      if (kSettings.dualDstCtl != DUAL_DST_DISABLE) options.target = static_cast<UbTarget>(kSettings.dualDstCtl + 1);
-    }
-    [[maybe_unused]] Matrices scales;
-    [[maybe_unused]] uint64_t scale = 0;
-    if constexpr (IsAttrTensorV<Quantisation>) {
-      options.scales = &(scales = te::MatricesIn<Memory::kL1>(quant));
-    } else if constexpr (!std::is_null_pointer_v<Quantisation>) {
-      options.scale = &(scale = quant);
-    }
-    te::Store(to, from, options);
-  }
-
   template <typename T>
   static void Unfold(const Matrices& to, const Matrices& from, const Img2ColParams<T>& p) {
     using namespace belay::detail;
     const auto size = [](uint8_t low, bool is_large) { return static_cast<uint16_t>(low + (is_large ? 256 : 0)); };
     ImageToColumns insn = {};
-    insn.window = {0, 0, p.mExtension, p.kExtension};
+    insn.window = {p.mStartPt, p.kStartPt, p.mExtension, p.kExtension};
     insn.filter = {size(p.filterH, p.filterSizeH), size(p.filterW, p.filterSizeW)};
     insn.stride = {p.strideH, p.strideW};
     insn.dilation = {p.dilationFilterH, p.dilationFilterW};

@@ -100,6 +100,20 @@ struct Layout {
     return Get<1, I...>();
   }
 
+  // The same, as asc::te spells them.
+  static constexpr size_t rank_size = rank;
+#define BELAY_SPELLING(name, Name)        \
+  template <size_t... I>                  \
+  constexpr decltype(auto) name() const { \
+    return Name<I...>();                  \
+  }
+  BELAY_SPELLING(get, Get)
+  BELAY_SPELLING(shape, Shape)
+  BELAY_SPELLING(stride, Stride)
+  BELAY_SPELLING(size, Size)
+  BELAY_SPELLING(capacity, Capacity)
+#undef BELAY_SPELLING
+
   template <typename CoordType>
   constexpr int64_t operator()(const CoordType& coord) const {
     return Crd2Idx(coord, Shape(), Stride());

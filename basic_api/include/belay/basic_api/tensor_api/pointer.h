@@ -45,6 +45,7 @@ class HardwareMemPtr {
   constexpr HardwareMemPtr(Pointer pointer = nullptr) : pointer_(pointer) {}
 
   constexpr Pointer Get() const { return pointer_; }
+  constexpr Pointer get() const { return pointer_; }
   constexpr reference operator*() const { return *pointer_; }
   constexpr reference operator[](int64_t index) const { return pointer_[index]; }
   /// Counts elements, of which a byte holds two if they have four bits.
@@ -89,6 +90,7 @@ struct ViewEngine {
   constexpr ViewEngine(Iterator storage = {}) : storage_(storage) {}
   constexpr const Iterator& Begin() const { return storage_; }
   constexpr Iterator& Begin() { return storage_; }
+  constexpr const Iterator& begin() const { return storage_; }
 
  private:
   Iterator storage_;

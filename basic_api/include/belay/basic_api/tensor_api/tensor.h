@@ -54,6 +54,12 @@ constexpr auto Squeezed(const Modes& modes) {
 
 }  // namespace belay::detail::te
 
+namespace asc::te {
+
+enum class cache_mode : uint8_t { normal = 0, disable = 4, last, persistent };
+
+}  // namespace asc::te
+
 namespace AscendC::Te {
 
 enum class CacheMode : uint8_t {
@@ -111,6 +117,25 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   constexpr auto Size() const { return layout_.Size(); }
   constexpr auto Capacity() const { return layout_.Capacity(); }
 
+  // The same, as asc::te spells them.
+  using engine_type = EngineType;
+  using layout_type = LayoutType;
+  using element_type = elementType;
+  using value_type = valueType;
+  using data_type = valueType;
+  constexpr const BaseTensor& tensor() const { return *this; }
+  constexpr const EngineType& engine() const { return engine_; }
+  constexpr const iterator& data() const { return Data(); }
+  constexpr const LayoutType& layout() const { return layout_; }
+  constexpr decltype(auto) shape() const { return Shape(); }
+  constexpr decltype(auto) stride() const { return Stride(); }
+  constexpr auto size() const { return Size(); }
+  constexpr auto capacity() const { return Capacity(); }
+  template <typename CoordType, typename Info>
+  constexpr auto slice(const CoordType& coord, const Info& info) const {
+    return Slice(coord, info);
+  }
+
   /// An element, in global memory or UB.
   template <typename CoordType>
   constexpr reference operator[](const CoordType& coord) const {
@@ -157,6 +182,8 @@ template <typename Attribute>
 struct GlobalTensor : BaseTensor<Attribute> {
   using BaseTensor<Attribute>::BaseTensor;
   constexpr void SetL2CacheHint(CacheMode mode) { this->cacheMode_ = mode; }
+  constexpr void set_l2_cache_hint(asc::te::cache_mode mode) { SetL2CacheHint(static_cast<CacheMode>(mode)); }
+  constexpr asc::te::cache_mode get_cache_mode() const { return static_cast<asc::te::cache_mode>(this->cacheMode_); }
 };
 
 template <typename Attribute>

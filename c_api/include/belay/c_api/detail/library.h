@@ -104,6 +104,8 @@ BELAY_C_EXPORT void belay_load_image(belay_type type, belay_memory to, void* dst
                                      uint16_t rows, uint16_t first_column, uint16_t first_row, uint8_t stride_w,
                                      uint8_t stride_h, uint16_t filter_w, uint16_t filter_h, uint8_t dilation_w,
                                      uint8_t dilation_h, bool transposes, bool right_map, uint16_t channels);
+/// `crop` holds the fields of ImageCrop in order.
+BELAY_C_EXPORT void belay_preprocess_image(belay_type type, void* dst, const uint16_t crop[9]);
 BELAY_C_EXPORT void belay_fill(belay_memory to, void* dst, uint64_t shape, uint32_t value, uint32_t value_bits);
 BELAY_C_EXPORT void belay_multiply(belay_type type, void* dst, const void* lhs, const void* rhs, uint64_t bias,
                                    uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool aligns_k,
@@ -127,12 +129,14 @@ typedef enum {
   BELAY_FIXPIPE_SCALE,
   BELAY_FIXPIPE_CONFIG,
   BELAY_SYNC_BASE,
+  BELAY_STORE_ATOMIC,
 } belay_setting;
 
 typedef enum {
   BELAY_READ_CTRL,
   BELAY_READ_FIXPIPE_CONFIG,
   BELAY_READ_SYNC_BASE,
+  BELAY_READ_STORE_ATOMIC,
   BELAY_READ_SUM,
   BELAY_READ_EXTREME,
   BELAY_READ_KEPT,

@@ -37,6 +37,8 @@ struct BelayKernelRecord {
   bool is_batch_mode;
   /// What its build has given to it of the end of UB that the compiler and the library otherwise keep, in bytes.
   uint32_t reclaimed_ub_bytes;
+  /// It is for the AI CPU, where any C++ runs. A vector core of any chip stands in for that.
+  bool is_for_ai_cpu;
 };
 
 #ifdef __cplusplus

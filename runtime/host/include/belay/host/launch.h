@@ -61,6 +61,25 @@ inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void
 /// Marks the pending launch as an operator's. In batch mode it starts only when all of its cores are free.
 BELAY_API void ConfigureOperatorLaunch(bool is_batch_mode);
 
+/// Copies data into device memory that lasts until the pending launch has run, and returns the copy.
+BELAY_API void* StageLaunchData(const void* data, size_t bytes);
+
+/// What belay-cc makes of the `(pointer, bytes)` with which an AI CPU kernel is launched.
+template <typename T>
+T* AiCpuArguments(T* data, size_t bytes) {
+  return static_cast<T*>(StageLaunchData(data, bytes));
+}
+inline decltype(nullptr) AiCpuArguments(decltype(nullptr) /*data*/, size_t /*bytes*/) { return nullptr; }
+
+/// What belay-cc gives the result of an AI CPU kernel to. Any but 0 stops the launch.
+BELAY_API void EndAiCpuKernel(int64_t status) noexcept;
+
+template <typename Body>
+void EnterAiCpuKernel(const void* arguments) {
+  Body body = *static_cast<const Body*>(arguments);
+  EndAiCpuKernel(body());
+}
+
 /// The older spelling, whose second argument is a pointer that no chip uses.
 template <typename Unused, typename = std::enable_if_t<std::is_pointer_v<Unused> || std::is_null_pointer_v<Unused>>>
 void ConfigureLaunch(uint64_t blocks, Unused /*l2_control*/, void* stream = nullptr) {

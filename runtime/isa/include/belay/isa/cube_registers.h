@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "belay/isa/image_registers.h"
+
 namespace belay::detail {
 
 /// Each 512 bytes of L0C have a flag, which can stand in for the events between M and FIX. An Mmad that uses it waits
@@ -47,6 +49,7 @@ struct CubeRegisters {
   bool hf32_ties_to_zero = false;
   bool visits_rows_first = false;  ///< The order in which Mmad visits L0C. It changes no result.
   bool fp8_is_hifloat = false;     ///< Mmad takes two operands of fp8_e4m3fn_t as hifloat8_t.
+  ImageSource image_source;
   FixpipeBatch batch;
   uint64_t scale = 0;          ///< The quantisation word for all columns.
   uint32_t slope = 0;          ///< The bits of the float that a leaky ReLU multiplies by.

@@ -8,6 +8,8 @@
 #define __global__ __global__
 #define __aicore__ __aicore__
 #define __host__ __host__
+#define __aicpu__ __aicpu__
+#define __sk__ __global__ __sk__
 #define __gm__ __gm__
 #define __ubuf__ __ubuf__
 #define __cbuf__ __cbuf__

@@ -34,6 +34,10 @@ BELAY_TILING_API void SizeScratchByCount(const char* function, const ge::Shape& 
 
 namespace AscendC {
 
+namespace experimental {
+BELAY_SCRATCH_QUERIES(BesselI0, false, )
+}
+
 BELAY_PLATFORM_QUERIES(BitwiseAnd, false)
 BELAY_PLATFORM_QUERIES(BitwiseNot, false)
 BELAY_PLATFORM_QUERIES(BitwiseOr, false)

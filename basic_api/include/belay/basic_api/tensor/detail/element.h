@@ -40,6 +40,8 @@ T ReadPublished(T* at) {
                          __ATOMIC_ACQUIRE);
 }
 
+BELAY_API int32_t DumpToFile(const char* path, Address start, uint32_t bytes) noexcept;
+
 /// Both passes of a mixed kernel may run its scalar accesses to UB, and on the cube core they do nothing.
 inline bool IsUbOnCubeCore(Address at) {
   return at.memory == Memory::kUb && CurrentCore().place.kind == CoreKind::kCube;

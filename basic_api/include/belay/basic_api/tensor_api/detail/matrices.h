@@ -1,6 +1,7 @@
 // A tensor without its template arguments, and the moves and products of such, which are compiled once.
 #pragma once
 
+#include "belay/basic_api/debug/dump.h"
 #include "belay/basic_api/tensor_api/tensor.h"
 #include "belay/core/cube.h"
 
@@ -49,6 +50,9 @@ void SetSides(Matrices& matrices, const Shape& shape, const Stride& stride) {
     matrices.pitch = lines.block_step;
     matrices.images = images.blocks;
     matrices.image_pitch = images.block_step;
+  } else if constexpr (std::tuple_size_v<Shape> == 1) {
+    matrices.pattern = Pattern::kNd;
+    matrices.rows = SideOf(Int<1>(), std::get<0>(shape)), matrices.columns = side(Int<0>());
   } else if constexpr (kDepthOf<std::tuple_element_t<0, Shape>> < kDepthOf<std::tuple_element_t<1, Shape>>) {
     matrices.count = ValueOf(std::get<0>(shape)), matrices.pitch = ValueOf(std::get<0>(stride));
     SetSides<kPattern>(matrices, std::get<1>(shape), std::get<1>(stride));
@@ -67,15 +71,28 @@ inline constexpr Memory kMemoryOf<Place, kOtherwise, decltype(void(Place::kMemor
 template <typename Tensor>
 inline constexpr DataType kTypeOf = kDataTypeOf<typename Tensor::valueType>;
 
+template <typename Tensor>
+Matrices MatricesAt(Memory memory, const Tensor& tensor) {
+  constexpr Pattern kPattern = kPatternOf<typename Tensor::layoutType>;
+  Matrices matrices = {AddressOfPointer(memory, tensor.Data().Get()), kTypeOf<Tensor>, kPattern};
+  matrices.at.bypasses_l2 = tensor.cacheMode_ == AscendC::Te::CacheMode::CACHE_MODE_DISABLE;
+  SetSides<kPattern>(matrices, tensor.Shape(), tensor.Stride());
+  return matrices;
+}
+
 template <Memory kMemory, typename Tensor>
 Matrices MatricesIn(const Tensor& tensor) {
   static_assert(kMemoryOf<typename Tensor::iterator::ptrPattern, kMemory> == kMemory,
                 "a tensor is not in the memory that this operation takes");
-  constexpr Pattern kPattern = kPatternOf<typename Tensor::layoutType>;
-  Matrices matrices = {AddressOfPointer(kMemory, tensor.Data().Get()), kTypeOf<Tensor>, kPattern};
-  matrices.at.bypasses_l2 = tensor.cacheMode_ == AscendC::Te::CacheMode::CACHE_MODE_DISABLE;
-  SetSides<kPattern>(matrices, tensor.Shape(), tensor.Stride());
-  return matrices;
+  return MatricesAt(kMemory, tensor);
+}
+
+/// Where the tensor's type says that it is, or else where its pointer points.
+template <typename Tensor>
+Matrices MatricesWhereFound(const Tensor& tensor) {
+  using Place = typename Tensor::iterator::ptrPattern;
+  return MatricesAt(
+      std::is_same_v<Place, AnyLocation> ? MemoryAt(tensor.Data().Get()) : kMemoryOf<Place, Memory::kGlobal>, tensor);
 }
 
 /// Copies what both hold, and changes the layout on the way if the path can.

@@ -104,3 +104,4 @@ typedef enum {
 BELAY_C_EXPORT void belay_apply_atomically(belay_scalar_atomic op, belay_type type, void* element, void* value,
                                            const void* expected);
 BELAY_C_EXPORT void belay_store_past_cache(void* element, const void* value, uint32_t bytes);
+BELAY_C_EXPORT uint64_t belay_load_past_cache(const void* element, uint32_t bytes);

@@ -27,6 +27,14 @@ BELAY_API aclError aclrtResetDevice(int32_t deviceId);
 BELAY_API aclError aclrtResetDeviceForce(int32_t deviceId);
 BELAY_API aclError aclrtGetDevice(int32_t* deviceId);
 BELAY_API aclError aclrtGetDeviceCount(uint32_t* count);
+
+typedef enum { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE } aclrtDevResLimitType;
+
+/// The cores that a program means to use. It reads them back to size its launches, which are not held to them.
+BELAY_API aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value);
+BELAY_API aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value);
+BELAY_API aclError aclrtResetDeviceResLimit(int32_t deviceId);
+
 BELAY_API aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
 BELAY_API aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
 BELAY_API aclError aclrtGetRunMode(aclrtRunMode* runMode);

@@ -1,0 +1,2 @@
+set(belay_language AICPU)
+include("${CMAKE_CURRENT_LIST_DIR}/../ASC/DetermineCompiler.cmake")
