@@ -149,6 +149,39 @@ __global__ __vector__ void sum_over_ranks(GM_ADDR context, GM_ADDR data, GM_ADDR
   hccl.Finalize();
 }
 
+/// `data` has a block for each rank. The gathered sums lie two blocks apart.
+__global__ __vector__ void scatter_and_gather(GM_ADDR context, GM_ADDR data, GM_ADDR sum, GM_ADDR sums,
+                                              GM_ADDR exchanged) {
+  constexpr AscendC::HcclDataType kType = AscendC::HCCL_DATA_TYPE_INT32;
+  Hccl<> hccl;
+  hccl.Init(context);
+  hccl.Wait(hccl.ReduceScatter<true>(data, sum, kCount, kType, AscendC::HCCL_REDUCE_SUM, 0));
+  hccl.Wait(hccl.AllGather<true>(sum, sums, kCount, kType, 2 * kCount));
+  hccl.Wait(hccl.AlltoAll<true>(data, exchanged, kCount, kType));
+  hccl.Finalize();
+}
+
+/// Has the server pass on `data`, and then its first words again as the flag. The items have the layout of A2.
+__global__ __vector__ void pass_on_in_batch(GM_ADDR context, GM_ADDR data, GM_ADDR items, GM_ADDR out) {
+  const Ring ring(context);
+  Hccl<> hccl;
+  hccl.Init(context);
+  Mover mover;
+  const LocalTensor<uint64_t> words = mover.tile.ReinterpretCast<uint64_t>();
+  const uint64_t type_and_rank = AscendC::HCCL_DATA_TYPE_INT32 | uint64_t{(hccl.GetRankId() + 1) % hccl.GetRankDim()}
+                                                                     << 32;
+  const uint64_t source = reinterpret_cast<uint64_t>(data), target = reinterpret_cast<uint64_t>(ring.next);
+  const uint64_t list[] = {source, target + kData,  kCount,     type_and_rank,
+                           source, target + kReady, kFlagWords, type_and_rank};
+  for (uint32_t i = 0; i < 8; ++i) words.SetValue(i, list[i]);
+  mover.Store(items, sizeof(list) / sizeof(int32_t));
+  hccl.Wait(hccl.BatchWrite<true>(items, 2));
+  mover.Await(ring.own + kReady, 1);
+  mover.Load(ring.own + kData, kCount);
+  mover.Store(out, kCount);
+  hccl.Finalize();
+}
+
 __global__ __vector__ void copy(GM_ADDR to, GM_ADDR from) {
   Mover mover;
   mover.Load(from, kCount);

@@ -45,6 +45,7 @@ TEST_F(Ranks, SpanMachines) {
     GTEST_SKIP() << "network namespaces cannot be made here: " << collectives.errors;
   EXPECT_THAT(collectives, PassesInSilence());
   EXPECT_THAT(OnTwoMachines(2, "server fixed"), PassesInSilence());
+  EXPECT_THAT(OnTwoMachines(3, "batch"), PassesInSilence());
   EXPECT_THAT(OnTwoMachines(3, "die").errors, HasSubstr("rank 1 has died, or its machine cannot be reached"));
 }
 
@@ -78,6 +79,15 @@ const Mistake kMistakes[] = {{"flag_first", "rank-race", "from offset 1024"},
                              {"both_send", "deadlock", "Send"}};
 
 INSTANTIATE_TEST_SUITE_P(, RankMistake, testing::ValuesIn(kMistakes), [](const auto& each) { return each.param.step; });
+
+TEST_F(Ranks, AKernelsCollectivesAreRight) {
+  EXPECT_THAT(Belay("check --strict", "threads 3 scatter"), PassesInSilence());
+  EXPECT_THAT(Belay("check --strict", "processes 3 batch"), PassesInSilence());
+}
+
+TEST_F(Ranks, TheContextOfA3LeadsToTheWindowsToo) {
+  EXPECT_THAT(Belay("check --strict --soc Ascend910_9362", "threads 3 no_handshake fixed"), PassesInSilence());
+}
 
 TEST_F(Ranks, WindowsCarryDataRoundARing) {
   EXPECT_THAT(Belay("run", "threads 8 no_handshake fixed"), PassesInSilence());
