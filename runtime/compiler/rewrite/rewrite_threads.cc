@@ -51,17 +51,27 @@ void FindVolatileSubscripts(const TokenList& tokens, const DeviceFunction& funct
   }
 }
 
+/// Such code also reads a word as `= *reinterpret_cast<__ubuf__ volatile T*>(address)`. Returns the bracket that ends
+/// such a read if it starts at `star`, and otherwise 0.
+size_t FindEndOfVolatileRead(const TokenList& tokens, size_t star) {
+  if (tokens[star] != "*" || tokens[star - 1] != "=" || tokens[star + 1] != "reinterpret_cast") return 0;
+  const size_t open = tokens.SkipAngles(star + 2);
+  int qualifiers = 0;
+  for (size_t at = star; at < open; ++at) qualifiers += tokens[at] == "volatile" || tokens[at] == "__ubuf__" ? 1 : 0;
+  return qualifiers == 2 && tokens[open] == "(" && tokens[tokens[open].partner + 1] == ";" ? tokens[open].partner : 0;
+}
+
 /// Where the lanes of a warp meet.
 struct Meetings {
   bool AreWithin(const TokenList& tokens, size_t first, size_t end) const {
     for (size_t at = first; at < end; ++at) {
-      if (FindConvergingCall(tokens, at, functions) != 0 || subscripts.contains(at)) return true;
+      if (FindConvergingCall(tokens, at, functions) != 0 || subscripts.contains(at) || reads.contains(at)) return true;
     }
     return false;
   }
 
   Names functions;
-  std::set<size_t> subscripts;
+  std::set<size_t> subscripts, reads;
 };
 
 bool IsThreadCode(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings) {
@@ -129,6 +139,10 @@ void TrackPlace(const TokenList& tokens, size_t body, std::span<const Loop> loop
   for (size_t at = body; at < tokens[body].partner; ++at) {
     if (meetings.subscripts.contains(at))
       editor.Replace(at, fmt::format("{}::belay::detail::Converge(0), {})", step_to(at), tokens[at].text));
+    if (meetings.reads.contains(at)) {
+      editor.InsertBefore(at, step_to(at) + "::belay::detail::ReadInStep(");
+      editor.InsertAfter(FindEndOfVolatileRead(tokens, at), "))");
+    }
     const size_t open = FindConvergingCall(tokens, at, meetings.functions);
     if (open == 0) continue;
     const size_t start = FindCalleeStart(tokens, open);
@@ -173,7 +187,11 @@ void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> 
   for (const DeviceFunction& function : functions) {
     if (tokens[function.body] != "{") continue;
     defined.insert(tokens[function.name].text);
-    if (IsThreadCode(tokens, function, settings)) FindVolatileSubscripts(tokens, function, meetings.subscripts);
+    if (!IsThreadCode(tokens, function, settings)) continue;
+    FindVolatileSubscripts(tokens, function, meetings.subscripts);
+    for (size_t at = function.body; at < tokens[function.body].partner; ++at) {
+      if (FindEndOfVolatileRead(tokens, at) != 0) meetings.reads.insert(at);
+    }
   }
   for (size_t known = SIZE_MAX; std::exchange(known, converging.size()) != converging.size();) {
     for (const DeviceFunction& function : functions) {

@@ -50,6 +50,25 @@ TEST(SimtFunctions, RunBesideTheKernelThatTheyWaitFor) {
   EXPECT_THAT(run("2").errors, testing::HasSubstr("k.asc:8: error: [deadlock]"));
 }
 
+TEST(SimtFunctions, ReadAVolatileWordWithTheirLanesInStep) {
+  const Project project;
+  project.Write("k.asc", R"(#include "kernel_operator.h"
+#include "simt_api/asc_simt.h"
+__simt_vf__ inline void Claim(__ubuf__ int* word) {
+  const int seen = *reinterpret_cast<__ubuf__ volatile int*>(word);
+  if (threadIdx.x == 0) asc_atomic_add(word, 5);
+  if (threadIdx.x == 31) printf("%d\n", seen);
+}
+__global__ __vector__ void Start() {
+  __ubuf__ int word[8];
+  word[0] = 2;
+  asc_vf_call<Claim>(dim3(32), word);
+}
+int main() { Start<<<1>>>(); })");
+  const CommandResult result = project.Run({"belay", "run", "--npu-arch=dav-3510", "k.asc"});
+  EXPECT_EQ(result.output, "2\n") << result;
+}
+
 TEST(LocalTensor, GoesToAFileInTheCpuMode) {
   const Project project;
   project.Write("k.asc", R"(#include "acl/acl.h"

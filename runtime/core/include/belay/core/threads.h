@@ -127,6 +127,14 @@ struct WarpValues {
 
 /// Waits for the lanes of the warp that are on their way to the same call.
 BELAY_API const WarpValues& Converge(uint64_t value) noexcept;
+/// Reads as lanes in step do: every active lane reads before any goes on, and so none sees what another then stores.
+template <typename T>
+T ReadInStep(const volatile T& word) {
+  Converge(0);
+  const T value = word;
+  Converge(0);
+  return value;
+}
 /// The value of lane `source`. The device gives garbage if that lane is not active, and this gives `value`.
 BELAY_API uint64_t Shuffle(uint64_t value, uint32_t source) noexcept;
 /// Orders the accesses of the active lanes before it against what any thread does once it has seen a later one.
