@@ -175,7 +175,8 @@ Surroundings::Verdict PeerLaunch::AfterIdleRound(const Unfinished& unfinished) {
 bool PeerLaunch::ProveStuck(std::span<Task* const> tasks, const Unfinished& unfinished) {
   if (std::ranges::none_of(tasks, IsSpinning)) return is_stuck_ = true;
   const uint64_t digest = unfinished.digest_memory(tasks);
-  is_stuck_ = std::exchange(memory_digest_, digest) == digest;
+  is_stuck_ =
+      std::exchange(memory_digest_, digest) == digest && std::ranges::count_if(tasks, &Task::TurnToOtherWork) == 0;
   if (!is_stuck_) {
     idle_rounds_ = 0;
     for (Task* task : tasks) DetectorOf(task).Recheck();
