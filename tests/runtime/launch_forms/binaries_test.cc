@@ -190,6 +190,15 @@ TEST(Launch, HasAStatusWhereOlderCodeAsksForOne) {
   EXPECT_EQ(result.errors, "");
 }
 
+TEST(AclHeader, LeavesTheNamesOfSimtToHostPrograms) {
+  const Project project;
+  project.Write("main.cpp",
+                "#include \"acl/acl.h\"\nconstexpr int blockDim = 8, warpSize = 1;\ndim3 grid(blockDim, warpSize);");
+  const CommandResult result =
+      project.Run({"sh", "-c", "eval \"$(belay env)\" && c++ -fsyntax-only -I$ASCEND_HOME_PATH/include main.cpp"});
+  EXPECT_EQ(result.status, 0) << result;
+}
+
 TEST(FatbinLibrary, InstallsABinaryThatCanBeLoaded) {
   const Project project;
   project.Write("k.cpp", "extern \"C\" __global__ __aicore__ void Nothing(int) { static_assert(WIDTH == 3); }");

@@ -3,18 +3,8 @@
 
 #include <cstdint>
 
+#include "belay/core/dim3.h"
 #include "belay/export.h"
-
-struct dim3 {
-  constexpr dim3() = default;
-  /// Takes any integers, in braces too.
-  template <typename X, typename Y = unsigned, typename Z = unsigned,
-            typename = decltype(static_cast<unsigned>(X{}) + X{})>
-  constexpr dim3(X dimx, Y dimy = 1, Z dimz = 1)
-      : x(static_cast<unsigned>(dimx)), y(static_cast<unsigned>(dimy)), z(static_cast<unsigned>(dimz)) {}
-
-  unsigned x = 1, y = 1, z = 1;
-};
 
 namespace cce {
 using ::dim3;

@@ -5,7 +5,7 @@
 #include "acl/acl_base.h"
 
 #ifdef __cplusplus
-#include "belay/core/thread_index.h"
+#include "belay/core/dim3.h"
 
 extern "C" {
 #endif
