@@ -36,7 +36,9 @@ GLUE = """
       TORCH_CHECK(prepare(Convert(x), Convert(y), &bytes, &executor) == 0, aclGetRecentErrMsg());
       const aclrtStream stream = c10_npu::getCurrentNPUStream().stream(false);
       at_npu::native::OpCommand command;
-      command.Name("aclnnTwice");
+      const string name = "aclnnTwice";
+      ASCEND_LOGW("launching %s", name.c_str());
+      command.Name(name);
       const auto run = FIND("libcust_opapi.so", "aclnnTwice", Run);
       command.SetCustomHandler([=] { return run(nullptr, 0, executor, stream); });
       command.Run();

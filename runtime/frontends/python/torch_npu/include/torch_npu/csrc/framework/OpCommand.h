@@ -6,7 +6,12 @@
 #include <string>
 
 #include "torch_npu/csrc/core/npu/NPUStream.h"
+#include "torch_npu/csrc/core/npu/npu_log.h"
 #include "torch_npu/csrc/framework/utils/OpPreparation.h"
+
+// Extensions that include this header count on these.
+using std::string;
+using std::vector;
 
 namespace at_npu::native {
 
