@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+#include <regex>
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/base/loaded_code.h"
@@ -31,6 +33,19 @@ std::vector<fs::path> DependencySourcesOf(const Repository& repository, const fs
                          [](const fs::path& file) { return !file.stem().string().ends_with("_def"); });
   }
   return sources;
+}
+
+/// Whether a source adds to the tiling of the operator in `project` by a macro that nothing else refers to.
+bool RegistersTilingTemplate(const fs::path& source, const fs::path& project) {
+  static const std::regex registration(R"re(^REGISTER\w*TEMPLATE\w*\(\s*"?(\w+))re");
+  std::ifstream file(source);
+  std::smatch match;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("REGISTER") && std::regex_search(line, match, registration) &&
+        SnakeCase(match.str(1)) == project.filename())
+      return true;
+  }
+  return false;
 }
 
 /// BELAY_SOC fixes the part of every device, so tiling for another one would not fit the launch.
@@ -68,6 +83,8 @@ Project::Project(ProjectOptions options) : options_(std::move(options)) {
     repository_->FindLibraries(libraries_);
     Append(host.shared_options, repository_->HostIncludes(folder));
     host.dependency_sources = DependencySourcesOf(*repository_, folder, arch);
+    std::ranges::copy_if(host.dependency_sources, std::back_inserter(host.sources),
+                         [&](const fs::path& source) { return RegistersTilingTemplate(source, folder); });
   }
   Append(host.shared_options, libraries_.HostIncludes());
   for (const fs::path& source : options_.host_sources) {

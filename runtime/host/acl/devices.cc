@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "belay/base/devkit_version.h"
 #include "runtime/host/acl/configuration.h"
 #include "runtime/host/acl/handles.h"
 #include "runtime/host/acl/waiting.h"
@@ -236,6 +237,20 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
 aclError aclrtGetRunMode(aclrtRunMode* runMode) {
   return Call([&](Device&) { Output(runMode) = ACL_HOST; });
 }
+
+// NOLINTBEGIN(readability-non-const-parameter): these are the vendor's types.
+aclError aclsysGetVersionNum(char* pkgName, int32_t* versionNum) {
+  if (pkgName == nullptr || versionNum == nullptr) return ACL_ERROR_INVALID_PARAM;
+  *versionNum = ASC_DEVKIT_VERSION_NUM;
+  return ACL_SUCCESS;
+}
+
+aclError aclsysGetVersionStr(char* pkgName, char* versionStr) {
+  if (pkgName == nullptr || versionStr == nullptr) return ACL_ERROR_INVALID_PARAM;
+  std::ranges::copy(ASC_DEVKIT_VERSION_STR, versionStr);
+  return ACL_SUCCESS;
+}
+// NOLINTEND(readability-non-const-parameter)
 
 const char* aclrtGetSocName() {
   const char* name = nullptr;

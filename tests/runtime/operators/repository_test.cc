@@ -43,6 +43,17 @@ IMPL_OP_OPTILING(ScaledAdd).Tiling([](gert::TilingContext*) { return puts("share
   EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1").output, HasSubstr("shared tiling"));
 }
 
+TEST_F(Repository, LinksTheTilingTemplatesThatADependencyRegistersForTheOperator) {
+  CopyProject("scaled_add", "math/scaled_add");
+  project_.Write("common/inc/unused.h", "");
+  project_.Write("math/scaled_add/CMakeLists.txt", "add(DEPENDENCIES shared)");
+  const std::string macro =
+      "#include <cstdio>\n#define REGISTER_TILING_TEMPLATE(op) static int done = puts(#op \" has a template\")\n";
+  project_.Write("math/shared/op_host/mine.cpp", macro + "REGISTER_TILING_TEMPLATE(ScaledAdd);");
+  project_.Write("math/shared/op_host/other.cpp", macro + "REGISTER_TILING_TEMPLATE(Other);");
+  EXPECT_THAT(Op("math/scaled_add --list"), Prints(testing::StartsWith("ScaledAdd has a template\nScaledAdd on")));
+}
+
 TEST_F(Repository, TakesAutoSyncAndDefinesFromItsTableOfCompileOptions) {
   CopyProject("partial_copy", "math/partial_copy");
   const std::string kernel = "math/partial_copy/op_kernel/partial_copy.cpp";

@@ -24,6 +24,9 @@ void ReduceBlocksAt(T* dst, T* src, int32_t repeats, const ReduceStrides& stride
 
 namespace AscendC {
 
+/// Bits of the CTRL register.
+inline constexpr uint32_t HF32_MODE_BIT = 46, HF32_TRANS_MODE_BIT = 47;
+
 /// The bits of a number, as an integer.
 template <typename T>
 uint64_t GetScalarBitcodeValue(T scalarValue) {

@@ -1,5 +1,6 @@
 """Makes a case's inputs, and moves arrays to and from the files of `belay op`."""
 
+import contextlib
 import importlib
 import math
 import sys
@@ -12,6 +13,10 @@ from numpy.typing import NDArray
 from belay_cases.case import Tensor
 
 Array = NDArray[Any]
+
+# References spell np.dtype("bfloat16"), which NumPy knows only once this is imported.
+with contextlib.suppress(ModuleNotFoundError):
+    importlib.import_module("ml_dtypes")
 
 _LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
@@ -29,12 +34,12 @@ _NARROW_TYPES = {
 
 
 def numpy_type(name: str) -> np.dtype[Any]:
-    """An array of complex32 is one of float16, with a last axis for the two parts."""
+    """An array of complex32 is one of float16, with a last axis for the two parts. One of uint1 is packed bytes."""
     if name in _NARROW_TYPES:
         module, attribute = _NARROW_TYPES[name]
         element: type[np.generic] = getattr(importlib.import_module(module), attribute)
         return np.dtype(element)
-    return np.dtype("float16" if name == "complex32" else name)
+    return np.dtype({"complex32": "float16", "uint1": "uint8"}.get(name, name))
 
 
 def is_integer(name: str) -> bool:
@@ -86,6 +91,8 @@ def _mix_in(values: Array, special: list[Any], random: np.random.Generator) -> A
 
 
 def generate(tensor: Tensor, random: np.random.Generator) -> Array:
+    if tensor.type == "uint1":
+        return random.integers(0, 256, (math.prod(tensor.shape) + 7) // 8, dtype=np.uint8)
     element = numpy_type(tensor.type)
     shape = (*tensor.shape, 2) if tensor.type == "complex32" else tensor.shape
     count = math.prod(shape)
@@ -105,16 +112,20 @@ def as_array(value: Any) -> Array:
     return np.asarray(value)
 
 
-def save(file: Path, array: Array, type_name: str) -> None:
+def save(file: Path, array: Array, tensor: Tensor) -> None:
     """A type that NumPy lacks is saved as its bits."""
-    array = np.asarray(array, dtype=numpy_type(type_name), order="C")
-    if type_name == "complex32":
+    array = np.asarray(array, dtype=numpy_type(tensor.type), order="C")
+    if tensor.type == "complex32":
         array = array.view(np.uint32)[..., 0]
-    elif type_name in _NARROW_TYPES:
+    elif tensor.type == "uint1":
+        array = np.unpackbits(array, count=math.prod(tensor.shape), bitorder="little").reshape(tensor.shape)
+    elif tensor.type in _NARROW_TYPES:
         array = array.view(f"uint{8 * array.itemsize}")
     np.save(file, array)
 
 
 def load(file: Path, type_name: str) -> Array:
     array: Array = np.load(file)
+    if type_name == "uint1":
+        return np.packbits(array.reshape(-1).view(np.uint8), bitorder="little")
     return array.reshape(-1).view(numpy_type(type_name)) if array.dtype.kind == "V" else array

@@ -107,6 +107,11 @@ class Trial:
             mismatches.append(
                 find_mismatch(name if instance == 0 else f"{name}[{instance}]", got, wanted, type_name, rule)
             )
+        known = {each["name"] for each in self._signature["attributes"] + self._signature["inputs"]}
+        if any(mismatches) and (unknown := sorted(self._case.attributes.keys() - known)):
+            mismatches.append(
+                f"the operator has no attribute {', '.join(unknown)}, so only the reference was given that"
+            )
         return "\n".join(filter(None, mismatches))
 
     def _generate(self, random: np.random.Generator) -> list[Any]:
@@ -153,7 +158,7 @@ class Trial:
                 zip(tensors, value if isinstance(entry, list) else [value], strict=True)
             ):
                 file = self._folder / f"input_{name}_{instance}.npy"
-                arrays.save(file, arrays.as_array(array), tensor.type)
+                arrays.save(file, arrays.as_array(array), tensor)
                 yield f"--input={name}={tensor.type}:{file}"
             yield from _layout_arguments(name, tensors)
 
@@ -195,7 +200,8 @@ class Trial:
             if tensors:
                 yield f"--type={name}={tensors[0].type}"
                 yield from (f"--shape={name}={_spell_shape(tensor.shape)}" for tensor in tensors)
-                yield from _layout_arguments(name, tensors)
+                if name not in inputs:
+                    yield from _layout_arguments(name, tensors)
             elif self._case.outputs and parameter["kind"] == "optional":
                 yield f"--omit={name}"
             shared = self._case.aliases[index] if index < len(self._case.aliases) else None

@@ -39,6 +39,9 @@ BELAY_API aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int6
 BELAY_API aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
 BELAY_API aclError aclrtGetRunMode(aclrtRunMode* runMode);
 BELAY_API const char* aclrtGetSocName(void);
+/// Every package has the release whose documentation Belay follows, 9.1.0, which as a number is 90100000.
+BELAY_API aclError aclsysGetVersionNum(char* pkgName, int32_t* versionNum);
+BELAY_API aclError aclsysGetVersionStr(char* pkgName, char* versionStr);
 /// What kernels pass to SetSyncBaseAddr. Cross-core flags need no memory here, so nothing reads it.
 BELAY_API aclError aclrtGetHardwareSyncAddr(void** addr);
 
