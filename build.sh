@@ -11,9 +11,9 @@ library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-
 test_library_packages=(libgtest-dev libgmock-dev)
 build_packages=("${tool_packages[@]}" "${library_packages[@]}" libgloo-dev)
 archive_packages=(dpkg-dev file)
-test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 chromium libclang-rt-19-dev)
+test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 libclang-rt-19-dev)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
-python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist pip setuptools pybind11 ruff=0.16 mypy=1.20)
+python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist selenium pip setuptools pybind11 ruff=0.16 mypy=1.20)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
 usage() {
@@ -184,7 +184,7 @@ case "${1:-}" in
     run_tests
     ;;
   test-torch)
-    install_packages "${build_packages[@]}" g++
+    install_packages "${build_packages[@]}" g++ chromium-driver
     configure
     compile --target belay_sdk
     provide_python_environment "${2:-}"

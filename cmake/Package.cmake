@@ -33,7 +33,7 @@ install(FILES "${PROJECT_BINARY_DIR}/for_install/layout.json" DESTINATION "${BEL
 # What a program needs to be built by belay-cc from the build tree.
 add_custom_target(belay_sdk)
 list(TRANSFORM layers PREPEND belay_ OUTPUT_VARIABLE layer_targets)
-add_dependencies(belay_sdk belay belay-cc belay-op belay-project belay_python ${layer_targets})
+add_dependencies(belay_sdk belay belay-calibrate belay-cc belay-op belay-project belay_python ${layer_targets})
 
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Belay")

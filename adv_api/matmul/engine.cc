@@ -249,6 +249,7 @@ void ReserveBuffers(const ProductKind& kind, const Plan& plan, int64_t spare_byt
 }
 
 void Perform(Connection& connection, const Product& product, const Work& work) {
+  const OriginScope origin(Origin::kMatmul);
   ModuleCall call = {.kind = connection.kind,
                      .product = product,
                      .modules = reinterpret_cast<std::byte*>(&connection) + connection.modules_offset,

@@ -54,10 +54,13 @@ void FeedScales(OperandFeed::Side side, const ProductKind& kind, const Product& 
              shape.outer_count,        narrow(CeilDivide(plan.k.length, kPairLength)), pieces};
     return Issue(ScaleLoad{ScalesOf(l0), OnCubeCore(scales.at), shape});
   }
-  OrderPipes(AscendC::HardEvent::MTE1_MTE2);
-  Stage(staging, scales.at, format, scales.transposed != is_left, block, is_left ? tiling.M : tiling.N,
-        CeilDivide<int64_t>(is_left ? tiling.Ka : tiling.Kb, kPairLength));
-  OrderPipes(AscendC::HardEvent::MTE2_MTE1);
+  {
+    const OriginScope origin(Origin::kStaging);
+    OrderPipes(AscendC::HardEvent::MTE1_MTE2);
+    Stage(staging, scales.at, format, scales.transposed != is_left, block, is_left ? tiling.M : tiling.N,
+          CeilDivide<int64_t>(is_left ? tiling.Ka : tiling.Kb, kPairLength));
+    OrderPipes(AscendC::HardEvent::MTE2_MTE1);
+  }
   Issue(ScaleLoad{ScalesOf(l0), staging, shape});
 }
 

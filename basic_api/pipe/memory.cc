@@ -58,9 +58,9 @@ Region TakeRegion(const BufferSource& source, TPosition position, uint64_t bytes
   const uint32_t start =
       position == TPosition::TSCM ? region.end -= bytes : std::exchange(region.next, region.next + bytes);
   // Pools may share their memory, so each counts as one buffer.
-  const bool is_of_pipe =
-      CurrentCore().current_pipe != nullptr && &region == &CurrentPipe().regions[Index(Memory::kUb)];
-  if (is_of_pipe && bytes != 0 && CurrentCore().observed) AnnounceBuffer(start, bytes);
+  const Memory memory = OnChipMemoryOf(position);
+  const bool is_of_pipe = CurrentCore().current_pipe != nullptr && &region == &CurrentPipe().regions[Index(memory)];
+  if (is_of_pipe && bytes != 0) AnnounceBuffer(memory, start, bytes);
   return {start, start, static_cast<uint32_t>(start + bytes)};
 }
 

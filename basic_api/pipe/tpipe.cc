@@ -27,7 +27,7 @@ void TakeEverythingBack(PipeState& pipe) {
   std::ranges::fill(pipe.ids_in_use, 0);
   if (OnCubeCore()) pipe.ids_in_use[Index(HardEvent::M_MTE1)] = (1 << kPresetFlags) - 1;
   pipe.buffer_count = 0;
-  AnnounceBuffer(0, 0);
+  AnnounceBuffer(Memory::kUb, 0, 0);
   pipe.extension.settle = nullptr;
 }
 
@@ -94,7 +94,7 @@ void ClosePipe(PipeState& pipe) noexcept {
   DrainReleases(pipe.buffers, pipe.buffer_count);
   for (int32_t id = 0; OnCubeCore() && id < kPresetFlags; ++id) AscendC::WaitFlag<HardEvent::M_MTE1>(id);
   pipe.ids_in_use[Index(HardEvent::M_MTE1)] = 0;
-  AnnounceBuffer(0, 0);
+  AnnounceBuffer(Memory::kUb, 0, 0);
 }
 
 TEventID FreeEventId(const PipeState& pipe, HardEvent event) noexcept {

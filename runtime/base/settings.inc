@@ -41,6 +41,10 @@ BELAY_SETTING(Path, baseline, "", kProfile, "BELAY_PROFILE_BASELINE", "--baselin
               "Runs the profiler, and fails if a kernel of this summary.json is slower now, faults or is not launched.")
 BELAY_SETTING(Percent, threshold, 5, kProfile, "BELAY_PROFILE_THRESHOLD", "--threshold", "PERCENT",
               "The slowdown that the baseline allows, 5 by default.")
+BELAY_SETTING(Path, costs, "", kProfile, "BELAY_PROFILE_COSTS", "--costs", "FILE",
+              "Estimates with these constants, which belay calibrate has written, in place of Belay's own.")
+BELAY_SETTING(bool, record, false, kProfile, "BELAY_PROFILE_RECORD", "--record", "",
+              "Also saves each launch as a recording for belay calibrate.")
 
 BELAY_SETTING(Path, cache, "", kBuild, "BELAY_CACHE", "", "DIR",
               "The folder for precompiled headers and programs. The default is ~/.cache/belay.")

@@ -10,6 +10,7 @@ namespace belay::detail {
 
 class Core;
 class RegisterWatcher;
+class ThreadWatcher;
 
 /// What a core tells those who watch it. Each call is made on that core's fiber, so it can capture the call stack.
 /// Calls for different cores may come from different threads at once.
@@ -32,6 +33,9 @@ class BELAY_EXPORT CoreObserver {
   /// What is to be shown the data that passes through vector registers, if anything.
   virtual RegisterWatcher* register_watcher() { return nullptr; }
 
+  /// What is to be shown the accesses of SIMT threads by their instructions, if anything.
+  virtual ThreadWatcher* thread_watcher() { return nullptr; }
+
   virtual void OnCoreBegin(const Core& /*core*/) {}
   /// Not called for a core that a fault cut short.
   virtual void OnCoreEnd(const Core& /*core*/) {}
@@ -48,8 +52,8 @@ class BELAY_EXPORT CoreObserver {
   virtual void OnTruncation(const Core& /*core*/, uint64_t /*value*/, uint32_t /*bits*/) {}
   /// Code built with --sanitizer is about to write this field of the core's special registers.
   virtual void OnRegisterWrite(const Core& /*core*/, const void* /*field*/) {}
-  /// A TPipe has set these bytes of UB aside as one buffer. No bytes stand for the end of all its buffers.
-  virtual void OnBuffer(const Core& /*core*/, uint32_t /*offset*/, uint32_t /*bytes*/) {}
+  /// A TPipe has set these bytes aside as one buffer. No bytes stand for the end of all its buffers.
+  virtual void OnBuffer(const Core& /*core*/, Memory /*memory*/, uint32_t /*offset*/, uint32_t /*bytes*/) {}
   /// An API layer has seen a mistake that the device runs through.
   virtual void OnRemark(const Core& /*core*/, Severity /*severity*/, FindingKind /*kind*/,
                         const std::string& /*message*/) {}

@@ -8,6 +8,7 @@
 #include "runtime/core/core.h"
 #include "runtime/core/host_guard.h"
 #include "runtime/core/launch_context.h"
+#include "runtime/core/simt/thread_block.h"
 #include "runtime/isa/register_access.h"
 #include "runtime/isa/thread_steps.h"
 
@@ -53,9 +54,14 @@ void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, cons
   if (IsAiCpu(*core))
     return Issue(ScalarAccess{kind, AddressOfPointer(*memory, pointer), bytes, /*bypasses_cache=*/true});
   if (core->is_in_thread()) {
-    if (!core->run().shows_every_access()) return;
     const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
-    return Issue(ThreadAccess{mode, AddressOfPointer(*memory, pointer), bytes, ThreadRank()});
+    const ThreadAccess access = {mode, AddressOfPointer(*memory, pointer), bytes, ThreadRank()};
+    if (ThreadWatcher* watcher = core->threads().watcher()) {
+      core->BeginInstruction(__builtin_frame_address(0));
+      watcher->OnThreadAccess(*core, access, caller, /*may_merge=*/false);
+    }
+    if (core->run().shows_every_access()) Issue(access);
+    return;
   }
   if (core->vector_unit().kernels != nullptr && memory == Memory::kUb) {
     const uint8_t use = kind == ScalarAccess::Kind::kLoad ? BELAY_SCALAR_LOADS : BELAY_SCALAR_STORES;

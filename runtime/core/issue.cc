@@ -168,9 +168,11 @@ void Fail(FindingKind kind, const char* format, ...) noexcept {
   core.Fail({kind, std::move(message)}, core.CaptureCalls());
 }
 
-void AnnounceBuffer(uint32_t offset, uint32_t bytes) noexcept {
-  const Core& core = Core::Current();
-  for (CoreObserver* observer : core.run().observers()) observer->OnBuffer(core, offset, bytes);
+void AnnounceBuffer(Memory memory, uint32_t offset, uint32_t bytes) noexcept {
+  Core& core = Core::Current();
+  if (!core.observed) return;
+  core.BeginInstruction(__builtin_frame_address(0));
+  for (CoreObserver* observer : core.run().observers()) observer->OnBuffer(core, memory, offset, bytes);
 }
 
 void Remark(Severity severity, FindingKind kind, const char* format, ...) noexcept {

@@ -11,6 +11,14 @@ function(belay_add_command name)
   install(TARGETS ${name} EXPORT BelayTargets)
 endfunction()
 
+# A part of the belay command that needs the runtime, and so is a program of its own.
+function(belay_add_private_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/.."
+                        RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
+  install(TARGETS ${name} DESTINATION "${BELAY_PRIVATE_DIR}")
+endfunction()
+
 belay_add_command(belay-cc commands/belay_cc.cc)
 belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc commands/run.cc commands/supervisor.cc
                   commands/test.cc operator_request.cc)
@@ -28,18 +36,17 @@ target_link_libraries(belay_op_command PUBLIC belay_operators)
 target_precompile_headers(belay_op_command REUSE_FROM belay_operators)
 target_compile_options(belay_op_command PRIVATE -O1)
 
-add_executable(belay-op op/main.cc)
+belay_add_private_program(belay-op op/main.cc)
 target_link_libraries(belay-op PRIVATE belay_op_command)
-set_target_properties(belay-op PROPERTIES INSTALL_RPATH "$ORIGIN/.."
-                      RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
-install(TARGETS belay-op DESTINATION "${BELAY_PRIVATE_DIR}")
 
-add_executable(belay-project project/main.cc project/new_project.cc project/package.cc)
+belay_add_private_program(belay-project project/main.cc project/new_project.cc project/package.cc)
 target_link_libraries(belay-project PRIVATE belay_op_command)
 target_compile_options(belay-project PRIVATE -O0)
-set_target_properties(belay-project PROPERTIES INSTALL_RPATH "$ORIGIN/.."
-                      RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${BELAY_PRIVATE_DIR}>")
-install(TARGETS belay-project DESTINATION "${BELAY_PRIVATE_DIR}")
+
+file(GLOB sources CONFIGURE_DEPENDS calibrate/*.cc)
+belay_add_private_program(belay-calibrate ${sources})
+target_link_libraries(belay-calibrate PRIVATE belay_runtime belay_report)
+target_compile_options(belay-calibrate PRIVATE -O1)
 
 add_subdirectory(python)
 

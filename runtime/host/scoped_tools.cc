@@ -45,13 +45,14 @@ class ScopedProfiler final : public profile::Recorder {
   void OnRecorded(const profile::Recording& recording, SiteTable& sites) override {
     profile::KernelProfile result = profile::ProfileOf(recording, sites, /*slice_limit=*/0);
     result.advice = profile::AdviceFor(result, recording, sites);
-    listener_.on_launch(profile::Dump(profile::SummaryOf(result)));
+    listener_.on_launch(profile::Dump(profile::SummaryOf(result, sources_)));
   }
 
   void OnFailure(const std::string& why) override { listener_.on_failure(why); }
 
   Device& device_;
   const ProfileListener listener_;
+  profile::SourceFiles sources_;
 };
 
 class ScopedShake {

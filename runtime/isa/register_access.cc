@@ -6,9 +6,9 @@ namespace belay::detail {
 namespace {
 
 template <typename Instruction>
-void DescribeStep(const Instruction& insn, Footprint& footprint, Work work = {Effort::kRegisters}) {
+void DescribeStep(const Instruction& insn, Footprint& footprint) {
   footprint.pipe = Pipe::kVector;
-  footprint.work = work;
+  footprint.work = {Effort::kRegisters};
   footprint.control = &insn;
 }
 
@@ -29,6 +29,6 @@ void Describe(const RegisterAccess& insn, Footprint& footprint) {
 
 void Describe(const LocalBarrier& insn, Footprint& footprint) { DescribeStep(insn, footprint); }
 void Describe(const UnalignedStoreEnd& insn, Footprint& footprint) { DescribeStep(insn, footprint); }
-void Describe(const VectorFunctionEnd& insn, Footprint& footprint) { DescribeStep(insn, footprint, insn.work); }
+void Describe(const VectorFunctionEnd& insn, Footprint& footprint) { DescribeStep(insn, footprint); }
 
 }  // namespace belay::detail

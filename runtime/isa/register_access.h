@@ -39,7 +39,7 @@ struct UnalignedStoreEnd {
 
 struct VectorFunctionEnd {
   static constexpr Unit kUnit = Unit::kVector;
-  Work work;
+  RegisterWork work;
 };
 
 void Describe(const RegisterAccess& insn, Footprint& footprint);

@@ -32,8 +32,10 @@ struct ThreadEvent {
   Kind kind;
   uint32_t thread = 0;
   uint32_t count = 0;
-  /// At the end: the threads, their loop iterations and their waits.
+  /// At the end: the operations of each warp's busiest lane, summed over the warps.
   uint64_t work = 0;
+  uint64_t threads_at_barriers = 0;  ///< At the end: one for each arrival.
+  bool is_traced = false;            ///< At the end: the code was built to show its loads and stores.
 };
 
 void Describe(const ThreadAccess& insn, Footprint& footprint);

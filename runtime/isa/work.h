@@ -18,14 +18,24 @@ enum class Effort : uint8_t {
   kRoutine,       ///< A library routine that runs so many instructions over its operands.
   kProduct,       ///< Products of two fractals.
   kFloatProduct,  ///< The same in float, without HF32.
-  kRegisters,     ///< The register operations of one vector function, loads and stores included.
-  kThreads,       ///< The thread starts and loop iterations of one SIMT function.
+  kRegisters,     ///< A vector function. Its end tells its RegisterWork.
+  kThreads,       ///< The operations of the warps of one SIMT function.
 };
 
 struct Work {
   Effort effort = Effort::kStream;
   uint64_t steps = 0;
   uint64_t iterative_steps = 0;  ///< Further steps, at the rate of kIterative.
+};
+
+/// How many operations of each kind a vector function has done.
+struct RegisterWork {
+  uint32_t plain = 0, iterative = 0, reductions = 0;
+  /// On 64-bit elements, which the device makes from several operations on their halves.
+  uint32_t wide = 0, wide_divisions = 0;
+  /// Of all these, those that take the result of the one before.
+  uint32_t dependent = 0;
+  uint32_t transfers = 0, barriers = 0;
 };
 
 }  // namespace belay::detail

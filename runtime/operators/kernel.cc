@@ -82,6 +82,7 @@ LoadedKernel LoadKernel(const Signature& signature, const KernelVariant& variant
   belay::Append(arguments, {fmt::format("--npu-arch={}", detail::ArchitectureOf(signature.part->arch).name),
                             fmt::format("--npu-soc={}", signature.part->name)});
   if (variant.instrumentation == Instrumentation::kForChecker) arguments.emplace_back("--sanitizer");
+  if (ProcessSettings().profiles()) arguments.emplace_back("--profile");
   if (!ProcessSettings().cover.empty()) arguments.emplace_back("--cover");
   const auto announce = [&] {
     if (on_compile) on_compile(fmt::format("{} for tiling key {}", source.file.filename().string(), variant.key));

@@ -122,7 +122,7 @@ Command Repository::HostIncludes(const fs::path& project) const {
   for (const char* below :
        {"common", "common/utils", "common/op_host", "common/op_host/op_tiling", "common/op_kernel", "3rd"})
     folders.push_back(group_ / below);
-  folders.push_back(root_ / "common/stub/op_tiling");
+  for (const char* below : {"common/stub/op_tiling", "common/inc/op_api"}) folders.push_back(root_ / below);
   for (const fs::path& folder : folders) {
     if (fs::is_directory(folder)) options.push_back("-I" + folder.string());
   }

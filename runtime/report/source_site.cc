@@ -108,11 +108,17 @@ SourceFrame MakeFrame(Dwarf_Die& unit, const char* file, int line) {
   return {is_here ? relative.string() : path.string(), path.string(), line, {}};
 }
 
+/// Null if the code has no line information.
+Dwarf_Die* UnitAt(Dwfl_Module* module, uintptr_t address, Dwarf_Addr& bias) {
+  Dwarf_Die* unit = dwfl_module_nextcu(module, nullptr, &bias);
+  while (unit != nullptr && dwarf_haspc(unit, address - bias) != 1) unit = dwfl_module_nextcu(module, unit, &bias);
+  return unit;
+}
+
 /// The frames at one address, innermost first. Without line information there is one, which has only a name.
 std::vector<SourceFrame> FramesAt(Dwfl_Module* module, uintptr_t address) {
   Dwarf_Addr bias = 0;
-  Dwarf_Die* unit = dwfl_module_nextcu(module, nullptr, &bias);
-  while (unit != nullptr && dwarf_haspc(unit, address - bias) != 1) unit = dwfl_module_nextcu(module, unit, &bias);
+  Dwarf_Die* unit = UnitAt(module, address, bias);
   Dwarf_Line* row = unit != nullptr ? dwarf_getsrc_die(unit, address - bias) : nullptr;
   if (row == nullptr) return {{.function = SymbolName(module, address)}};
 
@@ -192,6 +198,11 @@ class Module {
 
   bool is_of_belay() const { return is_of_belay_; }
 
+  Dwarf_Die* Unit(uintptr_t address) const {
+    Dwarf_Addr bias = 0;
+    return module_ != nullptr ? UnitAt(module_, address, bias) : nullptr;
+  }
+
   /// The frames at one address, innermost first. Many call stacks share an address, so each is looked up once.
   const std::vector<SourceFrame>& Frames(uintptr_t address) {
     const auto [known, is_new] = frames_.try_emplace(address);
@@ -235,6 +246,16 @@ class Modules {
   uint64_t unloaded_ = 0;
 };
 
+std::mutex modules_mutex;
+
+/// The caller holds the mutex.
+Modules& CurrentModules() {
+  // Never destroyed, since findings are still reported while the process exits.
+  static auto* const modules = new Modules;
+  modules->ForgetIfAnyIsUnloaded();
+  return *modules;
+}
+
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
   return function.starts_with("belay_hook_") || function == "PollInLoop" || function == "GiveWayInLoop" ||
@@ -254,15 +275,20 @@ uint64_t CountUnloadedLibraries() {
   return count;
 }
 
+SourceFrame LocateInUnitOf(const void* code, const char* file, int line) {
+  const std::lock_guard lock(modules_mutex);
+  const auto address = reinterpret_cast<uintptr_t>(code);
+  const Module* module = CurrentModules().At(address);
+  Dwarf_Die* unit = module != nullptr ? module->Unit(address) : nullptr;
+  return unit != nullptr ? MakeFrame(*unit, file, line) : SourceFrame{.file = file, .path = file, .line = line};
+}
+
 SourceSite Locate(const CallStack& calls) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  // Never destroyed, since findings are still reported while the process exits.
-  static auto* const modules = new Modules;
-  modules->ForgetIfAnyIsUnloaded();
+  const std::lock_guard lock(modules_mutex);
+  Modules& modules = CurrentModules();
   SourceSite site;
   for (const uintptr_t address : calls.addresses()) {
-    Module* module = modules->At(address);
+    Module* module = modules.At(address);
     if (module == nullptr) continue;
     for (const SourceFrame& frame : module->Frames(address)) {
       if (!module->is_of_belay() && IsUserCode(frame)) {

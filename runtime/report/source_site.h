@@ -25,6 +25,9 @@ struct SourceSite {
 /// Slow, and safe from any thread. The code at the addresses must still be loaded.
 SourceSite Locate(const CallStack& calls);
 
+/// A line of a file that is named as it was to the compile that made `code`, from whichever folder that ran in.
+SourceFrame LocateInUnitOf(const void* code, const char* file, int line);
+
 /// How many libraries the process has unloaded so far. When it changes, an address may stand for other code.
 uint64_t CountUnloadedLibraries();
 

@@ -102,6 +102,7 @@ class Pass {
                                 .unit = unit,
                                 .auto_sync = options.auto_sync,
                                 .instrumented = options.instrumented,
+                                .traces_threads = options.traces_threads,
                                 .is_c = source.kind == Input::Kind::kCSource,
                                 .simt = options.simt,
                                 .is_for_ai_cpu = source.is_for_ai_cpu,
@@ -119,10 +120,11 @@ class Pass {
     const bool infers = rewritten_.has_inferred_kernel && options_.goal != Goal::kSyntaxCheck;
     Command goal = {options_.goal == Goal::kSyntaxCheck ? "-fsyntax-only" : "-c", "-fno-lto", "-o", object()};
     if (infers) Append(goal, {"-ffunction-sections", "-fdata-sections"});
-    if (options_.instrumented) Append(goal, TraceDeviceCode());
+    const bool traces = options_.instrumented || (options_.traces_threads && (options_.simt || rewritten_.has_threads));
+    if (traces) Append(goal, TraceDeviceCode());
     Append(goal, rules_.flags);
     std::string text = rewritten_.text + rules_.text + (source_.is_for_ai_cpu ? "" : NoteOfPart(options_)) +
-                       kTrapInstruction + (options_.instrumented ? RedirectHooks() : "");
+                       kTrapInstruction + (traces ? RedirectHooks() : "");
     const Command command = CompileCommand(options_, source_);
     CompileResult result = CompileText(command, goal, text);
     if (DeferMissingMembers(result.diagnostics, text)) result = CompileText(command, goal, text);

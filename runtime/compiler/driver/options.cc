@@ -194,6 +194,8 @@ class Parser {
       options_.auto_sync = ParseSwitch(name, value);
     else if (name == "--sanitizer" || name == "--cce-enable-sanitizer")
       options_.instrumented = true;
+    else if (name == "--profile")
+      options_.traces_threads = true;
     else if (name == "--cover")
       options_.counts_statements = true;
     else if (name == "--belay-launchers")

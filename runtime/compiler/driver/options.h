@@ -76,6 +76,7 @@ struct Options {
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;
+  bool traces_threads = false;     ///< --profile
   bool counts_statements = false;  ///< --cover
   /// The most that an option of the vendor's gives to a core's stack, or 0.
   uint64_t stack_bytes = 0;

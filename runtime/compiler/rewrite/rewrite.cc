@@ -16,6 +16,7 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
   for (const DeviceFunction& function : functions) {
     std::set<std::string>& names = function.is_kernel ? survey.kernels : survey.device_functions;
     names.emplace(tokens[function.name].text);
+    survey.has_threads = survey.has_threads || HasMarker(tokens, function, "__simt_vf__");
   }
   return survey;
 }

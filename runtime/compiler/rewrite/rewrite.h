@@ -19,6 +19,7 @@ struct RewriteSettings {
   uint64_t unit = 0;  ///< Tells this source from the others in a program.
   bool auto_sync = true;
   bool instrumented = false;
+  bool traces_threads = false;
   bool is_c = false;
   bool simt = false;
   bool is_for_ai_cpu = false;
@@ -32,7 +33,8 @@ struct Rewritten {
   std::string text;
   bool has_cube_kernel = false;
   bool has_inferred_kernel = false;  ///< One that names no cores.
-  bool tests_core_kind = false;      ///< The user's code mentions g_coreType.
+  bool has_threads = false;
+  bool tests_core_kind = false;  ///< The user's code mentions g_coreType.
   size_t user_code_hash = 0;
   std::set<std::string> files;
   std::set<std::string> kernels;

@@ -1,9 +1,10 @@
-// Readies SIMT code: its launch bounds, the count of its loop turns, and the place by which the lanes of a warp meet.
+// Readies SIMT code: its launch bounds, the count of its operations, and the place by which the lanes of a warp meet.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include <cstring>
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
@@ -108,17 +109,74 @@ bool HasInnerFunction(const TokenList& tokens, size_t body) {
   return false;
 }
 
-void CountTurns(const TokenList& tokens, size_t body, std::span<const Loop> loops, Editor& editor) {
+/// Roughly how many instructions of the device a token stands for.
+uint32_t OperationsOf(const TokenList& tokens, size_t at) {
+  constexpr uint32_t kOfIteration = 20;
+  constexpr std::string_view kIterative[] = {"exp", "log", "sin", "cos", "tan", "pow", "sqrt", "erf",
+                                             "Exp", "Log", "Sin", "Cos", "Tan", "Pow", "Sqrt", "Erf"};
+  const Token& token = tokens[at];
+  if (token == "/" || token == "%") {
+    // A constant divisor becomes a multiplication.
+    const Token& divisor = tokens[tokens[at + 1] == "=" ? at + 2 : at + 1];
+    return std::ranges::none_of(divisor.text, islower) && divisor != "(" ? 2 : kOfIteration;
+  }
+  if (token.is_identifier()) {
+    const auto names = [&](std::string_view part) { return token.text.find(part) <= 1; };
+    return tokens[at + 1] == "(" && std::ranges::any_of(kIterative, names) ? kOfIteration : 0;
+  }
+  return token.kind == TokenKind::kPunctuation && token.text.size() == 1 &&
+                 std::strchr("+-*&|^<>?[", token.text[0]) != nullptr
+             ? 1
+             : 0;
+}
+
+/// Of the tokens from `first` to `end`, without the loops among them. Both sides of a branch count, as they do for a
+/// warp whose lanes diverge.
+uint32_t OperationsIn(const TokenList& tokens, size_t first, size_t end, std::span<const Loop> loops) {
+  uint32_t sum = 1;
+  for (size_t at = first; at < end; ++at) {
+    if (const auto inner = std::ranges::find(loops, at, &Loop::keyword); inner != loops.end()) {
+      at = inner->end - 1;
+    } else {
+      sum += OperationsOf(tokens, at);
+    }
+  }
+  return sum;
+}
+
+/// Tells the profiler of each atomic addition that is a statement of its own.
+void MarkDiscardedResults(const TokenList& tokens, size_t body, Editor& editor) {
+  for (size_t at = body; at < tokens[body].partner; ++at) {
+    if (tokens[at] != "asc_atomic_add" && tokens[at] != "AtomicAdd") continue;
+    const size_t open = tokens[at + 1] == "<" ? tokens.SkipAngles(at + 1) : at + 1;
+    size_t start = at;
+    while (tokens[start - 1] == "::") start -= tokens[start - 2].is_identifier() ? 2 : 1;
+    const Token& before = tokens[start - 1];
+    const bool starts_statement = before == ";" || before == "{" || before == "}" || before == "else" || before == ")";
+    if (!starts_statement || tokens[open] != "(" || tokens[tokens.Skip(open)] != ";") continue;
+    editor.InsertBefore(start, "(::belay::detail::current_thread.discards_result = true, ");
+    editor.InsertAfter(tokens[open].partner, ")");
+  }
+}
+
+void CountOperations(const TokenList& tokens, size_t body, std::span<const Loop> loops, bool is_traced,
+                     Editor& editor) {
+  if (is_traced) {
+    editor.InsertAfter(body, fmt::format(" ::belay::detail::CountTracedOperations({}); ",
+                                         OperationsIn(tokens, body, tokens[body].partner, loops)));
+    MarkDiscardedResults(tokens, body, editor);
+  }
   if (loops.empty()) return;
   // A thread that waits for ever is known by a stack that repeats itself, so such a count must not lie there.
   const auto may_wait = [&](const Loop& loop) {
     return tokens[loop.keyword] != "for" || tokens[loop.before_body - 1] == ";";
   };
   const bool is_local = std::ranges::none_of(loops, may_wait) && !HasInnerFunction(tokens, body);
-  if (is_local) editor.InsertAfter(body, " ::belay::detail::TurnCounter belay_loops; ");
+  if (is_local) editor.InsertAfter(body, " ::belay::detail::OperationCounter belay_loops; ");
   for (const Loop& loop : loops) {
-    editor.InsertAfter(loop.before_body, fmt::format(" if (++{}.turns, 0) {{}} else ",
-                                                     is_local ? "belay_loops" : "::belay::detail::current_thread"));
+    editor.InsertAfter(loop.before_body, fmt::format(" if ({}.operations += {}, 0) {{}} else ",
+                                                     is_local ? "belay_loops" : "::belay::detail::current_thread",
+                                                     OperationsIn(tokens, loop.keyword + 1, loop.end, loops)));
   }
 }
 
@@ -212,7 +270,8 @@ void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> 
       editor.InsertAfter(function.body, fmt::format(" ::belay::detail::CheckLaunchBounds({}); ",
                                                     MaxThreadsOf(tokens, function, functions)));
     const std::vector<Loop> loops = FindLoops(tokens, function.body);
-    if (IsThreadCode(tokens, function, settings)) CountTurns(tokens, function.body, loops, editor);
+    if (IsThreadCode(tokens, function, settings))
+      CountOperations(tokens, function.body, loops, settings.instrumented || settings.traces_threads, editor);
     if (meetings.AreWithin(tokens, function.body, done_until))
       TrackPlace(tokens, function.body, loops, meetings, editor);
   }

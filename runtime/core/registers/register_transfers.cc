@@ -23,7 +23,7 @@ class Transfer {
   /// `data_register` is the register that is loaded or stored.
   explicit Transfer(const void* data_register)
       : core_(CoreInVectorFunction()), unit_(core_.vector_unit()), data_register_(data_register) {
-    ++unit_.transfers;
+    ++unit_.work.transfers;
     unit_.lookahead->Advance();
   }
 
@@ -74,8 +74,7 @@ class Transfer {
                                         uint32_t fetched, bool is_left_open) const {
     bool is_admitted = false;
     Issue(RegisterAccess{kind, Operand::Dense({start, 0, Memory::kUb}, 8, kMaxLanes), bytes, alignment, fetched,
-                         data_register_, unit_.plain_operations + unit_.iterative_operations, is_left_open,
-                         &is_admitted});
+                         data_register_, unit_.operations, is_left_open, &is_admitted});
     return is_admitted ? start : nullptr;
   }
 
@@ -345,7 +344,7 @@ void belay_reg_gather_blocks(void* dst, const void* base, const void* offsets, c
 }
 
 void belay_reg_begin_loads(belay_reg_stream* stream, const void* src) {
-  ++CoreInVectorFunction().vector_unit().transfers;
+  ++CoreInVectorFunction().vector_unit().work.transfers;
   stream->next = reinterpret_cast<uintptr_t>(Transfer::InUb(src));
 }
 

@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include <utility>
+#include "belay/isa/register_op_kinds.h"
 #include "runtime/core/launch_context.h"
 #include "runtime/execute/lookahead.h"
 #include "runtime/execute/register_kernels.h"
@@ -25,12 +27,35 @@ constexpr uint8_t kHalfCode = static_cast<uint8_t>(DataType::kHalf),
   Compute(kernels, form, dst, a, b, mask, core.vector.saturation);
 }
 
-[[gnu::noinline]] void ComputeWatched(belay_reg_form form, void* dst, const void* a, const void* b,
-                                      const belay_mask* mask) {
+/// `kind` is the member of RegisterWork that counts it.
+void CountOperation(VectorUnit& unit, uint32_t RegisterWork::* kind, const void* dst, const void* a, const void* b) {
+  ++unit.operations;
+  const void* const last = std::exchange(unit.last_result, dst);
+  // The two registers of a pair hold the halves of its elements on the device, so they take one operation together.
+  const bool is_wide = kind == &RegisterWork::wide || kind == &RegisterWork::wide_divisions;
+  if (is_wide && last == static_cast<const std::byte*>(dst) - BELAY_REG_BYTES) {
+    unit.last_result = nullptr;
+    return;
+  }
+  ++(unit.work.*kind);
+  if (last != nullptr && (last == a || last == b)) ++unit.work.dependent;
+}
+
+uint32_t RegisterWork::* KindOf(belay_reg_form form) {
+  const bool is_iterative = form.op >= BELAY_REG_DIV && form.op <= BELAY_REG_LOG10;
+  if (BitsOf(static_cast<DataType>(form.type)) == 64 && !IsOnMasks(form.op))
+    return is_iterative ? &RegisterWork::wide_divisions : &RegisterWork::wide;
+  if (is_iterative) return &RegisterWork::iterative;
+  return ReducesWholeRegister(form.op) ? &RegisterWork::reductions : &RegisterWork::plain;
+}
+
+[[gnu::noinline]] void ComputeObserved(belay_reg_form form, void* dst, const void* a, const void* b,
+                                       const belay_mask* mask) {
   Core& core = Core::Current();
+  CountOperation(core.vector_unit(), KindOf(form), dst, a, b);
   const RegisterKernels& kernels = *core.vector_unit().kernels;
   const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
-  if (!gives_mask && kernels.Find(form) != nullptr) {
+  if (core.vector_unit().watcher != nullptr && !gives_mask && kernels.Find(form) != nullptr) {
     const auto step = [&](void* to, const void* first, const void* second) {
       Compute(kernels, form, to, first, second, mask, core.vector.saturation);
     };
@@ -58,7 +83,9 @@ bool belay_enter_vector_function() {
   for (CoreObserver* observer : core.run().observers()) {
     if (unit.watcher == nullptr) unit.watcher = observer->register_watcher();
   }
-  unit.plain_operations = unit.iterative_operations = unit.transfers = 0;
+  unit.work = {};
+  unit.operations = 0;
+  unit.last_result = nullptr;
   return true;
 }
 
@@ -67,16 +94,14 @@ void belay_leave_vector_function(const bool* has_entered) {
   VectorUnit& unit = core.vector_unit();
   if (!*has_entered || --unit.depth != 0) return;
   unit.kernels = nullptr;
-  if (core.observed)
-    Issue(VectorFunctionEnd{{Effort::kRegisters, unit.plain_operations + unit.transfers, unit.iterative_operations}});
+  if (core.observed) Issue(VectorFunctionEnd{unit.work});
 }
 
 void belay_reg_compute(belay_reg_form form, void* dst, const void* a, const void* b, const belay_mask* mask) {
   Core& core = CoreInVectorFunction();
   VectorUnit& unit = core.vector_unit();
-  ++(form.op >= BELAY_REG_DIV && form.op <= BELAY_REG_LOG10 ? unit.iterative_operations : unit.plain_operations);
-  if (unit.watcher != nullptr) [[unlikely]]
-    [[clang::musttail]] return ComputeWatched(form, dst, a, b, mask);
+  if (core.observed) [[unlikely]]
+    [[clang::musttail]] return ComputeObserved(form, dst, a, b, mask);
   const RegisterKernel kernel = unit.kernels->Find(form);
   const Saturation& saturation = core.vector.saturation;
   const bool is_dense = form.op < BELAY_REG_LT && kernel != nullptr && !saturation.floats && !saturation.integers &&
@@ -94,7 +119,7 @@ void belay_reg_compute_two(belay_reg_form first, void* dst0, belay_reg_form seco
 
 void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* src, const belay_mask* mask) {
   Core& core = CoreInVectorFunction();
-  ++core.vector_unit().plain_operations;
+  if (core.observed) CountOperation(core.vector_unit(), &RegisterWork::plain, dst, src, nullptr);
   Saturation saturation = core.vector.saturation;
   if (!saturation.is_global) saturation.floats = saturation.casts = (conversion.flags & BELAY_REG_SATURATES) != 0;
   const auto dst_type = static_cast<DataType>(conversion.dst_type);
@@ -112,7 +137,7 @@ void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* s
 
 void belay_reg_carry(bool subtracts, belay_mask* carry, void* dst, const void* a, const void* b,
                      const belay_mask* carry_in, const belay_mask* mask) {
-  ++CoreInVectorFunction().vector_unit().plain_operations;
+  CountOperation(CoreInVectorFunction().vector_unit(), &RegisterWork::plain, dst, a, b);
   AddWithCarry(subtracts, *carry, dst, a, b, carry_in, *mask);
 }
 
@@ -147,6 +172,6 @@ void belay_reg_clear_squeezed_bytes() { Core::Current().vector_unit().stored_byt
 
 void belay_reg_barrier(uint8_t earlier, uint8_t later) {
   VectorUnit& unit = CoreInVectorFunction().vector_unit();
-  ++unit.transfers;
+  ++unit.work.barriers;
   if (unit.unobserved_end == 0) Issue(LocalBarrier{earlier, later});
 }

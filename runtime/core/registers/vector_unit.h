@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include "runtime/isa/work.h"
 
 namespace belay::detail {
 
@@ -17,8 +18,10 @@ struct VectorUnit {
   uint32_t depth;
   /// An access to UB that ends by this offset needs no descriptor. 0 while an observer wants to see each one.
   uint32_t unobserved_end;
-  /// Since the function began.
-  uint64_t plain_operations, iterative_operations, transfers;
+  /// Since the function began. Operations are counted only on a core that is observed.
+  RegisterWork work;
+  uint64_t operations;
+  const void* last_result;
   /// The AR register, and the size of the squeezed data that the next store adds to it.
   uint32_t stored_bytes, squeezed_bytes;
 };

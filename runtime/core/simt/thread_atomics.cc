@@ -68,6 +68,13 @@ uint64_t ThreadAtomic(Op op, DataType type, uint32_t count, const volatile void*
                                  : core.run().allocations().Covers(at.host, bytes);
   if (!is_known || number % bytes != 0 || core.run().shows_every_access())
     Issue(ThreadAccess{AccessMode::kAtomic, at, bytes, core.is_in_thread() ? ThreadRank() : 0, bytes});
+  if (core.observed && core.is_in_thread() && core.threads().watcher() != nullptr) [[unlikely]] {
+    // The vendor's example of atomics says that this form has an instruction of its own.
+    const bool may_merge = std::exchange(current_thread.discards_result, false) && op == Op::kAdd && bytes <= 4;
+    core.BeginInstruction(__builtin_frame_address(0));
+    core.threads().watcher()->OnThreadAccess(core, {AccessMode::kAtomic, at, bytes, ThreadRank()},
+                                             __builtin_return_address(0), may_merge);
+  }
   if (is_in_ub && bytes == 8) Fail(FindingKind::kBadParameter, "UB has no atomics on 64 bits");
 
   switch (type) {

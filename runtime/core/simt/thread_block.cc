@@ -66,8 +66,13 @@ bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   shape_ = shape, index_ = IndexOf(core_.place.block, grid), grid_ = grid;
   loop_ = loop, closure_ = closure;
   count_ = shape.x * shape.y * shape.z;
-  // The threads of a warp start together.
-  work_ = CeilDivide<uint32_t>(count_, warpSize);
+  watcher_ = nullptr;
+  for (CoreObserver* observer : core_.run().observers()) {
+    if (watcher_ == nullptr) watcher_ = observer->thread_watcher();
+  }
+  operations_.assign(watcher_ != nullptr ? RoundUpTo<uint32_t>(count_, warpSize) : 0, 0);
+  threads_at_barriers_ = 0;
+  current_thread.is_traced = false;
   // A fault has cut the last block short, or this is the first.
   if (waiting_ != 0 || threads_.empty()) warps_ = {}, arrivals_ = {};
   if (threads_.size() < count_) threads_.resize(count_);
@@ -80,7 +85,9 @@ bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   may_step_aside_ = true, steps_aside_ = false;
   Finish();
   may_step_aside_ = false;
-  if (core_.observed) Issue(ThreadEvent{ThreadEvent::Kind::kBlockEnd, 0, count_, work_});
+  if (core_.observed)
+    Issue(ThreadEvent{ThreadEvent::Kind::kBlockEnd, 0, count_, OperationsOfWarps(), threads_at_barriers_,
+                      current_thread.is_traced});
   return std::exchange(steps_aside_, false);
 }
 
@@ -164,25 +171,38 @@ void ThreadBlock::Resume(uint32_t number) {
 void ThreadBlock::Enter() {
   blockIdx = index_, blockDim = shape_, gridDim = grid_;
   current_thread.count = count_;
-  current_thread.turns = 0;
+  current_thread.operations = 0;
   suspended_ = kMaxThreads;
   core_.RunInner(fiber_);
   current_thread.count = 0;
-  work_ += current_thread.turns;
-  if (suspended_ != kMaxThreads) fiber_.Save(threads_[suspended_].frames);
+  if (suspended_ == kMaxThreads) return;
+  CollectOperations(suspended_);
+  fiber_.Save(threads_[suspended_].frames);
+}
+
+void ThreadBlock::CollectOperations(uint32_t thread) {
+  if (watcher_ != nullptr) operations_[thread] += std::exchange(current_thread.operations, 0);
+}
+
+uint64_t ThreadBlock::OperationsOfWarps() const {
+  uint64_t sum = 0;
+  for (size_t first = 0; first < operations_.size(); first += warpSize)
+    sum += std::ranges::max(std::span(operations_).subspan(first, warpSize));
+  return sum;
 }
 
 bool ThreadBlock::StartNext() {
   has_progressed_ = true;
   if (std::exchange(has_thread_, true)) {
     Show({ThreadEvent::Kind::kThreadEnd, ThreadRank()});
+    CollectOperations(ThreadRank());
     // One that has waited leaves its stack to the others that have.
     if (current_thread.row_end == 0) return false;
     next_ = ThreadRank() + 1;
   }
   if (next_ == count_) return false;
   threadIdx = IndexOf(next_, shape_);
-  current_thread.row_end = is_observed_ ? threadIdx.x + 1 : shape_.x;
+  current_thread.row_end = is_observed_ || watcher_ != nullptr ? threadIdx.x + 1 : shape_.x;
   current_thread.place.depth = 0;
   return true;
 }
@@ -201,7 +221,7 @@ void ThreadBlock::Wait(uint32_t Warp::* state) {
 
 const WarpValues& ThreadBlock::Converge(uint64_t value, bool is_fence) {
   const uint32_t thread = ThreadRank();
-  ++work_;
+  ++current_thread.operations;
   offered_[thread] = value;
   Wait(is_fence ? &Warp::fencing : &Warp::converging);
   return warps_[thread / warpSize].shared;
@@ -214,7 +234,7 @@ uint32_t& ThreadBlock::ArrivalsAt(uint32_t first, uint32_t size) {
 
 void ThreadBlock::Sync(uint32_t size) {
   const uint32_t thread = ThreadRank(), first = size == 0 ? 0 : thread / size * size, count = size == 0 ? count_ : size;
-  ++work_;
+  ++threads_at_barriers_;
   Show({ThreadEvent::Kind::kArrival, thread, size});
   if (uint32_t& arrivals = ArrivalsAt(first, size); ++arrivals < count) {
     Wait(&Warp::at_barrier);

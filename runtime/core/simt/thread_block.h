@@ -12,6 +12,7 @@
 
 #include "belay/core/threads.h"
 #include "runtime/core/fiber.h"
+#include "runtime/core/simt/thread_watcher.h"
 #include "runtime/isa/thread_steps.h"
 #include "runtime/report/call_stack.h"
 
@@ -52,6 +53,9 @@ class ThreadBlock {
   /// The core's polls have run out. Lets other threads run if this one has used them all.
   void YieldIfSpinning();
 
+  /// Null unless the profiler is on.
+  ThreadWatcher* watcher() const { return watcher_; }
+
   /// "thread 3 of block 7", in the shapes of this block and its grid.
   std::string NameThread(uint32_t thread, uint32_t block) const;
   /// Where a thread spins, while the core has yielded because of that.
@@ -82,6 +86,9 @@ class ThreadBlock {
   /// From a thread: sets its bit in one of its warp's states, and returns once it is resumed.
   void Wait(uint32_t Warp::* state);
   void Stall();
+  /// Adds what has been counted since the last call to the work of this thread.
+  void CollectOperations(uint32_t thread);
+  uint64_t OperationsOfWarps() const;
   [[noreturn]] void FailAtBarrier();
   void Show(const ThreadEvent& event) const;
 
@@ -106,7 +113,9 @@ class ThreadBlock {
   bool has_thread_ = false;
   bool has_progressed_ = false, has_polled_ = false, is_stalled_ = false;
   bool may_step_aside_ = false, steps_aside_ = false;
-  uint64_t work_ = 0;
+  ThreadWatcher* watcher_ = nullptr;
+  std::vector<uint64_t> operations_;  ///< Of each thread. It is kept only for a watcher.
+  uint64_t threads_at_barriers_ = 0;
   CallStack spinning_calls_;
 };
 

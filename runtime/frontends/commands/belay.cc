@@ -114,6 +114,24 @@ void AddNewCommand(CLI::App& app) {
       [request] { Exec({ProjectRunner(), "new", request->name, request->definition, request->folder, request->soc}); });
 }
 
+void AddCalibrateCommand(CLI::App& app) {
+  CLI::App* command = app.add_subcommand("calibrate", "Fit the profiler's constants to times measured on a device");
+  const auto add = [command](const char* name, const char* value_name, const std::string& help) {
+    return command->add_option(name, help)->type_name(value_name);
+  };
+  const std::vector<const CLI::Option*> options = {
+      add("table", "", "A CSV file of recordings and times, or op_summary.csv of the vendor's profiler")->required(),
+      add("--recordings", "DIR", "Where belay profile --record wrote; by default the table's folder"),
+      add("--costs", "FILE", "The constants to start from, in place of Belay's own"),
+      add("--out", "FILE", "Where to write the new constants")->default_str("belay-costs.json"),
+      add("--report", "FILE", "Also write the table with each row's estimates")};
+  command->callback([options] {
+    Command arguments = {Installation::Get().library_folder / "belay/belay-calibrate"};
+    for (const CLI::Option* option : options) arguments.push_back(option->as<std::string>());
+    Exec(arguments);
+  });
+}
+
 CLI::App* AddTestCommand(CLI::App& app, Command& options, Variables& variables) {
   CLI::App* test = app.add_subcommand("test", "Run the test cases that operators carry")->allow_extras();
   test->footer(R"(belay test PATH... [OPTIONS]
@@ -160,6 +178,7 @@ void Main(int argc, char** argv) {
   check->remove_option(check->get_option("--check"));
   AddSettings(*profile, Scope::kProfile, variables);
   profile->get_option("--threshold")->needs("--baseline");
+  AddCalibrateCommand(app);
   AddNewCommand(app);
   AddPackageCommand(app);
   uint32_t ranks = 0;

@@ -21,6 +21,7 @@ Compiles and links Ascend C (.asc, .cce, .cpp, .cc) to run on the CPU.
   --npu-soc=PART        the chip, by the name of a part such as Ascend910B1
   --cce-auto-sync=off   tell the checker that the device's compiler adds no synchronisation
   --sanitizer           refuse what the device's compiler refuses, and let the checker see raw pointers
+  --profile             let the profiler see the loads and stores of SIMT threads
   --cover               let BELAY_COVER count the lines and branches of device code
   -v                    print each command that is run
 

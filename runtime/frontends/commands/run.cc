@@ -31,6 +31,7 @@ void RunProgram(const Supervisor& supervisor, Command build_arguments, const Com
   if (options.goal != Goal::kProgram || !options.output.empty())
     throw Error("this command builds a program and runs it; use belay-cc for other outputs");
   if (supervisor.settings().checks()) build_arguments.emplace_back("--sanitizer");
+  if (supervisor.settings().profiles()) build_arguments.emplace_back("--profile");
   if (!supervisor.settings().cover.empty()) build_arguments.emplace_back("--cover");
   const std::string built = FindBuiltProgram(options);
   Command command = {!built.empty() ? built : BuildThroughCache(build_arguments).string()};

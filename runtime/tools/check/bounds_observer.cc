@@ -43,7 +43,8 @@ class BoundsObserver final : public CheckObserver {
 
   void OnCoreBegin(const Core& core) override { states_[core] = {}; }
 
-  void OnBuffer(const Core& core, uint32_t offset, uint32_t bytes) override {
+  void OnBuffer(const Core& core, Memory memory, uint32_t offset, uint32_t bytes) override {
+    if (memory != Memory::kUb) return;
     std::map<uint64_t, uint64_t>& buffers = states_[core].buffers;
     if (bytes == 0) return buffers.clear();
     buffers[offset + bytes] = offset;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/tools/profile/costs_file.h"
 #include "runtime/tools/profile/kernel_profile.h"
 
 namespace belay::detail::profile {
@@ -18,6 +19,7 @@ class Adviser {
   std::vector<Advice> Run() && {
     if (profile_.lines.empty()) return {};
     AdviseTransfers();
+    AdviseThreads();
     // Nothing else relieves a memory system that is busy throughout.
     const double floor = timing_.overhead + std::max(timing_.traffic.memory_busy, timing_.traffic.l2_busy);
     if (timing_.cycles - floor >= kLeastGain * timing_.cycles) {
@@ -31,19 +33,21 @@ class Adviser {
   }
 
  private:
-  /// The sites that `picks` accepts, the busiest first.
+  /// The sites that `picks` accepts, the busiest first. Those within a routine or Matmul are not the kernel's to
+  /// change.
   template <typename Predicate>
   std::vector<SiteId> SitesWhere(Predicate picks) const {
     std::vector<SiteId> picked;
     for (size_t site = 0; site < timing_.sites.size(); ++site) {
-      if (timing_.sites[site].instructions != 0 && picks(timing_.sites[site])) picked.push_back(site);
+      const SiteTotals& totals = timing_.sites[site];
+      if (totals.instructions != 0 && !totals.is_of_library && picks(totals)) picked.push_back(site);
     }
     std::ranges::sort(picked, std::greater(), [&](SiteId site) { return timing_.sites[site].busy; });
     return picked;
   }
 
   double GainOf(const WhatIf& change) const {
-    return timing_.cycles - Time(recording_, CostsOf(profile_.part->arch), 0, change).cycles;
+    return timing_.cycles - Time(recording_, CostsOf(profile_.part->arch), {.what_if = change}).cycles;
   }
 
   void Add(const char* kind, SourceFrame place, std::string text, double gain) {
@@ -61,7 +65,7 @@ class Adviser {
       return site.pipe == Pipe::kMte2 && site.instructions >= kLeastTiles * recording_.blocks;
     });
     if (tiled.empty() || core.overlap >= std::min(loads, computes) / 10) return;
-    Add("no-overlap", PlaceOf(sites_, tiled.front()),
+    Add("no-overlap", PlaceOf(recording_, sites_, tiled.front()),
         "copying and computing take turns; give each tile two buffers, so that the next one loads while this one "
         "computes",
         GainOf({.pipes_never_wait = true}));
@@ -70,7 +74,7 @@ class Adviser {
   void AdviseTransfers() {
     constexpr uint64_t kShortRunBytes = 512, kShortCopyBytes = 4 * kKiB;
     const std::vector<SiteId> poor = SitesWhere([&](const SiteTotals& site) {
-      return site.bytes != 0 && site.instructions > recording_.blocks &&
+      return site.pipe != Pipe::kVector && site.bytes != 0 && site.instructions > recording_.blocks &&
              (2 * site.unaligned_transfers > site.instructions || site.bytes < site.runs * kShortRunBytes ||
               site.bytes < site.instructions * kShortCopyBytes);
     });
@@ -85,19 +89,42 @@ class Adviser {
         : copy_bytes < kShortCopyBytes
             ? fmt::format("these copies move {} bytes each; move 16 KiB or more at once", copy_bytes)
             : fmt::format("these copies move rows of {} bytes; make the rows 512 bytes or longer", run_bytes);
-    Add(is_unaligned ? "unaligned-transfers" : "small-transfers", PlaceOf(sites_, poor.front()), text,
+    Add(is_unaligned ? "unaligned-transfers" : "small-transfers", PlaceOf(recording_, sites_, poor.front()), text,
         GainOf({.ideal_transfers = poor}));
   }
 
-  void AdviseBanks() {
-    const auto worst = std::ranges::max_element(timing_.sites, {}, &SiteTotals::bank_conflicts);
+  /// The site that loses most to one cause, if all sites together lose enough to it.
+  std::optional<SiteId> WorstBy(double SiteTotals::* loss) const {
     double all = 0;
-    for (const SiteTotals& site : timing_.sites) all += site.bank_conflicts;
-    if (all < kLeastGain * timing_.cycles) return;
-    Add("bank-conflict", PlaceOf(sites_, worst - timing_.sites.begin()),
-        fmt::format("operands meet in the banks of UB, which takes {:.0f}% of this call's time; shift one by 256 "
-                    "bytes, and avoid block strides that are multiples of 8",
-                    100 * worst->bank_conflicts / worst->busy),
+    for (const SiteTotals& site : timing_.sites) all += site.*loss;
+    if (all < kLeastGain * timing_.cycles) return std::nullopt;
+    return std::ranges::max_element(timing_.sites, {}, loss) - timing_.sites.begin();
+  }
+
+  void AdviseThreads() {
+    if (const std::optional<SiteId> site = WorstBy(&SiteTotals::scattering)) {
+      Add("scattered-threads", PlaceOf(recording_, sites_, *site),
+          "the threads of a warp reach far apart in global memory; let neighbouring threads use neighbouring elements, "
+          "through a tile in UB if need be",
+          GainOf({.threads_adjoin = true}));
+    }
+    if (const std::optional<SiteId> site = WorstBy(&SiteTotals::atomics)) {
+      Add("contended-atomics", PlaceOf(recording_, sites_, *site),
+          "these atomics queue for the same memory; combine the values in the warp or in UB first, and leave the "
+          "result unused where you can",
+          GainOf({.no_contended_atomics = true}));
+    }
+  }
+
+  void AdviseBanks() {
+    const std::optional<SiteId> site = WorstBy(&SiteTotals::bank_conflicts);
+    if (!site) return;
+    const SiteTotals& worst = timing_.sites[*site];
+    Add("bank-conflict", PlaceOf(recording_, sites_, *site),
+        fmt::format("operands meet in the banks of UB, which takes {:.0f}% of this call's time; {}",
+                    100 * std::min(worst.bank_conflicts / worst.busy, 1.0),
+                    worst.is_of_threads ? "pad the rows, so that the threads of a warp use different banks"
+                                        : "shift one by 256 bytes, and avoid block strides that are multiples of 8"),
         GainOf({.no_bank_conflicts = true}));
   }
 
@@ -112,7 +139,7 @@ class Adviser {
     if (needless.empty()) return;
     const SiteId most_frequent =
         *std::ranges::max_element(needless, {}, [&](SiteId site) { return timing_.sites[site].instructions; });
-    Add("needless-barrier", PlaceOf(sites_, most_frequent),
+    Add("needless-barrier", PlaceOf(recording_, sites_, most_frequent),
         "no instruction depends on this PIPE_ALL barrier; remove it, and confirm with belay check",
         GainOf({.dropped_barriers = needless}));
   }

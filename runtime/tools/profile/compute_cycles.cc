@@ -130,7 +130,7 @@ Compute OnVectorPipe(const Footprint& footprint, const DocumentedRates& rates) {
   }
   const bool is_arithmetic = footprint.flow != Flow::kPermute && read_bytes != 0;
   return {static_cast<float>(cycles), static_cast<float>(std::max(0.0, banks.cycles() * repeats - cycles)),
-          is_arithmetic ? Saturated(lanes * passes) : 0, work.effort};
+          is_arithmetic ? Saturated(lanes * passes) : 0};
 }
 
 double BytesPerCycle(Pipe pipe, Memory to, const DocumentedRates& rates) {
@@ -145,18 +145,12 @@ double BytesPerCycle(Pipe pipe, Memory to, const DocumentedRates& rates) {
 Compute ComputeOf(const Footprint& footprint, const DocumentedRates& rates) {
   const Work& work = footprint.work;
   const auto steps = static_cast<double>(work.steps);
-  constexpr double kFloatLanes = double{kRepeatBytes} / sizeof(float);
-  if (work.effort == Effort::kRegisters || work.effort == Effort::kThreads) {
-    const auto iterative_steps = static_cast<double>(work.iterative_steps);
-    return {static_cast<float>(steps), static_cast<float>(iterative_steps * kFloatLanes / rates.iterative_lanes),
-            Saturated((steps + iterative_steps) * (work.effort == Effort::kRegisters ? kFloatLanes : 1)), work.effort};
-  }
   if (footprint.pipe == Pipe::kVector) return OnVectorPipe(footprint, rates);
   if (footprint.pipe == Pipe::kCube) {
     const uint32_t depth =
         footprint.accesses().empty() ? 0 : 8 * kBlockBytes / footprint.accesses().front().element_bits;
     return {static_cast<float>(steps * (work.effort == Effort::kFloatProduct ? rates.float_product_cycles : 1)), 0,
-            Saturated(2 * steps * kFractalProducts * depth), work.effort};
+            Saturated(2 * steps * kFractalProducts * depth)};
   }
   // A move between on-chip memories.
   double cycles = 0, product_bytes = 0;
@@ -165,7 +159,7 @@ Compute ComputeOf(const Footprint& footprint, const DocumentedRates& rates) {
     if (access.start.memory == Memory::kL0C) product_bytes += bytes;
     if (access.writes()) cycles += bytes / BytesPerCycle(footprint.pipe, access.start.memory, rates);
   }
-  return {static_cast<float>(std::max(cycles, product_bytes / kRepeatBytes)), 0, 0, Effort::kStream};
+  return {static_cast<float>(std::max(cycles, product_bytes / kRepeatBytes)), 0, 0};
 }
 
 }  // namespace belay::detail::profile

@@ -15,7 +15,6 @@ constexpr uint64_t kCacheLineBytes = 64;
 constexpr uint64_t kLargestFlagBytes = 64;
 constexpr size_t kFlagWriteSlots = 4093;
 constexpr size_t kMostPolls = 8;
-constexpr size_t kMostWrittenRanges = 2000;
 constexpr size_t kMostFlaggedRanges = 8;
 /// Round guesses for a turn of a collective, which no measurement backs.
 constexpr double kLinkLatencyUs = 10, kLinkBytesPerUs = 100'000;
@@ -63,13 +62,65 @@ CoreRecorder::CoreRecorder(LaunchNotes& launch, const Core& core)
       core_(core),
       place_(core.place),
       number_(launch.recording.NumberOf(place_.kind, place_.index())),
-      rates_(CostsOf(core.arch).rates),
+      rates_(RatesOf(core.arch)),
       tape_(launch.recording.store, launch.recording.tapes[number_]),
       dependences_(core.arch, place_.kind, core.run().plan().kernel.auto_sync) {}
 
 void CoreRecorder::Add(const Footprint& footprint, SiteId site) {
-  site_ = site;
+  UseSite(site);
   std::visit([&](const auto& control) { On(control, footprint); }, footprint.control);
+}
+
+void CoreRecorder::UseSite(SiteId site) {
+  site_ = site;
+  std::vector<bool>& has_site = launch_.recording.has_site;
+  if (site >= has_site.size()) has_site.resize(site + 1);
+  has_site[site] = true;
+}
+
+void CoreRecorder::AddBuffer(Memory memory, uint32_t offset, uint32_t bytes, SiteId site) {
+  UseSite(site);
+  if (place_.block == 0) launch_.recording.first_block_memory.AddBuffer({memory, offset, offset + bytes, site});
+  Append(Pipe::kScalar, BufferSetup{}, Issuer::kImplied);
+}
+
+void CoreRecorder::NoteUseByThread(const ThreadAccess& access, SiteId site) {
+  const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.at.host));
+  memory_use_.Add(access.at.memory, begin, access.bytes);
+  if (place_.block == 0 && access.mode != AccessMode::kRead)
+    launch_.recording.first_block_memory.AddWrite({access.at.memory, begin, begin + access.bytes, site});
+}
+
+void CoreRecorder::On(const VectorFunctionEnd* end, const Footprint& footprint) {
+  NoteKind(KernelKind::kRegisters);
+  NoteAccesses(footprint);
+  Append(Pipe::kVector, end->work);
+}
+
+void CoreRecorder::On(const ThreadEvent* event, const Footprint& footprint) {
+  if (event->kind != ThreadEvent::Kind::kBlockEnd) return;
+  NoteKind(KernelKind::kSimt);
+  launch_.recording.has_untraced_threads |= !event->is_traced;
+  NoteAccesses(footprint);
+  const SiteId function = site_;
+  const WarpTraffic::Totals totals = warps_ != nullptr ? warps_->Take() : WarpTraffic::Totals{};
+  // What the shared memory system serves comes first, and goes on beside the work of the core.
+  for (const auto& [site, action] : totals.shared) {
+    UseSite(site);
+    Append(Pipe::kVector, action, Issuer::kImplied);
+  }
+  UseSite(function);
+  Append(Pipe::kVector,
+         WarpSteps{.steps = static_cast<float>(event->work),
+                   .barriers = static_cast<float>(event->threads_at_barriers) / static_cast<float>(event->count),
+                   .warps = CeilDivide<uint32_t>(event->count, warpSize),
+                   .loads_in_a_row = totals.loads_in_a_row});
+  for (const auto& [site, accesses] : totals.of_core) {
+    UseSite(site);
+    Append(Pipe::kVector, accesses, Issuer::kImplied);
+  }
+  UseSite(function);
+  Append(Pipe::kVector, Drain{}, Issuer::kImplied);
 }
 
 void CoreRecorder::Finish() {
@@ -82,12 +133,16 @@ void CoreRecorder::Finish() {
 
 void CoreRecorder::Append(Pipe pipe, const decltype(Op::action)& action, Issuer issuer) {
   if (!scalars_.empty()) FlushScalars();
-  tape_.Append({.site = site_, .pipe = pipe, .is_implied = issuer == Issuer::kImplied, .action = action});
+  if (issuer == Issuer::kKernel && core_.origin != Origin::kKernel)
+    issuer = core_.origin == Origin::kRoutine  ? Issuer::kRoutine
+             : core_.origin == Origin::kMatmul ? Issuer::kMatmul
+                                               : Issuer::kImplied;
+  tape_.Append({.site = site_, .pipe = pipe, .issuer = issuer, .action = action});
 }
 
 [[gnu::noinline]] void CoreRecorder::FlushScalars() {
   for (const auto& [site, accesses] : scalars_)
-    tape_.Append({.site = site, .pipe = Pipe::kScalar, .is_implied = true, .action = accesses});
+    tape_.Append({.site = site, .pipe = Pipe::kScalar, .issuer = Issuer::kImplied, .action = accesses});
   scalars_.clear();
 }
 
@@ -123,11 +178,10 @@ void CoreRecorder::NoteAccesses(const Footprint& footprint) {
   for (const Access& access : footprint.accesses()) {
     const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
     if (access.start.memory == Memory::kGlobal || begin >= kWorkingSpaceOffset) continue;
-    memory_use_.Add(access);
-    if (place_.block != 0 || !access.writes() || footprint.pipe == Pipe::kScalar ||
-        launch_.written.size() == kMostWrittenRanges)
-      continue;
-    launch_.written.insert({access.start.memory, begin, static_cast<uint32_t>(begin + access.extent), site_});
+    memory_use_.Add(access.start.memory, begin, access.extent);
+    if (place_.block == 0 && access.writes())
+      launch_.recording.first_block_memory.AddWrite(
+          {access.start.memory, begin, static_cast<uint32_t>(begin + access.extent), site_});
   }
 }
 
@@ -139,7 +193,7 @@ void CoreRecorder::On(std::monostate /*control*/, const Footprint& footprint) {
   if (footprint.work.steps + footprint.work.iterative_steps == 0 &&
       std::ranges::all_of(accesses, [](const Access& access) { return access.mode == AccessMode::kClobber; }))
     return;
-  launch_.recording.has_threads |= footprint.work.effort == Effort::kThreads;
+  if (pipe == Pipe::kCube) NoteKind(KernelKind::kCube);
   for (const Access& access : accesses) {
     if (is_global(access) && !access.writes()) AwaitFlagWrite(access, pipe);
   }
@@ -183,6 +237,9 @@ void CoreRecorder::AppendTransfers(const Access& access, Pipe pipe, bool& contin
   if (shape.run_bytes > UINT32_MAX || shape.inner.count > UINT32_MAX) {
     throw std::system_error(EOVERFLOW, std::generic_category(), "one instruction moves more than 4 GiB; split it");
   }
+  Transfer::Path path = Transfer::Path::kPlain;
+  if (place_.kind == CoreKind::kCube && !access.writes())
+    path = core_.origin == Origin::kStaging ? Transfer::Path::kPrefetched : Transfer::Path::kToL1;
   for (uint64_t k = 0; k < shape.outer.count; ++k) {
     for (uint64_t j = 0; j < shape.middle.count; ++j) {
       const uint64_t address =
@@ -193,7 +250,8 @@ void CoreRecorder::AppendTransfers(const Access& access, Pipe pipe, bool& contin
                                  .runs = static_cast<uint32_t>(shape.inner.count),
                                  .writes = access.writes(),
                                  .bypasses_l2 = access.start.bypasses_l2,
-                                 .continues = continues};
+                                 .continues = continues,
+                                 .path = path};
       Append(pipe, transfer, continues ? Issuer::kImplied : Issuer::kKernel);
       continues = true;
     }
@@ -292,6 +350,7 @@ void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
 [[gnu::flatten]] void CoreRecorder::Add(const SetEvent& set) {
   site_ = kEventSite;
   dependences_.Release(ChannelOf(KeyOf(set.event)), set.event.from);
+  if (core_.origin == Origin::kStaging) return;
   Send(set.event.from, KeyOf(set.event), Issuer::kKernel);
 }
 
@@ -299,7 +358,7 @@ void CoreRecorder::On(const CacheFlush& flush, const Footprint& /*footprint*/) {
   site_ = kEventSite;
   const Channel channel = ChannelOf(KeyOf(wait.event));
   dependences_.Acquire(channel, wait.event.to);
-  Append(wait.event.to, Await{.channel = channel});
+  if (core_.origin != Origin::kStaging) Append(wait.event.to, Await{.channel = channel});
 }
 
 void CoreRecorder::On(const MutexStep& step, const Footprint& /*footprint*/) {

@@ -4,14 +4,15 @@
 #include <deque>
 #include <limits>
 #include <optional>
-#include <set>
 
 #include "runtime/core/core.h"
 #include "runtime/core/cross_core_flags.h"
+#include "runtime/isa/register_access.h"
 #include "runtime/tools/profile/chip_costs.h"
 #include "runtime/tools/profile/dependences.h"
 #include "runtime/tools/profile/memory_use.h"
 #include "runtime/tools/profile/recording.h"
+#include "runtime/tools/profile/warp_traffic.h"
 
 namespace belay::detail::profile {
 
@@ -40,7 +41,6 @@ struct LaunchNotes {
   std::map<std::pair<uint32_t, Channel>, uint32_t> announced_rounds;        ///< By the first sender.
   std::map<std::array<uint32_t, 3>, uint32_t> messages_taken;               ///< By sender, receiver and channel.
   std::vector<FlagWrite> flag_writes;                                       ///< By a hash of the address.
-  std::set<WrittenRange> written;
 };
 
 class CoreRecorder {
@@ -51,6 +51,14 @@ class CoreRecorder {
   /// Events are recorded without their sites.
   void Add(const SetEvent& set);
   void Add(const WaitEvent& wait);
+  void AddBuffer(Memory memory, uint32_t offset, uint32_t bytes, SiteId site);
+  /// `site` is called only for the first access that the instruction makes in a SIMT function.
+  template <typename FindSite>
+  void AddThreadAccess(const ThreadAccess& access, const void* instruction, bool may_merge, FindSite site) {
+    if (warps_ == nullptr) warps_ = std::make_unique<WarpTraffic>();
+    if (!warps_->Add(access, instruction)) warps_->AddFirst(access, instruction, may_merge, site());
+    if (access.at.memory != Memory::kGlobal) NoteUseByThread(access, warps_->last_site());
+  }
   void Finish();
 
  private:
@@ -69,12 +77,11 @@ class CoreRecorder {
     Await signal;
   };
 
-  /// Who asks for an op. One that the hardware or the compiler implies costs the scalar unit nothing.
-  enum class Issuer : uint8_t { kKernel, kImplied };
-
   void On(std::monostate, const Footprint& footprint);
   /// A step of a vector or SIMT function, of which only the end carries work.
-  void On(const void* /*step*/, const Footprint& footprint) { On(std::monostate{}, footprint); }
+  void On(const void* /*step*/, const Footprint& /*footprint*/) {}
+  void On(const VectorFunctionEnd* end, const Footprint& footprint);
+  void On(const ThreadEvent* event, const Footprint& footprint);
   void On(const ServerStep* step, const Footprint& footprint);
   void On(const ScalarAccess& access, const Footprint& footprint);
   void On(const CacheFlush& flush, const Footprint& footprint);
@@ -88,6 +95,9 @@ class CoreRecorder {
   void On(const ReceiveMessage& message, const Footprint& footprint);
 
   void Append(Pipe pipe, const decltype(Op::action)& action, Issuer issuer = Issuer::kKernel);
+  void UseSite(SiteId site);
+  void NoteKind(KernelKind kind) { launch_.recording.kind = std::max(launch_.recording.kind, kind); }
+  void NoteUseByThread(const ThreadAccess& access, SiteId site);
   void FlushScalars();
   Channel ChannelOf(uint32_t key);
   /// Sends a signal, and returns the wait for it.
@@ -118,6 +128,7 @@ class CoreRecorder {
   std::array<std::pair<Pipe, std::optional<Await>>, kMutexCount> mutexes_ = {};
   /// The server and the turn of the last Wait.
   std::pair<const void*, uint32_t> last_wait_;
+  std::unique_ptr<WarpTraffic> warps_;  ///< Made when a thread first touches memory.
   std::vector<Poll> polls_;
   std::vector<FlaggedRange> flagged_;
 };

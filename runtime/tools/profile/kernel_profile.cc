@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include "runtime/tools/profile/costs_file.h"
 
 namespace belay::detail::profile {
 namespace {
@@ -10,16 +11,15 @@ namespace {
 void AddPipes(KernelProfile& profile) {
   for (const CoreKind kind : {CoreKind::kCube, CoreKind::kVector}) {
     const uint32_t cores = profile.CoresOf(kind);
-    PerPipe busy = {};
+    const PerPipe busy = MeanBusyCycles(profile.timing, kind);
+    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+      if (busy[pipe] != 0) profile.pipes.push_back({kind, static_cast<Pipe>(pipe), profile.UsOf(busy[pipe])});
+    }
     double active = 0, longest = 0;
     for (const CoreTotals& core : profile.timing.cores) {
       if (core.kind != kind) continue;
-      std::ranges::transform(busy, core.busy, busy.begin(), std::plus());
       active += core.active;
       longest = std::max(longest, core.active);
-    }
-    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
-      if (busy[pipe] != 0) profile.pipes.push_back({kind, static_cast<Pipe>(pipe), profile.UsOf(busy[pipe] / cores)});
     }
     // The cores of a kind that returns at once are not worth comparing.
     if (longest > (profile.timing.cycles - profile.timing.overhead) / 2 && active != 0) {
@@ -45,55 +45,110 @@ std::string BoundOf(const Timing& timing) {
   return NameOf(busiest);
 }
 
-void AddLines(KernelProfile& profile, SiteTable& sites) {
+/// Gives each site its call and its line, in the order in which the lines first appear.
+void NameSites(KernelProfile& profile, const Recording& recording, SiteTable& sites) {
+  std::map<std::pair<std::string, int>, uint32_t> numbers;
+  profile.sites.resize(recording.has_site.size());
+  for (size_t site = 0; site < profile.sites.size(); ++site) {
+    if (!recording.has_site[site]) continue;
+    SourceFrame place = PlaceOf(recording, sites, site);
+    const auto [number, is_new] = numbers.try_emplace({place.file, place.line}, profile.lines.size());
+    if (is_new) profile.lines.push_back({std::move(place)});
+    profile.sites[site] = {site == kEventSite ? "events" : sites.CallAt(site), number->second};
+  }
+}
+
+void TimeLine(KernelProfile& profile, uint32_t number) {
+  LineCost& line = profile.lines[number];
+  for (const CoreKind kind : {CoreKind::kCube, CoreKind::kVector}) {
+    PerPipe busy = {};
+    double cycles = 0, cores = 0;
+    for (size_t core = 0; core < profile.timing.cores.size(); ++core) {
+      const LineTime& time = profile.timing.lines[core][number];
+      if (profile.timing.cores[core].kind != kind || time.total() == 0) continue;
+      std::ranges::transform(busy, time.busy, busy.begin(), std::plus());
+      cycles += time.total();
+      ++cores;
+    }
+    if (cores == 0 || profile.UsOf(cycles / cores) <= line.us) continue;
+    line.us = profile.UsOf(cycles / cores);
+    line.pipe = static_cast<Pipe>(std::ranges::max_element(busy) - busy.begin());
+  }
+}
+
+void AddCallsToLines(KernelProfile& profile) {
   const std::vector<SiteTotals>& totals = profile.timing.sites;
-  std::map<std::tuple<std::string, int, std::string, Pipe>, std::pair<LineCost, std::vector<SiteId>>> lines;
-  for (size_t id = 0; id < totals.size(); ++id) {
-    const SiteTotals& site = totals[id];
-    profile.instructions += site.instructions;
-    if (site.instructions == 0 || (id == kEventSite && site.busy == 0)) continue;
-    const SourceFrame place = PlaceOf(sites, id);
-    auto& [line, ids] = lines[{place.file, place.line, sites.CallAt(id), site.pipe}];
-    const auto cores = std::ranges::count_if(profile.timing.cores,
-                                             [&](const CoreTotals& core) { return core.busy[Index(site.pipe)] != 0; });
-    line = {place,
-            sites.CallAt(id),
-            site.pipe,
-            line.instructions + site.instructions,
-            line.bytes + site.bytes,
-            line.us + profile.UsOf(site.busy + site.scalar) /
-                          static_cast<double>(cores != 0 ? cores : std::ssize(profile.timing.cores))};
-    ids.push_back(id);
+  std::vector<SiteId> ranked(std::min(totals.size(), profile.sites.size()));
+  std::iota(ranked.begin(), ranked.end(), 0);
+  std::ranges::sort(ranked, {},
+                           [&](SiteId site) { return std::pair(-totals[site].busy - totals[site].scalar, site); });
+  for (const SiteId site : ranked) {
+    const auto& [call, number] = profile.sites[site];
+    if (totals[site].instructions == 0) continue;
+    LineCost& line = profile.lines[number];
+    profile.instructions += totals[site].instructions;
+    line.instructions += totals[site].instructions;
+    if (std::ranges::count(line.calls, call) == 0) line.calls.push_back(call);
   }
-  std::vector<const std::pair<LineCost, std::vector<SiteId>>*> ranked;
-  ranked.reserve(lines.size());
-  for (const auto& [key, line] : lines) ranked.push_back(&line);
-  std::ranges::sort(ranked, {}, [](const auto* each) { return std::pair(-each->first.us, each->second.front()); });
-  profile.line_of_site.resize(totals.size());
-  for (const auto* each : ranked) {
-    for (const SiteId id : each->second) profile.line_of_site[id] = profile.lines.size();
-    profile.lines.push_back(each->first);
+}
+
+void RankLines(KernelProfile& profile) {
+  std::vector<uint32_t> order(profile.lines.size()), rank_of(order.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](uint32_t line) { return std::pair(-profile.lines[line].us, line); });
+  std::vector<LineCost> ranked;
+  for (const uint32_t line : order) {
+    rank_of[line] = ranked.size();
+    ranked.push_back(std::move(profile.lines[line]));
   }
+  profile.lines = std::move(ranked);
+  for (SiteLabel& site : profile.sites) site.line = rank_of[site.line];
+}
+
+/// If a helper reserves several buffers, its callers' lines tell them apart.
+void AddMemoryMap(KernelProfile& profile, const Recording& recording, SiteTable& sites) {
+  std::map<uint32_t, std::set<SiteId>> sites_of_line;
+  for (const MemoryRange& buffer : recording.first_block_memory.buffers())
+    sites_of_line[profile.sites[buffer.site].line].insert(buffer.site);
+  for (const MemoryRange& buffer : recording.first_block_memory.buffers()) {
+    const std::vector<SourceFrame>& frames = sites.Locate(buffer.site).frames;
+    const bool is_of_helper = frames.size() > 1 && sites_of_line[profile.sites[buffer.site].line].size() > 1;
+    profile.buffers.push_back({buffer, is_of_helper ? frames[1] : PlaceOf(recording, sites, buffer.site)});
+  }
+  for (const MemoryRange& write : recording.first_block_memory.WritesOutsideBuffers())
+    profile.writes_outside_buffers.push_back({write, PlaceOf(recording, sites, write.site)});
 }
 
 }  // namespace
 
-SourceFrame PlaceOf(SiteTable& sites, SiteId site) {
+SourceFrame PlaceOf(const Recording& recording, SiteTable& sites, SiteId site) {
   const SourceSite& source = sites.Locate(site);
-  return source.frames.empty() ? SourceFrame{} : source.frames.front();
+  return source.frames.empty() ? recording.declaration : source.frames.front();
 }
 
 KernelProfile ProfileOf(const Recording& recording, SiteTable& sites, size_t slice_limit) {
-  KernelProfile profile = {recording.kernel, recording.part, recording.blocks,
-                           Time(recording, CostsOf(recording.part->arch), slice_limit)};
+  KernelProfile profile = {recording.kernel, recording.template_arguments, recording.part, recording.blocks,
+                           recording.kind};
+  NameSites(profile, recording, sites);
+  std::vector<uint32_t> line_of_site(profile.sites.size());
+  std::ranges::transform(profile.sites, line_of_site.begin(), &SiteLabel::line);
+  const ChipCosts& costs = CostsOf(recording.part->arch);
+  profile.timing = Time(recording, costs, {.slice_limit = slice_limit, .line_of_site = line_of_site});
+  for (uint32_t line = 0; line < profile.lines.size(); ++line) TimeLine(profile, line);
+  profile.timing.lines = {};
+  AddCallsToLines(profile);
+  RankLines(profile);
+
   profile.estimated_us = profile.UsOf(profile.timing.cycles);
+  const ErrorRange range = costs.ranges[static_cast<size_t>(recording.kind)];
+  profile.least_us = range.least * profile.estimated_us;
+  profile.most_us = range.most * profile.estimated_us;
   profile.bound_by = BoundOf(profile.timing);
-  profile.is_rough = recording.has_threads;
+  profile.is_rough = recording.has_untraced_threads;
   profile.rank = recording.rank;
   profile.peak_bytes = recording.peak_bytes;
-  profile.writes = recording.first_block_writes;
+  AddMemoryMap(profile, recording, sites);
   AddPipes(profile);
-  AddLines(profile, sites);
   return profile;
 }
 

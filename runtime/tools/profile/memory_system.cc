@@ -6,7 +6,6 @@
 namespace belay::detail::profile {
 namespace {
 
-constexpr uint64_t kSectorBytes = 128;
 /// The length from which the documentation calls a copy efficient.
 constexpr double kEfficientBytes = 16 * kKiB;
 
@@ -92,6 +91,7 @@ uint64_t MemorySystem::FillNewLines(bool writes, uint64_t first, uint64_t end, u
 
 MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start, uint32_t core, bool is_ideal) {
   const FittedCosts& fitted = costs_.fitted;
+  is_ideal = is_ideal || transfer.path == Transfer::Path::kPrefetched;
   Demand demand;
   double l2_bytes = 0;
   fetched_.clear();
@@ -113,6 +113,7 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
   (transfer.writes ? traffic_.written_bytes : traffic_.read_bytes) += bytes;
 
   double requests = demand.hits * fitted.hit_request + demand.misses * fitted.miss_request;
+  if (transfer.path == Transfer::Path::kToL1) requests += (demand.hits + demand.misses) * fitted.l1_request;
   double share_of_overheads = 1;
   if (is_ideal) {
     l2_bytes = static_cast<double>(bytes);
@@ -121,6 +122,8 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
   }
   const double port = l2_bytes / (transfer.writes ? costs_.rates.write_port_bytes : costs_.rates.read_port_bytes);
   double end = start + std::max({transfer.continues ? 0 : fitted.transfer_setup * share_of_overheads, port, requests});
+  const bool is_of_threads = transfer.path == Transfer::Path::kOfThreads;
+  if (is_of_threads) end = start;
   const auto occupy = [&](double& free, double& busy, double cycles) {
     busy += cycles;
     free = std::max(free, start) + cycles;
@@ -135,7 +138,16 @@ MemorySystem::Service MemorySystem::Serve(const Transfer& transfer, double start
   for (const std::span<Line> lines : fetched_) {
     for (Line& line : lines) line.arrival = static_cast<float>(done);
   }
-  return {end, done};
+  return {is_of_threads ? start : end, done};
+}
+
+double MemorySystem::Serve(const SectorAtomics& atomics, double start) {
+  const FittedCosts& fitted = costs_.fitted;
+  const auto queue = [&](double& free, double each) { return free = std::max(free, start) + atomics.count * each; };
+  const double sector =
+      queue(sectors_free_[atomics.sector], atomics.are_merged ? fitted.sector_merged_atomic : fitted.sector_atomic);
+  if (atomics.are_merged) return sector;
+  return std::max(sector, queue(lines_free_[atomics.sector * kSectorBytes / kLineBytes], fitted.line_atomic));
 }
 
 }  // namespace belay::detail::profile

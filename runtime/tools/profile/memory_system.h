@@ -36,6 +36,8 @@ class MemorySystem {
 
   /// `is_ideal` times its bytes as if they were part of one long, aligned copy.
   Service Serve(const Transfer& transfer, double start, uint32_t core, bool is_ideal);
+  /// Returns when the last of them has been done.
+  double Serve(const SectorAtomics& atomics, double start);
   const Traffic& traffic() const { return traffic_; }
 
  private:
@@ -75,6 +77,7 @@ class MemorySystem {
   std::unordered_map<uint64_t, Line*> pages_;
   std::array<std::pair<uint64_t, Line*>, 1024> recent_pages_ = {};
   std::vector<std::span<Line>> fetched_;
+  std::unordered_map<uint64_t, double> sectors_free_, lines_free_;  ///< For atomics.
   double l2_free_ = 0, memory_free_ = 0;
   Traffic traffic_;
 };

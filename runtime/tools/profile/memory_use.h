@@ -10,11 +10,9 @@ namespace belay::detail::profile {
 
 class MemoryUse {
  public:
-  /// Counts each operand from its first byte to its last.
-  void Add(const Access& access) {
-    const auto begin = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(access.start.host));
-    const uint64_t end = std::min<uint64_t>(CeilDivide<uint64_t>(begin + access.extent, kUnitBytes), kWords * 64);
-    auto& words = used_[Index(access.start.memory)];
+  void Add(Memory memory, uint32_t begin, uint64_t bytes) {
+    const uint64_t end = std::min<uint64_t>(CeilDivide<uint64_t>(begin + bytes, kUnitBytes), kWords * 64);
+    auto& words = used_[Index(memory)];
     for (uint64_t unit = begin / kUnitBytes; unit < end; unit = (unit / 64 + 1) * 64) {
       words[unit / 64] |= static_cast<uint64_t>(FirstLanes(end - unit)) << unit % 64;
     }

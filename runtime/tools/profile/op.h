@@ -10,12 +10,14 @@
 
 namespace belay::detail::profile {
 
+/// The piece of a line of L2 that a request, an atomic or the data cache of SIMT deals in.
+inline constexpr uint64_t kSectorBytes = 128;
+
 /// Keeps a pipe busy without touching global memory.
 struct Compute {
-  float cycles;         ///< Steps, for Effort::kRegisters and kThreads.
-  float extra_cycles;   ///< Lost to bank conflicts; for those two, the cycles of iterative operations.
-  uint32_t operations;  ///< Arithmetic on elements.
-  Effort effort;
+  float cycles;
+  float conflict_cycles;  ///< Lost to bank conflicts.
+  uint32_t operations;    ///< Arithmetic on elements.
 };
 
 /// Moves runs of bytes to or from global memory.
@@ -25,7 +27,43 @@ struct Transfer {
   uint32_t run_bytes, runs;
   bool writes, bypasses_l2;
   bool continues;  ///< It is more of the instruction before.
+  /// What its requests cost the core that makes them.
+  enum class Path : uint8_t {
+    kPlain,
+    kToL1,
+    kPrefetched,  ///< See Origin::kStaging.
+    kOfThreads,   ///< The WarpAccesses that follow count that.
+  } path;
 };
+
+/// What a SIMT function does besides its accesses.
+struct WarpSteps {
+  float steps;
+  float barriers;  ///< In those of the whole block.
+  uint32_t warps;
+  uint32_t loads_in_a_row;  ///< The most that any thread makes and the data cache does not have.
+};
+
+/// What one load, store or atomic in a SIMT function comes to, over all of its warps.
+struct WarpAccesses {
+  enum class Kind : uint8_t { kLoad, kStore, kAtomic, kInUb, kAtomicInUb };
+
+  uint32_t requests;
+  /// The sectors that these touch or, for atomics and UB, the turns that their lanes take.
+  uint32_t pieces;
+  uint32_t least_pieces;  ///< The same if the lanes' addresses adjoined.
+  uint32_t misses;
+  Kind kind;
+};
+
+/// Atomics of one core on one sector.
+struct SectorAtomics {
+  uint64_t sector;
+  uint32_t count;
+  bool are_merged;
+};
+
+struct BufferSetup {};
 
 /// Loads and stores of the scalar unit.
 struct ScalarAccesses {
@@ -57,12 +95,21 @@ struct Drain {};
 /// Stands for all the events of a kernel.
 inline constexpr SiteId kEventSite = Index(Pipe::kScalar);
 
+enum class Issuer : uint8_t {
+  kKernel,
+  kRoutine,
+  kMatmul,
+  kImplied,  ///< The hardware or the compiler adds the op, so the scalar unit spends nothing on it.
+};
+
 struct Op {
   SiteId site;
   Pipe pipe;
-  /// The hardware or the compiler adds it, so the scalar unit spends nothing on it.
-  bool is_implied;
-  std::variant<Compute, Transfer, ScalarAccesses, Signal, Await, Drain> action;
+  Issuer issuer;
+  /// Recordings hold these as they are. A change to any of them needs a new kRecordingVersion.
+  std::variant<Compute, Transfer, ScalarAccesses, Signal, Await, Drain, RegisterWork, WarpSteps, WarpAccesses,
+               SectorAtomics, BufferSetup>
+      action;
 };
 
 }  // namespace belay::detail::profile

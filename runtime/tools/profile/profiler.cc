@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "runtime/base/settings.h"
 #include "runtime/base/unnamed_file.h"
 #include "runtime/device/kernel_run.h"
 #include "runtime/report/verdict.h"
+#include "runtime/tools/profile/costs_file.h"
 #include "runtime/tools/profile/formats.h"
+#include "runtime/tools/profile/recording_file.h"
 
 namespace belay::detail::profile {
 namespace {
@@ -14,8 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kSlicesInAll = 240'000, kLaunchesInTrace = 1000;
-/// Of the launches of one kernel that differ, so many get a table, advice and a place in the report.
-constexpr int64_t kVariantsShown = 4;
+/// So many launches that differ get a table, advice and a place in the report, each with a timeline of its own.
+constexpr size_t kLaunchesShown = 100, kLeastSlices = 6000;
 
 }  // namespace
 
@@ -33,24 +36,25 @@ class ProfileWriter::ProcessProfile {
 
   void Add(const Recording& recording, SiteTable& sites) {
     const bool is_traced = launches_ < kLaunchesInTrace && slices_left_ != 0;
-    KernelProfile profile = ProfileOf(recording, sites, is_traced ? std::min(kSlicesPerLaunch, slices_left_) : 0);
-    slices_left_ -= profile.timing.slices.size();
+    const bool has_room = shown_.size() < kLaunchesShown;
+    KernelProfile profile = ProfileOf(
+        recording, sites, is_traced || has_room ? std::clamp(slices_left_, kLeastSlices, kSlicesPerLaunch) : 0);
+    slices_left_ -= std::min(slices_left_, profile.timing.slices.size());
+    if (ProcessSettings().record)
+      SaveRecording(recording, folder_, fmt::format("launch{}-{}.recording", suffix_, launches_ + 1));
     is_cut_ |= profile.timing.slices_are_cut;
 
     const auto is_alike = [&](const KernelProfile& other) {
-      return other.name == profile.name && other.blocks == profile.blocks && other.rank == profile.rank &&
+      return other.Title() == profile.Title() && other.blocks == profile.blocks && other.rank == profile.rank &&
              other.instructions == profile.instructions &&
              std::abs(other.estimated_us / profile.estimated_us - 1) < 0.01;
     };
     const auto alike = std::ranges::find_if(shown_, is_alike);
-    const auto is_variant = [&](const KernelProfile& other) {
-      return other.name == profile.name && other.rank == profile.rank;
-    };
-    const bool is_shown = alike == shown_.end() && std::ranges::count_if(shown_, is_variant) < kVariantsShown;
+    const bool is_shown = alike == shown_.end() && has_room;
     if (is_shown) profile.advice = AdviceFor(profile, recording, sites);
     if (alike != shown_.end()) profile.advice = alike->advice;
 
-    const nlohmann::ordered_json entry = SummaryOf(profile);
+    const nlohmann::ordered_json entry = SummaryOf(profile, sources_);
     // The estimate is as the summary has it, so that a run equals its own baseline.
     journal_.Append(Journal::ProfiledLaunch{
         .kernel = profile.name, .estimated_us = entry["estimated_us"], .folder = folder_, .summary = Dump(entry)});
@@ -82,7 +86,7 @@ class ProfileWriter::ProcessProfile {
         is_cut_));
     trace_.SaveAs("trace" + suffix_ + ".json");
     UnnamedFile report(folder_);
-    report.Append(ReportOf(shown_));
+    report.Append(ReportOf(shown_, sources_));
     report.SaveAs("report" + suffix_ + ".html");
     fmt::print(stderr, "belay: these are estimates; summary.json, trace{0}.json and report{0}.html are in {1}\n",
                suffix_, folder_.string());
@@ -94,6 +98,7 @@ class ProfileWriter::ProcessProfile {
   const fs::path folder_;
   std::string suffix_;
   UnnamedFile trace_;
+  SourceFiles sources_;
   std::vector<KernelProfile> shown_;
   std::vector<uint64_t> alike_;  ///< How many launches each of those stands for.
   uint64_t launches_ = 0, unshown_ = 0;
@@ -105,7 +110,10 @@ class ProfileWriter::ProcessProfile {
 ProfileWriter::ProfileWriter(const fs::path& folder_pattern, const Journal& journal)
     : folder_pattern_(fs::absolute(folder_pattern)),
       first_folder_(MakeProfileFolder(folder_pattern)),
-      journal_(journal) {}
+      journal_(journal) {
+  // A mistake in the file of constants should not wait for the first launch.
+  ReadCosts(ProcessSettings().costs);
+}
 
 ProfileWriter::~ProfileWriter() = default;
 

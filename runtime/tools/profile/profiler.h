@@ -14,7 +14,7 @@ namespace belay::detail::profile {
 /// file covers all processes of a run. Thread-safe.
 class ProfileWriter {
  public:
-  /// Throws std::system_error if the folder cannot be made or written.
+  /// Throws std::system_error if the folder cannot be made or written, and Error for a bad file of constants.
   ProfileWriter(const std::filesystem::path& folder_pattern, const Journal& journal);
   ~ProfileWriter();
 

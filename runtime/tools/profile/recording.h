@@ -8,24 +8,17 @@
 
 #include "belay/chip/parts.h"
 #include "belay/core/core_state.h"
+#include "runtime/tools/profile/chip_costs.h"
+#include "runtime/tools/profile/memory_map.h"
 #include "runtime/tools/profile/tape.h"
 
 namespace belay::detail::profile {
 
-/// Bytes of an on-chip memory that a site writes.
-struct WrittenRange {
-  Memory memory;
-  uint32_t begin, end;
-  SiteId site;
-
-  auto operator<=>(const WrittenRange&) const = default;
-};
-
 struct Recording {
   uint32_t cores_per_block() const { return ratio.cube + ratio.vector; }
   /// A block's cube core comes first.
-  uint32_t NumberOf(CoreKind kind, uint32_t index) const {
-    return kind == CoreKind::kCube ? index * cores_per_block()
+  uint32_t NumberOf(CoreKind core, uint32_t index) const {
+    return core == CoreKind::kCube ? index * cores_per_block()
                                    : index / ratio.vector * cores_per_block() + ratio.cube + index % ratio.vector;
   }
 
@@ -38,12 +31,18 @@ struct Recording {
   std::vector<Tape> tapes;  ///< By the number of the core.
   uint32_t channels = 0;
   bool signals_cross_blocks = false;
-  bool has_threads = false;
+  KernelKind kind = KernelKind::kVector;
+  /// It has SIMT code that was not built to show its loads and stores.
+  bool has_untraced_threads = false;
+
+  // The rest, like the declaration, is for people and is not saved in a file.
+  std::string template_arguments;
   /// Set if the device is a rank of a group.
   std::optional<uint32_t> rank;
+  std::vector<bool> has_site;  ///< By SiteId.
   /// The most that one core touches of each memory.
   std::array<uint32_t, kOnChipMemoryCount> peak_bytes = {};
-  std::vector<WrittenRange> first_block_writes;
+  MemoryMap first_block_memory;
   /// For each site of a PIPE_ALL, whether anything has depended on it.
   std::map<SiteId, bool> barriers;
 };

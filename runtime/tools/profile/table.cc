@@ -24,10 +24,12 @@ std::string TableOf(const KernelProfile& profile, uint64_t launches) {
     text += fmt::format(format, std::forward<Values>(values)...);
   };
   const auto percent = [&](double us) { return 100 * us / profile.estimated_us; };
-  print("kernel {}, {} block{} on {}{}\n", profile.name, profile.blocks, profile.blocks == 1 ? "" : "s",
+  print("kernel {}, {} block{} on {}{}\n", profile.Title(), profile.blocks, profile.blocks == 1 ? "" : "s",
         profile.part->name, launches > 1 ? fmt::format(" (the first of {} launches)", launches) : "");
-  print("  estimated time  {:.2f} us{}, bound by {}\n", profile.estimated_us,
-        profile.is_rough ? " (rough, for SIMT)" : "", profile.bound_by);
+  print("  estimated time  {:.2f} us, likely {:.2f} to {:.2f}, bound by {}\n", profile.estimated_us, profile.least_us,
+        profile.most_us, profile.bound_by);
+  if (profile.is_rough)
+    print("  rough           the loads and stores of SIMT code are missing; build it with --profile\n");
   if (profile.rank) {
     print("  {:<16}link times are uncalibrated, and no peer is taken to be late\n",
           fmt::format("rank {}", *profile.rank));
@@ -56,7 +58,7 @@ std::string TableOf(const KernelProfile& profile, uint64_t launches) {
   for (const LineCost& line : std::span(profile.lines).first(std::min(kLinesShown, profile.lines.size()))) {
     if (percent(line.us) < 1) break;
     print("  {:<16}{:>3.0f}%  {:<4}  {}  {}\n", std::exchange(heading, ""), percent(line.us), detail::NameOf(line.pipe),
-          PlaceName(line.place), line.call);
+          PlaceName(line.place), fmt::join(line.calls, ", "));
   }
   for (const Advice& advice : profile.advice) {
     print("{}: advice: [{}] {}; saves up to {:.2f} us ({:.0f}%)\n", PlaceName(advice.place), advice.kind, advice.text,

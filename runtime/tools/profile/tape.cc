@@ -78,7 +78,7 @@ bool TapeReader::Next(Op& op) {
   std::memcpy(&header, unread_.data(), sizeof(header));
   op.site = header.site;
   op.pipe = static_cast<Pipe>(header.pipe);
-  op.is_implied = header.is_implied != 0;
+  op.issuer = static_cast<Issuer>(header.issuer);
   unread_ = unread_.subspan(sizeof(header) + ReadAction(header.action, unread_.data() + sizeof(header), op));
   return true;
 }

@@ -45,10 +45,10 @@ using Tape = std::vector<TapeStore::Chunk>;
 /// On a tape, an op is this and then its action.
 struct OpHeader {
   SiteId site;
-  uint8_t pipe : 7, is_implied : 1;
+  uint8_t pipe : 6, issuer : 2;
   uint8_t action;
 };
-static_assert(kPipeCount <= 1U << 7 && std::variant_size_v<decltype(Op::action)> <= UINT8_MAX);
+static_assert(kPipeCount <= 1U << 6 && std::variant_size_v<decltype(Op::action)> <= UINT8_MAX);
 
 class BELAY_EXPORT TapeWriter {
  public:
@@ -60,7 +60,7 @@ class BELAY_EXPORT TapeWriter {
   TapeWriter(TapeStore& store, Tape& tape) : store_(&store), tape_(&tape) {}
 
   void Append(const Op& op) {
-    const OpHeader header = {op.site, static_cast<uint8_t>(op.pipe), op.is_implied,
+    const OpHeader header = {op.site, static_cast<uint8_t>(op.pipe), static_cast<uint8_t>(op.issuer),
                              static_cast<uint8_t>(op.action.index())};
     if (buffer_.size() < used_ + sizeof(Op)) Grow();
     std::byte* const end = buffer_.data() + used_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "runtime/tools/profile/function_cycles.h"
 #include "runtime/tools/profile/signal_log.h"
 
 namespace belay::detail::profile {
@@ -13,8 +14,8 @@ namespace {
 
 /// The scalar unit stalls when a pipe has this many ops that have not started.
 constexpr uint32_t kQueueDepth = 32;
-/// What a move between on-chip memories keeps its pipe beyond its bytes, and what a signal or a wait costs to issue.
-constexpr double kMoveSetup = 2, kSyncIssue = 1;
+/// What the cores share if only the beginning of a launch is timed.
+constexpr int64_t kOpsOfBeginning = 100'000, kRequestsOfBeginning = 1'200'000;
 
 struct TimedPipe {
   struct Entry {
@@ -43,14 +44,18 @@ struct TimedCore {
   TapeReader tape;
   std::array<TimedPipe, kPipeCount> pipes;
   size_t slices_left = 0;
+  int64_t ops_left = INT64_MAX, requests_left = INT64_MAX;
+  std::vector<bool> has_used_site;
 };
 
 class Timer {
  public:
-  Timer(const Recording& recording, const ChipCosts& costs, size_t slice_limit, const WhatIf& what_if)
+  Timer(const Recording& recording, const ChipCosts& costs, const TimingOptions& options)
       : recording_(recording),
         costs_(costs.fitted),
-        what_if_(what_if),
+        rates_(costs.rates),
+        what_if_(options.what_if),
+        line_of_site_(options.line_of_site),
         cycles_per_ns_(recording.part->clock_mhz / 1000.0),
         per_block_(recording.cores_per_block()),
         places_(std::min(recording.blocks,
@@ -58,13 +63,18 @@ class Timer {
         cores_(size_t{places_} * per_block_),
         memory_(*recording.part, costs),
         signals_(recording.tapes.size(), recording.channels) {
-    timing_.slices.reserve(slice_limit);
+    timing_.slices.reserve(options.slice_limit);
+    if (!line_of_site_.empty())
+      timing_.lines.assign(cores_.size(), std::vector<LineTime>(std::ranges::max(line_of_site_) + 1));
     for (uint32_t core = 0; core < cores_.size(); ++core) {
       const uint32_t place = core / per_block_, within = core % per_block_;
       const bool is_cube = within < recording.ratio.cube;
       timing_.cores.push_back({is_cube ? CoreKind::kCube : CoreKind::kVector,
                                is_cube ? place : place * recording.ratio.vector + within - recording.ratio.cube});
-      cores_[core].slices_left = slice_limit / cores_.size();
+      cores_[core].slices_left = options.slice_limit / cores_.size();
+      if (!options.only_beginning) continue;
+      cores_[core].ops_left = kOpsOfBeginning / std::ssize(cores_);
+      cores_[core].requests_left = kRequestsOfBeginning / std::ssize(cores_);
     }
   }
 
@@ -113,11 +123,18 @@ class Timer {
       core.start = dispatcher_free_ + costs_.block_ns * cycles_per_ns_;
       core.is_running = true;
       core.tape.Open(recording_.store, recording_.tapes[core.number]);
-      core.has_next = core.tape.Next(core.next);
+      ReadNext(core);
       for (TimedPipe& pipe : core.pipes) pipe.free = pipe.done = pipe.busy_since = core.start;
       woken_.push_back(first_core + i);
     }
     ++next_block_;
+  }
+
+  void ReadNext(TimedCore& core) {
+    core.has_next = core.tape.Next(core.next);
+    if (!core.has_next || (--core.ops_left >= 0 && core.requests_left >= 0)) return;
+    core.has_next = false;
+    timing_.is_of_beginning = true;
   }
 
   [[gnu::noinline]] void EndCore(uint32_t index) {
@@ -152,7 +169,7 @@ class Timer {
     for (bool has_moved = true; std::exchange(has_moved, false);) {
       for (TimedPipe& pipe : core.pipes) has_moved |= !pipe.is_empty() && !pipe.awaits_memory && Retire(index, pipe);
       while (core.has_next && Issue(index, core.next)) {
-        core.has_next = core.tape.Next(core.next);
+        ReadNext(core);
         has_moved = true;
       }
     }
@@ -170,17 +187,35 @@ class Timer {
       scalar.free = std::max(scalar.free, entry.time);
       entry = {op, scalar.free};
     }
-    if (!op.is_implied) {
-      const bool is_sync = !std::holds_alternative<Compute>(op.action) && !std::holds_alternative<Transfer>(op.action);
-      const double cycles = is_sync ? kSyncIssue : costs_.issue;
+    if (op.issuer != Issuer::kImplied) {
+      const double cycles = CyclesToIssue(core, op);
       SiteTotals& site = SiteOf(op);
       ++site.instructions;
       site.scalar += cycles;
       timing_.cores[index].busy[Index(Pipe::kScalar)] += cycles;
+      AddToLine(index, op.site, Pipe::kScalar, scalar.free, scalar.free + cycles);
       scalar.free += cycles;
     }
     if (op.pipe != Pipe::kScalar) Retire(index, pipe);
     return true;
+  }
+
+  double CyclesToIssue(TimedCore& core, const Op& op) const {
+    if (op.site >= core.has_used_site.size()) core.has_used_site.resize(op.site + 1);
+    const double fetch = core.has_used_site[op.site] ? 0 : costs_.first_use;
+    core.has_used_site[op.site] = true;
+    const bool is_sync = std::holds_alternative<Signal>(op.action) || std::holds_alternative<Await>(op.action) ||
+                         std::holds_alternative<Drain>(op.action);
+    const double own = is_sync ? costs_.sync_issue : op.issuer == Issuer::kMatmul ? costs_.matmul_issue : costs_.issue;
+    return (fetch + own) * (op.issuer == Issuer::kRoutine ? costs_.routine_overhead_share : 1);
+  }
+
+  void AddToLine(uint32_t index, SiteId site, Pipe pipe, double start, double end) {
+    if (site >= line_of_site_.size()) return;
+    LineTime& line = timing_.lines[index][line_of_site_[site]];
+    line.busy[Index(pipe)] += end - start;
+    line.in_any_pipe += std::max(0.0, end - std::max(start, line.counted_until));
+    line.counted_until = std::max(line.counted_until, end);
   }
 
   bool Retire(uint32_t index, TimedPipe& pipe) {
@@ -202,24 +237,76 @@ class Timer {
   }
 
   bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const Compute& compute, double time) {
-    double setup = kMoveSetup, latency = costs_.load_latency, cycles = compute.cycles;
+    double setup = costs_.load_setup, latency = costs_.load_latency;
     if (op.pipe == Pipe::kCube) std::tie(setup, latency) = std::pair(costs_.cube_setup, costs_.cube_latency);
     if (op.pipe == Pipe::kVector) std::tie(setup, latency) = std::pair(costs_.vector_setup, costs_.vector_latency);
     if (op.pipe == Pipe::kScalar) setup = latency = 0;
-    if (compute.effort == Effort::kRegisters || compute.effort == Effort::kThreads) {
-      setup = costs_.function_call;
-      cycles = cycles * (compute.effort == Effort::kRegisters ? costs_.register_step : costs_.thread_step) +
-               compute.extra_cycles;
-    } else if (!what_if_.no_bank_conflicts) {
-      setup += compute.extra_cycles;
-      SiteOf(op).bank_conflicts += compute.extra_cycles;
+    const bool is_of_routine = op.issuer == Issuer::kRoutine;
+    const double overhead_share = is_of_routine ? costs_.routine_overhead_share : 1;
+    const double work_share = is_of_routine ? costs_.routine_work_share : 1;
+    const double conflicts = what_if_.no_bank_conflicts && !is_of_routine ? 0 : compute.conflict_cycles;
+    if (!is_of_routine) SiteOf(op).bank_conflicts += conflicts;
+    AddArithmetic(op.pipe, compute.operations, compute.cycles * work_share);
+    const double end = time + setup * overhead_share + (compute.cycles + conflicts) * work_share;
+    Occupy(index, pipe, op, time, {end, end + latency * overhead_share}, 0);
+    return true;
+  }
+
+  void AddArithmetic(Pipe pipe, double operations, double cycles) {
+    if (operations == 0) return;
+    Arithmetic& arithmetic = pipe == Pipe::kCube ? timing_.cube : timing_.vector;
+    arithmetic.operations += operations;
+    arithmetic.cycles += cycles;
+  }
+
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const RegisterWork& work, double time) {
+    const double cycles = CyclesOf(work, costs_, rates_);
+    AddArithmetic(op.pipe, OperationsOf(work), cycles);
+    const double end = time + costs_.function_call + cycles;
+    Occupy(index, pipe, op, time, {end, end + costs_.vector_latency}, 0);
+    return true;
+  }
+
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const WarpSteps& steps, double time) {
+    AddArithmetic(op.pipe, double{steps.steps} * warpSize, steps.steps * costs_.warp_step);
+    const double end = time + costs_.function_call + CyclesOf(steps, costs_);
+    Occupy(index, pipe, op, time, {end, end}, 0);
+    return true;
+  }
+
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const WarpAccesses& accesses, double time) {
+    using enum WarpAccesses::Kind;
+    const double cycles = CyclesOf(accesses, costs_);
+    const double avoidable = cycles - CyclesOf(IfAdjoining(accesses), costs_);
+    SiteTotals& site = SiteOf(op);
+    site.pipe = op.pipe;
+    site.instructions += accesses.requests;
+    site.is_of_threads = true;
+    bool is_avoided = what_if_.no_contended_atomics;
+    if (accesses.kind == kInUb) {
+      site.bank_conflicts += avoidable;
+      is_avoided = what_if_.no_bank_conflicts;
+    } else if (accesses.kind == kLoad || accesses.kind == kStore) {
+      site.scattering += avoidable;
+      is_avoided = what_if_.threads_adjoin;
+    } else if (accesses.kind == kAtomicInUb) {
+      is_avoided = false;
     }
-    if (compute.operations != 0) {
-      Arithmetic& arithmetic = op.pipe == Pipe::kCube ? timing_.cube : timing_.vector;
-      arithmetic.operations += compute.operations;
-      arithmetic.cycles += cycles;
-    }
-    Occupy(index, pipe, op, time, {time + setup + cycles, time + setup + cycles + latency}, 0);
+    const double end = time + cycles - (is_avoided ? avoidable : 0);
+    Occupy(index, pipe, op, time, {end, end}, 0);
+    return true;
+  }
+
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const SectorAtomics& atomics, double time) {
+    if (what_if_.no_contended_atomics) return true;
+    const double done = memory_.Serve(atomics, time);
+    SiteOf(op).atomics += std::max(0.0, done - std::max(time, pipe.done));
+    Occupy(index, pipe, op, time, {time, done}, 0);
+    return true;
+  }
+
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const BufferSetup& /*setup*/, double time) {
+    Occupy(index, pipe, op, time, {time + costs_.buffer_setup, time + costs_.buffer_setup}, 0);
     return true;
   }
 
@@ -231,7 +318,7 @@ class Timer {
 
   bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const ScalarAccesses& accesses, double time) {
     const double end = time + accesses.count * costs_.scalar_access + accesses.cache_misses * costs_.l2_latency;
-    if (op.is_implied) SiteOf(op).instructions += accesses.count;
+    if (op.issuer == Issuer::kImplied) SiteOf(op).instructions += accesses.count;
     Occupy(index, pipe, op, time, {end, end}, 0);
     return true;
   }
@@ -273,6 +360,8 @@ class Timer {
     SiteTotals& site = SiteOf(op);
     site.bytes += bytes;
     site.runs += transfer.runs;
+    cores_[event.core].requests_left -=
+        static_cast<int64_t>(transfer.runs * CeilDivide<uint64_t>(transfer.run_bytes, 512));
     if (!transfer.continues && IsUnaligned(transfer)) ++site.unaligned_transfers;
     const bool is_ideal = std::ranges::count(what_if_.ideal_transfers, op.site) != 0;
     Occupy(event.core, pipe, op, event.time, memory_.Serve(transfer, event.time, event.core, is_ideal), bytes);
@@ -292,11 +381,13 @@ class Timer {
     const double busy = std::max(pipe.done - from, 0.0);
     timing_.cores[index].busy[Index(op.pipe)] += busy;
     SiteOf(op).busy += busy;
+    AddToLine(index, op.site, op.pipe, from, from + busy);
     const Pipe computing = timing_.cores[index].kind == CoreKind::kCube ? Pipe::kCube : Pipe::kVector;
     if (op.pipe == Pipe::kMte2 || op.pipe == computing) {
       const TimedPipe& other = cores_[index].pipes[Index(op.pipe == computing ? Pipe::kMte2 : computing)];
       timing_.cores[index].overlap += std::max(0.0, std::min(pipe.done, other.done) - std::max(from, other.busy_since));
     }
+    if (busy == 0 && op.issuer == Issuer::kImplied) return;
     if (cores_[index].slices_left == 0) {
       timing_.slices_are_cut = true;
     } else {
@@ -309,7 +400,9 @@ class Timer {
   SiteTotals& SiteOf(const Op& op) {
     if (op.site >= timing_.sites.size()) timing_.sites.resize(op.site + 1);
     SiteTotals& site = timing_.sites[op.site];
-    if (!op.is_implied && op.site != kEventSite) site.pipe = op.pipe;
+    if (op.issuer == Issuer::kImplied || op.site == kEventSite) return site;
+    site.pipe = op.pipe;
+    site.is_of_library = op.issuer != Issuer::kKernel;
     return site;
   }
 
@@ -328,7 +421,9 @@ class Timer {
 
   const Recording& recording_;
   const FittedCosts costs_;
+  const DocumentedRates rates_;
   const WhatIf& what_if_;
+  const std::span<const uint32_t> line_of_site_;
   const double cycles_per_ns_;
   const uint32_t per_block_;
   const uint32_t places_;  ///< How many blocks run at once.
@@ -345,8 +440,17 @@ class Timer {
 
 }  // namespace
 
-Timing Time(const Recording& recording, const ChipCosts& costs, size_t slice_limit, const WhatIf& what_if) {
-  return Timer(recording, costs, slice_limit, what_if).Run();
+Timing Time(const Recording& recording, const ChipCosts& costs, const TimingOptions& options) {
+  return Timer(recording, costs, options).Run();
+}
+
+PerPipe MeanBusyCycles(const Timing& timing, CoreKind kind) {
+  const auto cores = static_cast<double>(std::ranges::count(timing.cores, kind, &CoreTotals::kind));
+  PerPipe mean = {};
+  for (const CoreTotals& core : timing.cores) {
+    for (size_t pipe = 0; pipe < kPipeCount && core.kind == kind; ++pipe) mean[pipe] += core.busy[pipe] / cores;
+  }
+  return mean;
 }
 
 }  // namespace belay::detail::profile

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <map>
 #include "runtime/tools/profile/formats.h"
 
 namespace belay::detail::profile {
@@ -16,13 +17,15 @@ std::string TraceEventsOf(const KernelProfile& profile, uint64_t launch, double 
   const std::string rank = profile.rank ? fmt::format(" on rank {}", *profile.rank) : "";
   describe("process_name", 0, {{"name", profile.name + rank + (timing.slices_are_cut ? " (trace cut)" : "")}});
 
-  // What the slices of a line have in common.
-  std::vector<std::string> heads;
-  heads.reserve(profile.lines.size());
-  for (const LineCost& line : profile.lines) {
-    heads.push_back(fmt::format(R"("name":{},"args":{{"source":{})", Dump(line.call),
-                                Dump(fmt::format("{}:{}", line.place.file, line.place.line))));
-  }
+  // What the slices of a site have in common.
+  std::map<SiteId, std::string> heads;
+  const auto head_of = [&](SiteId site) -> const std::string& {
+    std::string& head = heads[site];
+    if (!head.empty()) return head;
+    const SourceFrame& place = profile.lines[profile.sites[site].line].place;
+    return head = fmt::format(R"("name":{},"args":{{"source":{})", Dump(profile.sites[site].call),
+                              Dump(fmt::format("{}:{}", place.file, place.line)));
+  };
   std::set<uint32_t> tracks;
   for (const Slice& slice : timing.slices) {
     const auto track = static_cast<uint32_t>(1 + slice.core * kPipeCount + Index(slice.pipe));
@@ -36,8 +39,7 @@ std::string TraceEventsOf(const KernelProfile& profile, uint64_t launch, double 
     events += fmt::format(R"({{"ph":"X","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},{},"bytes":{}}}}},)"
                           "\n",
                           process, track, nanoseconds(slice.start) / 1000,
-                          (nanoseconds(slice.end) - nanoseconds(slice.start)) / 1000,
-                          heads[profile.line_of_site[slice.site]], slice.bytes);
+                          (nanoseconds(slice.end) - nanoseconds(slice.start)) / 1000, head_of(slice.site), slice.bytes);
   }
   return events;
 }

@@ -1,6 +1,5 @@
-// belay profile as a user runs it, and its report as a browser shows it.
+// belay profile as a user runs it. tests/python/test_profile_page.py tests its page.
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -13,7 +12,7 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
-// The comment on line 10 would run if the page took it for markup. The program prints its peak memory in KiB.
+// The program prints its peak memory in KiB.
 constexpr const char* kProgram = R"(#include <sys/resource.h>
 #include "acl/acl.h"
 #include "kernel_operator.h"
@@ -23,7 +22,7 @@ __global__ __vector__ void fill(GM_ADDR y, int turns) {
   out.SetGlobalBuffer((__gm__ float*)y);
   LocalTensor<float> tile(TPosition::VECOUT, 0, 4096);
   for (int i = 0; i < turns; ++i)
-    Duplicate(tile, 1.0f, turns > 1000 ? 8 : 4096);  // </script><script>document.title = "ran"</script><b id="injected">
+    Duplicate(tile, 1.0f, turns > 1000 ? 8 : 4096);
   PipeBarrier<PIPE_ALL>();
   DataCopy(out[GetBlockIdx() * 4096], tile, 4096);
 }
@@ -124,46 +123,6 @@ TEST_F(ProfileCommand, ALongRunKeepsExactTotalsInBoundedMemoryAndSaysThatItsTrac
   EXPECT_THAT(longer.errors, HasSubstr("the trace is cut"));
   EXPECT_EQ(Read("belay-profile/summary.json")["kernels"][0]["instructions"], 4 * 2'000'002);
   EXPECT_EQ(Read("belay-profile/trace.json")["otherData"]["is_cut"], true);
-}
-
-// Acts as a user would, and leaves what the page then shows in an element of its own.
-constexpr const char* kVisit = R"(<script>
-  const canvas = document.getElementById("timeline"), box = canvas.getBoundingClientRect();
-  const text = (query) => document.querySelector(query)?.textContent;
-  const where = {clientX: box.left + 0.7 * box.width, clientY: box.top + 9, bubbles: true, cancelable: true};
-  const before = parseFloat(text("#range"));
-  for (let i = 0; i < 5; ++i) canvas.dispatchEvent(new WheelEvent("wheel", {...where, deltaY: -100}));
-  canvas.dispatchEvent(new MouseEvent("click", where));
-  document.body.appendChild(document.createElement("output")).textContent = [
-    `zoomed ${Math.round(before / parseFloat(text("#range")))} times`, text("#selection"), `marked ${text("#source .selected .number")}`,
-    `title ${document.title}`, `injected ${document.getElementById("injected") !== null}`, text("#memories")].join("|");
-</script>)";
-
-TEST_F(ProfileCommand, InABrowserTheReportZoomsAndShowsTheSourceOfASelectedInstruction) {
-  ASSERT_EQ(Profile({}, {"200"}).status, 0);
-  project_.Write("visited.html", ReadFile(project_.folder() / "belay-profile/report.html") + kVisit);
-  std::vector<std::string> command = {"chromium",
-                                      "--headless",
-                                      "--disable-gpu",
-                                      "--disable-quic",
-                                      "--no-first-run",
-                                      "--disable-background-networking",
-                                      "--disable-component-update",
-                                      "--disable-sync",
-                                      "--host-resolver-rules=MAP * ~NOTFOUND",
-                                      "--user-data-dir=browser",
-                                      "--window-size=1280,900",
-                                      "--dump-dom",
-                                      "file://" + (project_.folder() / "visited.html").string()};
-  // Chromium does not start as root with its sandbox.
-  if (geteuid() == 0) command.emplace_back("--no-sandbox");
-  const CommandResult result = project_.Run(command);
-  const size_t start = result.output.rfind("<output>");
-  ASSERT_NE(start, std::string::npos) << result.errors;
-  const std::string seen = result.output.substr(start);
-  EXPECT_THAT(seen, HasSubstr("zoomed 3 times|Duplicate on V of vector core 0"));
-  EXPECT_THAT(seen, HasSubstr("at fill.asc:10Duplicate(tile, 1.0f, turns &gt; 1000 ? 8 : 4096);  // &lt;/script&gt;"));
-  EXPECT_THAT(seen, HasSubstr("|marked 10|title Belay profile|injected false|UB: 16 KiB of 192 KiB"));
 }
 
 }  // namespace

@@ -261,7 +261,7 @@ TEST(Tape, ReadsBackWhatOutgrewItsMemoryAndForgetsWhatIsRewound) {
   Tape tape;
   TapeWriter writer(store, tape);
   const auto append = [&](uint32_t first, uint32_t end) {
-    for (uint32_t i = first; i < end; ++i) writer.Append({0, Pipe::kScalar, false, ScalarAccesses{i, 0}});
+    for (uint32_t i = first; i < end; ++i) writer.Append({0, Pipe::kScalar, Issuer::kKernel, ScalarAccesses{i, 0}});
   };
   append(0, 50'000);
   const TapeWriter::Position middle = writer.position();

@@ -154,6 +154,9 @@ class _Reader:
         origin = cells["origin_shape"]
         if origin and _is_sequence(origin[0]):
             origin = nth_or_last(origin, instance)
+        # Extents below 0 are for the vendor's compile step, and mean that they are known only when the case runs.
+        if _is_sequence(origin) and any(isinstance(extent, int) and extent < 0 for extent in origin):
+            origin = None
         values = tuple(nth_or_last(_innermost(cells["values"]), instance) or ())
         if not all(value is None or isinstance(value, (int, float)) for value in values):
             raise ValueError(f"{values!r} is no range")

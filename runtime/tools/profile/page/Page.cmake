@@ -1,6 +1,6 @@
 # Joins the report's files into one string of C++, in report_page.h.
 function(belay_generate_report_page folder)
-  set(scripts common.js timeline.js roofline.js report.js)
+  set(scripts common.js source.js figures.js timeline.js roofline.js memories.js comparison.js report.js)
   list(TRANSFORM scripts PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
   set(page_file "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/report.html")
   set(style_file "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/report.css")

@@ -231,6 +231,8 @@ TEST(SimtConversions, RoundAsTheirNamesSay) {
   EXPECT_EQ(__asc_cvt_float2_to_fp8x2(float2{1, -2}, __ASC_NOSAT, __ASC_E4M3), 0xC038);
   EXPECT_EQ(__hif822float2(__float22hif82_rna(float2{1.0625F, 0})).x, 1.125F);
   EXPECT_EQ((Simt::Cast<int32_t, float, 2>(-0.5F)), -1);
+  EXPECT_EQ((Simt::Cast<int32_t, float, 8>(3.5F)), 4);
+  EXPECT_EQ((Simt::Cast<int32_t, float, 9>(-3.5F)), -3);
 }
 
 TEST(SimtIntegers, MatchWideArithmetic) {

@@ -40,6 +40,7 @@ auto RunRoutine(const Call& call) {
   if (!RunsHere(Unit::kVector)) return decltype(Run(call))();
   CurrentCore().vector.mask = ~LaneMask{0};
   CurrentCore().vector.counter_mode = false;
+  const OriginScope origin(Origin::kRoutine);
   return Run(call);
 }
 

@@ -17,6 +17,8 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,
   CAST_ODD,
   CAST_HYBRID,
+  CAST_EVEN,  ///< This and the next are Simt::Cast's names for RINT and TRUNC.
+  CAST_ZERO,
   UNKNOWN = 0xFF
 };
 

@@ -211,9 +211,12 @@ enum class SatMode { NO_SAT, SAT };
 /// `roundMode` is a RoundMode.
 template <typename T, typename U, auto roundMode, SatMode satMode = SatMode::NO_SAT>
 T Cast(U x) {
-  constexpr int kMode = static_cast<int>(roundMode);
-  return belay::detail::simt::Convert<T>(x, static_cast<belay::detail::Rounding>(kMode == 0 ? 0 : kMode - 1),
-                                         satMode == SatMode::SAT);
+  using belay::detail::Rounding;
+  constexpr int kMode = static_cast<int>(roundMode), kEven = 8, kZero = 9;
+  constexpr Rounding kRounding = kMode == 0 || kMode == kEven ? Rounding::kNearestEven
+                                 : kMode == kZero             ? Rounding::kTruncate
+                                                              : static_cast<Rounding>(kMode - 1);
+  return belay::detail::simt::Convert<T>(x, kRounding, satMode == SatMode::SAT);
 }
 
 }  // namespace AscendC::Simt

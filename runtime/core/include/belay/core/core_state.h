@@ -69,12 +69,22 @@ struct WrittenRegisters {
 /// The bytes of the scratchpad that the cores of a block share, on a chip that couples them.
 inline constexpr size_t kSharedBufferBytes = 3 * kKiB;
 
+/// Whose code issues an instruction. The profiler times them differently, and advises only about the kernel's own.
+enum class Origin : uint8_t {
+  kKernel,
+  kRoutine,  ///< A high-level routine of the vector unit.
+  kMatmul,
+  /// Belay stages these few bytes as they are needed, where the vendor's library has fetched many of them beforehand.
+  kStaging,
+};
+
 struct CoreState {
   CorePlace place;
   Arch arch;
   bool observed;
   /// An observer or the queues of the pipes follow the order, so every event and scalar access must be issued.
   bool tracks_order;
+  Origin origin;
   /// The start of each on-chip memory within reach, or null. The low 32 bits of an address are its hardware offset.
   std::byte* memories[kOnChipMemoryCount];
   /// For each memory, the offset below which this core may have written. Beyond it lies the poison pattern.

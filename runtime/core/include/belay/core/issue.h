@@ -49,6 +49,18 @@ void Issue(const Instruction& instruction) {
   Dispatch(&instruction, sizeof(instruction), &DescribeErased<Instruction>, &ExecuteErased<Instruction>);
 }
 
+/// Gives the instructions that are issued during its life another origin.
+class OriginScope {
+ public:
+  explicit OriginScope(Origin origin) : outer_(CurrentCore().origin) { CurrentCore().origin = origin; }
+  OriginScope(const OriginScope&) = delete;
+  OriginScope& operator=(const OriginScope&) = delete;
+  ~OriginScope() { CurrentCore().origin = outer_; }
+
+ private:
+  Origin outer_;
+};
+
 /// Lets other cores run if this one seems to spin.
 BELAY_API void YieldIfSpinning() noexcept;
 

@@ -28,7 +28,8 @@ struct ThreadState {
   uint32_t count;  ///< Of the block; 0 outside SIMT code.
   /// Threads run back to back until threadIdx.x reaches this.
   uint32_t row_end;
-  uint64_t turns;
+  uint64_t operations;  ///< For the profiler, as belay-cc has counted them in the source.
+  bool is_traced, discards_result;
   ThreadPlace place;
 };
 
@@ -89,11 +90,17 @@ constexpr uint32_t MaxThreadsWithRegisters(uint32_t registers) {
   return registers <= 16 ? 2048 : registers <= 32 ? 1024 : registers <= 64 ? 512 : 256;
 }
 
-/// Counts the turns of one function's loops for the profiler. As a local it costs the loops next to nothing.
-struct TurnCounter {
-  ~TurnCounter() { current_thread.turns += turns; }
-  uint64_t turns = 0;
+/// Counts the operations of one function's loops for the profiler. As a local it costs the loops next to nothing.
+struct OperationCounter {
+  ~OperationCounter() { current_thread.operations += operations; }
+  uint64_t operations = 0;
 };
+
+/// Starts each function of code that is built to show its loads and stores.
+inline void CountTracedOperations(uint32_t outside_loops) {
+  current_thread.operations += outside_loops;
+  current_thread.is_traced = true;
+}
 
 /// The thread reaches the call or loop with this number.
 inline void StepTo(uint32_t number) {

@@ -20,6 +20,8 @@ class Operator {
   gert::Tensor GetInputDesc(const Key& /*input*/) const {
     return {};
   }
+  gert::Tensor GetInputDescByName(const char* name) const { return GetInputDesc(name); }
+  gert::Tensor GetOutputDescByName(const char* name) const { return GetOutputDesc(name); }
   template <typename Key>
   gert::Tensor GetOutputDesc(const Key& /*output*/) const {
     return {};
