@@ -11,7 +11,8 @@ library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-
 test_library_packages=(libgtest-dev libgmock-dev)
 build_packages=("${tool_packages[@]}" "${library_packages[@]}" libgloo-dev)
 archive_packages=(dpkg-dev file)
-test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 libclang-rt-19-dev)
+test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 libclang-rt-19-dev python3-clang-19)
+site_packages=(mkdocs mkdocs-material python3-pymdownx python3-pygments python3-yaml python3-clang-19)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
 python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist selenium pip setuptools pybind11 ruff=0.16 mypy=1.20)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
@@ -25,6 +26,7 @@ usage: ./build.sh COMMAND
   test       build all and run the tests
   test-torch build all, and run the tests that need PyTorch; a further argument names a Python environment to use
   bench      build and run the benchmarks; further arguments go to Google Benchmark
+  docs       build the manual as a site with search, in build/site, and check its links
   archives   make a .deb and a .tar.gz in build/
   packages   only install the packages for all of these and for the linters
 
@@ -202,13 +204,22 @@ case "${1:-}" in
     fi
     "$build/benchmarks/belay_benchmarks" "${@:2}"
     ;;
+  docs)
+    install_packages "${build_packages[@]}" "${site_packages[@]}"
+    configure
+    # The reference is read from the headers, with the options that `belay flags` prints.
+    compile --target belay_sdk
+    # The system's Python is the one for which its packages install MkDocs and clang's bindings.
+    PATH="$build/bin:$PATH" /usr/bin/python3 -B "$root/docs/site/build.py" "$build/site"
+    ;;
   archives)
     install_packages "${build_packages[@]}" "${archive_packages[@]}"
     configure
     compile --target package
     ;;
   packages)
-    install_packages "${build_packages[@]}" "${test_packages[@]}" "${benchmark_packages[@]}" "${lint_packages[@]}"
+    install_packages "${build_packages[@]}" "${test_packages[@]}" "${benchmark_packages[@]}" "${site_packages[@]}" \
+      "${lint_packages[@]}"
     ;;
   test-asan)
     install_packages "${build_packages[@]}" "${test_packages[@]}"
