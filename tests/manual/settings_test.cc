@@ -16,7 +16,9 @@ TEST(SettingsPage, IsTheTableOfSettings) {
       "sets\n"
       "the variable for the program that it runs. A switch is 1 or 0, and an empty variable counts as unset. A value "
       "that\n"
-      "makes no sense ends the process with status 2. This page is made from `runtime/base/settings.inc`.\n";
+      "makes no sense ends the process with status 2. This page is made from `runtime/base/settings.inc`.\n"
+      "\nBelay also reads the vendor's `ASCEND_RT_VISIBLE_DEVICES` and `HCCL_` variables, which "
+      "[Several devices](ranks.md) lists.\n";
   for (const auto& [scope, title] : {std::pair(kRun, "Running"), std::pair(kCheck, "The checker"),
                                      std::pair(kProfile, "The profiler"), std::pair(kBuild, "Building")}) {
     page += fmt::format("\n## {}\n\n| Variable | Option | Meaning |\n|---|---|---|\n", title);
