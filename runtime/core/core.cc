@@ -145,7 +145,8 @@ void Core::Cancel() {
 
 void Core::YieldIfSpinning(std::span<const std::byte> state) {
   if (is_in_thread()) return threads_->YieldIfSpinning();
-  if (has_threads_beside) has_threads_beside = threads_->RunRound();
+  // The flag is down meanwhile, or what the threads show to observers would be taken for the kernel's use of pipe V.
+  if (std::exchange(has_threads_beside, false)) has_threads_beside = threads_->RunRound();
   // What the loop waits for may follow from an instruction that is still queued.
   if (shake_) pipes_.RunWhatCan();
   // A loop that writes as it waits looks like work, so others get a turn now and then in any case.
@@ -171,8 +172,11 @@ void Core::MaybeGiveWay() {
   if (shake_ && (*shake_)() % kInstructionsForEachTurn == 0) Yield(State::kBusy);
 }
 
-// Observers take a SIMT function for one instruction, and could not follow others in the middle of it.
-bool Core::TurnToOtherWork() { return !observed && threads_ != nullptr && threads_->StepAside(); }
+bool Core::TurnToOtherWork() {
+  if (threads_ == nullptr) return false;
+  const bool has_plain_wait = threads_->GiveUpPlainWaits();
+  return threads_->StepAside() || has_plain_wait;
+}
 
 void Core::FinishThreads() {
   if (std::exchange(has_threads_beside, false)) threads_->Finish();

@@ -130,8 +130,11 @@ void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, 
     } catch (const Fault& raised) {
       if (!RunsOn(core, raised, footprint)) throw;
     }
-    if (core.has_threads_beside && !core.is_in_thread() && FollowsVectorPipe(footprint)) [[unlikely]]
+    if (core.has_threads_beside && !core.is_in_thread() && FollowsVectorPipe(footprint)) [[unlikely]] {
       core.FinishThreads();
+      // The threads' instructions have come between.
+      if (core.observed) core.BeginInstruction(__builtin_frame_address(0), instruction, execute);
+    }
     if (core.pipes().is_in_use() || IsWaitThatBlocks(core, footprint)) [[unlikely]]
       return DispatchThroughQueues(core, {instruction, bytes, describe, execute}, footprint);
     return Perform(core, instruction, execute, footprint);

@@ -1,7 +1,8 @@
-#include <set>
-
 #include <algorithm>
 #include <array>
+#include <regex>
+#include <set>
+
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
@@ -73,6 +74,44 @@ ForLoop ClassifyFor(const TokenList& tokens, size_t open) {
   return can_end_sooner ? ForLoop::kCountsTries : ForLoop::kCounts;
 }
 
+/// The parameters and variables that a function declares with a built-in type, or as pointers to one.
+Names FindPlainVariables(const TokenList& tokens, const DeviceFunction& function) {
+  static const std::regex built_in(R"(u?int\d+_t|size_t|int|unsigned|long|short|char|bool|float)");
+  Names names;
+  for (size_t at = function.parameters; at < tokens[function.body].partner; ++at) {
+    if (!tokens[at].is_identifier() || !std::regex_match(tokens[at].text.begin(), tokens[at].text.end(), built_in))
+      continue;
+    const size_t name = tokens[at + 1] == "*" ? at + 2 : at + 1;
+    if (tokens[name].is_identifier()) names.insert(tokens[name].text);
+  }
+  return names;
+}
+
+/// Whether a `while` loop of a SIMT function surely does nothing but read memory that is not volatile, as in
+/// `while (key == kLocked) key = *slot;`. C++ lets a compiler remove such a loop. A name that the function does not
+/// declare must be in capitals or start with `k`, as constants do, and may not be followed into memory.
+bool IsPlainWait(const TokenList& tokens, const DeviceFunction& function, size_t open) {
+  if (!HasMarker(tokens, function, "__simt_vf__") && !HasMarker(tokens, function, "__simt_callee__")) return false;
+  if (HasAny(tokens, function.begin, tokens[function.body].partner, {"volatile"})) return false;
+  static const std::regex constant("[A-Z][A-Z0-9_]*|k[A-Z]\\w*");
+  const Names variables = FindPlainVariables(tokens, function);
+  bool reads_memory = false;
+  for (size_t at = open + 1, end = SkipStatement(tokens, tokens[open].partner + 1); at < end; ++at) {
+    const Token& token = tokens[at];
+    const bool is_assignment = token == "=" && !tokens.Spells(at, "==") && !tokens.Spells(at - 1, "==") &&
+                               !tokens.Spells(at - 1, "!=") && !tokens.Spells(at - 1, "<=") &&
+                               !tokens.Spells(at - 1, ">=");
+    if (is_assignment && (!variables.contains(tokens[at - 1].text) || tokens[at - 2] == "*")) return false;
+    if (tokens.Spells(at, "++") || tokens.Spells(at, "--")) return false;
+    if (!token.is_identifier()) continue;
+    const bool is_followed = tokens[at - 1] == "*" || tokens[at + 1] == "[";
+    const bool is_constant = !is_followed && std::regex_match(token.text.begin(), token.text.end(), constant);
+    if (tokens[at + 1] == "(" || (!variables.contains(token.text) && !is_constant)) return false;
+    reads_memory = reads_memory || is_followed;
+  }
+  return reads_memory;
+}
+
 }  // namespace
 
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
@@ -97,7 +136,9 @@ void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const 
       continue;
     } else if (tokens[at] == "while" && !IsConstant(tokens, open, {"1", "true"}) && !MayDeclare(tokens, open)) {
       // Before the condition, which may be the read that ends the wait.
-      editor.InsertAfter(open, fmt::format("{}, ", poll));
+      const bool is_plain_wait = IsPlainWait(tokens, function, open);
+      editor.InsertAfter(open, fmt::format("{}, {}", poll, is_plain_wait ? "(" : ""));
+      if (is_plain_wait) editor.InsertBefore(tokens[open].partner, ") && !::belay::detail::LeavesPlainWait()");
     } else if (tokens[at] == "while" || tokens[at] == "for") {
       const ForLoop kind = tokens[at] == "for" ? ClassifyFor(tokens, open) : ForLoop::kWaits;
       if (kind != ForLoop::kCounts)

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include "belay/core/report.h"
+#include "runtime/base/log.h"
 #include "runtime/core/core.h"
 #include "runtime/core/launch_context.h"
 
@@ -83,16 +85,42 @@ bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   Show({ThreadEvent::Kind::kBlockStart, 0, count_});
 
   may_step_aside_ = true, steps_aside_ = false;
+  times_stuck_ = 0;
   Finish();
   may_step_aside_ = false;
+  return std::exchange(steps_aside_, false);
+}
+
+void ThreadBlock::End() {
+  has_plain_wait_ = false;
   if (core_.observed)
     Issue(ThreadEvent{ThreadEvent::Kind::kBlockEnd, 0, count_, OperationsOfWarps(), threads_at_barriers_,
                       current_thread.is_traced});
-  return std::exchange(steps_aside_, false);
 }
 
 // Every thread has started by then, and has its own copy of the closure.
 bool ThreadBlock::StepAside() { return steps_aside_ = may_step_aside_ && is_stalled_ && next_ == count_; }
+
+bool ThreadBlock::GiveUpPlainWaits() {
+  ++times_stuck_;
+  return has_plain_wait_;
+}
+
+bool ThreadBlock::LeavesPlainWait() {
+  if (times_stuck_ < 2) {
+    has_plain_wait_ = true;
+    return false;
+  }
+  static constexpr const char* kCause =
+      "no core can end this wait. The loop reads nothing volatile, so the device's compiler may remove it, and the "
+      "thread goes on as it then would";
+  static std::once_flag warned;
+  if (!is_observed_)
+    std::call_once(warned, [] { Log(LogLevel::kWarning, "in a SIMT function, {}; belay check shows where", kCause); });
+  Remark(Severity::kError, FindingKind::kDeadlock, "%s", kCause);
+  has_progressed_ = true;
+  return true;
+}
 
 void ThreadBlock::Finish() {
   while (!steps_aside_ && RunRound()) {
@@ -103,11 +131,12 @@ void ThreadBlock::Finish() {
 bool ThreadBlock::RunRound() {
   const std::span warps(warps_.data(), CeilDivide<uint32_t>(count_, warpSize));
   const auto has_threads = [&] { return next_ < count_ || waiting_ != 0; };
-  has_progressed_ = has_polled_ = false;
+  has_progressed_ = has_polled_ = has_plain_wait_ = false;
   for (uint32_t warp = 0; warp < warps.size() && has_threads(); ++warp) RunWarp(warp);
   if (waiting_ != 0 && std::ranges::none_of(warps, [](const Warp& warp) { return (warp.ready | warp.spinning) != 0; }))
     FailAtBarrier();
   if (has_progressed_) core_.activity.wrote_global_memory = true;
+  if (!has_threads()) End();
   return has_threads();
 }
 

@@ -43,6 +43,9 @@ class ThreadBlock {
   bool RunRound();
   /// From the core, after that: runs every thread to its end.
   void Finish();
+  /// For when no core can go on: makes threads leave their plain waits, and returns whether any is in one. The first
+  /// call only asks for another try, in which other cores may yet step aside.
+  bool GiveUpPlainWaits();
 
   // From a thread. See belay/core/threads.h.
   bool StartNext();
@@ -52,6 +55,7 @@ class ThreadBlock {
   const uint64_t* Offer(uint64_t value) { return &(offered_[ThreadRank()] = value); }
   /// The core's polls have run out. Lets other threads run if this one has used them all.
   void YieldIfSpinning();
+  bool LeavesPlainWait();
 
   /// Null unless the profiler is on.
   ThreadWatcher* watcher() const { return watcher_; }
@@ -78,6 +82,8 @@ class ThreadBlock {
   /// The threads that have arrived at a barrier, for each size of group.
   uint32_t& ArrivalsAt(uint32_t first, uint32_t size);
 
+  /// Tells the observers that the last thread has ended.
+  void End();
   void RunWarp(uint32_t warp);
   /// Makes the earliest group of converging lanes ready, unless another lane may yet join it.
   bool ReleaseLanes(uint32_t warp);
@@ -113,6 +119,8 @@ class ThreadBlock {
   bool has_thread_ = false;
   bool has_progressed_ = false, has_polled_ = false, is_stalled_ = false;
   bool may_step_aside_ = false, steps_aside_ = false;
+  bool has_plain_wait_ = false;  ///< In the last round.
+  uint32_t times_stuck_ = 0;
   ThreadWatcher* watcher_ = nullptr;
   std::vector<uint64_t> operations_;  ///< Of each thread. It is kept only for a watcher.
   uint64_t threads_at_barriers_ = 0;

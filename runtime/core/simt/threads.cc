@@ -65,6 +65,8 @@ void FenceThreads() noexcept {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+bool LeavesPlainWait() noexcept { return Core::Current().is_in_thread() && ThreadBlock::Current().LeavesPlainWait(); }
+
 void SyncThreads(uint32_t size) noexcept { ThreadBlock::Current().Sync(size); }
 
 const uint64_t* ShareAcrossWarps(uint64_t value, uint32_t size) noexcept {

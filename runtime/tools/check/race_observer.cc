@@ -1,11 +1,13 @@
 // Finds pipe-race and core-race: two accesses to the same bytes, one of them a write, that nothing orders.
 #include <bitset>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <set>
 
 #include "belay/chip/ordering.h"
 #include "runtime/device/kernel_run.h"
+#include "runtime/isa/thread_steps.h"
 #include "runtime/tools/check/access_history.h"
 #include "runtime/tools/check/observers.h"
 #include "runtime/tools/check/polling.h"
@@ -39,6 +41,9 @@ class RaceObserver final : public CheckObserver {
     if (!state.unread_races.empty()) ReportRacesReadBy(core, state, footprint);
     const bool is_in_function =
         footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
+    if (core.has_threads_beside) state.has_run_beside = true;
+    if (state.has_run_beside) [[unlikely]]
+      ExchangeSignals(core, state, footprint);
     // Only the end of a function has work.
     if (!is_in_function || footprint.work.steps + footprint.work.iterative_steps != 0) state.function_timestamp.reset();
     // Other observers look within vector and SIMT functions, and a SIMT kernel has nothing else.
@@ -61,6 +66,8 @@ class RaceObserver final : public CheckObserver {
     if (is_in_function) state.function_timestamp = timestamp;
     const Record record = {.site = current.site, .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
     for (const Access& access : footprint.accesses()) Remember(current, access, timestamp, record);
+    if (state.has_run_beside && footprint.pipe == Pipe::kScalar) [[unlikely]]
+      NoteSignalsOfKernel(current);
   }
 
   void OnCoreEnd(const Core& core) override {
@@ -114,6 +121,10 @@ class RaceObserver final : public CheckObserver {
     std::optional<Timestamp> function_timestamp;
     /// For each pipe, the site of its last instruction if that wrote a flag, and otherwise kUnknown.
     std::array<SiteId, kPipeCount> last_flag_sites = {};
+    /// Whether the last SIMT function has waited for its kernel's later code, so that the two have run side by side.
+    bool has_run_beside = false;
+    /// Since then: for each address in UB that the scalar unit has written, what had finished before that.
+    std::map<const std::byte*, ReleasedClock> signals_of_kernel;
   };
 
   /// The instruction that is being checked.
@@ -161,6 +172,39 @@ class RaceObserver final : public CheckObserver {
     if (!current.writes_flag) return current.clocks.Issue(pipe);
     if (pipe != Pipe::kScalar) last_flag_site = current.site;
     return flag_writes_.Issue(IdOf(current.core.place), pipe, current.clocks);
+  }
+
+  /// A SIMT function and its kernel signal each other through UB. A thread that reads what the scalar unit has written
+  /// learns what that had waited for. The other direction is in IsHarmless.
+  void ExchangeSignals(const Core& core, State& state, const Footprint& footprint) {
+    const auto* const* event = std::get_if<const ThreadEvent*>(&footprint.control);
+    const bool starts_function = event != nullptr && (*event)->kind == ThreadEvent::Kind::kBlockStart;
+    if (starts_function || footprint.work.effort == Effort::kRegisters) {
+      state.has_run_beside = false;
+      state.signals_of_kernel.clear();
+    } else if (const auto* const* access = std::get_if<const ThreadAccess*>(&footprint.control)) {
+      const auto signal = state.signals_of_kernel.find((*access)->at.host);
+      if (signal != state.signals_of_kernel.end() && (*access)->mode != AccessMode::kWrite)
+        clocks_[core].Acquire(Pipe::kVector, signal->second);
+    }
+  }
+
+  static void NoteSignalsOfKernel(const Current& current) {
+    for (const Access& access : current.footprint.accesses()) {
+      if (access.writes() && access.start.memory == Memory::kUb)
+        current.state.signals_of_kernel[access.start.host] = current.clocks.Release(Pipe::kScalar);
+    }
+  }
+
+  /// Whether one is the scalar unit's and the other a thread's, one reads and the other writes UB, and the two run side
+  /// by side. The read is then taken for a poll, so the scalar unit learns of all that the threads have done so far.
+  bool IsSignalBesideKernel(const Current& current, const Access& access, Record record, Side side) {
+    if (!current.state.has_run_beside || access.start.memory != Memory::kUb) return false;
+    if (side == Side::kWrites && access.writes()) return false;
+    if (function_sites_[current.site]) return sites_.PipeOf(record.site) == Pipe::kScalar;
+    if (current.footprint.pipe != Pipe::kScalar || !function_sites_[record.site]) return false;
+    if (!access.writes()) current.clocks.Acquire(Pipe::kScalar, current.clocks.Release(Pipe::kVector));
+    return true;
   }
 
   void NoteGlobalAccess(const Current& current, const Access& access) {
@@ -218,6 +262,7 @@ class RaceObserver final : public CheckObserver {
                                      flag_writes_.HasBeenSeen(TimestampOf(record));
       return raises_polled_flag || follows_seen_flag;
     }
+    if (IsSignalBesideKernel(current, access, record, side)) return true;
     const AccessTraits earlier = TraitsOf(current, record, side);
     const AccessTraits later = TraitsOf(current, access);
     switch (ImplicitOrderOf(ArchitectureOf(current.core.arch), earlier, later)) {

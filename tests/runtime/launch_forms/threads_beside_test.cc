@@ -48,6 +48,89 @@ TEST(SimtFunctions, RunBesideTheKernelThatTheyWaitFor) {
   const CommandResult served = run("3");
   EXPECT_EQ(served.output + served.errors, "14 14\n");
   EXPECT_THAT(run("2").errors, testing::HasSubstr("k.asc:8: error: [deadlock]"));
+  const CommandResult checked = project.Run({"belay", "check", "--npu-arch=dav-3510", "k.asc", "--", "3"});
+  EXPECT_EQ(checked.status, 0) << checked;
+  EXPECT_EQ(checked.output, "14 14\n");
+}
+
+/// The kernel fetches a row for the threads when they ask, and tells them when it is there.
+constexpr char kFetcher[] = R"(#include "acl/acl.h"
+#include "c_api/asc_simd.h"
+#include "simt_api/asc_simt.h"
+__simt_vf__ inline void Use(__ubuf__ int* words, __ubuf__ int* row, __gm__ int* y) {
+  __ubuf__ volatile int* const flags = words;
+  if (threadIdx.x == 0) flags[0] = 1;
+  while (flags[1] == 0) {}
+  y[threadIdx.x] = row[threadIdx.x] + 1;
+}
+__global__ __vector__ void Fetch(__gm__ int* x, __gm__ int* y, bool waits) {
+  __ubuf__ int words[8], row[32];
+  __ubuf__ volatile int* const flags = words;
+  flags[0] = flags[1] = 0;
+  asc_sync_pipe(PIPE_ALL);
+  asc_vf_call<Use>(dim3(32), words, row, y);
+  while (flags[0] == 0) {}
+  asc_copy_gm2ub(row, x, 128);
+  if (waits) asc_sync_notify(PIPE_MTE2, PIPE_S, EVENT_ID0), asc_sync_wait(PIPE_MTE2, PIPE_S, EVENT_ID0);
+  flags[1] = 1;
+  asc_sync_pipe(PIPE_ALL);
+}
+int main(int argc, char**) {
+  int *x, *y, last;
+  aclrtMalloc((void**)&x, 128, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc((void**)&y, 128, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(x, 128, 1, 128);
+  Fetch<<<1>>>(x, y, argc > 1);
+  aclrtSynchronizeDevice();
+  aclrtMemcpy(&last, 4, y + 31, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+  ::printf("%x\n", last);
+})";
+
+TEST(SimtFunctions, AreOrderedAfterWhatTheirKernelWaitedForBeforeItsSignal) {
+  const Project project;
+  project.Write("k.asc", kFetcher);
+  const CommandResult right = project.Run({"belay", "check", "--npu-arch=dav-3510", "k.asc", "--", "waits"});
+  EXPECT_EQ(right.status, 0) << right;
+  EXPECT_EQ(right.output, "1010102\n");
+  EXPECT_THAT(project.Run({"belay", "check", "--npu-arch=dav-3510", "k.asc"}).errors,
+              testing::HasSubstr("k.asc:8: error: [pipe-race]"));
+  const CommandResult profiled = project.Run({"belay", "profile", "--npu-arch=dav-3510", "k.asc", "--", "waits"});
+  EXPECT_EQ(profiled.status, 0) << profiled;
+}
+
+TEST(SimtFunctions, LeaveAWaitThatIsNotVolatileOnlyIfNothingCanEndIt) {
+  const Project project;
+  project.Write("k.asc", R"(#include "acl/acl.h"
+#include "simt_api/asc_simt.h"
+__simt_callee__ inline int Plain(__gm__ const int* word) {
+  int seen = *word;
+  while (seen == 0) { seen = *word; }
+  return seen;
+}
+__simt_callee__ inline int Volatile(__gm__ volatile int* word) {
+  while (*word == 0) {}
+  return *word;
+}
+__simt_vf__ inline void Wait(__gm__ int* word, char mode) {
+  if (threadIdx.x == 0) printf("%d\n", mode == 'v' ? Volatile(word) : Plain(word));
+  if (threadIdx.x == 32 && mode == 's') asc_atomic_add(word, 5);
+}
+__global__ __vector__ void Start(__gm__ int* word, char mode) { asc_vf_call<Wait>(dim3(64), word, mode); }
+int main(int, char** argv) {
+  int* word;
+  aclrtMalloc((void**)&word, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(word, 4, 0, 4);
+  Start<<<1>>>(word, *argv[1]);
+})");
+  const auto run = [&](const char* command, const char* mode) {
+    return project.Run({"belay", command, "--npu-arch=dav-3510", "k.asc", "--", mode});
+  };
+  const CommandResult signalled = run("run", "signalled"), left = run("run", "plain");
+  EXPECT_EQ(signalled.output + signalled.errors, "5\n");
+  EXPECT_EQ(left.output, "0\n");
+  EXPECT_THAT(left.errors, testing::HasSubstr("the device's compiler may remove it"));
+  EXPECT_THAT(run("check", "plain").errors, testing::HasSubstr("k.asc:5: error: [deadlock]"));
+  EXPECT_THAT(run("run", "volatile").errors, testing::HasSubstr("k.asc:9: error: [deadlock]"));
 }
 
 TEST(SimtFunctions, ReadAVolatileWordWithTheirLanesInStep) {
@@ -67,6 +150,22 @@ __global__ __vector__ void Start() {
 int main() { Start<<<1>>>(); })");
   const CommandResult result = project.Run({"belay", "run", "--npu-arch=dav-3510", "k.asc"});
   EXPECT_EQ(result.output, "2\n") << result;
+}
+
+TEST(UndocumentedCalls, FillUnderTheMaskAndNameTheCore) {
+  const Project project;
+  project.Write("k.asc", R"(#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void Fill() {
+  const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 64);
+  Duplicate(tile, 1, 64);
+  SetVectorMask<int32_t>(0, 0b101);
+  DuplicateIntrinsicsImpl((__ubuf__ int32_t*)tile.GetPhyAddr(), 7, 1, 1, 8);
+  PipeBarrier<PIPE_ALL>();
+  if (GetBlockIdxImpl() == 1) printf("%d%d%d%d %ld\n", tile(0), tile(1), tile(2), tile(3), GetSubBlockIdxImpl());
+}
+int main() { Fill<<<2>>>(); })");
+  EXPECT_EQ(project.Run({"belay", "run", "k.asc"}).output, "7171 0\n");
 }
 
 TEST(LocalTensor, GoesToAFileInTheCpuMode) {

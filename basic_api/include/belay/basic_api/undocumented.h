@@ -6,6 +6,8 @@
 #include "belay/basic_api/cube/load_data.h"
 #include "belay/basic_api/cube/load_image.h"
 #include "belay/basic_api/debug/assert.h"
+#include "belay/basic_api/system/core_index.h"
+#include "belay/basic_api/vector/fill.h"
 #include "belay/basic_api/vector/reduce.h"
 
 /// The message is for the vendor's own CPU build.
@@ -46,6 +48,22 @@ void Load3DSetPaddingCal(T padValue) {
 template <typename... Arguments>
 void LoadDataImpl(const Arguments&... arguments) {
   LoadData(arguments...);
+}
+
+inline int64_t GetBlockIdxImpl() { return GetBlockIdx(); }
+inline int64_t GetSubBlockIdxImpl() { return GetSubBlockIdx(); }
+
+/// Duplicate on a pointer, under the mask that is set.
+template <typename T>
+void DuplicateIntrinsicsImpl(T* dstLocal, T scalarValue, uint8_t repeatTime, uint16_t dstBlockStride,
+                             uint8_t dstRepeatStride) {
+  using namespace belay::detail;
+  BELAY_REQUIRE_TYPE(Duplicate, T, TypesOf(FillPattern::kConstant));
+  Issue(VectorFill{FillPattern::kConstant,
+                   kDataTypeOf<T>,
+                   {InUb(dstLocal), dstBlockStride, dstRepeatStride},
+                   Scalar::Of(scalarValue),
+                   LowerMask<false>(uint64_t{0}, repeatTime, MaskedLanesOf<T>())});
 }
 
 // BlockReduceSum, BlockReduceMax and BlockReduceMin on pointers, under the mask that is set.

@@ -132,6 +132,10 @@ struct WarpValues {
   uint64_t values[warpSize];
 };
 
+/// What belay-cc adds to a loop that only reads memory which is not volatile. Such a loop waits as any other does,
+/// until no core can go on. This then returns true, since the device's compiler may have removed the loop.
+BELAY_API bool LeavesPlainWait() noexcept;
+
 /// Waits for the lanes of the warp that are on their way to the same call.
 BELAY_API const WarpValues& Converge(uint64_t value) noexcept;
 /// Reads as lanes in step do: every active lane reads before any goes on, and so none sees what another then stores.
