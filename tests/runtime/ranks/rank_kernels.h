@@ -50,6 +50,19 @@ class Mover {
     }
   }
 
+  /// Waits as MoE operators do, for a sum of flags. `value` has the bits of a float.
+  __aicore__ void AwaitSum(GM_ADDR flag, int32_t value) {
+    const LocalTensor<float> sum{TPosition::VECCALC, kBytes + 32, kFlagWords};
+    for (int32_t seen = 0; seen != value;) {
+      DataCopy(word_, At(flag), kFlagWords);
+      PipeBarrier<PIPE_ALL>();
+      ReduceSum(sum, word_.ReinterpretCast<float>(), sum, uint64_t{1}, 1, 1);
+      PipeBarrier<PIPE_ALL>();
+      seen = sum.ReinterpretCast<int32_t>().GetValue(0);
+      PipeBarrier<PIPE_ALL>();
+    }
+  }
+
   const LocalTensor<int32_t> tile{TPosition::VECCALC, 0, kCount};
 
  private:
@@ -111,6 +124,20 @@ __schedmode__(1) __global__ __vector__ void pass_on_in_halves(GM_ADDR context, G
   mover.Await(ring.own + kReady, 1);
   mover.Load(ring.own + kData, kCount);
   mover.Store(out, kCount);
+}
+
+/// The same on one core, which waits for the flag through ReduceSum.
+__global__ __vector__ void pass_on_with_summed_flag(GM_ADDR context, GM_ADDR data, Fault fault) {
+  constexpr int32_t kOne = 0x3f800000;
+  const Ring ring(context);
+  Mover mover;
+  mover.Load(data, kCount);
+  if (fault == Fault::kFlagFirst) mover.Signal(ring.next + kReady, kOne);
+  mover.Store(ring.next + kData, kCount);
+  if (fault != Fault::kFlagFirst) mover.Signal(ring.next + kReady, kOne);
+  mover.AwaitSum(ring.own + kReady, kOne);
+  mover.Load(ring.own + kData, kCount);
+  mover.Store(data, kCount);
 }
 
 /// Sends one row of 512 bytes whose last 32 are its flag. `data` holds positive numbers.

@@ -71,6 +71,7 @@ TEST_P(RankMistake, IsReportedAndNotOnceFixed) {
 const Mistake kMistakes[] = {{"flag_first", "rank-race", "from offset 1024"},
                              {"launches", "rank-race", "from offset 1024"},
                              {"halves", "rank-race", "from offset 1536"},
+                             {"summed", "rank-race", "from offset 1024"},
                              {"packet", "rank-race", "each aligned 512 bytes"},
                              {"server", "rank-race", "call Wait for that turn"},
                              {"overrun", "out-of-bounds", "992 past its end"},
@@ -148,6 +149,55 @@ TEST_F(Ranks, AnOperatorGetsItsGroup) {
   EXPECT_THAT(Shell("belay op " + (Source().parent_path() / "gather").string() +
                     " --input x=int32:2 --shape y=2 --attr group=all --check"),
               Ends(1, "--ranks"));
+}
+
+TEST_F(Ranks, TilingLearnsTheGroupAndOneRankCompilesForAll) {
+  project_.Write("repository/CMakeLists.txt", "add_definitions(-DBUILD_OPEN_PROJECT)");
+  // Its source, which would load the vendor's library, is absent.
+  project_.Write("repository/common/inc/mc2_hcom_topo_info.h", R"(#include "hccl/hcom.h"
+namespace Mc2Hcom {
+struct MC2HcomTopology {
+  static HcclResult CommGetInstSizeByGroup(const char*, uint32_t*);
+  static HcclResult TryGetGroupTopoType(const char*, uint32_t*);
+  static HcclResult CommGetCclBufferSizeByGroup(const char*, uint64_t*, HcclComm*);
+  static HcclResult CommGetGroupLocalWindowSize(const char*, uint64_t*);
+  static HcclResult CommGetHcclBufferByGroup(const char*, void**, uint64_t*);
+};
+})");
+  std::filesystem::copy(Source().parent_path() / "gather", project_.folder() / "repository/gather",
+                        std::filesystem::copy_options::recursive);
+  project_.Write("repository/gather/op_host/shape.cpp", R"(#include "hcom/hcom_topo_info.h"
+#include "mc2_hcom_topo_info.h"
+#include "register/op_def_registry.h"
+#include "runtime/rt_external_base.h"
+#ifndef BUILD_OPEN_PROJECT
+#error The repository's build defines this.
+#endif
+ge::graphStatus Infer(gert::InferShapeContext* context) {
+  using Topology = Mc2Hcom::MC2HcomTopology;
+  const char* group = context->GetAttrs()->GetStr(0);
+  int64_t ranks = 0;
+  uint32_t same_ranks = 0, topology = 0;
+  uint64_t window = 0, same_window = 0;
+  HcclComm comm = nullptr;
+  char chip[5] = "", too_short[4];
+  ge::HcomTopoInfo::Instance().GetGroupRankSize(group, ranks);
+  ge::HcomTopoInfo::Instance().GetGroupLocalWindowSize(group, window);
+  Topology::CommGetInstSizeByGroup(group, &same_ranks);
+  Topology::TryGetGroupTopoType(group, &topology);
+  Topology::CommGetCclBufferSizeByGroup(group, &same_window, &comm);
+  rtGetSocSpec("version", "NpuArch", chip, sizeof(chip));
+  printf("%ld %u ranks, %lu %lu bytes, mesh %d, chip %s %d\n", ranks, same_ranks, window, same_window,
+         topology == COMM_TOPO_1DMESH, chip, rtGetSocSpec("version", "NpuArch", too_short, sizeof(too_short)) != 0);
+  *context->GetOutputShape(0) = {ranks * context->GetInputShape(0)->GetDim(0)};
+  return ge::GRAPH_SUCCESS;
+}
+IMPL_OP_INFERSHAPE(GatherRanks).InferShape(Infer);)");
+  const CommandResult result =
+      Shell("HCCL_BUFFSIZE=4 belay op repository/gather --ranks 3 --input x=int32:2:{rank},7 2>&1 | sort | uniq -c");
+  EXPECT_THAT(result.output, AllOf(HasSubstr("3 3 3 ranks, 4194304 4194304 bytes, mesh 1, chip 2201 1\n"),
+                                   HasSubstr("rank 2:   y int32[6]"), HasSubstr(" 1 belay: compiling host code"),
+                                   HasSubstr(" 1 belay: compiling gather_ranks")));
 }
 
 TEST_F(Ranks, TheProfileShowsEachRankAndItsWaits) {

@@ -141,6 +141,8 @@ class WindowObserver final : public CheckObserver {
     /// The on-chip bytes that its value has flowed into.
     std::vector<std::span<const std::byte>> carriers;
     bool has_reached_scalar_unit = false, is_in_registers = false;
+    /// The last instruction has reduced it, which leaves the result in a register of the scalar unit.
+    bool was_just_reduced = false;
   };
 
   /// What a pipe knew at its last write, and the entries of the ledger that say so.
@@ -309,9 +311,13 @@ class WindowObserver final : public CheckObserver {
       });
     };
     const bool is_in_registers = footprint.work.effort == Effort::kRegisters;
+    const bool writes = std::ranges::any_of(footprint.accesses(), &Access::writes);
+    const bool reduces = footprint.pipe == Pipe::kVector && (footprint.work.effort == Effort::kTreeReduce || !writes);
     for (UndecidedRead& read : state.reads) {
+      // ReduceSum and its kin end with a scalar store of their result.
+      const bool is_loaded = carries(read) || (read.was_just_reduced && footprint.pipe == Pipe::kScalar && writes);
+      read.was_just_reduced = is_loaded && reduces;
       // What a vector function loads may come out at any of its stores.
-      const bool is_loaded = carries(read);
       read.is_in_registers = is_in_registers && (read.is_in_registers || is_loaded);
       if (!is_loaded && !read.is_in_registers) continue;
       read.has_reached_scalar_unit |= footprint.pipe == Pipe::kScalar;

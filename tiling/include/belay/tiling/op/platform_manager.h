@@ -31,6 +31,15 @@ struct OptionalInfo {
   std::string soc_version;
 };
 
+class OptionalInfos {
+ public:
+  std::string GetSocVersion() const { return soc_version_; }
+  void SetSocVersion(std::string soc_version) { soc_version_ = std::move(soc_version); }
+
+ private:
+  std::string soc_version_;
+};
+
 class PlatformInfoManager {
  public:
   static PlatformInfoManager& Instance() {
@@ -51,6 +60,15 @@ class PlatformInfoManager {
             {count("ai_core_cnt"), count("vector_core_cnt"), count("l2_size")},
             {size("ub_size"), size("l1_size"), size("l0_a_size"), size("l0_b_size"), size("l0_c_size")}};
     optional = {text("version", "SoC_version")};
+    return 0;
+  }
+
+  /// The same, as a table.
+  uint32_t GetPlatformInfoWithOutSocVersion(PlatFormInfos& info, OptionalInfos& optional) const {
+    info = PlatFormInfos();
+    std::string version;
+    info.GetPlatformRes("version", "SoC_version", version);
+    optional.SetSocVersion(version);
     return 0;
   }
 };

@@ -76,6 +76,7 @@ struct BELAY_EXPORT aclOpExecutor {
   /// Of a generated call's tensors, in the order of the definition.
   Storages inputs, outputs;
   uint64_t workspace_bytes = 0;
+  void* user_handle = nullptr;
   bool can_repeat = true, is_repeatable = false;
 };
 
