@@ -20,7 +20,7 @@ struct OperatorRequest {
   Values compiler_options;
   /// For npu_op_code_gen: where to write the aclnn calls of the operators in `sources`.
   Values aclnn_folder;
-  Values ranks;
+  Values ranks, ai_cpu, gtest;
 };
 
 struct OperatorOption {
@@ -56,6 +56,9 @@ inline constexpr OperatorOption kOperatorOptions[] = {
     {"--tile-only", &OperatorRequest::tile_only, nullptr, "Run the tiling function with integer checks, and stop"},
     {"--compile", &OperatorRequest::compile, "KEY", "Compile the kernel for a tiling key, and stop"},
     {"--ranks", &OperatorRequest::ranks, "N", "Run an operator that communicates; {rank} in a value is the rank"},
+    {"--ai-cpu", &OperatorRequest::ai_cpu, nullptr,
+     "Run the kernel for the AI CPU, if there is one for the AI Core too"},
+    {"--gtest", &OperatorRequest::gtest, nullptr, "Build and run the GoogleTest cases of the kernel for the AI CPU"},
     {"--source", &OperatorRequest::sources, "FILE", "More host code"},
     {"--kernel", &OperatorRequest::kernel, "FILE", "The kernel's source, if it is not found"},
     {"--compiler-option", &OperatorRequest::compiler_options, "OPTION", nullptr},

@@ -39,7 +39,8 @@ Finding RefuseStaleKernel(const KernelRecord& kernel) {
                      "this kernel was compiled by another version of Belay; rebuild it");
 }
 
-/// The vendor's guide forbids one stream for both AI Core and AI CPU kernels.
+/// The vendor's guide forbids one stream for both AI Core and AI CPU kernels. AI CPU operators are exempt, since
+/// an aclnn call has only one stream.
 void NoteKindOfKernel(Stream& stream, const KernelRecord& kernel) {
   (kernel.is_for_ai_cpu ? stream.has_ai_cpu_kernels : stream.has_ai_core_kernels) = true;
   if (kernel.is_for_ai_cpu ? stream.has_ai_core_kernels : stream.has_ai_cpu_kernels) {
@@ -69,7 +70,7 @@ void Launch(KernelTask task) {
     return refuse(misuse("the launch names a stream that was never created, or is destroyed"));
   task.config = pending->config;
   task.config.thread_stack_bytes = ConfiguredThreadStackBytes();
-  NoteKindOfKernel(*stream, kernel);
+  if (!task.config.is_of_operator || !kernel.is_for_ai_cpu) NoteKindOfKernel(*stream, kernel);
   StreamTask work = {.work = std::move(task)};
   if (!pending->staged.empty())
     work.resources = std::make_shared<decltype(pending->staged)>(std::move(pending->staged));

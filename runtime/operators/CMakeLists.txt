@@ -1,6 +1,6 @@
 # Operators as a library, under `belay op` and aclnn. It stands above the layers and the compiler.
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc specialize/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc cpu/*.cc specialize/*.cc)
 add_library(belay_operators STATIC ${sources})
 target_link_libraries(belay_operators PUBLIC belay_runtime belay_tiling belay_compiler ${CMAKE_DL_LIBS})
 find_package(nlohmann_json 3.11 REQUIRED CONFIG)

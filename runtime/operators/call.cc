@@ -107,6 +107,10 @@ bool Call::NeedsKernel() const {
 
 void Call::RunTiling() {
   if (!NeedsKernel()) return;
+  if (signature_.runs_on_cpu) {
+    node_.choices.blocks = 1;
+    return;
+  }
   const detail::HostFunctions& functions = *signature_.functions;
   if (functions.tiling == nullptr)
     throw HostError("{} has no tiling function for {}; it registers one with SetTiling or IMPL_OP_OPTILING",

@@ -53,7 +53,7 @@ class Matcher {
       if (Follows(parameter, ops::FollowType::DTYPE) && led.type) types = {*led.type};
       if (Follows(parameter, ops::FollowType::FORMAT) && led.format) formats = {*led.format};
     }
-    if (formats.empty()) formats = {ge::FORMAT_ND};
+    if (formats.empty()) formats = {signature_.runs_on_cpu ? kind.format.value_or(ge::FORMAT_ND) : ge::FORMAT_ND};
     if (!kind.type) kind.type = types.empty() ? ge::DT_FLOAT : types[0];
     agrees_ = agrees_ && (types.empty() || std::ranges::count(types, *kind.type) != 0);
 

@@ -3,11 +3,8 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "runtime/base/error.h"
@@ -15,69 +12,19 @@
 #include "runtime/base/log.h"
 #include "runtime/compiler/cache/cached_build.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/operators/host_compile.h"
 
 namespace belay::operators {
 namespace {
 
 using namespace compiler;
 
-/// Host code is plain C++ and runs once, so it is not optimised.
-Command CommonOptions() {
-  const Installation& belay = Installation::Get();
-  Command command = {"-std=gnu++17", "-fPIC", "-g1", "-w"};
-  for (const Layer& layer : belay.layers) {
-    if (layer.name != "runtime" && layer.name != "tiling") continue;
-    for (const fs::path& folder : layer.include_folders) Append(command, {"-isystem", folder});
-  }
-  return command;
-}
-
-/// The files that a rule for make depends on.
-std::set<std::string> ParseDependencies(const std::string& rule) {
-  std::set<std::string> files;
-  std::string name;
-  for (size_t at = rule.find(": ") + 2; at < rule.size(); ++at) {
-    const bool is_escape = (rule[at] == '\\' && rule[at + 1] != '\n') || rule[at] == '$';
-    if (is_escape || rule.find_first_of(" \\\n", at) != at) {
-      name += rule[is_escape ? ++at : at];
-    } else if (!name.empty()) {
-      files.insert(std::exchange(name, {}));
-    }
-  }
-  return files;
-}
-
-Command Joined(Command first, const Command& second) {
-  Append(first, second);
-  return first;
-}
-
-/// Host code is written for g++, so that gets a turn at what clang rejects. Only clang's errors are shown. g++
-/// must not make the statics of inline functions unique in the process, or every project would share them.
-CachedFile Compile(const Command& clang, const Command& options, const fs::path& source,
-                   const std::function<void()>& announce) {
-  return BuildThroughCache(HashClangRequest(Joined(Joined(clang, options), {source})), [&](const fs::path& output) {
-    announce();
-    const std::string rule = output.string() + ".d", errors = output.string() + ".errors";
-    const Command rest = Joined(options, {"-c", source, "-MD", "-MF", rule, "-o", output});
-    if (const int status = Run(Joined(clang, rest), {.errors = errors}); status != 0) {
-      const std::string gcc = Installation::Get().FindTool("g++", "g++");
-      if (gcc.empty() || Run(Joined({gcc, "-fno-gnu-unique"}, rest), {.errors = "/dev/null"}) != 0) {
-        fmt::print(stderr, "{}", ReadFile(errors));
-        throw ToolFailed{status};
-      }
-    }
-    return FindDependencies(Joined(clang, options), ParseDependencies(ReadFile(rule)));
-  });
-}
-
 /// The headers by which repositories declare parts of the vendor's closed host libraries, and Belay's stand-in for
 /// each.
-constexpr std::pair<std::string_view, std::string_view> kStandIns[] = {{"op_cache_tiling.h", "matmul_tiling"},
-                                                                       {"tbe_tiling_api.h", "convolution_tiling"},
-                                                                       {"runtime_kb_api.h", "tuning_bank"},
-                                                                       {"tuning_tiling_registry.h", "tuning_classes"},
-                                                                       {"tuning_bank_key_registry.h", "tuning_keys"}};
+constexpr std::pair<std::string_view, std::string_view> kStandIns[] = {
+    {"op_cache_tiling.h", "matmul_tiling"},        {"tbe_tiling_api.h", "convolution_tiling"},
+    {"runtime_kb_api.h", "tuning_bank"},           {"tuning_tiling_registry.h", "tuning_classes"},
+    {"tuning_bank_key_registry.h", "tuning_keys"}, {"mc2_hcom_topo_info.h", "group_topology"}};
 
 /// Sources that may define what a header declares: a stand-in, or else those beside it or in the same place under
 /// `src`.
@@ -121,7 +68,7 @@ class HostBuild {
       clang_.emplace_back("-fsanitize=implicit-integer-truncation,signed-integer-overflow,unsigned-integer-overflow");
     Append(clang_, Installation::Get().shared_flags);
     const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
-    Append(clang_, {"-include-pch", Compile(clang_, Joined(CommonOptions(), precompile), prelude, [] {}).path});
+    Append(clang_, {"-include-pch", CompileForHost(clang_, Joined(HostOptions(), precompile), prelude, [] {}).path});
   }
 
   /// Adds the sources of the headers that are read until nothing is undefined.
@@ -149,29 +96,22 @@ class HostBuild {
 
   void CompileAll(const std::vector<fs::path>& sources, const Command& options, Command& objects) {
     std::vector<CachedFile> results(sources.size());
-    std::atomic<size_t> next = 0;
-    const auto work = [&] {
-      for (size_t i = next++; i < sources.size(); i = next++) {
-        Command command = CommonOptions();
-        for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
-        try {
-          results[i] = Compile(clang_, command, sources[i], [&] {
-            std::call_once(announced_, [&] {
-              if (code_.on_compile) code_.on_compile("host code");
-            });
+    ForEachInParallel(sources.size(), [&](size_t i) {
+      Command command = HostOptions();
+      for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
+      try {
+        results[i] = CompileForHost(clang_, command, sources[i], [&] {
+          std::call_once(announced_, [&] {
+            if (code_.on_compile) code_.on_compile("host code");
           });
-        } catch (const ToolFailed&) {
-          // Repositories keep such files that their own builds no longer compile.
-          if (!sources[i].stem().string().ends_with("_proto")) throw;
-          Log(LogLevel::kWarning, "going on without {}; --shape and --type can stand in for it",
-              sources[i].filename().string());
-        }
+        });
+      } catch (const ToolFailed&) {
+        // Repositories keep such files that their own builds no longer compile.
+        if (!sources[i].stem().string().ends_with("_proto")) throw;
+        Log(LogLevel::kWarning, "going on without {}; --shape and --type can stand in for it",
+            sources[i].filename().string());
       }
-    };
-    std::vector<std::future<void>> workers(
-        std::clamp<size_t>(std::thread::hardware_concurrency(), 1, std::max<size_t>(sources.size(), 1)));
-    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-    for (std::future<void>& worker : workers) worker.get();
+    });
     for (size_t i = 0; i < sources.size(); ++i) {
       compiled_.insert(fs::canonical(sources[i]));
       if (!results[i].path.empty()) objects.push_back(results[i].path);

@@ -54,6 +54,24 @@ std::optional<ge::DataType> OtherType(const std::vector<Combination>& candidates
   return std::nullopt;
 }
 
+/// For an AI CPU operator, whose lists of types are sets that tie no output to an input. Without a function to infer
+/// it, an output has the type of the first input with the same set. Otherwise this gives a second type that it may
+/// have.
+std::optional<ge::DataType> GuessCpuType(const Signature& signature, size_t output, Combination& known) {
+  const auto set_of = [](const ParameterDefinition& each) {
+    return std::set(each.types.values.begin(), each.types.values.end());
+  };
+  const std::vector<ge::DataType>& types = signature.outputs[output].types.values;
+  if (known.outputs[output].type || signature.functions->infer_type != nullptr || types.size() == 1)
+    return std::nullopt;
+  for (size_t i = 0; i < signature.inputs.size(); ++i) {
+    if (!known.inputs[i].type || set_of(signature.inputs[i]) != set_of(signature.outputs[output])) continue;
+    known.outputs[output].type = known.inputs[i].type;
+    return std::nullopt;
+  }
+  return types.empty() ? ge::DT_INT32 : types[1];
+}
+
 /// The shape of the input which an output follows or updates.
 std::optional<std::vector<int64_t>> ShapeOfLeader(const Call& call, size_t parameter, size_t instance) {
   const Signature& signature = call.signature();
@@ -73,7 +91,10 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
   const OrderedTensors inputs = OrderTensors(signature, signature.inputs, arguments.inputs);
   RequireTensors(signature, signature.inputs, inputs);
   const std::vector<OutputHint> hints = OrderHints(signature, named_hints);
-  const Combination known = KnownTypesAndFormats(inputs, hints);
+  Combination known = KnownTypesAndFormats(inputs, hints);
+  std::vector<std::optional<ge::DataType>> other_cpu_types(hints.size());
+  for (size_t i = 0; signature.runs_on_cpu && i < hints.size(); ++i)
+    other_cpu_types[i] = GuessCpuType(signature, i, known);
   const Combination likeliest = RequireCombinations(signature, known)[0];
   Call call(signature, ToOperands(inputs, likeliest.inputs), ShapelessOutputs(hints, likeliest),
             OrderAttributes(signature, arguments));
@@ -103,13 +124,14 @@ std::vector<InferredOutput> InferOutputs(const Signature& signature, const Argum
       } else if (!has_inferred_shapes || std::ranges::any_of(*shape, [](int64_t extent) { return extent < 0; })) {
         shape = ShapeOfLeader(call, parameter, instance);
       }
-      outputs.push_back({.name = NameOf(signature.outputs[parameter]),
-                         .instance = instance,
-                         .type = *kind.type,
-                         .other_type = OtherType(candidates, parameter),
-                         .format = *kind.format,
-                         .shape = std::move(shape),
-                         .is_left_unset = is_left_unset});
+      outputs.push_back(
+          {.name = NameOf(signature.outputs[parameter]),
+           .instance = instance,
+           .type = *kind.type,
+           .other_type = signature.runs_on_cpu ? other_cpu_types[parameter] : OtherType(candidates, parameter),
+           .format = *kind.format,
+           .shape = std::move(shape),
+           .is_left_unset = is_left_unset});
     }
   }
   return outputs;

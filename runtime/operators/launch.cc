@@ -57,15 +57,19 @@ void ReadWrittenShapes(Call& call, const uint64_t* words) {
     if (outputs.Find(parameter, 0) == nullptr) continue;
     gert::Tensor& tensor = outputs.tensors[outputs.parameters[parameter].GetInstanceStart()];
     const size_t rank = written[0] & INT32_MAX;  // The next bit only says how wide the extents are.
-    const gert::Shape shape = ToShape({written + 1, written + 1 + std::min(rank, kMostWrittenAxes)});
-    if (rank > kMostWrittenAxes || shape.GetShapeSize() < 0 || shape.GetShapeSize() > tensor.GetShapeSize())
-      throw Error("the kernel gave {} a shape that does not fit in its {}", NameOf(call.signature().outputs[parameter]),
-                  Describe(tensor));
-    tensor.MutableOriginShape() = tensor.MutableStorageShape() = shape;
+    // More axes than there is room for fit no tensor, and so are treated as a negative extent is.
+    const gert::Shape shape = rank <= kMostWrittenAxes ? ToShape({written + 1, written + 1 + rank}) : ToShape({-1});
+    TakeShapeFromKernel(call.signature().outputs[parameter], shape, tensor);
   }
 }
 
 }  // namespace
+
+void TakeShapeFromKernel(const ParameterDefinition& parameter, const gert::Shape& shape, gert::Tensor& tensor) {
+  if (shape.GetShapeSize() < 0 || shape.GetShapeSize() > tensor.GetShapeSize())
+    throw Error("the kernel gave {} a shape that does not fit in its {}", NameOf(parameter), Describe(tensor));
+  tensor.MutableOriginShape() = tensor.MutableStorageShape() = shape;
+}
 
 void Launch(Call& call, const Combination& combination, KernelLauncher kernel, const Addresses& addresses,
             void* stream) {

@@ -16,4 +16,7 @@ struct Addresses {
 void Launch(Call& call, const Combination& combination, KernelLauncher kernel, const Addresses& addresses,
             void* stream);
 
+/// Gives an output the shape that its kernel has decided. Throws Error if that has more elements than the output.
+void TakeShapeFromKernel(const ParameterDefinition& parameter, const gert::Shape& shape, gert::Tensor& tensor);
+
 }  // namespace belay::operators

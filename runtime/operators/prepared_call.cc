@@ -7,6 +7,7 @@
 #include "runtime/host/for_libraries.h"
 #include "runtime/host/process.h"
 #include "runtime/host/scoped_tools.h"
+#include "runtime/operators/cpu/launch.h"
 #include "runtime/operators/device_buffer.h"
 #include "runtime/report/finding_sink.h"
 #include "runtime/tools/check/checker.h"
@@ -129,15 +130,16 @@ KernelVariant PreparedCall::VariantFor(Reporting reporting) const {
 
 void PreparedCall::LaunchKernel(Reporting reporting, const Addresses& addresses, void* stream) {
   const KernelVariant variant = VariantFor(reporting);
-  const KernelLauncher kernel = kernels_->Get(variant).launch;
+  const LoadedKernel& kernel = kernels_->Get(variant);
   kernels_->CountLaunch(variant);
+  call_->node().outputs.tensors = declared_outputs_;
+  if (call_->signature().runs_on_cpu) return LaunchOnCpu(*call_, kernel.launch_on_cpu, addresses, stream);
   if (IsChecked(reporting) && call_->node().workspaces->GetSize() == 0) {
     detail::WarnAtFunction(reinterpret_cast<const void*>(call_->signature().functions->tiling),
                            "the tiling function sets no workspace size, which can fault on the device even if the "
                            "kernel uses none; set GetWorkspaceSizes(1)[0], to 0 if need be");
   }
-  call_->node().outputs.tensors = declared_outputs_;
-  operators::Launch(*call_, combination_, kernel, addresses, stream);
+  operators::Launch(*call_, combination_, kernel.launch, addresses, stream);
 }
 
 bool PreparedCall::CopyAndRun(Reporting reporting) {

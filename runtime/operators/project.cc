@@ -8,7 +8,11 @@
 #include "runtime/base/files.h"
 #include "runtime/base/loaded_code.h"
 #include "runtime/base/settings.h"
+#include "runtime/compiler/cache/cache.h"
 #include "runtime/compiler/driver/options.h"
+#include "runtime/operators/cpu/build.h"
+#include "runtime/operators/cpu/definition.h"
+#include "runtime/operators/cpu/sources.h"
 #include "runtime/operators/host_library.h"
 #include "runtime/operators/kernel_build.h"
 #include "runtime/operators/source_files.h"
@@ -61,27 +65,39 @@ const detail::Part& ChoosePart(const detail::Part* wanted, const compiler::Optio
 
 }  // namespace
 
-Project::Project(ProjectOptions options) : options_(std::move(options)) {
+Project::Project(ProjectOptions options, WithoutHostCode) : options_(std::move(options)) {
   libraries_.TakeFrom(options_.compiler_options);
-  const compiler::Options compiler_options = compiler::ParseOptions(options_.compiler_options);
-  options_.part = &ChoosePart(options_.part, compiler_options);
-  const detail::Arch arch = options_.part->arch;
+  options_.part = &ChoosePart(options_.part, compiler::ParseOptions(options_.compiler_options));
   fs::path& folder = options_.folder;
-  HostCode host = {.shared_options = compiler_options.preprocessor_flags,
+  const bool has_cpu_kernel = !folder.empty() && fs::is_directory(folder / kCpuKernelFolder);
+  if (options_.uses_ai_cpu && !has_cpu_kernel)
+    throw Error("{} has no kernel for the AI CPU, since it has no folder {}", folder.string(), kCpuKernelFolder);
+  if (options_.uses_ai_cpu && !options_.kernel_file.empty())
+    throw Error("--kernel is for the AI Core; all sources in {} make up a kernel for the AI CPU", kCpuKernelFolder);
+  if (folder.empty()) return;
+  if (has_cpu_kernel && options_.kernel_file.empty() && !fs::is_directory(folder / "op_kernel"))
+    options_.uses_ai_cpu = true;
+  if (!options_.uses_ai_cpu && !fs::is_directory(folder / "op_host"))
+    throw Error("{} is no operator project, since it has no folder op_host", folder.string());
+  folder = fs::canonical(folder);
+  repository_ = Repository::Around(folder);
+  if (repository_) repository_->FindLibraries(libraries_);
+}
+
+Project::Project(ProjectOptions options) : Project(std::move(options), WithoutHostCode()) {
+  const detail::Arch arch = options_.part->arch;
+  const fs::path& folder = options_.folder;
+  HostCode host = {.shared_options = compiler::ParseOptions(options_.compiler_options).preprocessor_flags,
                    .on_compile = options_.on_compile,
                    .checks_integers = options_.checks_integers};
   if (!folder.empty()) {
-    if (!fs::is_directory(folder / "op_host"))
-      throw Error("{} is no operator project, since it has no folder op_host", folder.string());
-    folder = fs::canonical(folder);
     host.sources = HostSourcesOf(folder, arch);
+    if (options_.uses_ai_cpu) host.sources = HostSourcesForCpu(folder, host.sources);
     for (const char* below : {"op_host", "op_kernel", "."})
       host.own_options.push_back("-I" + (folder / below).string());
-    repository_ = Repository::Around(folder);
   }
-  if (repository_) {
-    repository_->FindLibraries(libraries_);
-    Append(host.shared_options, repository_->HostIncludes(folder));
+  if (repository_) Append(host.shared_options, repository_->HostIncludes(folder));
+  if (repository_ && !options_.uses_ai_cpu) {
     host.dependency_sources = DependencySourcesOf(*repository_, folder, arch);
     std::ranges::copy_if(host.dependency_sources, std::back_inserter(host.sources),
                          [&](const fs::path& source) { return RegistersTilingTemplate(source, folder); });
@@ -100,8 +116,10 @@ Project::Project(ProjectOptions options) : options_(std::move(options)) {
 std::vector<Signature> Project::Signatures() const {
   const detail::RegistryScope scope(registry_);
   std::vector<Signature> signatures;
-  for (const char* type : detail::DefinedOperators())
-    signatures.push_back(SignatureFor(type, *options_.part, registry_));
+  for (const char* type : detail::DefinedOperators()) {
+    Signature& signature = signatures.emplace_back(SignatureFor(type, *options_.part, registry_));
+    if (options_.uses_ai_cpu) AdaptToCpu(options_.folder, signature);
+  }
   return signatures;
 }
 
@@ -129,6 +147,7 @@ Signature Project::ChooseOperator() const {
 }
 
 KernelSource Project::KernelOf(const Signature& signature) const {
+  if (signature.runs_on_cpu) return CpuKernel();
   const fs::path kernel_folder = options_.folder / "op_kernel";
   const KernelBuild build = options_.folder.empty() ? KernelBuild() : ReadKernelBuild(options_.folder, signature);
   KernelSource source = {.file = options_.kernel_file, .options = {"-I" + kernel_folder.string()}};
@@ -142,6 +161,29 @@ KernelSource Project::KernelOf(const Signature& signature) const {
   if (repository_) Append(source.options, repository_->KernelIncludes(libraries_));
   Append(source.options, libraries_.KernelIncludes());
   return source;
+}
+
+KernelSource Project::CpuKernel() const {
+  const fs::path folder = options_.folder / kCpuKernelFolder;
+  KernelSource source = {.options = {"-I" + folder.string()},
+                         .cpu = {.files = CpuKernelSourcesOf(options_.folder, options_.part->arch),
+                                 .opbase = libraries_.opbase,
+                                 .eigen = libraries_.eigen,
+                                 .user_options = options_.compiler_options}};
+  if (source.cpu.files.empty()) throw Error("there is no source of a kernel in {}", folder.string());
+  Append(source.options, options_.compiler_options);
+  if (repository_) Append(source.options, repository_->HostIncludes(options_.folder));
+  return source;
+}
+
+fs::path Project::BuildCpuCases(ProjectOptions options) {
+  options.uses_ai_cpu = true;
+  const Project project(std::move(options), WithoutHostCode());
+  const KernelSource kernel = project.CpuKernel();
+  const CpuCases cases = FindCpuCases(project.options_.folder, project.options_.part->arch);
+  fs::path program;
+  compiler::RetryIfEntriesVanish([&] { program = BuildCpuCaseProgram(kernel, cases, project.options_.on_compile); });
+  return program;
 }
 
 }  // namespace belay::operators

@@ -28,6 +28,8 @@ struct ProjectOptions {
   CompileNotice on_compile;
   /// Builds the host code so that tiling fails where it cuts a large count to 32 bits.
   bool checks_integers = false;
+  /// Chooses the kernel in op_kernel_aicpu. That is the default in a project without op_kernel.
+  bool uses_ai_cpu = false;
 };
 
 class Project {
@@ -42,7 +44,16 @@ class Project {
   Signature ChooseOperator() const;
   KernelSource KernelOf(const Signature& signature) const;
 
+  /// Builds the GoogleTest cases of the project's AI CPU kernel, which need none of its host code, into a program.
+  static std::filesystem::path BuildCpuCases(ProjectOptions options);
+
  private:
+  struct WithoutHostCode {};
+  /// Only finds the part, the repository and the libraries.
+  Project(ProjectOptions options, WithoutHostCode);
+
+  KernelSource CpuKernel() const;
+
   ProjectOptions options_;
   std::optional<Repository> repository_;
   Libraries libraries_;

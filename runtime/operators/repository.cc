@@ -6,6 +6,7 @@
 #include "runtime/base/settings.h"
 #include "runtime/compiler/cache/cache.h"
 #include "runtime/operators/cmake_calls.h"
+#include "runtime/operators/source_files.h"
 
 namespace belay::operators {
 namespace {
@@ -20,12 +21,6 @@ constexpr std::initializer_list<const char*> kSharedFolders = {"common/inc", "co
 
 constexpr const char* kSignOfOpbase = "pkg_inc/op_common/atvoss";
 constexpr const char* kSignOfOpsTensor = "include/blaze";
-
-/// In order, so that the result does not depend on the file system. A missing folder has none.
-std::set<fs::path> EntriesOf(const fs::path& folder) {
-  std::error_code not_a_folder;
-  return {fs::directory_iterator(folder, not_a_folder), {}};
-}
 
 /// The values of each DEPENDENCIES and each variable `NAME_depends`, without folders.
 std::vector<std::string> NamedDependencies(const fs::path& project) {
@@ -106,6 +101,7 @@ void Repository::FindLibraries(Libraries& libraries) const {
   };
   find(libraries.opbase, {"opbase", "ops-base"}, kSignOfOpbase);
   find(libraries.ops_tensor, {"ops-tensor"}, kSignOfOpsTensor);
+  find(libraries.eigen, {"eigen"}, "Eigen");
 }
 
 Command Repository::SharedIncludes() const {
@@ -117,6 +113,10 @@ Command Repository::SharedIncludes() const {
 
 Command Repository::HostIncludes(const fs::path& project) const {
   Command options = SharedIncludes();
+  // Shared code tells by this macro that it is built outside the vendor, and so must bring what it needs.
+  const fs::path build_file = root_ / "CMakeLists.txt";
+  if (fs::is_regular_file(build_file) && ReadFile(build_file).find("-DBUILD_OPEN_PROJECT") != std::string::npos)
+    options.emplace_back("-DBUILD_OPEN_PROJECT");
   std::vector<fs::path> folders = {root_ / "common/inc/op_host", project.parent_path()};
   for (const fs::path& dependency : DependenciesOf(project)) folders.push_back(dependency / "op_host");
   for (const char* below :

@@ -26,6 +26,7 @@ struct Libraries {
 
   std::filesystem::path opbase;
   std::filesystem::path ops_tensor;
+  std::filesystem::path eigen;
 };
 
 class Repository {

@@ -33,6 +33,8 @@ struct Signature {
   std::vector<std::string> families;
   bool launches_when_empty;
   bool matches_formats_strictly;
+  /// Its kernel is a CpuKernel, which needs no tiling.
+  bool runs_on_cpu = false;
 };
 
 /// Throws Error if the registry has no such definition.

@@ -45,6 +45,13 @@ std::optional<KernelEvidence> WeighFile(const Signature& signature, const fs::pa
 
 }  // namespace
 
+std::vector<fs::path> EntriesOf(const fs::path& folder) {
+  std::error_code not_a_folder;
+  std::vector<fs::path> entries(fs::directory_iterator(folder, not_a_folder), {});
+  std::ranges::sort(entries);
+  return entries;
+}
+
 std::vector<fs::path> FindSources(const fs::path& folder, detail::Arch arch) {
   std::vector<fs::path> sources;
   if (!fs::is_directory(folder)) return sources;

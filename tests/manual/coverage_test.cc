@@ -47,7 +47,9 @@ class Pool {
 std::set<std::string, std::less<>> DeclaredFor(const std::string& chip) {
   const Project project;
   project.Write("all.asc", kEveryHeader);
-  const CommandResult result = project.Run({"belay-cc", "--npu-arch=" + chip, "-E", "-Wp,-dD", "all.asc"});
+  // A few calls exist only in the CPU mode, as the vendor's do.
+  const CommandResult result =
+      project.Run({"belay-cc", "--npu-arch=" + chip, "-DASCENDC_CPU_DEBUG=1", "-E", "-Wp,-dD", "all.asc"});
   EXPECT_EQ(result.status, 0) << result.errors;
   std::set<std::string, std::less<>> names;
   std::istringstream lines(result.output);
@@ -72,6 +74,17 @@ bool Has(const std::set<std::string, std::less<>>& declared, std::string_view na
   name.remove_suffix(1);
   const auto next = declared.lower_bound(name);
   return next != declared.end() && next->starts_with(name);
+}
+
+/// Leaves out the lines that only speak of names: comments, includes and the titles of tests.
+std::string WithoutMentions(const std::string& source) {
+  std::string code;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    if (line.starts_with("#include") || (line.starts_with("TEST") && line.ends_with("{"))) continue;
+    code += line.substr(0, std::min(line.find("// "), line.find("/// "))) + "\n";
+  }
+  return code;
 }
 
 /// The words of one test's source, and those that its macros can paste together from them.
@@ -102,7 +115,7 @@ std::set<std::string, std::less<>> WordsOfTests() {
   for (const char* folder : {"tests", "docs/examples"}) {
     for (const fs::path& file : fs::recursive_directory_iterator(SourceFolder() / folder)) {
       const bool is_source = std::set<fs::path>{".cc", ".asc", ".h", ".c", ".cpp"}.contains(file.extension());
-      if (is_source && file.filename() != "coverage_test.cc") AddWordsOf(ReadFile(file), words);
+      if (is_source && file.filename() != "coverage_test.cc") AddWordsOf(WithoutMentions(ReadFile(file)), words);
     }
   }
   return words;

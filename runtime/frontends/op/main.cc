@@ -35,6 +35,9 @@ void Main(const OperatorRequest& request) {
   switch (options.action) {
     case OpOptions::Action::kWriteAclnn:
       return WriteAclnn(options);
+    case OpOptions::Action::kRunCpuCases:
+      if (belay::Run({operators::Project::BuildCpuCases(options.project)}) != 0) throw ToolFailed{1};
+      return;
     case OpOptions::Action::kList:
       return fmt::print("{}", DescribeOperator(Operator(options.project).signature()));
     case OpOptions::Action::kListAsJson:

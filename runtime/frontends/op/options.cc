@@ -60,6 +60,14 @@ size_t ParseJobs(const OperatorRequest& request) {
 
 Action ChooseAction(const OperatorRequest& request) {
   if (!request.aclnn_folder.empty()) return Action::kWriteAclnn;
+  if (!request.gtest.empty()) {
+    constexpr std::string_view kCompatible[] = {"--gtest", "--ai-cpu", "--folder", "--compiler-option"};
+    for (const OperatorOption& option : kOperatorOptions) {
+      if (!(request.*option.values).empty() && std::ranges::count(kCompatible, option.name) == 0)
+        throw Error("--gtest runs the cases as they are written, so it cannot go with {}", option.name);
+    }
+    return Action::kRunCpuCases;
+  }
   const bool has_tolerance = !request.relative_tolerance.empty() || !request.absolute_tolerance.empty();
   if (has_tolerance && request.expected.empty())
     throw Error("--rtol and --atol need --expect; nothing would be compared");
@@ -104,7 +112,8 @@ OpOptions ParseOpOptions(const OperatorRequest& request) {
                                    .type = LastOf(request.type),
                                    .host_sources = {request.sources.begin(), request.sources.end()},
                                    .kernel_file = LastOf(request.kernel),
-                                   .compiler_options = request.compiler_options},
+                                   .compiler_options = request.compiler_options,
+                                   .uses_ai_cpu = !request.ai_cpu.empty()},
                        .inputs = ParseEachNamed("--input", request.inputs, TensorSource::Parse),
                        .attributes = ParseEachNamed("--attr", request.attributes, KeepText),
                        .formats = ParseEachNamed("--format", request.formats, ParseFormat),

@@ -33,7 +33,7 @@ struct Origin {
 };
 
 struct OpOptions {
-  enum class Action : uint8_t { kRun, kSweep, kList, kListAsJson, kTileOnly, kCompile, kWriteAclnn };
+  enum class Action : uint8_t { kRun, kSweep, kList, kListAsJson, kTileOnly, kCompile, kWriteAclnn, kRunCpuCases };
 
   Action action = Action::kRun;
   operators::ProjectOptions project;

@@ -1,5 +1,8 @@
 #include "runtime/frontends/op/rank.h"
 
+#include <sys/file.h>
+
+#include <cstdio>
 #include <set>
 
 #include "hccl/hccl_comm.h"
@@ -57,6 +60,17 @@ void Join(const std::string& name, uint32_t rank) {
     throw Error("rank {} cannot join the group {}", rank, name);
 }
 
+/// Lets one rank at a time build, so that the others find the result in the cache instead of compiling it too.
+class BuildTurn {
+ public:
+  BuildTurn() : file_(std::fopen(Variable("RANK_TABLE_FILE").c_str(), "re"), std::fclose) {
+    while (file_ != nullptr && flock(fileno(file_.get()), LOCK_EX) != 0 && errno == EINTR) continue;
+  }
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
 }  // namespace
 
 bool RunAsRank(OperatorRequest request) {
@@ -69,9 +83,13 @@ bool RunAsRank(OperatorRequest request) {
   options.seed += rank;
   options.line_prefix = fmt::format("rank {}: ", rank);
   operators::RequireSuccess(aclrtSetDevice(static_cast<int32_t>(rank)));
+  std::optional<BuildTurn> turn(std::in_place);
   const operators::Operator op(options.project);
+  // Joining waits for all ranks, so no turn may be held over it.
+  turn.reset();
   for (const std::string& name : NameGroups(op.signature(), options)) Join(name, rank);
-  return RunOnce(op, options);
+  turn.emplace();
+  return RunOnce(op, options, [&] { turn.reset(); });
 }
 
 }  // namespace belay::frontends

@@ -61,8 +61,9 @@ void ReserveFiles(const OpOptions& options, FileReplacement& files) {
   }
 }
 
-std::string Describe(const std::optional<operators::Tiling>& tiling) {
+std::string Describe(const operators::Signature& signature, const std::optional<operators::Tiling>& tiling) {
   if (!tiling) return "every output is empty, so no kernel runs";
+  if (signature.runs_on_cpu) return "AI CPU";
   return fmt::format("{} block{}, tiling key {}, workspace {} bytes, tiling data {} bytes", tiling->blocks,
                      tiling->blocks == 1 ? "" : "s", tiling->key, tiling->workspace_bytes, tiling->data_bytes);
 }
@@ -97,18 +98,22 @@ std::vector<std::optional<std::string>> Execute(operators::PreparedCall& call, s
 void TileOnce(const operators::Operator& op, const OpOptions& options) {
   SetDeterminism(options);
   Plan plan(op, options, Plan::Purpose::kTilingOnly);
-  fmt::print("{} on {}: {}\n", op.signature().type, op.signature().part->name, Describe(PrepareGuarded(plan).tiling()));
+  fmt::print("{} on {}: {}\n", op.signature().type, op.signature().part->name,
+             Describe(op.signature(), PrepareGuarded(plan).tiling()));
 }
 
-bool RunOnce(const operators::Operator& op, const OpOptions& options) {
+bool RunOnce(const operators::Operator& op, const OpOptions& options, const std::function<void()>& before_run) {
   SetDeterminism(options);
   Plan plan(op, options, Plan::Purpose::kRun);
   operators::PreparedCall call = PrepareGuarded(plan);
   FileReplacement files;
   ReserveFiles(options, files);
   fmt::print("{}{} on {}: {}{}\n", options.line_prefix, op.signature().type, op.signature().part->name,
-             Describe(call.tiling()), call.tiling() ? ", " + DescribeAutoSync(op.FindKernel()) : "");
+             Describe(op.signature(), call.tiling()),
+             call.tiling() && !op.signature().runs_on_cpu ? ", " + DescribeAutoSync(op.FindKernel()) : "");
   std::fflush(stdout);
+  call.LoadKernel();
+  if (before_run) before_run();
 
   std::vector<PlannedOutput>& outputs = plan.outputs();
   const std::vector<std::optional<std::string>> unwritten = Execute(call, outputs);

@@ -9,6 +9,8 @@
 
 using errno_t = int;
 #define EOK 0
+/// Callers cut longer copies into pieces of this size.
+#define SECUREC_MEM_MAX_LEN 0x7fffffffUL
 
 /// Copies nothing, and returns an error, if a pointer is null or `count` exceeds `capacity`.
 inline errno_t memcpy_s(void* dst, size_t capacity, const void* src, size_t count) {

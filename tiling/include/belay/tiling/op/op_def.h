@@ -1,6 +1,7 @@
 // An operator's definition: OpDef and OP_ADD.
 #pragma once
 
+#include "belay/tiling/op/op_cpu_def.h"
 #include "belay/tiling/op/op_impl.h"
 #include "belay/tiling/op/op_parameters.h"
 
@@ -38,6 +39,7 @@ class Operator {
 namespace optiling {
 
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator&, const ge::AscendString&, ge::AscendString&);
 
 /// Hands a function to the graph compiler, which Belay does not have.
 struct OpCheckFuncHelper {
@@ -127,6 +129,7 @@ class OpAICoreDef {
   Self& SetOpSelectFormat(GraphCheck /*function*/) { return *this; }
   Self& SetOpSupportInfo(GraphCheck /*function*/) { return *this; }
   Self& SetOpSpecInfo(GraphCheck /*function*/) { return *this; }
+  Self& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC /*function*/) { return *this; }
 
   gert::OpImplRegisterV2::TilingKernelFunc belay_tiling = nullptr;
   std::vector<std::pair<ge::AscendString, OpAICoreConfig>> belay_configs;
@@ -179,15 +182,22 @@ class OpDef : public belay::detail::ParameterLists {
   OpDef& EnableFallBack() { return *this; }
   OpDef& Comment(CommentSection /*section*/, const char* /*text*/) { return *this; }
 
-  template <bool kSupported = false>
-  void AICPU() {
-    static_assert(kSupported, "Belay does not run AI CPU kernels");
+  /// Each declares an operator whose kernel is a CpuKernel.
+  OpAICPUDef& AICPU() {
+    belay_ai_cpu.belay_settings.is_declared = true;
+    return belay_ai_cpu;
+  }
+  OpHostCPUDef& HostCPU() {
+    belay_host_cpu.belay_settings.is_declared = true;
+    return belay_host_cpu;
   }
   /// Declares an operator that communicates with other ranks.
   OpMC2Def& MC2() { return belay_communication; }
 
   std::deque<OpAttrDef> belay_attributes;
   OpAICoreDef belay_ai_core;
+  OpAICPUDef belay_ai_cpu;
+  OpHostCPUDef belay_host_cpu;
   OpMC2Def belay_communication;
   bool belay_matches_formats_strictly = false;
 

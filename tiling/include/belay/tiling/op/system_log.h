@@ -9,6 +9,11 @@
 #define OPBASE_API BELAY_TILING_API
 #endif
 
+#define LOG_FUNC_VISIBILITY BELAY_TILING_API
+
+/// Added to a module, it sends a message to the log of runs.
+#define RUN_LOG_MASK 0x01000000
+
 #define DLOG_ERROR 3
 #define DLOG_WARN 2
 #define DLOG_INFO 1
@@ -23,7 +28,7 @@
 #endif
 
 // Modules.
-enum { OP = 63, ASCENDCKERNEL = 75 };
+enum { AICPU = 36, OP = 63, ASCENDCKERNEL = 75 };
 enum { DLOG_TYPE_DEBUG, DLOG_TYPE_SECURITY, DLOG_TYPE_RUN };
 
 extern "C" {
@@ -31,6 +36,11 @@ extern "C" {
 BELAY_TILING_API int32_t CheckLogLevel(int32_t module, int32_t level);
 BELAY_TILING_API void DlogRecord(int32_t module, int32_t level, const char* format, ...);
 }
+
+#define dlog_error(module, ...) DlogRecord(module, DLOG_ERROR, __VA_ARGS__)
+#define dlog_warn(module, ...) DlogRecord(module, DLOG_WARN, __VA_ARGS__)
+#define dlog_info(module, ...) DlogRecord(module, DLOG_INFO, __VA_ARGS__)
+#define dlog_debug(module, ...) DlogRecord(module, DLOG_DEBUG, __VA_ARGS__)
 
 #define AlogCheckDebugLevel CheckLogLevel
 #define AlogRecord(module, type, level, ...) DlogRecord(module, level, __VA_ARGS__)
