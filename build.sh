@@ -11,7 +11,8 @@ library_packages=(libhwy-dev libsleef-dev libboost-context-dev libdw-dev libfmt-
 test_library_packages=(libgtest-dev libgmock-dev)
 build_packages=("${tool_packages[@]}" "${library_packages[@]}" libgloo-dev)
 archive_packages=(dpkg-dev file)
-test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 libclang-rt-19-dev python3-clang-19)
+test_packages=("${test_library_packages[@]}" "${archive_packages[@]}" g++ binutils gdb iproute2 libclang-rt-19-dev python3-clang-19 protobuf-compiler
+  libprotobuf-dev)
 site_packages=(mkdocs mkdocs-material python3-pymdownx python3-pygments python3-yaml python3-clang-19)
 benchmark_packages=(libbenchmark-dev libopenblas-dev libdnnl-dev)
 python_packages=(python=3.12 pytorch-cpu=2.10.0 numpy ml_dtypes pytest pytest-xdist selenium pip setuptools pybind11 ruff=0.16 mypy=1.20)

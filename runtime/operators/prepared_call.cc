@@ -23,6 +23,36 @@ std::vector<TensorView> Flatten(const OrderedTensors& tensors) {
 
 bool IsChecked(Reporting reporting) { return reporting == Reporting::kCheckAndCollect || detail::IsChecking(); }
 
+/// An output that starts with the caller's bytes, which the checker is to take for undefined. On its own it would take
+/// any bytes but zeros for the work of a store that it has not seen.
+class UndefinedOutput {
+ public:
+  UndefinedOutput(void* start, const void* contents, size_t bytes)
+      : region_{static_cast<std::byte*>(start), bytes, {}}, contents_(static_cast<const std::byte*>(contents)) {
+    const std::vector<detail::UndefinedBytes> fresh = device_.FindUndefined(region_);
+    std::memcpy(start, contents, bytes);
+    device_.AnnounceResults({}, fresh);
+    marked_ = device_.FindUndefined(region_);
+  }
+
+  /// After the run: what still has its mark and yet has changed was stored unseen, as a whole struct is.
+  void ExcuseUnseenStores() const {
+    std::vector<detail::TensorBytes> written;
+    for (const detail::UndefinedBytes& each : device_.FindUndefined(region_)) {
+      const bool has_mark = !marked_.empty() && each.origin == marked_[0].origin;
+      if (has_mark && std::memcmp(each.start, contents_ + (each.start - region_.start), each.bytes) != 0)
+        written.push_back({const_cast<std::byte*>(each.start), each.bytes, {}});
+    }
+    device_.AnnounceResults(written, {});
+  }
+
+ private:
+  detail::Device& device_ = detail::CurrentDevice();
+  const detail::TensorBytes region_;
+  const std::byte* const contents_;
+  std::vector<detail::UndefinedBytes> marked_;
+};
+
 /// Takes the current device's findings for as long as it lives.
 class FindingCollector {
  public:
@@ -145,6 +175,7 @@ void PreparedCall::LaunchKernel(Reporting reporting, const Addresses& addresses,
 bool PreparedCall::CopyAndRun(Reporting reporting) {
   const gert::ComputeNodeInfo& node = call_->node();
   std::vector<DeviceBuffer> buffers;
+  std::vector<UndefinedOutput> undefined_outputs;
   Addresses addresses;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const size_t bytes = node.inputs.tensors[i].GetSize();
@@ -160,12 +191,17 @@ bool PreparedCall::CopyAndRun(Reporting reporting) {
     }
     const size_t bytes = declared_outputs_[i].GetSize();
     addresses.outputs.push_back(buffers.emplace_back(bytes).get());
-    // Not through acl, so that the checker still takes these bytes for undefined.
-    if (outputs_[i].data != nullptr) std::memcpy(addresses.outputs[i], outputs_[i].data, bytes);
+    if (outputs_[i].data == nullptr) continue;
+    if (IsChecked(reporting)) {
+      undefined_outputs.emplace_back(addresses.outputs[i], outputs_[i].data, bytes);
+    } else {
+      std::memcpy(addresses.outputs[i], outputs_[i].data, bytes);
+    }
   }
   addresses.workspace = buffers.emplace_back(call_->workspace_bytes()).get();
   LaunchKernel(reporting, addresses, nullptr);
   if (aclrtSynchronizeStream(nullptr) != ACL_SUCCESS) return false;
+  for (const UndefinedOutput& output : undefined_outputs) output.ExcuseUnseenStores();
   for (size_t i = 0; i < outputs_.size(); ++i) {
     if (outputs_[i].data != nullptr)
       CopyBytes(outputs_[i].data, addresses.outputs[i], node.outputs.tensors[i].GetSize());

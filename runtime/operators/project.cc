@@ -107,6 +107,9 @@ Project::Project(ProjectOptions options) : Project(std::move(options), WithoutHo
     if (!fs::is_regular_file(source)) throw Error("no such file: {}", source.string());
     host.sources.push_back(fs::canonical(source));
   }
+  if (host.sources.empty() && options_.uses_ai_cpu)
+    throw Error("{} has no OpDef and no REG_OP to name its parameters; write an OpDef, and add it with --source",
+                folder.string());
   if (host.sources.empty())
     throw Error("there is no host code for {} in {}", options_.part->name, (folder / "op_host").string());
   if (!options_.kernel_file.empty()) options_.kernel_file = fs::absolute(options_.kernel_file);

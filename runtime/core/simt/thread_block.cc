@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <mutex>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include "belay/core/report.h"
@@ -52,6 +52,19 @@ dim3 IndexOf(uint32_t rank, dim3 shape) {
 
 std::string NameIndex(dim3 index, dim3 shape) {
   return shape.y * shape.z == 1 ? std::to_string(index.x) : fmt::format("({}, {}, {})", index.x, index.y, index.z);
+}
+
+/// A thread's place counts the turns of its loops, and the compiler may keep a copy of a count in a register or on the
+/// stack. Such words are left out, or a thread that waits for ever would never repeat itself.
+size_t DigestOf(std::span<const std::byte> stack, const ThreadPlace& place) {
+  size_t digest = 0;
+  for (size_t at = 0; at + sizeof(uint64_t) <= stack.size(); at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, &stack[at], sizeof(word));
+    const auto is_copy = [&](uint64_t step) { return step >> 32 != 0 && (word == step || word == step - 1); };
+    if (std::ranges::none_of(StepsOf(place), is_copy)) digest = std::rotl(digest ^ word, 29) * 0x9e3779b97f4a7c15;
+  }
+  return digest;
 }
 
 }  // namespace
@@ -289,8 +302,7 @@ void ThreadBlock::Stall() {
   for (uint32_t number = 0; number < count_; ++number) {
     const Warp& warp = warps_[number / warpSize];
     if (((warp.ready | warp.spinning) >> number % warpSize & 1) == 0) continue;
-    const std::vector<std::byte>& stack = threads_[number].frames.stack;
-    digest = digest * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(stack.data()), stack.size()});
+    digest = digest * 31 + DigestOf(threads_[number].frames.stack, threads_[number].place);
   }
   is_stalled_ = !spinning_calls_.addresses().empty();
   core_.YieldIfSpinning(std::as_bytes(std::span(&digest, 1)));

@@ -79,6 +79,11 @@ void LaunchOnCpu(Call& call, CpuLauncher kernel, const Addresses& addresses, voi
   task->outputs = ListTensors(signature.outputs, node.outputs, addresses.outputs, output_places);
   for (size_t i = 0; i < signature.attributes.size(); ++i)
     task->attributes.emplace(NameOf(signature.attributes[i]), ValueOf(node.attribute_values[i]));
+  // Graphs give the count of a dynamic input as the attribute N, and kernels read it though their definitions omit it.
+  const auto list = std::ranges::find(signature.inputs, ops::DYNAMIC, &ParameterDefinition::option);
+  if (list != signature.inputs.end())
+    task->attributes.emplace(
+        "N", static_cast<int64_t>(node.inputs.parameters[list - signature.inputs.begin()].GetInstanceNum()));
 
   kernel(task.get(), stream);
   RequireSuccess(detail::KeepUntilDone(stream, task));

@@ -70,6 +70,7 @@ TEST_F(OpCommand, FailsAnOutputThatWasNotWrittenWhateverIsExpected) {
   project_.Write("y.bin", "precious");
   const std::string line = "partial_copy --input x=float16:64:0 --attr count=";
   EXPECT_THAT(Op(line + "64 --expect y=float16:64:0"), Prints(HasSubstr("matches")));
+  EXPECT_THAT(Op(line + "48 --check --strict"), FailsWith("nothing has written 32 of them"));
   const std::pair<const char*, const char*> cases[] = {
       {"0 --expect y=float16:64:0", "y float16[64] was never written\n"},
       {"0 --expect y=float16:64:nan", "y float16[64] was never written\n"},

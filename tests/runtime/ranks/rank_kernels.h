@@ -129,6 +129,7 @@ __schedmode__(1) __global__ __vector__ void pass_on_in_halves(GM_ADDR context, G
 /// The same on one core, which waits for the flag through ReduceSum.
 __global__ __vector__ void pass_on_with_summed_flag(GM_ADDR context, GM_ADDR data, Fault fault) {
   constexpr int32_t kOne = 0x3f800000;
+  InitSocState();
   const Ring ring(context);
   Mover mover;
   mover.Load(data, kCount);
@@ -201,7 +202,7 @@ __global__ __vector__ void pass_on_in_batch(GM_ADDR context, GM_ADDR data, GM_AD
   const uint64_t list[] = {source, target + kData,  kCount,     type_and_rank,
                            source, target + kReady, kFlagWords, type_and_rank};
   for (uint32_t i = 0; i < 8; ++i) words.SetValue(i, list[i]);
-  mover.Store(items, sizeof(list) / sizeof(int32_t));
+  mover.Store(items, sizeof(list) / (sizeof(int32_t)));
   hccl.Wait(hccl.BatchWrite<true>(items, 2));
   mover.Await(ring.own + kReady, 1);
   mover.Load(ring.own + kData, kCount);

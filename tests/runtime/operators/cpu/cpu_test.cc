@@ -15,7 +15,9 @@ class CpuOperator : public OpCommandTest {
     return Op(Projects() + "/repository/keep_above --input x=int32:2,3:-1,5,2,-7,9,3 " + options);
   }
   CommandResult Ramp(const std::string& options) const {
-    return Op(Projects() + "/repository/ramp --input start=float32::100 --attr rows=[[1],[20,30]] " + options);
+    return Op(Projects() +
+              "/repository/ramp --input start=float32::7 --input start=float32::100 --attr rows=[[1],[20,30]] " +
+              options);
   }
   void CopyRamp() const {
     std::filesystem::copy(Projects() + "/repository/ramp", project_.folder() / "ramp",

@@ -72,6 +72,12 @@ struct aclTensor {
   op::Format GetViewFormat() const { return view_format; }
   op::Format GetStorageFormat() const { return storage_format; }
   op::Format GetOriginalFormat() const { return original_format; }
+  /// For logs, such as "DT_FLOAT[8, 16]".
+  ge::AscendString ToString() const {
+    std::string text = std::string(belay::detail::EnumeratorOf(type)) + "[";
+    for (size_t i = 0; i < view_shape.GetDimNum(); ++i) text += (i == 0 ? "" : ", ") + std::to_string(view_shape[i]);
+    return (text + "]").c_str();
+  }
 
   /// Also makes the strides row-major.
   void SetViewShape(const op::Shape& shape) { op::ToContiguousStrides(view_shape = shape, strides); }

@@ -2,7 +2,7 @@
 
 namespace ge {
 REG_OP(Ramp)
-    .INPUT(start, TensorType({DT_FLOAT}))
+    .DYNAMIC_INPUT(start, TensorType({DT_FLOAT}))
     .OUTPUT(y, "T")
     .REQUIRED_ATTR(step, Float)
     .ATTR(extras, ListInt, {1, 2})

@@ -4,9 +4,9 @@
 
 namespace aicpu {
 
-/// y[i] = start + step * i + the last of the extras + the last of the rows.
+/// y[i] = the last start + step * i + the last of the extras + the last of the rows.
 uint32_t Ramp(CpuKernelContext& context) {
-  float start = *static_cast<const float*>(context.Input(0)->data);
+  float start = *static_cast<const float*>(context.Input(context.Attribute<int64_t>("N") - 1)->data);
   start += context.Attribute<std::vector<int64_t>>("extras").back();
   start += context.Attribute<std::vector<std::vector<int64_t>>>("rows").back().back();
   auto* y = static_cast<float*>(context.Output(0)->data);
