@@ -20,7 +20,8 @@ struct Declaration {
   Kind kind = Kind::kOther;
   size_t first, end;
   size_t name;
-  size_t brace = 0;  ///< Where a scope's members start.
+  size_t brace = 0;                    ///< Where a scope's members start.
+  bool is_out_of_hosts_reach = false;  ///< A function that host code can neither call nor launch.
 };
 
 bool IsClassKey(const Token& token) { return token == "class" || token == "struct" || token == "union"; }
@@ -30,11 +31,15 @@ Declaration ReadFunction(const TokenList& tokens, size_t first, const DeviceFunc
   const size_t body = FindBody(tokens, declarator.parameters);
   function.end = tokens.Skip(body);
   while (tokens[function.end] == "catch") function.end = tokens.Skip(tokens.Skip(function.end + 1));
+  bool host_may_name_it = false;
   for (size_t at = first; at < body; ++at) {
+    host_may_name_it |=
+        tokens[at] == "__host__" || tokens[at] == "host" || tokens[at] == "__global__" || tokens[at] == "constexpr";
     // Device code may call a constexpr function that has no mark.
     const bool is_marker = tokens[at] != "__host__" && SkipFunctionMarker(tokens, at) != at;
     if (is_marker || tokens[at] == "constexpr") function.kind = Declaration::Kind::kDeviceFunction;
   }
+  function.is_out_of_hosts_reach = function.kind == Declaration::Kind::kDeviceFunction && !host_may_name_it;
   return function;
 }
 
@@ -123,7 +128,7 @@ class Joiner {
       } else if (like != in_device.end()) {
         changes[like->second.first] = {.before = std::exchange(additions, {}), .device = like->second, .host = member};
       } else if (IsToBeAdded(member, alternatives, changes)) {
-        additions += Quote(member);
+        additions += QuoteHostParts(member);
       }
     }
     for (const auto& [first, change] : changes) Apply(change);
@@ -169,6 +174,17 @@ class Joiner {
       if (device_[device.first + i].text != host_[host.first + i].text) return false;
     }
     return true;
+  }
+
+  /// The vendor's pass for the host does not compile device functions, and so one that only that pass sees may be
+  /// written for another chip.
+  std::string QuoteHostParts(const Declaration& member) const {
+    if (member.is_out_of_hosts_reach) return "";
+    if (member.kind != Declaration::Kind::kScope) return Quote(member);
+    const size_t close = host_[member.brace].partner;
+    std::string text = Quote({.first = member.first, .end = member.brace + 1});
+    for (const auto& [place, inner] : ListMembers(host_, member.brace + 1, close)) text += QuoteHostParts(inner);
+    return text + Quote({.first = close, .end = member.end});
   }
 
   /// The host's text of a declaration. Its markers enter and leave no file, so they fit anywhere. From a file that only

@@ -43,6 +43,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   EraseQualifiers(tokens, settings, editor);
   const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), settings, editor);
   Rewritten result = Survey(tokens, functions);
+  RenameTwinsOfHostFunctions(tokens, functions, editor);
   MergeSpecializations(tokens, editor);
   DropDeclarationsOfBuiltIns(tokens, editor);
   RewriteBlockLocals(tokens, functions, editor);

@@ -52,6 +52,9 @@ void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, E
 /// Drops each function that repeats another but for address spaces, and returns those that remain.
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            const RewriteSettings& settings, Editor& editor);
+/// The vendor's compiler lets a host function and a device function have one signature, and each side calls its own.
+/// This gives the device's another name.
+void RenameTwinsOfHostFunctions(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Drops each specialisation of a class template that repeats the template but for address spaces.
 void MergeSpecializations(const TokenList& tokens, Editor& editor);
 /// Drops the host's declarations of built-ins such as get_block_idx, which the vendor's compiler keeps apart.

@@ -16,6 +16,9 @@ std::string Spell(const TokenList& tokens, size_t first, size_t end, AddressSpac
   return text;
 }
 
+/// In the name of a scope, it stands for one that is no namespace.
+constexpr char kClassMark = '#';
+
 /// Names the scope of each function. The parts of a reopened namespace get one name.
 std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const DeviceFunction> functions) {
   std::vector<std::string> scopes;
@@ -28,9 +31,9 @@ std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const Dev
       if (encloses) {
         const size_t start = FindStatementStart(tokens, at);
         const bool reopens = tokens[start] == "namespace";
-        open.emplace_back(
-            tokens[at].partner,
-            open.back().second + (reopens ? Spell(tokens, start, at, AddressSpaces::kKept) : fmt::format("{} ", at)));
+        open.emplace_back(tokens[at].partner,
+                          open.back().second + (reopens ? Spell(tokens, start, at, AddressSpaces::kKept)
+                                                        : fmt::format("{}{} ", kClassMark, at)));
       }
       at = encloses ? at + 1 : tokens.Skip(at);
     }
@@ -50,7 +53,67 @@ bool AreNamesInAddressSpaces(const TokenList& tokens, size_t first, size_t end) 
   return plain < end - first;
 }
 
+/// A function's name and the types of its parameters.
+std::string SignatureOf(const TokenList& tokens, const DeviceFunction& function) {
+  std::string text;
+  for (size_t at = function.name; at < tokens[function.parameters].partner; ++at) {
+    const bool ends_parameter = tokens[at + 1] == "," || tokens[at + 1] == ")";
+    const bool is_name = ends_parameter && tokens[at].is_identifier() && tokens[at - 1] != "(" && tokens[at - 1] != ",";
+    if (!is_name) text += Spell(tokens, at, at + 1, AddressSpaces::kDropped);
+  }
+  return text;
+}
+
+/// The definitions outside device functions that have the name of one.
+std::vector<DeviceFunction> FindHostNamesakes(const TokenList& tokens, std::span<const DeviceFunction> functions) {
+  std::set<std::string_view> names;
+  for (const DeviceFunction& function : functions) names.insert(tokens[function.name].text);
+  std::vector<DeviceFunction> namesakes;
+  auto next = functions.begin();
+  for (size_t at = 1; at < tokens.size(); ++at) {
+    for (; next != functions.end() && next->begin <= at; ++next) at = std::max(at, tokens.Skip(next->body) - 1);
+    if (tokens[at + 1] != "(" || tokens[tokens.Skip(at + 1)] != "{" || tokens.SectionOf(at).is_system) continue;
+    if (tokens[at - 1] != "::" && names.contains(tokens[at].text))
+      namesakes.push_back({FindStatementStart(tokens, at), at, at + 1, tokens.Skip(at + 1)});
+  }
+  return namesakes;
+}
+
+bool IsTemplate(const TokenList& tokens, const DeviceFunction& function) {
+  return tokens[function.begin] == "template";
+}
+
 }  // namespace
+
+void RenameTwinsOfHostFunctions(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
+  const std::vector<DeviceFunction> of_host = FindHostNamesakes(tokens, functions);
+  if (of_host.empty()) return;
+  const std::vector<std::string> host_scopes = FindScopes(tokens, of_host), scopes = FindScopes(tokens, functions);
+  std::set<std::string_view> names;
+  for (size_t host = 0; host < of_host.size(); ++host) {
+    const std::string_view name = tokens[of_host[host].name].text;
+    bool has_twin = false, is_also_elsewhere = false;
+    for (size_t device = 0; device < functions.size(); ++device) {
+      const DeviceFunction& function = functions[device];
+      if (tokens[function.name].text != name || tokens.SectionOf(function.name).is_sdk) continue;
+      // Only the compiler could tell which of two scopes a call means.
+      is_also_elsewhere |=
+          scopes[device] != host_scopes[host] || function.is_kernel || HasMarker(tokens, function, "__host__");
+      has_twin |= !IsTemplate(tokens, function) && SignatureOf(tokens, function) == SignatureOf(tokens, of_host[host]);
+    }
+    const bool is_member = host_scopes[host].find(kClassMark) != std::string::npos;
+    if (has_twin && !is_also_elsewhere && !is_member && !IsTemplate(tokens, of_host[host])) names.insert(name);
+  }
+  for (const DeviceFunction& function : functions) {
+    if (names.empty() || tokens.SectionOf(function.name).is_sdk) continue;
+    for (size_t at = function.name; at < tokens.Skip(function.body); ++at) {
+      const bool is_of_other = tokens[at - 1] == "." || tokens[at - 1] == "->" ||
+                               (tokens[at - 1] == "::" && (tokens[at - 2] == "AscendC" || tokens[at - 2] == "std"));
+      if (!is_of_other && names.contains(tokens[at].text))
+        editor.Replace(at, fmt::format("{}_on_device", tokens[at].text));
+    }
+  }
+}
 
 void MergeSpecializations(const TokenList& tokens, Editor& editor) {
   // The index after the name of the latest template of each name.

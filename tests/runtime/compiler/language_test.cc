@@ -363,6 +363,67 @@ TEST_F(DeviceLanguage, ShowsHostCodeNoMacroOfTheDevice) {
   EXPECT_THAT(project_.Run({"belay", "run", "macros.asc"}).output, HasSubstr("host 2 5 8"));
 }
 
+TEST_F(DeviceLanguage, LeavesOutDeviceFunctionsThatOnlyTheHostsPassSees) {
+  project_.Write("chips.asc", R"(#include "kernel_operator.h"
+    struct Kernel {
+    #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+      __aicore__ void WithTensors() {}
+    #else
+      __aicore__ void WithRegisters() { AscendC::Reg::MaskReg mask; }
+    #endif
+    };
+    #if __NPU_ARCH__ != 2201
+    namespace newer { struct Step {
+      __aicore__ void Run() { AscendC::Reg::MaskReg mask; }
+      static int Count() { return 7; }
+    }; }
+    #endif
+    int main() { return newer::Step::Count(); })");
+  EXPECT_EQ(project_.Run({"belay", "run", "chips.asc"}).status, 7);
+}
+
+TEST_F(DeviceLanguage, LetsEachSideCallItsOwnOfTwoFunctionsWithOneSignature) {
+  project_.Write("twins.asc", R"(#include <cstdio>
+    #include "acl/acl.h"
+    int Round(int count, int) { return count + 1; }
+    __aicore__ inline int Round(int n, int step) { return n + step; }
+    __global__ __vector__ void Store(__gm__ int* out) { *out = Round(10, 20); }
+    int main() {
+      int *out = nullptr, stored = 0;
+      aclrtMalloc((void**)&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+      Store<<<1>>>(out);
+      aclrtSynchronizeDevice();
+      aclrtMemcpy(&stored, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+      printf("%d %d", stored, Round(10, 20));
+    })");
+  const CommandResult result = project_.Run({"belay", "check", "twins.asc"});
+  EXPECT_EQ(result.output, "30 11") << result;
+  EXPECT_EQ(result.status, 0) << result;
+}
+
+TEST_F(DeviceLanguage, HoldsTheSecondResultsOfMathFunctionsToTheirAllocation) {
+  project_.Write("results.asc", R"(#include "acl/acl.h"
+    #include "simt_api/asc_simt.h"
+    __global__ void Split(float* out, int call) {
+      float* const past = out + 100;
+      if (call == 0) sincosf(1.0f, out, past);
+      if (call == 1) *out = modff(1.5f, past);
+      if (call == 2) *out = frexpf(1.5f, (int*)past);
+      if (call == 3) *out = remquof(7.0f, 2.0f, (int*)past);
+    }
+    int main(int, char** argv) {
+      float* out = nullptr;
+      aclrtMalloc((void**)&out, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+      Split<<<1, 1, 0, nullptr>>>(out, atoi(argv[1]));
+      aclrtSynchronizeDevice();
+    })");
+  for (const char* call : {"0", "1", "2", "3"}) {
+    const CommandResult result =
+        project_.Run({"belay", "check", "--npu-arch=dav-3510", "--enable-simt", "results.asc", "--", call});
+    EXPECT_THAT(result.errors, HasSubstr("error: [out-of-bounds]")) << result;
+  }
+}
+
 TEST_F(DeviceLanguage, PreprocessesForTheHostOnlyASourceThatNeedsIt) {
   project_.Write("plain.asc", "#include \"kernel_operator.h\"\nint main() {}");
   project_.Write("tests.asc", "#ifdef __NPU_ARCH__\n#endif\nint main() {}");

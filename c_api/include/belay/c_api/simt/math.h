@@ -22,6 +22,10 @@ inline float jnf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::si
 inline float ynf(int n, float x) BELAY_SIMT_PREFERRED { return belay::detail::simt::Yn(n, x); }
 inline float fmaxf(float x, float y) BELAY_SIMT_PREFERRED { return belay::detail::simt::Max(x, y); }
 inline float fminf(float x, float y) BELAY_SIMT_PREFERRED { return belay::detail::simt::Min(x, y); }
+inline float frexpf(float x, int* exponent) BELAY_SIMT_PREFERRED { return belay::detail::simt::Frexp(x, exponent); }
+inline float modff(float x, float* whole) BELAY_SIMT_PREFERRED { return belay::detail::simt::Modf(x, whole); }
+inline float remquof(float x, float y, int* quo) BELAY_SIMT_PREFERRED { return belay::detail::simt::RemQuo(x, y, quo); }
+inline void sincosf(float x, float* s, float* c) BELAY_SIMT_PREFERRED { *s = sinf(x), *c = cosf(x); }
 inline void sincospif(float x, float* s, float* c) { *s = sinpif(x), *c = cospif(x); }
 
 // These saturate, and give 0 for NaN.

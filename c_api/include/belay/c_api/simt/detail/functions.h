@@ -94,6 +94,26 @@ double LengthOf(Parts... parts) {
 inline float Max(float x, float y) { return x < y || x != x || (x == y && __builtin_signbit(x)) ? y : x; }
 inline float Min(float x, float y) { return -Max(-x, -y); }
 
+/// Calls a function of the C library that has a second result. That result is stored here, since the checker and the
+/// profiler cannot see a store within the library.
+template <typename Second, typename Function>
+float WithSecondResult(Second* second, Function function) {
+  Second value = 0;
+  const float first = function(&value);
+  *second = value;
+  return first;
+}
+
+inline float Frexp(float x, int* exponent) {
+  return WithSecondResult(exponent, [&](int* value) { return __builtin_frexpf(x, value); });
+}
+inline float Modf(float x, float* whole) {
+  return WithSecondResult(whole, [&](float* value) { return __builtin_modff(x, value); });
+}
+inline float RemQuo(float x, float y, int* quotient) {
+  return WithSecondResult(quotient, [&](int* value) { return __builtin_remquof(x, y, value); });
+}
+
 /// Rounds once. `saturates` counts only while bit 60 of CTRL is clear. An integer result always saturates.
 BELAY_EXPORT uint64_t ConvertForThread(uint64_t bits, DataType dst, DataType src, Rounding rounding,
                                        bool saturates) noexcept;
