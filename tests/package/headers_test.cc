@@ -28,7 +28,7 @@ void ExpectEitherOrderToCompile(std::vector<std::string> headers, const std::str
   ASSERT_GT(headers.size(), 5);
   const Project project;
   for (int order = 0; order < 2; ++order) {
-    std::string source;
+    std::string source = "#define CANN_ASC_USE_EXPERIMENTAL\n";
     for (const std::string& header : headers) source += "#include \"" + header + "\"\n";
     project.Write("all.asc", source);
     const CommandResult result = project.Run({"belay-cc", "--npu-arch=" + chip, "-fsyntax-only", "all.asc"});
@@ -41,7 +41,8 @@ TEST(PublicHeaders, CompileInAnyOrderInAKernel) {
   std::vector<std::string> headers = HeadersOf({"basic_api", "adv_api", "c_api"});
   ExpectEitherOrderToCompile(headers, "dav-3510");
   std::erase_if(headers, [](const std::string& header) {
-    return header.find("/simt/") != std::string::npos || header.find("/tensor_api/") != std::string::npos;
+    return header.find("/simt/") != std::string::npos || header.find("/tensor_api/") != std::string::npos ||
+           header.ends_with("/experimental.h");
   });
   ExpectEitherOrderToCompile(headers, "dav-2201");
 }
