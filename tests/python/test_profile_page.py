@@ -42,7 +42,9 @@ def profile(tmp_path_factory):
         if arguments not in made:
             folder = tmp_path_factory.mktemp("profile")
             command = ["belay", "profile", "--out", folder, *arguments]
-            made[arguments] = Profile(folder, subprocess.run(command, cwd=cwd, check=True, capture_output=True).stderr.decode())
+            made[arguments] = Profile(
+                folder, subprocess.run(command, cwd=cwd, check=True, capture_output=True).stderr.decode()
+            )
         return made[arguments]
 
     return make
@@ -73,7 +75,9 @@ class Page:
         return self.one(query).get_property("textContent")
 
     def rows(self, query):
-        script = "return [...document.querySelectorAll(arguments[0])].map(row => [...row.cells].map(c => c.textContent))"
+        script = (
+            "return [...document.querySelectorAll(arguments[0])].map(row => [...row.cells].map(c => c.textContent))"
+        )
         return self.driver.execute_script(script, f"{query} tr")
 
     def press(self, *keys):
@@ -127,7 +131,10 @@ def page():
 def test_the_memory_map_names_each_buffer(page, profile):
     page.open(profile(str(EXAMPLES / "attention.asc")))
     names = [row[1] for row in page.rows("#memories") if row[1] != "written"]
-    assert names == ["scores", "weights", "total", "max", "sum", "decay", "scratch"]
+    assert names[:7] == ["scores", "weights", "total", "max", "sum", "decay", "scratch"]
+    # The rest are what Matmul reserves for the cube.
+    kernel = (EXAMPLES / "attention_kernel.h").read_text().splitlines()
+    assert all("REGIST_MATMUL_OBJ" in kernel[int(name.removeprefix("line ")) - 1] for name in names[7:])
 
 
 def test_a_queue_shows_all_that_it_reserves(page, tiles):
@@ -147,7 +154,9 @@ def test_an_add_that_memory_bounds_lies_just_under_the_labelled_roof(page, tiles
 def test_a_line_has_its_whole_time_and_never_more_than_the_kernel(page, profile, tiles):
     others = profile("profiled.asc", "--", "others")
     page.open(others)
-    assert page.time_of_line(line_with("Four.")) == pytest.approx(4 * page.time_of_line(line_with("One call.")), rel=0.05)
+    assert page.time_of_line(line_with("Four.")) == pytest.approx(
+        4 * page.time_of_line(line_with("One call.")), rel=0.05
+    )
     page.open(others, 2)
     assert 0.9 < page.time_of_line(line_with("cores' copy")) / others.launches[1]["estimated_us"] <= 1
     page.open(tiles)
@@ -229,7 +238,9 @@ def test_a_click_selects_an_instruction_and_the_source_stays_text(page, tiles):
     page.one("#tall").click()
     page.driver.execute_script("arguments[0].scrollIntoView()", page.one("#tracks"))
     for kind in ("mousePressed", "mouseReleased"):
-        page.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "x": 800, "y": 27, "button": "left", "clickCount": 1})
+        page.driver.execute_cdp_cmd(
+            "Input.dispatchMouseEvent", {"type": kind, "x": 800, "y": 27, "button": "left", "clickCount": 1}
+        )
     assert page.text("#selection").startswith("DataCopy on MTE2 of vector core 0")
     assert '</script><script>document.title = "ran"' in page.text("#source")
     assert page.driver.title == "Belay profile"
@@ -256,7 +267,9 @@ def test_two_launches_are_compared_by_pipe_and_by_line(page, tiles):
         a, b = (next(e["busy_us"] for e in launch[member] if keys.items() <= e.items()) for launch in (slow, fast))
         return pytest.approx([a, b, b - a], abs=0.011)
 
-    assert times(next(row for row in page.rows("#compared-pipes") if row[0] == "vector MTE2")) == expected("pipes", pipe="MTE2")
+    assert times(next(row for row in page.rows("#compared-pipes") if row[0] == "vector MTE2")) == expected(
+        "pipes", pipe="MTE2"
+    )
     load = next(row for row in page.rows("#compared-lines") if "The load" in row[0])
     assert times(load) == expected("lines", line=line_with("The load"))
 

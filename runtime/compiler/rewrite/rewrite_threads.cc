@@ -111,9 +111,10 @@ bool HasInnerFunction(const TokenList& tokens, size_t body) {
 
 /// Roughly how many instructions of the device a token stands for.
 uint32_t OperationsOf(const TokenList& tokens, size_t at) {
-  constexpr uint32_t kOfIteration = 20;
-  constexpr std::string_view kIterative[] = {"exp", "log", "sin", "cos", "tan", "pow", "sqrt", "erf",
-                                             "Exp", "Log", "Sin", "Cos", "Tan", "Pow", "Sqrt", "Erf"};
+  // A periodic function must first reduce its argument, and the others of the second list are long series.
+  constexpr uint32_t kOfIteration = 20, kOfSeries = 200;
+  constexpr std::string_view kIterative[] = {"exp", "log", "sqrt", "Exp", "Log", "Sqrt"};
+  constexpr std::string_view kSeries[] = {"sin", "cos", "tan", "pow", "erf", "Sin", "Cos", "Tan", "Pow", "Erf"};
   const Token& token = tokens[at];
   if (token == "/" || token == "%") {
     // A constant divisor becomes a multiplication.
@@ -122,7 +123,9 @@ uint32_t OperationsOf(const TokenList& tokens, size_t at) {
   }
   if (token.is_identifier()) {
     const auto names = [&](std::string_view part) { return token.text.find(part) <= 1; };
-    return tokens[at + 1] == "(" && std::ranges::any_of(kIterative, names) ? kOfIteration : 0;
+    if (tokens[at + 1] != "(") return 0;
+    if (std::ranges::any_of(kSeries, names)) return kOfSeries;
+    return std::ranges::any_of(kIterative, names) ? kOfIteration : 0;
   }
   return token.kind == TokenKind::kPunctuation && token.text.size() == 1 &&
                  std::strchr("+-*&|^<>?[", token.text[0]) != nullptr

@@ -114,7 +114,7 @@ Measurement ReadOwnRow(const Cells& cells, const fs::path& folder) {
   const std::string part = cells.Text("part");
   if (!part.empty() && detail::FindPart(part) == nullptr)
     throw Error("no part is named \"{}\"; belay info lists them", part);
-  if (!part.empty() && detail::FindPart(part) != row.recording.part) {
+  if (!part.empty() && std::string_view(detail::FindPart(part)->name) != row.recording.part->name) {
     throw Error("it was measured on {0} and recorded for {1}; record it with BELAY_SOC={0}", part,
                 row.recording.part->name);
   }

@@ -80,8 +80,7 @@ void AddCallsToLines(KernelProfile& profile) {
   const std::vector<SiteTotals>& totals = profile.timing.sites;
   std::vector<SiteId> ranked(std::min(totals.size(), profile.sites.size()));
   std::iota(ranked.begin(), ranked.end(), 0);
-  std::ranges::sort(ranked, {},
-                           [&](SiteId site) { return std::pair(-totals[site].busy - totals[site].scalar, site); });
+  std::ranges::sort(ranked, {}, [&](SiteId site) { return std::pair(-totals[site].busy - totals[site].scalar, site); });
   for (const SiteId site : ranked) {
     const auto& [call, number] = profile.sites[site];
     if (totals[site].instructions == 0) continue;

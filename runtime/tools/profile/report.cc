@@ -33,7 +33,12 @@ Json RooflineOf(const KernelProfile& profile) {
 Json RangesOf(const std::vector<PlacedRange>& ranges) {
   Json list = Json::array();
   for (const auto& [range, place] : ranges) {
-    list.push_back({{"memory", detail::NameOf(range.memory)}, {"begin", range.begin}, {"end", range.end}, {"site", range.site}, {"file", place.file}, {"line", place.line}});
+    list.push_back({{"memory", detail::NameOf(range.memory)},
+                    {"begin", range.begin},
+                    {"end", range.end},
+                    {"site", range.site},
+                    {"file", place.file},
+                    {"line", place.line}});
   }
   return list;
 }

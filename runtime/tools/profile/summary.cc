@@ -43,24 +43,24 @@ nlohmann::ordered_json SummaryOf(const KernelProfile& profile, SourceFiles& sour
                       {"gain_us", Rounded(each.gain_us)}});
   }
   Json summary = {{"name", profile.name},
-          {"template_arguments", profile.template_arguments},
-          {"kind", NameOf(profile.kind)},
-          {"estimated_us", Rounded(profile.estimated_us)},
-          {"range_us", {Rounded(profile.least_us), Rounded(profile.most_us)}},
-          {"bound_by", profile.bound_by},
-          {"rough", profile.is_rough},
-          {"part", profile.part->name},
-          {"blocks", profile.blocks},
-          {"instructions", profile.instructions},
-          {"imbalance", Rounded(profile.imbalance)},
-          {"read_bytes", traffic.read_bytes},
-          {"l2_hit_bytes", traffic.hit_bytes},
-          {"written_bytes", traffic.written_bytes},
-          {"trace_is_cut", profile.timing.slices_are_cut},
-          {"pipes", pipes},
-          {"on_chip", memories},
-          {"lines", lines},
-          {"advice", advice}};
+                  {"template_arguments", profile.template_arguments},
+                  {"kind", NameOf(profile.kind)},
+                  {"estimated_us", Rounded(profile.estimated_us)},
+                  {"range_us", {Rounded(profile.least_us), Rounded(profile.most_us)}},
+                  {"bound_by", profile.bound_by},
+                  {"rough", profile.is_rough},
+                  {"part", profile.part->name},
+                  {"blocks", profile.blocks},
+                  {"instructions", profile.instructions},
+                  {"imbalance", Rounded(profile.imbalance)},
+                  {"read_bytes", traffic.read_bytes},
+                  {"l2_hit_bytes", traffic.hit_bytes},
+                  {"written_bytes", traffic.written_bytes},
+                  {"trace_is_cut", profile.timing.slices_are_cut},
+                  {"pipes", pipes},
+                  {"on_chip", memories},
+                  {"lines", lines},
+                  {"advice", advice}};
   if (profile.rank) summary.update({{"rank", *profile.rank}, {"link_times", "uncalibrated"}});
   return summary;
 }

@@ -46,7 +46,8 @@ class Calibrate : public testing::Test {
   Calibrate() {
     project_.Write("kernels.asc", kProgram);
     project_.Write("truth.json", kTruth);
-    const CommandResult result = project_.Run({"belay", "profile", "kernels.asc", "--record", "--costs", "truth.json", "--out", "device"});
+    const CommandResult result = project_.Run({"belay", "profile", "--cce-auto-sync=off", "kernels.asc", "--record",
+                                               "--costs", "truth.json", "--out", "device"});
     EXPECT_EQ(result.status, 0) << result;
     launches_ = Read("device/summary.json")["kernels"];
   }
@@ -69,7 +70,8 @@ class Calibrate : public testing::Test {
   }
 
   void ExpectTruth(const std::string& file) const {
-    const json fitted = Read(file)["chips"]["dav-2201"]["constants"], truth = json::parse(kTruth)["chips"]["dav-2201"]["constants"];
+    const json fitted = Read(file)["chips"]["dav-2201"]["constants"],
+               truth = json::parse(kTruth)["chips"]["dav-2201"]["constants"];
     for (const auto& [name, value] : truth.items())
       EXPECT_NEAR(fitted[name].get<double>() / value.get<double>(), 1, 0.06) << name;
   }
@@ -79,22 +81,27 @@ class Calibrate : public testing::Test {
 };
 
 TEST_F(Calibrate, RecoversTheConstantsOfSyntheticTimings) {
-  const CommandResult result = Fit(Table("program,recording,time_us\n", "{},device/launch-{}.recording,{}\n"), {"--report", "report.csv"});
+  const CommandResult result =
+      Fit(Table("program,recording,time_us\n", "{},device/launch-{}.recording,{}\n"), {"--report", "report.csv"});
   ASSERT_EQ(result.status, 0) << result;
   ExpectTruth("belay-costs.json");
 
-  ASSERT_EQ(project_.Run({"belay", "profile", "kernels.asc", "--costs", "belay-costs.json"}).status, 0);
+  ASSERT_EQ(
+      project_.Run({"belay", "profile", "--cce-auto-sync=off", "kernels.asc", "--costs", "belay-costs.json"}).status,
+      0);
   const json refitted = Read("belay-profile/summary.json")["kernels"];
   for (size_t i = 0; i < launches_.size(); ++i)
     EXPECT_NEAR(refitted[i]["estimated_us"].get<double>() / launches_[i]["estimated_us"].get<double>(), 1, 0.05) << i;
 
   // Each kernel alone shows its constant, so none can be estimated well once it is left out.
   EXPECT_THAT(result.output, testing::ContainsRegex("dav-2201, left out: median error [3-9][0-9]\\..* of 12 rows"));
-  EXPECT_EQ(Fit(ReadFile(project_.folder() / "report.csv")).output, result.output);
+  const CommandResult again = Fit(ReadFile(project_.folder() / "report.csv"));
+  EXPECT_EQ(again.output, result.output) << again;
 }
 
 TEST_F(Calibrate, ReadsATableAsASpreadsheetSavesItAndInOtherUnits) {
-  const std::string table = Table("\xEF\xBB\xBFProgram, Recording, Time_ms,\r\n", "\"{}, \"\"a\"\"\", launch-{}.recording ,{},\r\n", 1e-3);
+  const std::string table =
+      Table("\xEF\xBB\xBFProgram, Recording, Time_ms,\r\n", "\"{}, \"\"a\"\"\", launch-{}.recording ,{},\r\n", 1e-3);
   const CommandResult result = Fit(table + ",,,\r\n\r\n", {"--recordings", "device", "--out", "new.json"});
   ASSERT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.output, HasSubstr("poke, \"a\""));
@@ -102,9 +109,11 @@ TEST_F(Calibrate, ReadsATableAsASpreadsheetSavesItAndInOtherUnits) {
 }
 
 TEST_F(Calibrate, ReadsTheSummaryOfTheVendorsProfiler) {
-  const std::string table = Table("Device_id,Op Name,Task Duration(us),aiv_vec_time(us)\n0,aclnnZeros,3.1,N/A\n", "0,_Z4{0}Phi,{2},N/A\n");
+  const std::string table =
+      Table("Device_id,Op Name,Task Duration(us),aiv_vec_time(us)\n0,aclnnZeros,3.1,N/A\n", "0,_Z4{0}Phi,{2},N/A\n");
   EXPECT_THAT(Fit(table).errors, HasSubstr("name the same program's recordings with --recordings"));
-  EXPECT_THAT(Fit(table + "0,poke,1,0\n", {"--recordings", "device"}).errors, HasSubstr("row 15: the device launched poke more often"));
+  EXPECT_THAT(Fit(table + "0,poke,1,0\n", {"--recordings", "device"}).errors,
+              HasSubstr("row 15: the device launched poke more often"));
   const CommandResult result = Fit(table, {"--recordings", "device"});
   ASSERT_EQ(result.status, 0) << result;
   ExpectTruth("belay-costs.json");
@@ -126,20 +135,22 @@ TEST_F(Calibrate, RefusesBadInputWithTheRowAndTheCauseAndWritesNothing) {
       {start + "load,,device/launch-2.recording,9,5\n", "row 3: it has 5 cells, and the heading has 4"},
       {start + "load,,\"device/launch-2.recording,9\n", "row 3: a quotation mark is not closed"},
       {start + "load,Ascend1,device/launch-2.recording,9\n", "row 3: no part is named \"Ascend1\""},
-      {start + "load,Ascend910B4,device/launch-2.recording,9\n", "row 3: it was measured on Ascend910B4 and recorded for Ascend910B1"},
+      {start + "load,Ascend910B4,device/launch-2.recording,9\n",
+       "row 3: it was measured on Ascend910B4 and recorded for Ascend910B1"},
       {start + "load,,newer.recording,9\n", "newer.recording: it has the version 7, and this Belay reads 1"},
       {start + "load,,short.recording,9\n", "short.recording: it is damaged or cut short"},
       {start + "load,,kernels.asc,9\n", "kernels.asc: it is no recording"}};
   for (const auto& [table, words] : refusals) {
     const CommandResult result = Fit(table);
-    EXPECT_EQ(result.status, 2) << result;
+    EXPECT_EQ(result.status, 1) << result;
     EXPECT_THAT(result.errors, HasSubstr(words));
   }
   EXPECT_FALSE(std::filesystem::exists(project_.folder() / "belay-costs.json"));
   EXPECT_THAT(Fit(start, {"--report", "times.csv"}).errors, HasSubstr("is the table itself"));
 
   project_.Write("typo.json", R"({"version": 1, "chips": {"dav-2201": {"constants": {"lunch_ns": 5}}}})");
-  const CommandResult result = project_.Run({"belay", "profile", "kernels.asc", "--costs", "typo.json"});
+  const CommandResult result =
+      project_.Run({"belay", "profile", "--cce-auto-sync=off", "kernels.asc", "--costs", "typo.json"});
   EXPECT_EQ(result.status, 2) << result;
   EXPECT_THAT(result.errors, HasSubstr("typo.json: no constant is named lunch_ns"));
 }

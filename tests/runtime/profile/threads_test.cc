@@ -52,7 +52,8 @@ TEST(ProfileOfThreads, SeesTrafficAndRanksScatteringBankConflictsAndContention) 
   const CommandResult result = project.Run({"belay", "profile", "--npu-arch=dav-3510", "--enable-simt", "threads.asc"});
   ASSERT_EQ(result.status, 0) << result;
   const json launches = json::parse(ReadFile(project.folder() / "belay-profile/summary.json"))["kernels"];
-  const json &copy = launches[0], &scatter = launches[1], &square = launches[2], &padded = launches[3], &apart = launches[4], &contended = launches[5];
+  const json &copy = launches[0], &scatter = launches[1], &square = launches[2], &padded = launches[3],
+             &apart = launches[4], &contended = launches[5];
   const auto us = [](const json& launch) { return launch["estimated_us"].get<double>(); };
   const auto advice = [](const json& launch) {
     std::vector<std::pair<std::string, int>> found;

@@ -21,7 +21,7 @@ function nameOfBuffer(place, earlierOnLine) {
 function showMemories(kernel) {
   const panel = emptied("memories");
   for (const {memory, peak_bytes: peak, capacity_bytes: capacity} of kernel.on_chip) {
-    add(panel, "div", `${memory}: ${bytes(peak)} of ${bytes(capacity)}`);
+    add(panel, "div", `${memory}: ${bytes(peak)} of ${bytes(capacity)} touched`);
     const bar = add(panel, "div", "", {class: "memory"}), table = add(panel, "table");
     const show = (ranges, name, colour) => {
       for (const {begin, end} of ranges) {

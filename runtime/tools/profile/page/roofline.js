@@ -25,7 +25,7 @@ function showRoofline(kernel) {
   const highest = Math.max(...points.map((point) => point.peak)), from = Math.max(10 ** left, 10 ** bottom / bandwidth);
   const tera = (perMicrosecond) => Number((perMicrosecond / 1e6).toPrecision(3));
   line(from, from * bandwidth, highest / bandwidth, highest, "stroke: var(--faint); stroke-width: 2").id = "bandwidth-roof";
-  add(svg, "text", `${level}: ${tera(bandwidth)} TB/s`, {x: toX(from) + 14, y: toY(from * bandwidth) - 2});
+  add(svg, "text", `${level}: ${tera(bandwidth)} TB/s`, {x: toX(from) + 14, y: toY(from * bandwidth) + 10});
   for (const point of points) {
     const colour = PIPE_COLOURS[point.name === "cube" ? "M" : "V"], style = `fill: ${colour}`;
     const share = point.y / Math.min(point.peak, point.x * bandwidth);
