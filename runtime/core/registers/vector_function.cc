@@ -27,10 +27,12 @@ constexpr uint8_t kHalfCode = static_cast<uint8_t>(DataType::kHalf),
   Compute(kernels, form, dst, a, b, mask, core.vector.saturation);
 }
 
-/// `kind` is the member of RegisterWork that counts it.
-void CountOperation(VectorUnit& unit, uint32_t RegisterWork::* kind, const void* dst, const void* a, const void* b) {
+/// `kind` is the member of RegisterWork that counts it. An operation on masks does not break a chain of the others.
+void CountOperation(VectorUnit& unit, uint32_t RegisterWork::* kind, const void* dst, const void* a, const void* b,
+                    bool is_on_masks = false) {
   ++unit.operations;
-  const void* const last = std::exchange(unit.last_result, dst);
+  const void* const last = unit.last_result;
+  if (!is_on_masks) unit.last_result = dst;
   // The two registers of a pair hold the halves of its elements on the device, so they take one operation together.
   const bool is_wide = kind == &RegisterWork::wide || kind == &RegisterWork::wide_divisions;
   if (is_wide && last == static_cast<const std::byte*>(dst) - BELAY_REG_BYTES) {
@@ -52,7 +54,7 @@ uint32_t RegisterWork::* KindOf(belay_reg_form form) {
 [[gnu::noinline]] void ComputeObserved(belay_reg_form form, void* dst, const void* a, const void* b,
                                        const belay_mask* mask) {
   Core& core = Core::Current();
-  CountOperation(core.vector_unit(), KindOf(form), dst, a, b);
+  CountOperation(core.vector_unit(), KindOf(form), dst, a, b, IsOnMasks(form.op));
   const RegisterKernels& kernels = *core.vector_unit().kernels;
   const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
   if (core.vector_unit().watcher != nullptr && !gives_mask && kernels.Find(form) != nullptr) {

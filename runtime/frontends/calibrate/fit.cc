@@ -17,6 +17,8 @@ namespace {
 constexpr double kTimeSpread = 0.08, kPipeSpread = 0.3, kConstantSpread = 0.8;
 /// A pipe that is busy for less than this share of its launch tells too little.
 constexpr double kLeastPipeShare = 0.05;
+/// In units of the spread.
+constexpr double kOutlierError = 4;
 constexpr int kMostSteps = 12;
 constexpr double kLongestStep = 0.7, kLeastProgress = 0.01;
 
@@ -39,9 +41,15 @@ struct Residual {
   Point slopes;
 };
 
-/// Grows like the square at first and then in proportion, so that a row which the model cannot explain has a bounded
-/// pull.
-double Loss(double error) { return 2 * (std::hypot(1.0, error) - 1); }
+/// Grows like the square at first, then in proportion, and at last like the logarithm. So a row that the model cannot
+/// explain hardly pulls.
+double Loss(double error) { return 2 * kOutlierError * std::log1p((std::hypot(1.0, error) - 1) / kOutlierError); }
+
+/// The weight with which a square has the slope of Loss at this error.
+double WeightOf(double error) {
+  const double size = std::hypot(1.0, error);
+  return 1 / (size * (1 + (size - 1) / kOutlierError));
+}
 
 /// Gives the x for which `matrix` times x is `right`. The matrix is positive definite, so elimination needs no pivots.
 Point SolveLinearSystem(std::vector<Point> matrix, Point right) {
@@ -131,8 +139,7 @@ class Fitter {
         descent[i] = kPull * (start_[i] - point_[i]);
       }
       for (const auto& [row, weight, error, slopes] : residuals) {
-        const double robust =
-            weight / std::hypot(1.0, std::inner_product(slopes.begin(), slopes.end(), step.begin(), error));
+        const double robust = weight * WeightOf(std::inner_product(slopes.begin(), slopes.end(), step.begin(), error));
         for (size_t i = 0; i < kConstantCount; ++i) {
           if (slopes[i] == 0) continue;
           descent[i] -= robust * slopes[i] * error;

@@ -7,6 +7,7 @@ BELAY_COST(launch_ns)
 BELAY_COST(dispatch_ns)  // From the start of one block to that of the next.
 BELAY_COST(block_ns)     // To start and end a block on its core.
 BELAY_COST(first_use)    // To fetch the code of a call that a core makes for the first time.
+BELAY_COST(first_copy)   // To translate the addresses of the first copy that a pipe makes in a launch.
 BELAY_COST(buffer_setup)
 
 // The scalar unit's work.
@@ -44,6 +45,7 @@ BELAY_COST(same_line_factor)      // What it costs beside another core's for the
 BELAY_COST(function_call)  // To start a vector or SIMT function.
 // For one of each kind in RegisterWork.
 BELAY_COST(register_step)
+BELAY_COST(register_iteration)
 BELAY_COST(register_stall)
 BELAY_COST(register_transfer)
 BELAY_COST(register_reduction)

@@ -15,17 +15,15 @@ inline double OperationsOf(const RegisterWork& work) {
 }
 
 /// Loads and stores have units of their own, which work beside the arithmetic.
-inline double CyclesOf(const RegisterWork& work, const FittedCosts& costs, const DocumentedRates& rates) {
-  const double arithmetic = work.plain * costs.register_step + work.iterative * kFloatLanes / rates.iterative_lanes +
+inline double CyclesOf(const RegisterWork& work, const FittedCosts& costs) {
+  const double arithmetic = work.plain * costs.register_step + work.iterative * costs.register_iteration +
                             work.reductions * costs.register_reduction + work.wide * costs.register_wide_step +
                             work.wide_divisions * costs.register_wide_division + work.dependent * costs.register_stall;
   return std::max(arithmetic, work.transfers * costs.register_transfer) + work.barriers * costs.register_barrier;
 }
 
-/// The warps of a block wait for their loads together, so only the longest series of those counts.
 inline double CyclesOf(const WarpSteps& steps, const FittedCosts& costs) {
-  return steps.warps * costs.warp_start + steps.steps * costs.warp_step + steps.barriers * costs.thread_barrier +
-         steps.loads_in_a_row * costs.thread_latency;
+  return steps.warps * costs.warp_start + steps.steps * costs.warp_step + steps.barriers * costs.thread_barrier;
 }
 
 inline double CyclesOf(const WarpAccesses& accesses, const FittedCosts& costs) {

@@ -41,7 +41,7 @@ struct WarpSteps {
   float steps;
   float barriers;  ///< In those of the whole block.
   uint32_t warps;
-  uint32_t loads_in_a_row;  ///< The most that any thread makes and the data cache does not have.
+  uint32_t loads_in_a_row;  ///< The most times that any warp waits for what the data cache does not have.
 };
 
 /// What one load, store or atomic in a SIMT function comes to, over all of its warps.

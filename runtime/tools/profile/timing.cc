@@ -31,7 +31,7 @@ struct TimedPipe {
   double free = 0;  ///< When it can start another op.
   double done = 0;  ///< When all that it has started has finished.
   double busy_since = 0, last_start = 0, earliest_end = 0;
-  bool awaits_memory = false;
+  bool awaits_memory = false, has_copied = false;
 };
 
 struct TimedCore {
@@ -53,7 +53,6 @@ class Timer {
   Timer(const Recording& recording, const ChipCosts& costs, const TimingOptions& options)
       : recording_(recording),
         costs_(costs.fitted),
-        rates_(costs.rates),
         what_if_(options.what_if),
         line_of_site_(options.line_of_site),
         cycles_per_ns_(recording.part->clock_mhz / 1000.0),
@@ -260,7 +259,7 @@ class Timer {
   }
 
   bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const RegisterWork& work, double time) {
-    const double cycles = CyclesOf(work, costs_, rates_);
+    const double cycles = CyclesOf(work, costs_);
     AddArithmetic(op.pipe, OperationsOf(work), cycles);
     const double end = time + costs_.function_call + cycles;
     Occupy(index, pipe, op, time, {end, end + costs_.vector_latency}, 0);
@@ -270,7 +269,8 @@ class Timer {
   bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const WarpSteps& steps, double time) {
     AddArithmetic(op.pipe, double{steps.steps} * warpSize, steps.steps * costs_.warp_step);
     const double end = time + costs_.function_call + CyclesOf(steps, costs_);
-    Occupy(index, pipe, op, time, {end, end}, 0);
+    // While a warp waits for its loads, the accesses of the others go on.
+    Occupy(index, pipe, op, time, {end, end + steps.loads_in_a_row * costs_.thread_latency}, 0);
     return true;
   }
 
@@ -310,9 +310,10 @@ class Timer {
     return true;
   }
 
-  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const Transfer& /*transfer*/, double time) {
+  bool Start(uint32_t index, TimedPipe& pipe, const Op& op, const Transfer& transfer, double time) {
+    const bool is_first = transfer.path != Transfer::Path::kOfThreads && !std::exchange(pipe.has_copied, true);
     pipe.awaits_memory = true;
-    events_.push({time, index, static_cast<uint8_t>(op.pipe)});
+    events_.push({time + (is_first ? costs_.first_copy : 0), index, static_cast<uint8_t>(op.pipe)});
     return false;
   }
 
@@ -364,7 +365,7 @@ class Timer {
         static_cast<int64_t>(transfer.runs * CeilDivide<uint64_t>(transfer.run_bytes, 512));
     if (!transfer.continues && IsUnaligned(transfer)) ++site.unaligned_transfers;
     const bool is_ideal = std::ranges::count(what_if_.ideal_transfers, op.site) != 0;
-    Occupy(event.core, pipe, op, event.time, memory_.Serve(transfer, event.time, event.core, is_ideal), bytes);
+    Occupy(event.core, pipe, op, pipe.head().time, memory_.Serve(transfer, event.time, event.core, is_ideal), bytes);
     pipe.awaits_memory = false;
     ++pipe.retired;
     Advance(event.core);
@@ -421,7 +422,6 @@ class Timer {
 
   const Recording& recording_;
   const FittedCosts costs_;
-  const DocumentedRates rates_;
   const WhatIf& what_if_;
   const std::span<const uint32_t> line_of_site_;
   const double cycles_per_ns_;

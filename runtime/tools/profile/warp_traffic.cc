@@ -90,7 +90,10 @@ void WarpTraffic::AddFirst(const ThreadAccess& access, const void* instruction, 
 
 void WarpTraffic::EndTurn() {
   if (warp_ >= waits_.size()) waits_.resize(warp_ + 1);
+  // Different loads are taken to be independent, so that a warp waits for them together.
+  uint32_t most_waits = 0;
   for (Instruction& instruction : instructions_) {
+    uint32_t waits = 0;
     for (size_t request = 0;; ++request) {
       std::array<uint64_t, warpSize> addresses;
       size_t count = 0;
@@ -100,10 +103,12 @@ void WarpTraffic::EndTurn() {
       if (count == 0) break;
       const std::span active(addresses.data(), count);
       if (!std::ranges::is_sorted(active)) std::ranges::sort(active);
-      if (AddRequest(instruction, active)) ++waits_[warp_];
+      if (AddRequest(instruction, active)) ++waits;
     }
+    most_waits = std::max(most_waits, waits);
     for (std::vector<uint64_t>& lane : instruction.lanes) lane.clear();
   }
+  waits_[warp_] += most_waits;
 }
 
 bool WarpTraffic::AddRequest(Instruction& instruction, std::span<const uint64_t> addresses) {
