@@ -89,6 +89,38 @@ TEST(TeLayout, EachPatternPlacesAndSlicesElementsAsItsTableSays) {
       [](auto r, auto c, auto, auto columns) { return r / 2 * 2 * columns + 2 * c + r % 2; });
 }
 
+TEST(TeLayout, NamesTheExtentsOfAMatrixInFractals) {
+  const auto layout = MakeFrameLayout<NZLayoutPtn, _16>(40, 50);
+  EXPECT_EQ((GetElement<AttrInfo::Shape, AttrInfo::Row, 1>(layout)), 3);
+  EXPECT_EQ((GetElement<AttrInfo::Stride, AttrInfo::Column, 1>(layout)), 48 * 16);
+  EXPECT_EQ(tuple(GetTotalRowShape(layout), GetTotalColumnShape(layout)), tuple(48, 64));
+}
+
+TEST(TeLayout, RunsACopyOperationOfTheProgramsOwn) {
+  const Project project;
+  project.Write("own.asc", R"(#include "tensor_api/tensor.h"
+using namespace AscendC::Te;
+struct Add {
+  template <typename Trait, const Trait& kTrait, typename To, typename From>
+  static void Copy(const To& to, const From& from, int more) {
+    static_assert(IsSatisfiedPtnFormatV<From, NDLayoutPtn> && !IsSatisfiedPtnFormatV<From, NZLayoutPtn>);
+    *to.Data() = *from.Data() + more + from.Engine().GetCacheMode();
+  }
+};
+template <>
+struct AscendC::Te::CopyTraits<Add> : CopyTraits<Add, CopyGM2UBTraitDefault, Add, CopyGM2UBTraitDefault> {};
+int main() {
+  int values[] = {0, 10};
+  const auto layout = MakeFrameLayout<NDLayoutPtn>(1, 1);
+  auto from = MakeTensor(MakeMemPtr<Location::GM>(values + 1), layout);
+  from.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+  Copy(MakeCopy(Add{}), MakeTensor(MakeMemPtr<Location::GM>(values), layout), from, 100);
+  return values[0];
+})");
+  const CommandResult result = project.Run({"belay", "run", "--npu-arch=dav-3510", "own.asc"});
+  EXPECT_EQ(result.status, 114) << result;
+}
+
 TEST(TeLayout, StaysOutOfOtherCompilesAndOffTheOlderChip) {
   const Project project;
   EXPECT_THAT(project.CheckSyntax("using AscendC::Te::Layout;", "dav-3510").errors,

@@ -19,6 +19,16 @@ struct DefaultOf {
 
 struct NoParameters {};
 
+/// An operation of the program's own has no default trait. It specialises CopyTraits instead.
+template <typename Operation, typename = void>
+struct DefaultTraitOf {
+  using type = void;
+};
+template <typename Operation>
+struct DefaultTraitOf<Operation, std::void_t<typename Operation::DefaultTrait>> {
+  using type = typename Operation::DefaultTrait;
+};
+
 }  // namespace belay::detail::te
 
 namespace AscendC::Te {
@@ -119,8 +129,10 @@ void StoreProduct(const Matrices& to, const Matrices& from, NoParameters, const 
 
 namespace AscendC::Te {
 
-template <typename CopyOperation, typename Trait = typename CopyOperation::DefaultTrait,
-          typename Parameters = belay::detail::te::NoParameters>
+/// A program adds a copy of its own by deriving `CopyTraits<Op>` from `CopyTraits<Op, Trait, Op, Trait>`. Copy then
+/// calls the static member `Op::Copy<Trait::TraitType, Trait::value>` with its arguments.
+template <typename CopyOperation, typename Trait = typename belay::detail::te::DefaultTraitOf<CopyOperation>::type,
+          typename Parameters = belay::detail::te::NoParameters, typename TraitWithParameters = void>
 struct CopyTraits {
   using Operation = CopyOperation;
   using TraitHolder = Trait;
@@ -141,8 +153,22 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
     return CopyAtom<typename CopyTraits<Args...>::template With<Parameters>>{{given}};
   }
 
+  template <typename... Operands>
+  void Call(const Operands&... operands) const {
+    using Operation = typename CopyTraits<Args...>::Operation;
+    using Trait = typename CopyTraits<Args...>::TraitHolder;
+    if constexpr (std::is_void_v<typename belay::detail::te::DefaultTraitOf<Operation>::type>) {
+      Operation::template Copy<typename Trait::TraitType, Trait::value>(operands...);
+    } else {
+      CopyAlongPath(operands...);
+    }
+  }
+
+ private:
+  using Matrices = belay::detail::te::Matrices;
+
   template <typename Dst, typename Src, typename... Quantisation>
-  void Call(const Dst& dst, const Src& src, const Quantisation&... quant) const {
+  void CopyAlongPath(const Dst& dst, const Src& src, const Quantisation&... quant) const {
     using namespace belay::detail;
     using Path = typename CopyTraits<Args...>::Operation;
     using Parameters = decltype(this->parameters);
@@ -164,9 +190,6 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
     }
   }
 
- private:
-  using Matrices = belay::detail::te::Matrices;
-
   template <typename T>
   static void Unfold(const Matrices& to, const Matrices& from, const Img2ColParams<T>& p) {
     using namespace belay::detail;
@@ -183,9 +206,14 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
   }
 };
 
-template <typename Operation, typename Trait = typename Operation::DefaultTrait>
+template <typename Operation, typename Trait>
 constexpr CopyAtom<CopyTraits<Operation, Trait>> MakeCopy(const Operation& /*copyOperation*/,
-                                                          const Trait& /*copyTrait*/ = {}) {
+                                                          const Trait& /*copyTrait*/) {
+  return {};
+}
+
+template <typename Operation>
+constexpr CopyAtom<CopyTraits<Operation>> MakeCopy(const Operation& /*copyOperation*/) {
   return {};
 }
 

@@ -206,6 +206,32 @@ constexpr auto Capacity(const Layout<Parts...>& layout) {
   return layout.template Capacity<Is...>();
 }
 
+/// Names for the indices of a matrix's layout, which GetElement takes.
+struct AttrInfo {
+  struct Shape : std::integral_constant<size_t, 0> {};
+  struct Stride : std::integral_constant<size_t, 1> {};
+  struct Row : std::integral_constant<size_t, 0> {};
+  struct Column : std::integral_constant<size_t, 1> {};
+};
+
+/// The extent or the stride of a matrix's rows or columns. A level of 0 is within a fractal, and 1 is across them.
+template <typename ShapeOrStride, typename RowOrColumn, size_t... Level, typename... Parts>
+constexpr auto GetElement(const Layout<Parts...>& layout) {
+  return layout.template Get<ShapeOrStride::value, RowOrColumn::value, Level...>();
+}
+
+/// The number of rows of a matrix, with those that fill its last fractals.
+template <typename... Parts>
+constexpr uint32_t GetTotalRowShape(const Layout<Parts...>& layout) {
+  return belay::detail::te::ValueOf(layout.template Size<0>());
+}
+
+/// The number of columns of a matrix, with those that fill its last fractals.
+template <typename... Parts>
+constexpr uint32_t GetTotalColumnShape(const Layout<Parts...>& layout) {
+  return belay::detail::te::ValueOf(layout.template Size<1>());
+}
+
 /// One more than the highest offset.
 template <size_t... Is, typename... Parts>
 constexpr int64_t Coshape(const Layout<Parts...>& layout) {

@@ -36,7 +36,13 @@ struct MmadParams {
 struct MmadOperation {};
 struct MmadTraitDefault : belay::detail::te::DefaultOf<MmadTrait> {};
 
-template <typename Operation, typename Trait = MmadTraitDefault, typename Parameters = belay::detail::te::NoParameters>
+/// Stands for a product that has been given its MmadParams.
+struct MmadOpWith {};
+
+/// Programs specialise this for a trait of their own, from the form with MmadOpWith and that trait again. The atom
+/// takes its settings from the trait itself.
+template <typename Operation, typename Trait = MmadTraitDefault, typename Parameters = belay::detail::te::NoParameters,
+          typename TraitWithParameters = void>
 struct MmadTraits {};
 
 template <typename Traits>

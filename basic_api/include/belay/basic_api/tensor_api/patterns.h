@@ -211,6 +211,11 @@ namespace AscendC::Te {
 template <typename T>
 using GetLayoutPattern = typename belay::detail::te::PatternOf<Std::remove_cvref_t<T>>::type;
 
+/// Whether a tensor's layout has this pattern.
+template <typename TensorType, typename Pattern>
+inline constexpr bool IsSatisfiedPtnFormatV =
+    std::is_same_v<GetLayoutPattern<typename Std::remove_cvref_t<TensorType>::layoutType>, Pattern>;
+
 /// MakeFrameLayout as a type.
 template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>>
 struct FrameLayoutFormat {

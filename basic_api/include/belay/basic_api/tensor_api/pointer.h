@@ -92,8 +92,13 @@ struct ViewEngine {
   constexpr Iterator& Begin() { return storage_; }
   constexpr const Iterator& begin() const { return storage_; }
 
+  /// The tensor's CacheMode, as the number that the C API's copies take.
+  constexpr uint8_t GetCacheMode() const { return cache_mode_; }
+  constexpr void SetCacheMode(uint8_t mode) { cache_mode_ = mode; }
+
  private:
   Iterator storage_;
+  uint8_t cache_mode_ = 0;
 };
 
 }  // namespace AscendC::Te

@@ -167,11 +167,9 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   template <typename OtherLayout>
   constexpr auto View(const iterator& start, const OtherLayout& layout) const {
     auto other = Te::MakeTensor(start, layout);
-    other.cacheMode_ = cacheMode_;
+    other.Engine().SetCacheMode(engine_.GetCacheMode());
     return other;
   }
-
-  CacheMode cacheMode_ = CacheMode::CACHE_MODE_NORMAL;
 
  private:
   EngineType engine_;
@@ -181,9 +179,11 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
 template <typename Attribute>
 struct GlobalTensor : BaseTensor<Attribute> {
   using BaseTensor<Attribute>::BaseTensor;
-  constexpr void SetL2CacheHint(CacheMode mode) { this->cacheMode_ = mode; }
+  constexpr void SetL2CacheHint(CacheMode mode) { this->Engine().SetCacheMode(static_cast<uint8_t>(mode)); }
   constexpr void set_l2_cache_hint(asc::te::cache_mode mode) { SetL2CacheHint(static_cast<CacheMode>(mode)); }
-  constexpr asc::te::cache_mode get_cache_mode() const { return static_cast<asc::te::cache_mode>(this->cacheMode_); }
+  constexpr asc::te::cache_mode get_cache_mode() const {
+    return static_cast<asc::te::cache_mode>(this->Engine().GetCacheMode());
+  }
 };
 
 template <typename Attribute>

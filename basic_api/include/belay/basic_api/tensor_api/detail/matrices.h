@@ -75,7 +75,8 @@ template <typename Tensor>
 Matrices MatricesAt(Memory memory, const Tensor& tensor) {
   constexpr Pattern kPattern = kPatternOf<typename Tensor::layoutType>;
   Matrices matrices = {AddressOfPointer(memory, tensor.Data().Get()), kTypeOf<Tensor>, kPattern};
-  matrices.at.bypasses_l2 = tensor.cacheMode_ == AscendC::Te::CacheMode::CACHE_MODE_DISABLE;
+  matrices.at.bypasses_l2 =
+      tensor.Engine().GetCacheMode() == static_cast<uint8_t>(AscendC::Te::CacheMode::CACHE_MODE_DISABLE);
   SetSides<kPattern>(matrices, tensor.Shape(), tensor.Stride());
   return matrices;
 }
