@@ -49,6 +49,7 @@ nav:
       - ordering.md
       - language.md
       - profiler.md
+      - calibration.md
       - cover.md
       - debugging.md
       - pytorch.md
