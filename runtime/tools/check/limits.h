@@ -1,5 +1,5 @@
 // What the checker can remember of one launch. Past any of these limits it reports `incomplete`, since it could then
-// miss a fault. docs/checker.md lists them.
+// miss a fault. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -11,7 +11,7 @@ namespace AscendC {
 inline constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, FIVE = 5, SIX = 6, SEVEN = 7, EIGHT = 8;
 inline constexpr uint32_t FLOAT_PER_BLOCK = 8;
 
-/// SoftMaxFlashV2TilingFunc, with the room given in floats.
+/// Is SoftMaxFlashV2TilingFunc, with the room given in floats.
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t srcM, uint32_t srcK, uint32_t dataTypeSize1,
                                                      uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
                                                      bool isUpdate = false, bool isBasicBlock = false,

@@ -93,6 +93,7 @@ namespace AscendC {
 template <typename T>
 using PrimT = typename belay::detail::ElementOf<T>::Type;
 
+/// Gives the memory behind a logical position, such as UB for VECIN.
 constexpr Hardware GetPhyType(TPosition pos) {
   const belay::detail::Memory memory = belay::detail::MemoryOf(pos);
   // The on-chip memories are in the same order in both enumerations.

@@ -10,7 +10,7 @@
 #include "belay/basic_api/vector/fill.h"
 #include "belay/basic_api/vector/reduce.h"
 
-/// The message is for the vendor's own CPU build.
+/// Is ASSERT. The message is for the vendor's own CPU build.
 #define ASSERT_MSG(condition, ...) ASSERT(condition)
 
 namespace belay::detail {
@@ -29,13 +29,13 @@ namespace AscendC {
 /// Bits of the CTRL register.
 inline constexpr uint32_t HF32_MODE_BIT = 46, HF32_TRANS_MODE_BIT = 47;
 
-/// The bits of a number, as an integer.
+/// Gives the bits of a number, as an integer.
 template <typename T>
 uint64_t GetScalarBitcodeValue(T scalarValue) {
   return belay::detail::Scalar::Of(scalarValue).bits;
 }
 
-/// SetLoadDataPaddingValue, which repeats a byte so that it fills the register.
+/// Is SetLoadDataPaddingValue, which repeats a byte so that it fills the register.
 template <typename T>
 void Load3DSetPaddingCal(T padValue) {
   if constexpr (sizeof(T) == 1) {
@@ -45,13 +45,17 @@ void Load3DSetPaddingCal(T padValue) {
   }
 }
 
+/// Is LoadData.
 template <typename... Arguments>
 void LoadDataImpl(const Arguments&... arguments) {
   LoadData(arguments...);
 }
 
+/// These are GetBlockIdx and GetSubBlockIdx.
+///@{
 inline int64_t GetBlockIdxImpl() { return GetBlockIdx(); }
 inline int64_t GetSubBlockIdxImpl() { return GetSubBlockIdx(); }
+///@}
 
 /// Duplicate on a pointer, under the mask that is set.
 template <typename T>
@@ -66,8 +70,8 @@ void DuplicateIntrinsicsImpl(T* dstLocal, T scalarValue, uint8_t repeatTime, uin
                    LowerMask<false>(uint64_t{0}, repeatTime, MaskedLanesOf<T>())});
 }
 
-// BlockReduceSum, BlockReduceMax and BlockReduceMin on pointers, under the mask that is set.
-
+/// These are BlockReduceSum, BlockReduceMax and BlockReduceMin on pointers, under the mask that is set.
+///@{
 template <typename T>
 void BlockReduceSumIntrinsicsImpl(T* dstLocal, T* srcLocal, int32_t repeatTime, int32_t dstRepStride,
                                   int32_t srcBlkStride, int32_t srcRepStride) {
@@ -88,15 +92,16 @@ void BlockReduceMinIntrinsicsImpl(T* dstLocal, T* srcLocal, int32_t repeatTime, 
   belay::detail::ReduceBlocksAt<ReduceType::MIN>(dstLocal, srcLocal, repeatTime,
                                                  {dstRepStride, srcBlkStride, srcRepStride});
 }
+///@}
 
-// DataCopy between UB and L1, on pointers.
-
+/// Is DataCopy from UB to L1, on pointers.
 template <typename T>
 void DataCopyUB2L1Impl(T* dst, T* src, const DataCopyParams& intriParams) {
   using namespace belay::detail;
   CopyBursts(AddressOfPointer(Memory::kL1, dst), InUb(src), intriParams, kBitsOf<T>);
 }
 
+/// Is DataCopy from L1 to UB, on pointers. The length and the gaps count 32-byte blocks.
 template <typename T>
 void CopyCbufToUbuf(T* dst, T* src, uint16_t blockCount, uint16_t blockLen, uint16_t srcStride, uint16_t dstStride) {
   using namespace belay::detail;

@@ -120,28 +120,35 @@ typedef enum {
 
 typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
 
-/// A second call returns ACL_ERROR_REPEAT_INITIALIZE, which may be ignored. The file at `configPath` must exist; its
-/// settings, which are for the vendor's dump and profiling tools, are not used.
+/// Begins the use of acl. A second call returns ACL_ERROR_REPEAT_INITIALIZE, which may be ignored. The file at
+/// `configPath` must exist; its settings, which are for the vendor's dump and profiling tools, are not used.
 BELAY_API aclError aclInit(const char* configPath);
+/// Ends the use of acl that aclInit began.
 BELAY_API aclError aclFinalize(void);
 
-/// Why this thread's last failing call failed, or null. The text lasts until the next call of this function.
+/// Says why this thread's last failing call failed, or null. The text lasts until the next call of this function.
 BELAY_API const char* aclGetRecentErrMsg(void);
-/// This thread's last error. Get clears it and Peek does not.
+/// Gives this thread's last error, and clears it.
 BELAY_API aclError aclrtGetLastError(aclrtLastErrLevel level);
+/// Gives this thread's last error, and leaves it in place.
 BELAY_API aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 
+/// Converts the bits of a half to float, exactly.
 BELAY_API float aclFloat16ToFloat(aclFloat16 value);
-/// Rounds to nearest, ties to even.
+/// Converts a float to the bits of a half. It rounds to nearest, with ties to even.
 BELAY_API aclFloat16 aclFloatToFloat16(float value);
-/// In bytes, or 0 for a type that has no whole number of them.
+/// Gives the bytes that one element takes, or 0 for a type that has no whole number of them.
 BELAY_API size_t aclDataTypeSize(aclDataType dataType);
 
-/// A data buffer holds a pointer and a size, and does not own the memory.
+/// Makes a data buffer. A data buffer holds a pointer and a size, and does not own the memory.
 BELAY_API aclDataBuffer* aclCreateDataBuffer(void* data, size_t size);
+/// Destroys the data buffer, and leaves the memory that it points to alone.
 BELAY_API aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer);
+/// Points the data buffer at `size` bytes from `data` on.
 BELAY_API aclError aclUpdateDataBuffer(aclDataBuffer* dataBuffer, void* data, size_t size);
+/// Gives the pointer that the data buffer holds.
 BELAY_API void* aclGetDataBufferAddr(const aclDataBuffer* dataBuffer);
+/// Gives the size that the data buffer holds, in bytes.
 BELAY_API size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer);
 
 #ifdef __cplusplus

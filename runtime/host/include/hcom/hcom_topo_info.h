@@ -30,11 +30,13 @@ class HcomTopoInfo {
     uint64_t local_window_size = 0;
   };
 
+  /// Gives the one object of the process.
   static HcomTopoInfo& Instance() {
     static HcomTopoInfo instance;
     return instance;
   }
 
+  /// Fills `info` with the group's ranks, levels and window. Returns false if no group has that name.
   bool TryGetGroupTopoInfo(const char* group, TopoInfo& info) const {
     HcclComm comm = nullptr;
     uint32_t ranks = 0, layer_count = 0;
@@ -57,14 +59,17 @@ class HcomTopoInfo {
     return true;
   }
 
+  /// Whether a group has that name.
   bool TopoInfoHasBeenSet(const char* group) const {
     HcclComm comm = nullptr;
     return HcomGetCommHandleByGroup(group, &comm) == HCCL_SUCCESS;
   }
 
+  /// Gives the number of ranks in the group.
   uint32_t GetGroupRankSize(const char* group, int64_t& rank_size) const {
     return Get(group, &TopoInfo::rank_size, rank_size);
   }
+  /// Gives the bytes of one of this rank's two windows.
   uint32_t GetGroupLocalWindowSize(const char* group, uint64_t& local_window_size) const {
     return Get(group, &TopoInfo::local_window_size, local_window_size);
   }

@@ -20,19 +20,21 @@ inline errno_t memcpy_s(void* dst, size_t capacity, const void* src, size_t coun
   return EOK;
 }
 
-/// If `count` exceeds `capacity`, fills only that much and returns an error.
+/// Fills `count` bytes. If `count` exceeds `capacity`, fills only that much and returns an error.
 inline errno_t memset_s(void* dst, size_t capacity, int value, size_t count) {
   if (dst == nullptr) return EINVAL;
   std::memset(dst, value, count < capacity ? count : capacity);
   return capacity == 0 || count > capacity ? ERANGE : EOK;
 }
 
+/// Is memcpy_s, for ranges that may overlap.
 inline errno_t memmove_s(void* dst, size_t capacity, const void* src, size_t count) {
   return memcpy_s(dst, capacity, src, count);
 }
 
-// If the text and its terminator do not fit, these leave an empty string and return an error.
-
+/// These copy or append a string. If it does not fit in `capacity` bytes with its terminator, they leave an empty
+/// string and return an error.
+///@{
 inline errno_t strncpy_s(char* dst, size_t capacity, const char* src, size_t count) {
   if (dst == nullptr || src == nullptr) return EINVAL;
   if (capacity == 0) return ERANGE;
@@ -52,6 +54,7 @@ inline errno_t strcat_s(char* dst, size_t capacity, const char* src) {
   if (status != EOK && capacity != 0) dst[0] = '\0';
   return status;
 }
+///@}
 
 /// Writes at most `count` characters. Returns their number, or -1 if the text was cut short.
 inline int vsnprintf_s(char* dst, size_t capacity, size_t count, const char* format, va_list arguments) {
@@ -61,6 +64,8 @@ inline int vsnprintf_s(char* dst, size_t capacity, size_t count, const char* for
   return static_cast<size_t>(length) < room ? length : -1;
 }
 
+/// These format as vsnprintf_s does, from their own arguments.
+///@{
 template <typename... Args>
 int snprintf_s(char* dst, size_t capacity, size_t count, const char* format, Args... args) {
   const auto print = [](char* to, size_t size, size_t most, const char* text, ...) {
@@ -77,3 +82,4 @@ template <typename... Args>
 int sprintf_s(char* dst, size_t capacity, const char* format, Args... args) {
   return snprintf_s(dst, capacity, capacity, format, args...);
 }
+///@}

@@ -21,19 +21,22 @@ class BELAY_TILING_API PlatFormInfos {
   PlatFormInfos();
   explicit constexpr PlatFormInfos(const belay::detail::Part& part) : part_(&part) {}
 
+  /// Has nothing to set up, and returns true.
   bool Init() { return true; }
-  /// Vector cores.
+  /// Gives the number of vector cores.
   uint32_t GetCoreNum() const;
-  /// Cube cores for "AiCore", and otherwise vector cores.
+  /// Gives the number of cube cores for "AiCore", and otherwise vector cores.
   template <typename Text>
   uint32_t GetCoreNumByType(const Text& type) const {
     return type == std::string_view("AiCore") ? CubeCores() : GetCoreNum();
   }
+  /// Gives the size of a memory, in bytes.
   void GetLocalMemSize(const LocalMemType& type, uint64_t& size) const;
+  /// Gives the bandwidth of a memory, in bytes a cycle.
   void GetLocalMemBw(const LocalMemType& type, uint64_t& bytesPerCycle) const;
 
-  /// A figure of the part's platform file, as text: its names, core counts, memory sizes and the types of the cube's
-  /// instructions. False for any other.
+  /// Gives a figure of the part's platform file, as text: its names, core counts, memory sizes and the types of the
+  /// cube's instructions. False for any other.
   template <typename Name, typename Key, typename Text>
   bool GetPlatformRes(const Name& section, const Key& key, Text& value) const {
     char text[kLongestFigure];
@@ -41,6 +44,7 @@ class BELAY_TILING_API PlatFormInfos {
     if (is_known) value = text;
     return is_known;
   }
+  /// Is GetPlatformRes.
   template <typename Name, typename Key, typename Text>
   bool GetPlatformResWithLock(const Name& section, const Key& key, Text& value) const {
     return GetPlatformRes(section, key, value);
@@ -91,33 +95,45 @@ class BELAY_TILING_API PlatformAscendC {
   /// Null stands for the part that BELAY_SOC names, or else the default one.
   explicit PlatformAscendC(fe::PlatFormInfos* platformInfo);
 
+  /// Gives the family of the SoC.
   SocVersion GetSocVersion() const;
+  /// Gives the chip's architecture.
   NpuArch GetCurNpuArch() const;
 
+  /// Gives the number of cube cores.
   uint32_t GetCoreNumAic() const;
+  /// Both give the number of vector cores.
+  ///@{
   uint32_t GetCoreNumAiv() const;
   uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
-  /// Vector cores outside the AI cores, which these chips do not have.
+  ///@}
+  /// Gives 0, since these chips have no vector cores outside the AI cores.
   uint32_t GetCoreNumVector() const { return 0; }
 
-  /// The blocks to launch for `sliceNum` pieces of work. Pass 0 for a kind of core that the kernel does not use.
+  /// Gives the blocks to launch for `sliceNum` pieces of work. Pass 0 for a kind of core that the kernel does not use.
   uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const;
+  /// Is the older name of CalcTschNumBlocks.
   uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
     return CalcTschNumBlocks(sliceNum, aicCoreNum, aivCoreNum);
   }
 
-  /// In bytes. On dav-2201, UB and L1 are less the 256 that the vendor's library keeps.
+  /// Gives the size of a memory, in bytes. It leaves out what the vendor's library keeps: on dav-2201, 256 bytes of UB
+  /// and of L1, and on dav-3510, 8 KiB of UB.
   void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const;
-  /// In bytes a cycle, for L2 and HBM.
+  /// Gives the bandwidth of L2 or of HBM, in bytes a cycle.
   void GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const;
   /// Takes `size` off the UB that GetCoreMemSize reports. Only the last call counts.
   void ReserveLocalMemory(ReservedSize size);
+  /// Gives the bytes in a vector register.
   uint32_t GetVecRegLen() const;
 
-  // The workspace that the library needs, in bytes.
+  /// Gives the bytes of workspace that the library needs, ahead of the kernel's own.
   uint32_t GetLibApiWorkSpaceSize() const { return 16U << 20; }
+  /// These give the bytes of workspace that CreateCubeResGroup and GroupBarrier need.
+  ///@{
   uint32_t GetResCubeGroupWorkSpaceSize() const { return 1U << 20; }
   uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1U << 20; }
+  ///@}
 
  private:
   const belay::detail::Part* part_;
@@ -126,7 +142,8 @@ class BELAY_TILING_API PlatformAscendC {
 
 class BELAY_TILING_API PlatformAscendCManager {
  public:
-  /// The first call that succeeds chooses the part for the process. Null, with a message, for an unknown name.
+  /// Describes the named SoC, or the one that BELAY_SOC names. The first call that succeeds chooses it for the process.
+  /// An unknown name gives null, with a message.
   static PlatformAscendC* GetInstance(const char* customSocVersion = nullptr);
 };
 

@@ -32,14 +32,18 @@ enum Format { BELAY_TENSOR_FORMATS(BELAY_FORMAT) };
 inline constexpr int32_t kDataTypeSizeBitOffset = 1000;
 inline constexpr uint32_t kBitNumOfOneByte = 8;
 
-/// In bytes; for a type of less than a byte, kDataTypeSizeBitOffset plus its bits; -1 for one that has no size.
+/// Gives the size of an element in bytes. For a type of less than a byte it gives kDataTypeSizeBitOffset plus its bits,
+/// and for one that has no size, -1.
 BELAY_TILING_API int GetSizeByDataType(DataType type);
-/// Rounded up to whole bytes; -1 for a negative count, a type without a size, or overflow.
+/// Gives the size of that many elements, rounded up to whole bytes. It gives -1 for a negative count, a type without a
+/// size, or overflow.
 BELAY_TILING_API int64_t GetSizeInBytes(int64_t count, DataType type);
-/// Such as "FRACTAL_NZ".
+/// Gives the name of a format, such as "FRACTAL_NZ".
 BELAY_TILING_API const char* GetFormatName(Format format);
 
-// A format's number may also hold a sub-format, in bits 8 to 23, and 1 + log2 of C0, in bits 24 to 27.
+/// These take a format's number apart, or put one together. It holds the primary format in its low byte, a sub-format
+/// in bits 8 to 23, and 1 + log2 of C0 in bits 24 to 27.
+///@{
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
 constexpr int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xFFFF; }
 constexpr int32_t GetC0Format(int32_t format) { return (format >> 24) & 0xF; }
@@ -47,5 +51,6 @@ constexpr bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; 
 constexpr bool HasC0Format(int32_t format) { return GetC0Format(format) != 0; }
 constexpr int64_t GetC0Value(int32_t format) { return HasC0Format(format) ? 1 << (GetC0Format(format) - 1) : -1; }
 constexpr int32_t GetFormatFromSub(int32_t primary, int32_t sub) { return (primary & 0xFF) | (sub & 0xFFFF) << 8; }
+///@}
 
 }  // namespace ge

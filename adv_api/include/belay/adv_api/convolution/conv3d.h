@@ -45,15 +45,18 @@ class Conv3D {
                     std::is_same_v<InputT, WeightT> && std::is_same_v<InputT, OutputT>,
                 "the input, the weights and the output of Conv3D are all half, or all bfloat16_t");
 
-  /// `tiling` points to a TConv3DApiTiling. Buffers come from the kernel's TPipe.
+  /// Prepares the object. `tiling` points to a TConv3DApiTiling. Buffers come from the kernel's TPipe.
   void Init(const void* tiling) {
     const auto& fields = *static_cast<const TConv3DApiTiling*>(tiling);
     Start(engine_, belay::detail::convolution::PlanOf(fields), belay::detail::kDataTypeOf<InputT>);
     SetSingleOutputShape(fields.singleCoreCo, fields.singleCoreDo, fields.singleCoreM);
   }
 
+  /// Sets the input, in NDC1HWC0. It starts at the first depth and row that this core's share reads.
   void SetInput(const AscendC::GlobalTensor<InputT>& input) { share_.image = belay::detail::AddressOf(input); }
+  /// Sets the weights, in FRACTAL_Z_3D. They start at the first output channel of this core's share.
   void SetWeight(const AscendC::GlobalTensor<WeightT>& weight) { share_.operand = belay::detail::AddressOf(weight); }
+  /// Sets a bias for each output channel. It is half for half operands, and float for bfloat16_t.
   void SetBias(const AscendC::GlobalTensor<BiasT>& bias) {
     static_assert(std::is_same_v<BiasT, std::conditional_t<std::is_same_v<InputT, half>, half, float>>,
                   "the bias of Conv3D is half for half operands, and float for bfloat16_t");
@@ -61,13 +64,15 @@ class Conv3D {
     share_.bias_type = belay::detail::kDataTypeOf<BiasT>;
   }
 
+  /// Sets the size of this core's share of the output, in channels, depths and pixels.
   void SetSingleOutputShape(uint64_t singleCo, uint64_t singleDo, uint64_t singleM) {
     share_.channels = static_cast<int64_t>(singleCo);
     share_.depths = static_cast<int64_t>(singleDo);
     share_.pixels = static_cast<int64_t>(singleM);
   }
 
-  /// `diStartPos` counts depths of the padded input, and `mStartPos` pixels of the output.
+  /// Says where this core's share starts. `diStartPos` counts depths of the padded input, and `mStartPos` pixels of the
+  /// output.
   void SetInputStartPosition(int64_t diStartPos, int64_t mStartPos) {
     share_.first_depth = diStartPos;
     share_.first_pixel = mStartPos;
@@ -79,7 +84,7 @@ class Conv3D {
     Convolve(engine_, share_, belay::detail::AddressOf(output));
   }
 
-  /// IterateAll gives back its events itself, so nothing is left to release.
+  /// Ends the convolution. IterateAll gives back its events itself, so nothing is left to release.
   void End() {}
 
  private:

@@ -31,16 +31,20 @@ class Conv3DBackpropInput
                 "the weights and the gradients of Conv3DBackpropInput have one type");
 
  public:
+  /// Takes the host's tiling, and its buffers from the kernel's TPipe.
   void Init(const TConv3DBackpropInputTiling* tiling) {
     Start(this->engine_, belay::detail::convolution::PlanOf(*tiling), belay::detail::kDataTypeOf<T>);
   }
 
+  /// Sets the weights, in FRACTAL_Z_3D. They start at the first input channel of this core's share.
   void SetWeight(const AscendC::GlobalTensor<T>& weight) { this->share_.operand = belay::detail::AddressOf(weight); }
+  /// Sets the output's gradient, in NDC1HWC0. It starts at depth 0, and at the first row that this core's share reads.
   void SetGradOutput(const AscendC::GlobalTensor<T>& gradOutput) {
     this->share_.image = belay::detail::AddressOf(gradOutput);
   }
 
-  /// M counts pixels of one depth of the input, N its channels, and K the output's channels times the filter's volume.
+  /// Sets the size of this core's share. M counts pixels of one depth of the input, N its channels, and K the output's
+  /// channels times the filter's volume.
   void SetSingleShape(uint64_t singleShapeM, uint64_t singleShapeK, uint32_t singleShapeN) {
     const auto& plan = this->engine_.plan;
     const int64_t plane = plan.depth.filter * plan.taps() * belay::detail::convolution::kPlaneChannels;
@@ -49,7 +53,8 @@ class Conv3DBackpropInput
     this->share_.channels = singleShapeN;
   }
 
-  /// `curHoStartIdx` is the first row of the input, less the tiling's `backpropPadUp`.
+  /// Says where this core's share starts. `curHoStartIdx` is the first row of the input, less the tiling's
+  /// `backpropPadUp`.
   void SetStartPosition(uint32_t curDinStartIdx, int32_t curHoStartIdx) {
     const auto& plan = this->engine_.plan;
     this->share_.first_depth = curDinStartIdx;
@@ -72,16 +77,21 @@ class Conv3DBackpropFilter
                 "the operands of Conv3DBackpropFilter have one type, and its result is float");
 
  public:
+  /// Takes the host's tiling, and its buffers from the kernel's TPipe.
   void Init(const TConv3DBpFilterTiling* tiling) {
     Start(this->engine_, belay::detail::convolution::PlanOf(*tiling), belay::detail::kDataTypeOf<T>);
   }
 
+  /// Sets one depth of the input, in NDC1HWC0. It starts at the share's first channel, and at the first row that the
+  /// share reads.
   void SetInput(const AscendC::GlobalTensor<T>& input) { this->share_.image = belay::detail::AddressOf(input); }
+  /// Sets one depth of the output's gradient, in NDC1HWC0. It starts at the share's first channel and row.
   void SetGradOutput(const AscendC::GlobalTensor<T>& gradOutput) {
     this->share_.operand = belay::detail::AddressOf(gradOutput);
   }
 
-  /// M counts the output's channels, N the input's times the filter's area, and K pixels in whole rows of the output.
+  /// Sets the size of this core's share. M counts the output's channels, N the input's times the filter's area, and K
+  /// pixels in whole rows of the output.
   void SetSingleShape(uint64_t singleCoreM, uint64_t singleCoreN, uint64_t singleCoreK) {
     const auto& plan = this->engine_.plan;
     if (plan.taps() == 0) return;
@@ -90,6 +100,7 @@ class Conv3DBackpropFilter
     this->share_.pixels = static_cast<int64_t>(singleCoreK) / plan.width.places * plan.width.places;
   }
 
+  /// Sets the row of the output at which this core's share starts.
   void SetStartPosition(uint32_t hoStartIdx) {
     this->share_.first_pixel = hoStartIdx * this->engine_.plan.width.places;
   }

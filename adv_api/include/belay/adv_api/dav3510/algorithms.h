@@ -55,6 +55,9 @@ namespace AscendC {
     Name<T, isReuseSource>(dstTensor, arguments...);                                             \
   }
 
+/// Each is the routine of the same name, with a `config` that chooses the device's algorithm. Belay's result is the
+/// same for every choice.
+///@{
 BELAY_WITH_ALGORITHM(Atan, defaultAtanConfig)
 BELAY_WITH_ALGORITHM(Cos, defaultCosConfig)
 BELAY_WITH_ALGORITHM(Erf, defaultErfConfig)
@@ -62,6 +65,7 @@ BELAY_WITH_ALGORITHM(Fmod, DEFAULT_FMOD_CONFIG)
 BELAY_WITH_ALGORITHM(Power, defaultPowerConfig)
 BELAY_WITH_ALGORITHM(Sin, defaultSinConfig)
 BELAY_WITH_ALGORITHM(Tanh, DEFAULT_TANH_CONFIG)
+///@}
 
 #undef BELAY_WITH_ALGORITHM
 

@@ -30,6 +30,7 @@ BELAY_API void Run(const RankedBroadcastCall& call) noexcept;
 
 namespace AscendC {
 
+/// Fills the tiling for a Broadcast of `rank` dimensions, from 1 to 9. `srcInnerPad` must be false.
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr>
 void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* dstShape, const uint32_t* srcShape, bool srcInnerPad,
                             BroadcastTiling& tiling) {
@@ -43,6 +44,8 @@ void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* dstShape, const uint3
   }
 }
 
+/// Repeats src along every axis on which its extent is 1, until it has `dstShape`. Both tensors are packed, and their
+/// elements are whole bytes.
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr,
           bool constSrcInnerPad = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape, const uint32_t* srcShape,

@@ -78,11 +78,15 @@ namespace AscendC {
     BELAY_REQUIRE_ONE_OF(Name, T, kIntegerTypes);                                                                \
     MapElements(dst, count, [](T x, T y) { return x op y; }, ElementSource<T>(src0), ElementSource<T>(src1));    \
   }
+/// Computes dst = src0 & src1 on the first `count` elements.
 BELAY_BITWISE(BitwiseAnd, BITWISE_AND, &)
+/// Computes dst = src0 | src1 on the first `count` elements.
 BELAY_BITWISE(BitwiseOr, BITWISE_OR, |)
+/// Computes dst = src0 ^ src1 on the first `count` elements.
 BELAY_BITWISE(BitwiseXor, BITWISE_XOR, ^)
 
 BELAY_RESERVED_CONFIG(BitwiseNot, BITWISE_NOT)
+/// Computes dst = ~src on the first `count` elements.
 template <const BitwiseNotConfig& config = DEFAULT_BITWISE_NOT_CONFIG, typename T>
 void BitwiseNot(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   BELAY_REQUIRE_ONE_OF(BitwiseNot, T, kIntegerTypes);
@@ -98,11 +102,16 @@ void BitwiseNot(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t c
     const auto function = [](U x, U y) { return (Promoted(x) != 0) op(Promoted(y) != 0); };                      \
     MapElements(dst, count, function, ElementSource<U>(src0), ElementSource<U>(src1));                           \
   }
+/// Stores whether both sources are true, for the first `count` elements. dst is bool, and any value but zero is true.
 BELAY_LOGICAL(LogicalAnd, LOGICAL_AND, &&)
+/// Stores whether either source is true, for the first `count` elements. dst is bool, and any value but zero is true.
 BELAY_LOGICAL(LogicalOr, LOGICAL_OR, ||)
+/// Stores whether exactly one source is true, for the first `count` elements. dst is bool, and any value but zero is
+/// true.
 BELAY_LOGICAL(LogicalXor, LOGICAL_XOR, !=)
 
 BELAY_RESERVED_CONFIG(LogicalNot, LOGICAL_NOT)
+/// Stores whether the source is zero, for the first `count` elements. dst is bool.
 template <const LogicalNotConfig& config = DEFAULT_LOGICAL_NOT_CONFIG, typename T, typename U>
 void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count) {
   BELAY_REQUIRE_TRUTH_VALUES(LogicalNot, T, U);
@@ -122,8 +131,12 @@ void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t c
     BELAY_REQUIRE_TRUTH_VALUES(Name, T, Element);                                                               \
     MapWithTruthValue(dst, src0, src1, config.scalarTensorIndex, count, [](bool x, bool y) { return x op y; }); \
   }
+/// These are LogicalAnd and LogicalOr with a scalar as one source. If both are tensors, `scalarTensorIndex` says which
+/// of them stands for its first element.
+///@{
 BELAY_LOGICAL_WITH_SCALAR(LogicalAnds, LOGICAL_ANDS, &&)
 BELAY_LOGICAL_WITH_SCALAR(LogicalOrs, LOGICAL_ORS, ||)
+///@}
 
 #define BELAY_CLASSIFY(Name, NAME, test)                                                                           \
   BELAY_RESERVED_CONFIG(Name, NAME)                                                                                \
@@ -137,16 +150,21 @@ BELAY_LOGICAL_WITH_SCALAR(LogicalOrs, LOGICAL_ORS, ||)
             uint32_t count) {                                                                                      \
     Name<config>(dst, src, count);                                                                                 \
   }
+/// Stores 1 or true where the source is an infinity, and 0 elsewhere, for the first `count` elements.
 BELAY_CLASSIFY(IsInf, IS_INF, __builtin_isinf)
+/// Stores 1 or true where the source is NaN, and 0 elsewhere, for the first `count` elements.
 BELAY_CLASSIFY(IsNan, IS_NAN, __builtin_isnan)
 
+/// Stores 1 or true where the source is neither an infinity nor NaN, and 0 elsewhere, for the first `calCount`
+/// elements.
 template <typename T, typename U>
 void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, uint32_t calCount) {
   BELAY_REQUIRE_ONE_OF(IsFinite, T, kFloatTypes);
   Classify(dst, src, calCount, [](float x) { return __builtin_isfinite(x); });
 }
 
-/// Each source is a tensor or a scalar.
+/// Takes each element from the first source where the condition holds, and from the second elsewhere. Each source is a
+/// tensor or a scalar.
 template <typename T, typename U, typename S, typename V>
 void Where(const LocalTensor<T>& dst, const U& src0, const S& src1, const LocalTensor<V>& condition, uint32_t count) {
   static_assert(std::is_same_v<V, bool>, "the condition of Where holds bool");
@@ -156,8 +174,9 @@ void Where(const LocalTensor<T>& dst, const U& src0, const S& src1, const LocalT
       ElementSource<T>(src1), ElementSource<uint8_t>(condition.template ReinterpretCast<uint8_t>()));
 }
 
-/// Each bound is a tensor or a scalar. NaN stays, and `max` wins over a larger `min`.
 BELAY_RESERVED_CONFIG(Clamp, CLAMP)
+/// Limits the first `count` elements to the range from `min` to `max`, each of which is a tensor or a scalar. NaN
+/// stays, and `max` wins over a larger `min`.
 template <const ClampConfig& config = DEFAULT_CLAMP_CONFIG, typename T, typename U, typename S>
 void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& min, const S& max, uint32_t count) {
   BELAY_REQUIRE_ONE_OF(Clamp, T, kRealTypes);
@@ -168,8 +187,8 @@ void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& min, c
   MapElements(dst, count, clamp, ElementSource<T>(src), ElementSource<T>(min), ElementSource<T>(max));
 }
 
-/// src0 * src1 + src2, rounded once.
 BELAY_RESERVED_CONFIG(Fma, FMA)
+/// Computes dst = src0 * src1 + src2 on the first `count` elements, rounded once.
 template <const FmaConfig& config = DEFAULT_FMA_CONFIG, typename T>
 void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const LocalTensor<T>& src2,
          uint32_t count) {
@@ -186,6 +205,7 @@ void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTenso
   Fma<config>(dst, src0, src1, src2, count);
 }
 
+/// Computes dst = sqrt(src0 * src0 + src1 * src1), without overflow on the way.
 template <typename T, bool isReuseSource = false>
 void Hypot(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
            const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
@@ -196,16 +216,16 @@ void Hypot(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0, const Lo
 }
 BELAY_SHORT_FORMS_OF_TWO(Hypot, LocalTensor<T>, LocalTensor<T>, src0)
 
-/// Ties go to even.
 BELAY_RESERVED_CONFIG(Rint, RINT)
+/// Rounds to the nearest whole number, with ties to even. It takes the further arguments of Round.
 template <const RintConfig& config = DEFAULT_RINT_CONFIG, typename T, typename... Arguments>
 void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Arguments&... scratch_and_count) {
   BELAY_REQUIRE_ONE_OF(Rint, T, kHalfAndFloat);
   Round(dst, src, scratch_and_count...);
 }
 
-/// `dst0` gets the sines, and `dst1` the cosines.
 BELAY_RESERVED_CONFIG(SinCos, SINCOS)
+/// Stores the sines in `dst0` and the cosines in `dst1`. It takes the further arguments of Sin.
 template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, typename T, typename... Arguments>
 void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src,
             const Arguments&... scratch_and_count) {

@@ -32,6 +32,7 @@ BELAY_API void Run(const PhiloxCall& call) noexcept;
 
 namespace AscendC {
 
+/// Fills dst with the random numbers that the key and the counter give, after 7 or 10 rounds.
 template <uint16_t Rounds = 7, typename T>
 void PhiloxRandom(const LocalTensor<T>& dstLocal, const PhiloxKey& philoxKey, const PhiloxCounter& philoxCounter,
                   const PhiloxRandomParams& params) {

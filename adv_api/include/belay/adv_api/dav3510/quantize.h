@@ -142,7 +142,7 @@ void RunAntiQuantize(Policy policy, int32_t axis, bool has_offset, const AscendC
 
 namespace AscendC {
 
-/// dst = src * scale + offset. The 4-bit floats take no offset.
+/// Computes dst = src * scale + offset. The 4-bit floats take no offset.
 template <const QuantizeConfig& config, typename DstT, typename SrcT, typename ScaleT, typename OffsetT>
 void Quantize(const LocalTensor<DstT>& dstTensor, const LocalTensor<SrcT>& srcTensor, const ScaleT& scale,
               const OffsetT& offset, const QuantizeParams& params) {
@@ -156,7 +156,7 @@ void Quantize(const LocalTensor<DstT>& dstTensor, const LocalTensor<SrcT>& srcTe
   Quantize<config>(dstTensor, srcTensor, scale, offset, params);
 }
 
-/// dst = src * scale
+/// Computes dst = src * scale.
 template <const DequantizeConfig& config, typename DstT, typename SrcT, typename ScaleT, typename OffsetT>
 void Dequantize(const LocalTensor<DstT>& dstTensor, const LocalTensor<SrcT>& srcTensor, const ScaleT& scale,
                 const OffsetT& /*offset*/, const DequantizeParams& params) {
@@ -164,7 +164,7 @@ void Dequantize(const LocalTensor<DstT>& dstTensor, const LocalTensor<SrcT>& src
   belay::detail::RunDequantize(config.policy, config.kDim, dstTensor, srcTensor, scale, params);
 }
 
-/// dst = (src + offset) * scale. The 4-bit floats take no offset.
+/// Computes dst = (src + offset) * scale. The 4-bit floats take no offset.
 template <const AntiQuantizeConfig& config, typename DstT, typename SrcT, typename ScaleT, typename OffsetT>
 void AntiQuantize(const LocalTensor<DstT>& dstTensor, const LocalTensor<SrcT>& srcTensor, const ScaleT& scale,
                   const OffsetT& offset, const AntiQuantizeParams& params) {
@@ -182,7 +182,7 @@ BELAY_WITH_SCRATCH(Dequantize)
 BELAY_WITH_SCRATCH(AntiQuantize)
 #undef BELAY_WITH_SCRATCH
 
-/// The overloads of quant.h, with both types named.
+/// Is AscendQuant with both of its types named.
 template <typename Dst, typename Src, bool isReuseSource = false, typename... Arguments>
 void AscendQuant(const LocalTensor<Dst>& dst, const LocalTensor<std::enable_if_t<true, Src>>& src,
                  const Arguments&... arguments) {
@@ -207,6 +207,7 @@ void AscendQuant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src,
   AscendQuant<Dst, Src, Scale, isReuseSource, config, policy>(dst, src, scale, offset, para);
 }
 
+/// Computes dst = src * scale, with a scale for each token or group. `config.hasOffset` must be false.
 template <typename Dst, typename Src, typename Scale, const AscendDeQuantConfig& config,
           const AscendDeQuantPolicy& policy>
 void AscendDequant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const LocalTensor<Scale>& scale,
@@ -216,6 +217,7 @@ void AscendDequant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, con
   RunDequantize(ByTokenOrGroup<policy>(), config.kDim, dst, src, scale, CountedRows(para));
 }
 
+/// Computes dst = (src + offset) * scale, with a scale and an offset for each token or group.
 template <typename Dst, typename Src, typename Scale, const AscendAntiQuantConfig& config,
           const AscendAntiQuantPolicy& policy>
 void AscendAntiQuant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const LocalTensor<Scale>& scale,

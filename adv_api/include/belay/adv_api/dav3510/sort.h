@@ -47,6 +47,8 @@ namespace AscendC {
 inline constexpr SortConfig DEFAULT_SORT_CONFIG = {};
 inline constexpr TopKConfig defaultTopKConfig = {};
 
+/// Sorts the first `calCount` values, in the direction that `config` gives. The longer forms also store where each
+/// value came from, or carry the caller's indices along.
 template <typename T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint32_t calCount) {
   belay::detail::SortValues<T, config>(dstTensor, {}, srcTensor, {}, calCount);
@@ -87,7 +89,8 @@ void Sort(const LocalTensor<T>& dstTensor, const LocalTensor<U>& dstIndexTensor,
   Sort<T, U, isReuseSource, config>(dstTensor, dstIndexTensor, srcTensor, srcIndexTensor, calCount);
 }
 
-/// The results are always in order, whatever `config.sorted` allows.
+/// Is TopK with a configuration, which may choose RADIX_SELECT. The results are always in order, whatever
+/// `config.sorted` allows.
 template <typename T, bool isInitIndex, bool isHasfinish, bool isReuseSrc, TopKMode topkMode, const TopKConfig& config>
 void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
           const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, const LocalTensor<uint8_t>& tmp,

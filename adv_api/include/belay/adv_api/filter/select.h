@@ -40,7 +40,7 @@ struct SelectWithBytesMaskShapeInfo {
   uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
 };
 
-/// dst = mask == 0 ? src0 : src1
+/// Computes dst = mask == 0 ? src0 : src1.
 template <typename T, typename U, bool isReuseMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
             const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
@@ -62,6 +62,7 @@ void Select(const LocalTensor<T>& dst, T src0, const LocalTensor<T>& src1, const
                               ScratchOfSelect(info, sizeof(U), isReuseMask)});
 }
 
+/// Is the older name of Select with a mask of bytes.
 template <typename T, typename U, bool isReuseMask = true>
 void SelectWithBytesMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, T src1, const LocalTensor<U>& mask,
                          const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
@@ -79,8 +80,8 @@ struct DropOutShapeInfo {
   uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
 };
 
-/// dst = mask ? src / keepProb : 0. The mask has a byte for each element in modes 1 and 2, and a bit in modes 3 and 4.
-/// Its rows are padded in modes 1 and 4. Mode 0 infers all this from the shape.
+/// Computes dst = mask ? src / keepProb : 0. The mask has a byte for each element in modes 1 and 2, and a bit in modes
+/// 3 and 4. Its rows are padded in modes 1 and 4. Mode 0 infers all this from the shape.
 template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
 void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& mask,
              const LocalTensor<uint8_t>& sharedTmpBuffer, float keepProb, const DropOutShapeInfo& info) {

@@ -48,13 +48,14 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   Broadcast<T, dim, axis>(dst, src, dstShape, srcShape, belay::detail::StackScratch());
 }
 
+/// Is the older spelling of Broadcast.
 template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false, typename... Scratch>
 void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[dim],
                const uint32_t srcShape[dim], const Scratch&... sharedTmpBuffer) {
   Broadcast<T, dim, axis>(dst, src, dstShape, srcShape, sharedTmpBuffer...);
 }
 
-/// dst[i] = firstValue + i * diffValue. On dav-2201, a result of up to 32 bytes need not be aligned.
+/// Computes dst[i] = firstValue + i * diffValue. On dav-2201, a result of up to 32 bytes need not be aligned.
 template <typename T>
 void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   using namespace belay::detail;
@@ -62,6 +63,7 @@ void Arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count)
   RunRoutine(ArangeCall{dst, Scalar::Of(firstValue), Scalar::Of(diffValue), count});
 }
 
+/// Is the older name of Arange.
 template <typename T>
 void ArithProgression(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {
   Arange(dst, firstValue, diffValue, count);
@@ -75,6 +77,7 @@ void Fill(const GlobalTensor<T>& dst, uint64_t size, T value) {
     InitOutput(dst[done], Std::min(size - done, kMostAtOnce), value);
 }
 
+/// Is the older name of Fill for global memory.
 template <typename T>
 void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t size, T value) {
   Fill(dst, size, value);

@@ -46,7 +46,8 @@ BELAY_API void Run(const UnPadCall& call) noexcept;
 
 namespace AscendC {
 
-/// If the rows of src are already whole blocks, only their last columns are replaced, and `leftPad` must be 0.
+/// Pads each row on the left and on the right with a value. If the rows of src are already whole blocks, only their
+/// last columns are replaced, and `leftPad` must be 0.
 template <typename T>
 void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& padParams,
          const LocalTensor<uint8_t>& sharedTmpBuffer, const PadTiling& tiling) {
@@ -60,7 +61,7 @@ void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& 
   Pad<T>(dst, src, padParams, belay::detail::StackScratch(), tiling);
 }
 
-/// No scratch space is used.
+/// Removes the padding at the end of each row. No scratch space is used.
 template <typename T>
 void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& unPadParams,
            const UnPadTiling& tiling) {

@@ -48,6 +48,7 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TransposeTy
   Transpose(dst, src, belay::detail::StackScratch(), transposeType, tiling);
 }
 
+/// Is the older name of Transpose with a tiling.
 template <typename T, typename... Arguments>
 void ConfusionTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Arguments&... arguments) {
   Transpose(dst, src, arguments...);
@@ -59,7 +60,8 @@ struct TransDataParams {
   DstLayout dstLayout;
 };
 
-/// Between NCDHW, whose H * W elements are padded to whole blocks, and NDC1HWC0 or FRACTAL_Z_3D, padded with zeros.
+/// Converts between NCDHW, whose H * W elements are padded to whole blocks, and NDC1HWC0 or FRACTAL_Z_3D, padded with
+/// zeros.
 template <const TransDataConfig& config, typename T, typename U, typename S>
 void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
                const TransDataParams<U, S>& params) {

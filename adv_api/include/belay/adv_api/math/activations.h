@@ -17,31 +17,35 @@
 
 namespace AscendC {
 
+/// Computes dst = 1 / (1 + exp(-src)).
 BELAY_FUNCTION_OF_ONE(Sigmoid)
 
-/// The tanh approximation.
+/// Computes the Gaussian error linear unit, by its tanh approximation. dst may be the source.
 BELAY_GELU(Gelu)
-/// x * Sigmoid(1.702 * x)
+/// Approximates Gelu as x * Sigmoid(1.702 * x). dst may be the source.
 BELAY_GELU(FasterGelu)
-/// A piecewise quadratic stands for the normal distribution.
+/// Approximates Gelu with a piecewise quadratic in place of the normal distribution. dst may be the source.
 BELAY_GELU(FasterGeluV2)
 
-/// x * Sigmoid(x)
+/// Computes dst = x * Sigmoid(x). The checker reports an error if dst is the source.
 template <typename T, bool isReuseSource = false>
 void Silu(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, uint32_t dataSize) {
   BELAY_RUN_FUNCTION(Silu, kSilu, false, dstLocal, srcLocal, {}, {}, dataSize);
 }
 
-/// x * Sigmoid(scalarValue * x)
+/// Computes dst = x * Sigmoid(scalarValue * x). The checker reports an error if dst is the source.
 template <typename T, bool isReuseSource = false>
 void Swish(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, uint32_t dataSize, T scalarValue) {
   BELAY_RUN_FUNCTION(Swish, kSwish, false, dstLocal, srcLocal, {}, {}, dataSize, static_cast<float>(scalarValue));
 }
 
-// In the gated units the second source passes through the activation: dst = src0 * activation(src1).
+/// Computes dst = src0 * max(src1, 0).
 BELAY_FUNCTION_OF_TWO(ReGlu)
+/// Computes dst = src0 * Gelu(src1).
 BELAY_FUNCTION_OF_TWO(GeGLU)
 
+/// Computes dst = src0 * Swish(src1), with `beta` as the factor of Swish. With floats on dav-2201, the checker reports
+/// an error if dst is a source.
 template <typename T, bool isReuseSource = false>
 void SwiGLU(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const float& beta,
             const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {

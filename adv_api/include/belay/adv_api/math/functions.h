@@ -8,38 +8,66 @@
 
 namespace AscendC {
 
+/// Computes the arc cosine, in radians.
 BELAY_FUNCTION_OF_ONE(Acos)
+/// Computes the inverse hyperbolic cosine. The checker warns of a float beyond 65504, where the device is not accurate.
 BELAY_FUNCTION_OF_ONE(Acosh)
+/// Computes the arc sine, in radians.
 BELAY_FUNCTION_OF_ONE(Asin)
+/// Computes the inverse hyperbolic sine. The checker warns of a magnitude beyond 65504, where the device is not
+/// accurate.
 BELAY_FUNCTION_OF_ONE(Asinh)
+/// Computes the arc tangent, in radians.
 BELAY_FUNCTION_OF_ONE(Atan)
+/// Computes the inverse hyperbolic tangent.
 BELAY_FUNCTION_OF_ONE(Atanh)
+/// Computes the cosine of radians. The checker warns of a magnitude beyond 65504, where the device is not accurate.
 BELAY_FUNCTION_OF_ONE(Cos)
+/// Computes the hyperbolic cosine.
 BELAY_FUNCTION_OF_ONE(Cosh)
+/// Computes the sine of radians. The checker warns of a magnitude beyond 65504, where the device is not accurate.
 BELAY_FUNCTION_OF_ONE(Sin)
+/// Computes the hyperbolic sine.
 BELAY_FUNCTION_OF_ONE(Sinh)
+/// Computes the tangent of radians. The checker warns of a magnitude beyond 65504, where the device is not accurate.
 BELAY_FUNCTION_OF_ONE(Tan)
+/// Computes the hyperbolic tangent.
 BELAY_FUNCTION_OF_ONE(Tanh)
+/// Computes the error function.
 BELAY_FUNCTION_OF_ONE(Erf)
+/// Computes the complementary error function, 1 - erf(src).
 BELAY_FUNCTION_OF_ONE(Erfc)
+/// Computes the natural logarithm of the magnitude of the gamma function. On dav-2201 it overwrites UB at 184 KiB.
 BELAY_FUNCTION_OF_ONE(Lgamma)
+/// Computes the derivative of the logarithm of the gamma function. On dav-2201 it overwrites UB at 184 KiB.
 BELAY_FUNCTION_OF_ONE(Digamma)
+/// Computes the natural logarithm.
 BELAY_FUNCTION_OF_ONE(Log)
+/// Computes the logarithm to base 2.
 BELAY_FUNCTION_OF_ONE(Log2)
+/// Computes the logarithm to base 10.
 BELAY_FUNCTION_OF_ONE(Log10)
+/// Rounds up to a whole number, and keeps the type.
 BELAY_FUNCTION_OF_ONE(Ceil)
+/// Rounds down to a whole number, and keeps the type.
 BELAY_FUNCTION_OF_ONE(Floor)
+/// Rounds towards zero to a whole number, and keeps the type. dst may be the source.
 BELAY_FUNCTION_OF_ONE(Trunc)
+/// Computes the fractional part, which has the sign of the source. With floats on dav-2201, the checker reports an
+/// error if dst is the source.
 BELAY_FUNCTION_OF_ONE(Frac)
+/// Stores 1 for a positive element, -1 for a negative one, and 0 for zero. On dav-2201 it overwrites UB at 184 KiB.
 BELAY_FUNCTION_OF_ONE(Sign)
 
-/// Ties go to even.
+/// Rounds to the nearest whole number, with ties to even, and keeps the type. dst may be the source.
 BELAY_FUNCTION_OF_ONE(Round)
 
-/// The remainder has the sign of src0.
+/// Computes the remainder of src0 / src1, which has the sign of src0.
 BELAY_FUNCTION_OF_TWO(Fmod)
+/// Computes dst = src0 ^ src1, bit by bit.
 BELAY_FUNCTION_OF_TWO(Xor)
 
+/// Raises `base` to the power `exponent`, either of which may be a scalar. On dav-2201 it overwrites UB at 184 KiB.
 template <typename T, bool isReuseSource = false>
 void Power(const LocalTensor<T>& dstTensor, const LocalTensor<T>& base, const LocalTensor<T>& exponent,
            const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
@@ -65,7 +93,8 @@ BELAY_SHORT_FORMS_OF_TWO(Power, LocalTensor<T>, LocalTensor<T>, src0)
 BELAY_SHORT_FORMS_OF_TWO(Power, LocalTensor<T>, T, src0)
 BELAY_SHORT_FORMS_OF_TWO(Power, T, LocalTensor<T>, src1)
 
-/// Unless `taylorExpandLevel` is 0, a Taylor series up to that power gives the exponential of the fractional part.
+/// Computes the exponential. Unless `taylorExpandLevel` is 0, a Taylor series up to that power gives the exponential of
+/// the fractional part.
 template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false>
 void Exp(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, const LocalTensor<uint8_t>& sharedTmpBuffer,
          uint32_t calCount) {
@@ -77,7 +106,7 @@ void Exp(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, uint32_
   Exp<T, taylorExpandLevel, isReuseSource>(dstLocal, srcLocal, belay::detail::StackScratch(), calCount);
 }
 
-/// dst += src * scalarValue. Unlike the basic call, it does not round the product to half.
+/// Computes dst += src * scalarValue. Unlike the basic call, it does not round the product to half.
 template <typename T, typename U, bool isReuseSource = false>
 void Axpy(const LocalTensor<T>& dstTensor, const LocalTensor<U>& srcTensor, U scalarValue,
           const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {
@@ -99,8 +128,9 @@ void Axpy(const LocalTensor<T>& dstTensor, const LocalTensor<U>& srcTensor, U sc
     Name<T, isReuseSource>(dstTensor, srcTensor, belay::detail::StackScratch(), scalar, calCount);           \
   }
 
-/// `scalar` is the upper bound for ClampMax, and the lower for ClampMin.
+/// Computes dst = min(src, scalar).
 BELAY_CLAMP(ClampMax)
+/// Computes dst = max(src, scalar).
 BELAY_CLAMP(ClampMin)
 
 #undef BELAY_CLAMP

@@ -45,6 +45,7 @@ inline void BaseBlocksDoNotFitInL1() {}
 
 namespace AscendC {
 
+/// Gives the configuration of either kind of setting that Matmul takes as a template argument.
 constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }
 constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 

@@ -12,18 +12,19 @@
 
 namespace AscendC {
 
-/// 0 for a divisor of 0.
+/// Divides and rounds up. A divisor of 0 gives 0.
 template <typename T>
 constexpr T CeilNoLog(T value, T divisor) {
   return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
 }
 
+/// Rounds `value` up to a multiple of `unit`.
 template <typename T>
 constexpr T CeilAlign(T value, T unit) {
   return CeilNoLog(value, unit) * unit;
 }
 
-// Arguments of two different types come here.
+/// Divides and rounds up. Arguments of two different types come here, and are cut to 16 bits.
 constexpr uint16_t CeilDiv(uint16_t value, uint16_t divisor) { return CeilNoLog(value, divisor); }
 constexpr uint16_t CeilAlign(uint16_t value, uint16_t unit) { return CeilAlign<uint16_t>(value, unit); }
 
@@ -48,16 +49,19 @@ struct GetL0DataType<fp8_e5m2_t, true> {
 };
 #endif
 
-/// The elements in a row of a fractal.
+/// Gives the elements in a row of a fractal.
 template <typename T>
 constexpr int32_t AuxGetC0Size() {
   return 256 / belay::detail::kBitsOf<T>;
 }
 
+/// Each says whether a logical position lies in the memory that its name gives.
+///@{
 constexpr bool PhyPosIsGM(TPosition pos) { return GetPhyType(pos) == Hardware::GM; }
 constexpr bool PhyPosIsUB(TPosition pos) { return GetPhyType(pos) == Hardware::UB; }
 constexpr bool PhyPosIsL1(TPosition pos) { return GetPhyType(pos) == Hardware::L1; }
 constexpr bool PhyPosIsL0C(TPosition pos) { return GetPhyType(pos) == Hardware::L0C; }
 constexpr bool PhyPosIsL1OrUB(TPosition pos) { return PhyPosIsL1(pos) || PhyPosIsUB(pos); }
+///@}
 
 }  // namespace AscendC

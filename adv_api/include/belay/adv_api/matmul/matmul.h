@@ -23,6 +23,7 @@ class MatmulImpl : public BELAY_MATMUL_BASE {
  public:
   MatmulImpl() : Base(belay::detail::gemm::DirectLink()) { belay::detail::MarkReaches<belay::detail::Unit::kCube>(); }
 
+  /// Sets how many matrices the batches of A and of B have, for IterateBatch.
   void SetBatchNum(int32_t batchA, int32_t batchB) {
     batch_a_ = batchA;
     batch_b_ = batchB;
@@ -54,12 +55,13 @@ class MatmulClient : public BELAY_MATMUL_BASE {
 
   using Base::GetTensorC;
 
-  /// After asynchronous Iterate: waits for the next block, and returns its place in the workspace.
+  /// Waits for the next block of an asynchronous Iterate, and returns its place in the workspace.
   template <bool sync = true>
   GlobalC GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false) {
     return NextInWorkspace(int64_t{object_.product.tiling.baseM} * object_.product.tiling.baseN);
   }
 
+  /// Starts to copy the next block of C into UB, and returns at once. WaitGetTensorC must come before its use.
   void AsyncGetTensorC(const LocalC& c) { Base::template GetTensorC<false>(c); }
   /// Orders the vector unit after an asynchronous GetTensorC.
   void WaitGetTensorC() { belay::detail::OrderPipes(HardEvent::MTE2_V); }
@@ -82,7 +84,7 @@ class MatmulClient : public BELAY_MATMUL_BASE {
                          {batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
   }
 
-  /// `batchLoop` batches, one after another, into the workspace.
+  /// Computes `batchLoop` batches, one after another, into the workspace.
   template <bool sync = true, bool waitIterateBatch = false>
   void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                      uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
@@ -91,9 +93,10 @@ class MatmulClient : public BELAY_MATMUL_BASE {
                            Base::WaitingOf(sync, waitIterateBatch));
   }
 
+  /// Waits for an asynchronous IterateBatch or IterateNBatch. The checker reports a read of C before this as a race.
   void WaitIterateBatch() { object_.WaitForOne(); }
 
-  /// After asynchronous IterateNBatch: waits for the next batch.
+  /// Waits for the next batch of an asynchronous IterateNBatch, and gives it.
   template <bool sync = true>
   GlobalC GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false) {
     const TCubeTiling& tiling = object_.product.tiling;
@@ -108,7 +111,7 @@ class MatmulClient : public BELAY_MATMUL_BASE {
     object_.Fetch(belay::detail::gemm::OperandOf(filled), belay::detail::AddressOf(batch), Base::WaitingOf(sync));
   }
 
-  /// The older name of GetBatchTensorC.
+  /// Is the older name of GetBatchTensorC.
   template <bool sync = true, typename... Arguments>
   auto GetBatchC(const Arguments&... arguments) {
     return GetBatchTensorC<sync>(arguments...);

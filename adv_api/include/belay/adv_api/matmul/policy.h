@@ -10,17 +10,20 @@
 #include "belay/basic_api/constants.h"
 #include "belay/basic_api/cube/fixpipe.h"
 
-// A module names those that it uses. It must have its policy's IMPL among its template arguments.
+/// Declares, in a module's class, that it uses another module. The class must have its policy's IMPL among its template
+/// arguments.
 #define MATMUL_USE_MODULE(Name)                                              \
   template <class Deferred = void>                                           \
   auto* belay_module_##Name() const {                                        \
     return ::belay::detail::gemm::ModulesOf<Deferred>(this)->Name##Module(); \
   }
+/// Is MATMUL_USE_MODULE for a module that exists once for each operand. `tag` chooses the operand.
 #define MATMUL_USE_MODULE_ON(Name, tag)                                                    \
   template <class Deferred = void>                                                         \
   auto* belay_module_##Name() const {                                                      \
     return ::belay::detail::gemm::ModulesOf<Deferred>(this)->template Name##Module<tag>(); \
   }
+/// Gives a pointer to a module that MATMUL_USE_MODULE has named.
 #define MATMUL_MODULE(Name) this->belay_module_##Name()
 #define MATMUL_CONST_MODULE MATMUL_MODULE
 
@@ -58,6 +61,7 @@ struct MatmulInputBType : INPUT_TYPE {
   static constexpr InputTypeTag TAG = InputTypeTag::B;
 };
 
+/// Says whether the configuration is BasicBlock or SpecialBasicBlock.
 constexpr bool IsBasic(const MatmulConfig& config) { return config.doBasicBlock || config.doSpecialBasicBlock; }
 constexpr bool IsBasic(const MatmulApiStaticTiling& tiling) { return IsBasic(ToMatmulConfig(tiling)); }
 
@@ -70,8 +74,11 @@ enum class FixpipeParamsType : int8_t { V220, V300, V310, V311, V510, NONE };
 /// What the chip's cube core can do.
 template <const auto& MM_CFG>
 struct MatmulFeatureTrait {
+  /// Always false: on both chips, a product reaches GM without passing through UB.
   static constexpr bool IsNeedUB() { return false; }
+  /// Whether Fixpipe can store into a vector core's UB, which it can on dav-3510.
   static constexpr bool IsSupportL0CToUB() { return belay::detail::kTargetChip.couples_cores; }
+  /// The version to pass to FixpipeParamsUtil: V220 on dav-2201, and V310 on dav-3510.
   static constexpr FixpipeParamsType GetFixpipeParamsType() {
     return belay::detail::kTargetChip.has_extended_fixpipe ? FixpipeParamsType::V310 : FixpipeParamsType::V220;
   }
@@ -93,16 +100,21 @@ class FixpipeParamsUtil {
                   "Belay's FixpipeParamsUtil stores only ND and ND_ALIGN");
   }
 
+  /// Chooses how the sums are converted to C's type. The default is NoQuant.
   void SetQuantMode(QuantMode_t quantMode) { mode_ = quantMode; }
+  /// Sets the scale, in Fixpipe's packed form, for the modes that take one scale for all of C.
   void SetQuantScalar(uint64_t scalar) { scale_ = scalar; }
   /// Chooses the plain conversion from float, if C is half or bfloat16_t.
   void SetCastMode() {
     if (std::is_same_v<Product, float> && std::is_same_v<Result, half>) mode_ = F322F16;
     if (std::is_same_v<Product, float> && std::is_same_v<Result, bfloat16_t>) mode_ = F322BF16;
   }
+  /// Chooses which of the two vector cores, 0 or 1, receives a block that is stored to UB without being split.
   void SetSubBlockId(uint8_t id) { sub_block_ = id; }
+  /// Splits the rows or the columns of a block that is stored to UB between the two vector cores.
   void SetMcgShfMode(McgShfMode mode) { split_ = mode; }
 
+  /// Stores the block from L0C to `dst`. `quantTensor` holds a scale for each column. The checks are those of Fixpipe.
   template <typename Tensor>
   void FixpipeOut(const Tensor& dst, const LocalTensor<Product>& colLocal) {
     Store(dst, colLocal, nullptr);
@@ -160,6 +172,8 @@ class CopyCubeOut<IMPL, A_TYPE, B_TYPE, C_TYPE, MM_CFG, FIXPIPE_MODE, void, Copy
   MATMUL_USE_MODULE(MatmulQuantProcessor);
 
  public:
+  /// Passes the function the block at `curRow` and `curCol`, which count base blocks. A product with scales stops the
+  /// launch.
   template <bool enSequentialWrite = false, typename Tensor, typename Product>
   void Copy(const Tensor& dst, const LocalTensor<Product>& co1Local, int32_t curRow, int32_t curCol, int32_t baseHeight,
             int32_t baseWidth, int32_t /*baseBlockHeight*/, int32_t /*baseBlockWidth*/) {

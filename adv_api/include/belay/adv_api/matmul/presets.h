@@ -75,6 +75,7 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
   return config;
 }
 
+/// Makes the SpecialMDL configuration, which loads L1 a whole step of blocks at a time, as MDL does.
 constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false,
                                            uint32_t doMTE2Preload = 0, bool isVecND2NZ = false,
                                            bool isPerTensor = false, bool hasAntiQuantOffset = false) {
@@ -84,7 +85,7 @@ constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool ba
   return config;
 }
 
-/// For a base block that is known when compiling.
+/// Makes a configuration for a base block that is known when compiling.
 constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, bool intrinsicsLimit = false,
                                       bool batchLoop = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1) {
   MatmulConfig config = belay::detail::gemm::CommonConfig(intrinsicsLimit, batchLoop, false, bmmMode, false);
@@ -93,6 +94,7 @@ constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t
   return config;
 }
 
+/// Makes a configuration whose base block, single-core shape and steps are all known when compiling.
 constexpr MatmulConfig GetSpecialBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, uint32_t singleCoreM,
                                              uint32_t singleCoreN, uint32_t singleCoreK, uint32_t stepM, uint32_t stepN,
                                              bool intrinsicsLimit = false, bool batchLoop = false,
@@ -105,7 +107,7 @@ constexpr MatmulConfig GetSpecialBasicConfig(uint32_t basicM, uint32_t basicN, u
   return config;
 }
 
-/// For vector cores that share an operand.
+/// Makes a configuration for vector cores that share an operand.
 constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false,
                                             bool isVecND2NZ = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1,
                                             bool isDoubleCache = false, bool enUnitFlag = true) {
@@ -117,7 +119,7 @@ constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool b
 inline constexpr MatmulConfig CFG_NORM = GetNormalConfig(), CFG_MDL = GetMDLConfig();
 inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetIBShareNormConfig(), MM_CFG_BB = GetBasicConfig(128, 128, 128);
 
-/// A preset, changed by any of the Matmul...Params.
+/// Gives a preset, changed by any of the Matmul...Params.
 template <MatmulConfigMode configMode, typename... Parts>
 constexpr MatmulConfig GetMMConfig(const Parts&... parts) {
   constexpr MatmulConfig kPresets[] = {CFG_NORM, CFG_MDL, GetSpecialMDLConfig(), CFG_IBSHARE_NORM};

@@ -47,9 +47,9 @@ bool REGIST_MATMUL_OBJ(MatmulSession& session, AscendC::TPipe* /*pipe*/, Argumen
 
 }  // namespace belay::detail::gemm
 
-/// Takes a TPipe*, the system workspace, and each object followed by its tiling; a single object may get its own from
-/// Init. In a mixed kernel the cube core stays here, serving its vector cores, and then returns from the enclosing
-/// function. With ASCENDC_CUBE_ONLY it is vector cores that return.
+/// Connects Matmul objects to their cube core. It takes a TPipe*, the system workspace, and each object followed by its
+/// tiling; a single object may get its own from Init. In a mixed kernel the cube core stays here, serving its vector
+/// cores, and then returns from the enclosing function. With ASCENDC_CUBE_ONLY it is vector cores that return.
 #define REGIST_MATMUL_OBJ(tpipe, workspace, ...)                                       \
   belay::detail::gemm::MatmulSession belay_matmul_session(workspace, BELAY_CUBE_ONLY); \
   if (belay::detail::gemm::REGIST_MATMUL_OBJ<BELAY_CUBE_ONLY>(belay_matmul_session, tpipe, __VA_ARGS__)) return

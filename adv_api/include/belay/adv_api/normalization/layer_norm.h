@@ -7,6 +7,7 @@
 
 namespace AscendC {
 
+/// Normalises each row, and stores its mean and its variance too. The shape comes from the tiling.
 template <typename T, bool isReuseSource = false>
 void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, const LocalTensor<T>& outputVariance,
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
@@ -74,6 +75,7 @@ struct NormalizeConfig {
   bool isNoBeta = false, isNoGamma = false, isOnlyOutput = false;
 };
 
+/// Makes the configuration of a Normalize that leaves out beta, gamma or both.
 constexpr NormalizeConfig GetNormalizeConfig(bool isNoBeta, bool isNoGamma) {
   return {ReducePattern::AR, -1, isNoBeta, isNoGamma};
 }
@@ -87,7 +89,7 @@ struct NormalizePara {
   uint32_t aLength, rLength, rLengthWithPadding;
 };
 
-/// LayerNorm with a mean and a variance that are already known.
+/// Is LayerNorm with a mean and a variance that are already known.
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
 void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRstd, const LocalTensor<float>& inputMean,
                const LocalTensor<float>& inputVariance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
@@ -117,7 +119,7 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRst
                                          belay::detail::StackScratch(), epsilon, para);
 }
 
-/// LayerNorm of src * alpha + gx. Despite its name, `rstd` receives the variance.
+/// Computes the LayerNorm of src * alpha + gx. Despite its name, `rstd` receives the variance.
 template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>
 void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
@@ -144,7 +146,7 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
                                         epsilon, tiling);
 }
 
-/// dst = src / sqrt(mean(src * src) + epsilon) * gamma
+/// Computes dst = src / sqrt(mean(src * src) + epsilon) * gamma along each row.
 template <typename T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
              const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon, const RmsNormTiling& tiling) {

@@ -9,7 +9,8 @@ struct LayerNormGradShapeInfo {
   DataFormat dataFormat = DataFormat::ND;
 };
 
-/// `resForGamma` receives the normalised input, which LayerNormGradBeta takes.
+/// Computes the gradient of LayerNorm's input. `resForGamma` receives the normalised input, which LayerNormGradBeta
+/// takes.
 template <typename T, bool isReuseSource = false>
 void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& inputDy,
                    const LocalTensor<T>& inputX, const LocalTensor<T>& inputVariance, const LocalTensor<T>& inputMean,

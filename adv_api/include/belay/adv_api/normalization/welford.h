@@ -66,6 +66,7 @@ BELAY_API void Run(const WelfordFinalizeCall& call) noexcept;
 
 namespace AscendC {
 
+/// Adds one piece of the row to each column's running mean and sum of squared deviations, which are float.
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
 void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outputVariance,
                    const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
@@ -88,7 +89,7 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
                                              belay::detail::StackScratch(), para);
 }
 
-/// Stores one mean and one variance.
+/// Combines the statistics of the columns, and stores one mean and one variance.
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,

@@ -12,7 +12,7 @@
 
 namespace AscendC::experimental {
 
-/// The modified Bessel function of the first kind and of order 0.
+/// Gives the modified Bessel function of the first kind and of order 0.
 template <typename T, bool isReuseSource = false>
 void BesselI0(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
               const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, uint32_t calCount) {
@@ -35,7 +35,7 @@ void BesselI0(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
   BesselI0(dstTensor, srcTensor, sharedTmpBuffer, srcTensor.GetSize());
 }
 
-/// The inverse of the standard normal distribution. It is NaN outside 0 to 1.
+/// Gives the inverse of the standard normal distribution. It is NaN outside 0 to 1.
 template <typename T, bool isReuseSource = false>
 void Ndtri(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint32_t calCount) {
   using namespace belay::detail;

@@ -45,6 +45,8 @@ uint32_t GroupsOf(const AscendC::LocalTensor<T>& scale, const AscendC::AntiQuant
 
 namespace AscendC {
 
+/// Converts quantised weights back to floats. The scale and the offset are tensors with a value for each group, or
+/// scalars for all, and the offset may be left out.
 template <typename Src, typename Dst, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const LocalTensor<Dst>& offset,
                      const LocalTensor<Dst>& scale, const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t k,

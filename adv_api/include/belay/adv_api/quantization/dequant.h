@@ -36,7 +36,8 @@ inline constexpr bool kTakesDequantTypes =
 
 namespace AscendC {
 
-/// A scale for each column. The low 32 bits of a uint64_t scale are a float.
+/// Converts integers to floats, and multiplies each column by its scale. The low 32 bits of a uint64_t scale are a
+/// float.
 template <typename Dst, typename Scale, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>
 void AscendDequant(const LocalTensor<Dst>& dst, const LocalTensor<int32_t>& src, const LocalTensor<Scale>& deqScale,
                    const LocalTensor<uint8_t>& sharedTmpBuffer, DequantParams params) {

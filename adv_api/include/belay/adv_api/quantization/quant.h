@@ -56,6 +56,8 @@ BELAY_API void Run(const QuantCall& call) noexcept;
 
 namespace AscendC {
 
+/// Computes dst = src * scale + offset, rounded to the integer type of dst. The scale and the offset are scalars, or
+/// tensors with a value for each channel.
 template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>
 void AscendQuant(const belay::detail::QuantResult& dst, const LocalTensor<T>& src,
                  const LocalTensor<uint8_t>& sharedTmpBuffer, float scale, float offset, uint32_t calCount) {

@@ -37,6 +37,8 @@ BELAY_API void Run(const CumSumCall& call) noexcept;
 
 namespace AscendC {
 
+/// Stores the running sums along each row or, without `config.isLastAxis`, down each column. Only dav-3510 has the
+/// Sklansky algorithm.
 template <typename T, const CumSumConfig& config = defaultCumSumConfig>
 void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
             const LocalTensor<uint8_t>& sharedTmpBuffer, const CumSumInfo& cumSumInfo) {

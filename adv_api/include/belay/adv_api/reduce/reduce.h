@@ -53,14 +53,20 @@ BELAY_API void Run(const ReduceCall& call) noexcept;
 
 namespace AscendC {
 
+/// Stores the sum of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceSum, kSum)
+/// Stores the mean of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceMean, kMean)
+/// Stores the product of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceProd, kProd)
+/// Stores the maximum of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceMax, kMax)
+/// Stores the minimum of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceMin, kMin)
 
-// Every element must be 0 or 1.
+/// Stores whether any element of a row (pattern AR) or of a column (RA) is 1. Every element must be 0 or 1.
 BELAY_REDUCTION(ReduceAny, kAny)
+/// Stores whether all elements of a row (pattern AR) or of a column (RA) are 1. Every element must be 0 or 1.
 BELAY_REDUCTION(ReduceAll, kAll)
 
 }  // namespace AscendC

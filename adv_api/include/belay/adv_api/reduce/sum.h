@@ -38,7 +38,7 @@ BELAY_API void Run(const XorSumCall& call) noexcept;
 
 namespace AscendC {
 
-/// Adds as a binary tree, in T.
+/// Stores the sum of each row. It adds as a binary tree, in T.
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
 void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
          const SumParams& sumParams) {
@@ -53,6 +53,7 @@ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& 
   Sum<T, reduceDim, isReuseSource, isBasicBlock>(dst, src, belay::detail::StackScratch(), sumParams);
 }
 
+/// Stores the mean of each row. It adds in `accType`, so choose float for long rows of half.
 template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
@@ -71,7 +72,7 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams
   Mean<T, accType, isReuseSource, isBasicBlock, reduceDim>(dst, src, belay::detail::StackScratch(), meanParams);
 }
 
-/// dst[0] = the sum of src0 ^ src1, saturated.
+/// Computes dst[0] = the sum of src0 ^ src1, saturated.
 template <typename T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                   const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount) {

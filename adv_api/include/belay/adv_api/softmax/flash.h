@@ -7,7 +7,7 @@
 
 namespace AscendC {
 
-/// Divides by the sum so far.
+/// Computes the softmax of this piece, divided by the sum of all pieces so far.
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false, typename S>
 void SoftmaxFlash(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max,
                   const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<S>& inSum,
@@ -28,7 +28,7 @@ void SoftmaxFlash(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const Lo
                                                tiling, isUpdate, shapeInfo);
 }
 
-/// dst = exp(src - max). The division by `expSum` is left to the caller.
+/// Computes dst = exp(src - max). The division by `expSum` is left to the caller.
 template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename S>
 void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<S>& expSum, const LocalTensor<S>& max,
@@ -76,6 +76,7 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& outReduceMa
       dst, outReduceMax, expSum, max, src, expMax, inExpSum, inMax, belay::detail::StackScratch(), tiling, shapeInfo);
 }
 
+/// Makes the tiling of SoftmaxFlashV2 inside a kernel. The two type sizes and the scratch space are in bytes.
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shapeInfo, uint32_t dataTypeSize1,
                                                  uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
                                                  bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
@@ -92,8 +93,8 @@ struct SoftMaxParams {
   float alpha = 0.9375;
 };
 
-/// As SoftmaxFlashV2, for rows that the caller has shifted by `alpha` times the mean of each eighth.
-/// Rows are unpadded, and hold a multiple of 64 elements that is at least 512.
+/// Is SoftmaxFlashV2 for rows that the caller has shifted by `alpha` times the mean of each eighth. Rows are unpadded,
+/// and hold a multiple of 64 elements that is at least 512.
 template <typename T, typename U, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const LocalTensor<U>& expSum,

@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-/// dst = (grad - sum(grad * src)) * src. With `isFront`, dst is only that sum, in a block for each row.
+/// Computes dst = (grad - sum(grad * src)) * src. With `isFront`, dst is only that sum, in a block for each row.
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                  const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling, bool isFront = false,
@@ -23,6 +23,7 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const Lo
                                                 shapeInfo);
 }
 
+/// Stores sum(grad * src) of each row, which fills a 32-byte block of dst.
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                       const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,

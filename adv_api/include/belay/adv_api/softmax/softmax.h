@@ -8,6 +8,8 @@
 
 namespace AscendC {
 
+/// Computes dst = exp(src - max) / sum along each row, and stores each row's `sum` and `max` in the forms that take
+/// them. A row of only minus infinity gives NaN.
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename S>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& sum, const LocalTensor<S>& max, const LocalTensor<T>& src,
@@ -45,7 +47,7 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMax
   SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, belay::detail::StackScratch(), tiling, shapeInfo);
 }
 
-/// dst = exp(src - inMax) / inSum
+/// Computes dst = exp(src - inMax) / inSum.
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename S>
 void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& inSum, const LocalTensor<S>& inMax,
@@ -74,7 +76,7 @@ void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<S>& inSum, const
       dst, inSum, inMax, src, belay::detail::StackScratch(), tiling, shapeInfo);
 }
 
-/// The logarithm is to base 10.
+/// Computes the logarithm of the softmax of each row. The logarithm is to base 10.
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
                 const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, const LogSoftMaxTiling& tiling,

@@ -29,8 +29,9 @@ BELAY_API void Run(const TopKCall& call) noexcept;
 
 namespace AscendC {
 
-/// In the normal mode each row of each result is padded to whole blocks, and all rows share one row of `srcIndex`.
-/// With `isHasfinish`, a row whose `finish` is true gets n for every index.
+/// Stores the `k` largest or smallest values of each row, and their indices. In the normal mode each row of each result
+/// is padded to whole blocks, and all rows share one row of `srcIndex`. With `isHasfinish`, a row whose `finish` is
+/// true gets n for every index.
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
           TopKMode topkMode = TopKMode::TOPK_NORMAL>
 void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,

@@ -16,12 +16,14 @@ void SetStoreAtomicConfig() {
                                                                                                << 3;
 }
 
+/// Reads back what SetStoreAtomicConfig has set, as the values of AtomicDtype and AtomicOp.
 inline void GetStoreAtomicConfig(uint16_t& atomicType, uint16_t& atomicOp) {
   const uint64_t bits = belay::detail::CurrentCore().written.store_atomic_config;
   atomicType = bits & 7;
   atomicOp = bits >> 3 & 3;
 }
 
+/// Sets the element type of atomic stores, and keeps their operation.
 template <typename T>
 void SetAtomicType() {
   using namespace belay::detail;
@@ -29,25 +31,31 @@ void SetAtomicType() {
   CurrentCore().copy.atomic.type = kDataTypeOf<T>;
 }
 
+/// Makes later stores to global memory add to what is there. The checker reports an error if the kernel ends in this
+/// mode, or if nothing orders the store after the one that clears its target.
 template <typename T>
 void SetAtomicAdd() {
   SetAtomicType<T>();
   belay::detail::CurrentCore().copy.atomic.operation = belay::detail::AtomicOperation::kAdd;
 }
 
+/// Makes later stores to global memory keep the larger of the two values. Disable the mode before the kernel ends.
 template <typename T>
 void SetAtomicMax() {
   SetAtomicType<T>();
   belay::detail::CurrentCore().copy.atomic.operation = belay::detail::AtomicOperation::kMax;
 }
 
+/// Makes later stores to global memory keep the smaller of the two values. Disable the mode before the kernel ends.
 template <typename T>
 void SetAtomicMin() {
   SetAtomicType<T>();
   belay::detail::CurrentCore().copy.atomic.operation = belay::detail::AtomicOperation::kMin;
 }
 
+/// Makes later stores to global memory overwrite again.
 inline void DisableDmaAtomic() { belay::detail::CurrentCore().copy.atomic = {}; }
+/// Is the older name of DisableDmaAtomic.
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 }  // namespace AscendC

@@ -40,8 +40,9 @@ uint32_t PaddedElementBytes() {
 
 namespace AscendC {
 
-/// The length and the source gap are in bytes, and the destination gap in blocks. Each burst is padded to whole blocks,
-/// with its own first element if no padding is asked for.
+/// Copies bursts of any length in bytes, where DataCopy takes only whole 32-byte blocks. The length and the source gap
+/// are in bytes, and the destination gap in blocks. Each burst is padded to whole blocks, with its own first element if
+/// no padding is asked for.
 template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& dataCopyParams,
                  const DataCopyPadExtParams<PrimT<T>>& padParams) {
@@ -59,7 +60,8 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
              IsCompact<mode>());
 }
 
-/// The length and the destination gap are in bytes. The source gap is in blocks, after a burst's last block.
+/// Copies bursts of any length from UB to global memory. The length and the destination gap are in bytes. The source
+/// gap is in blocks, after a burst's last block.
 template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& dataCopyParams) {
   using namespace belay::detail;

@@ -14,18 +14,21 @@ inline Address InGlobalMemory(const void* pointer) { return AddressOfPointer(Mem
 
 namespace AscendC {
 
+/// Is DataCopy from global memory to UB. The length and the gaps count 32-byte blocks.
 template <typename T>
 void DataCopyGM2UBImpl(T* dst, T* src, const DataCopyParams& params) {
   using namespace belay::detail;
   CopyBursts(InUb(dst), InGlobalMemory(src), params, kBitsOf<T>);
 }
 
+/// Is DataCopy from UB to global memory. The length and the gaps count 32-byte blocks.
 template <typename T>
 void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) {
   using namespace belay::detail;
   CopyBursts(InGlobalMemory(dst), InUb(src), params, kBitsOf<T>);
 }
 
+/// Is DataCopyPad from global memory to UB. The length counts bytes.
 template <typename T>
 void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyParams& params, const DataCopyPadParams& padding) {
   using namespace belay::detail;
@@ -40,7 +43,7 @@ void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& params, const
              PaddedElementBytes<T>());
 }
 
-/// `params` is a DataCopyExtParams or a DataCopyParams.
+/// Is DataCopyPad from UB to global memory. `params` is a DataCopyExtParams or a DataCopyParams.
 template <typename T, typename Params = DataCopyExtParams>
 void DataCopyPadUB2GMImpl(T* dst, T* src, const Params& params) {
   using namespace belay::detail;

@@ -16,7 +16,8 @@ BELAY_API void CopyLanes(Address dst, Address src, const Lanes& lanes, uint32_t 
 
 namespace AscendC {
 
-/// Unlike other vector calls, in counter mode `mask` counts the elements of each repeat, and `repeatTime` applies.
+/// Copies the active lanes within UB, on pipe V. Unlike other vector calls, in counter mode `mask` counts the elements
+/// of each repeat, and `repeatTime` applies.
 template <typename T, bool isSetMask = true, typename Mask, belay::detail::IfMask<Mask> = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
           const CopyRepeatParams& repeatParams) {

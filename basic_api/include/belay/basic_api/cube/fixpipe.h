@@ -245,13 +245,15 @@ void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTe
 }
 #endif
 
-/// `srcNdStride` is in KiB, or on dav-3510 in rows of L0C.
+/// Sets how many row-major matrices a DataCopy from L0C stores, and their strides. `srcNdStride` is in KiB, or on
+/// dav-3510 in rows of L0C.
 inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride,
                                 belay::detail::CopyField<uint16_t, uint32_t> dstNdStride) {
   using namespace belay::detail;
   CurrentCore().cube.batch = {ndNum, srcNdStride, dstNdStride, kTargetChip.batch_stride_unit};
 }
 
+/// Sets the quantisation word that a DataCopy from L0C uses for all columns.
 inline void SetFixpipePreQuantFlag(uint64_t config) { belay::detail::CurrentCore().cube.scale = config; }
 
 /// Names the quantisation words in the fixpipe buffer. `isUnitFlag` also lowers every unit flag of L0C.

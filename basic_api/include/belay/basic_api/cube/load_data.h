@@ -99,6 +99,8 @@ constexpr uint32_t LoadedBits() {
 
 namespace AscendC {
 
+/// Loads whole fractals from L1 or global memory into L0A or L0B, or from global memory into L1. The parameters count
+/// fractals of 512 bytes.
 template <typename T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParams& loadDataParams) {
   using namespace belay::detail;
@@ -141,7 +143,8 @@ void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                     true});
 }
 
-/// For MmadWithSparse. Takes adjacent fractals, so only `startIndex` and `repeatTimes` apply.
+/// Loads a sparse right operand and its positions, for MmadWithSparse. It takes adjacent fractals, so only `startIndex`
+/// and `repeatTimes` apply.
 template <typename T = int8_t, typename U = uint8_t>
 void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& idx,
                         const LoadData2DParams& loadDataParam) {
@@ -154,7 +157,7 @@ void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
                    loadDataParam.startIndex, loadDataParam.repeatTimes});
 }
 
-/// From L1 to the bias table. `blockLen` counts 64 bytes of `src`, or on dav-3510 32.
+/// Copies from L1 to the bias table. `blockLen` counts 64 bytes of `src`, or on dav-3510 32.
 template <typename T, typename U>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& repeatParams) {
   using namespace belay::detail;
@@ -169,6 +172,8 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   }
 }
 
+/// Fills blocks of L1, or fractals of L0A or L0B, with a value of 16 or 32 bits. It runs on MTE2 for L1, and on MTE1
+/// for L0A and L0B.
 template <typename T, typename U = PrimT<T>>
 void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& initConstValueParams) {
   using namespace belay::detail;
@@ -181,6 +186,7 @@ void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& initConstVal
                    static_cast<uint32_t>(Scalar::Of(p.initValue).bits)});
 }
 
+/// Is the older name of Fill.
 template <typename T, typename U = PrimT<T>>
 void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<U>& initConstValueParams) {
   Fill(dst, initConstValueParams);

@@ -85,34 +85,42 @@ struct LoadDataRepeatParam {
   uint8_t repeatTime = 1, repeatMode = 0, reserved = 0;
 };
 
+/// Sets the height and the width of the image in L1 that later image loads unfold, and its left, right, top and bottom
+/// padding.
 inline void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t padList[4], const FmatrixMode& fmatrixMode) {
   belay::detail::CurrentCore().cube.feature_maps[fmatrixMode == FmatrixMode::FMATRIX_LEFT ? 0 : 1] = {
       l1H, l1W, padList[0], padList[1], padList[2], padList[3]};
 }
 
-/// Undocumented, but production kernels call these two.
+/// Is SetFmatrix for the left operand. It is undocumented, but production kernels call it.
 inline void Load3DSetFMatrixCal(uint16_t l1H, uint16_t l1W, const uint8_t padList[4]) {
   SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_LEFT);
 }
+/// Is SetFmatrix for the right operand. It is undocumented, but production kernels call it.
 inline void Load3DSetFMatrixBCal(uint16_t l1H, uint16_t l1W, const uint8_t padList[4]) {
   SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_RIGHT);
 }
 
+/// Sets the value with which later image loads pad.
 template <typename T>
 void SetLoadDataPaddingValue(T padValue) {
   belay::detail::CurrentCore().cube.padding = static_cast<uint32_t>(belay::detail::Scalar::Of(padValue).bits);
 }
 
-/// Reading an image wraps round to the start of L1 at this byte offset. 0 means never.
+/// Makes the reading of an image wrap round to the start of L1 at this byte offset, or with 0 never. The checker warns
+/// of a kernel that leaves it set.
 inline void SetLoadDataBoundary(uint32_t boundaryValue) {
   belay::detail::CurrentCore().cube.l1_boundary = boundaryValue;
 }
 
+/// Sets how often a later image load repeats, and along which axis.
 inline void SetLoadDataRepeat(const LoadDataRepeatParam& repeatParams) {
   belay::detail::CurrentCore().cube.repeat = {repeatParams.repeatStride, repeatParams.repeatTime,
                                               repeatParams.repeatMode != 0};
 }
 
+/// Loads a window of the unfolded image from L1 into L0A or L0B. This form takes the image's size and the padding from
+/// earlier calls.
 template <typename T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& loadDataParams) {
   using namespace belay::detail;

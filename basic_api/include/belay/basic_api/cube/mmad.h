@@ -98,7 +98,8 @@ void IssueProductWithBias(const AscendC::MmadParams& params, const AscendC::Loca
 
 namespace AscendC {
 
-/// dst (L0C) = fm (L0A) times filter (L0B), added to zero, to dst, or to the row at the start of the bias table.
+/// Multiplies the m by k matrix `fm` in L0A and the k by n matrix `filter` in L0B into `dst` in L0C. The products are
+/// added to zero, to dst, or to the row at the start of the bias table.
 template <typename T, typename U, typename S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
           const MmadParams& mmadParams) {
@@ -112,7 +113,8 @@ void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor
   belay::detail::IssueProductWithBias<false>(mmadParams, bias, dst, fm, filter);
 }
 
-/// `filter` holds two of every four elements along k, and LoadDataWithSparse has loaded their positions.
+/// Is Mmad for a sparse right operand. `filter` holds two of every four elements along k, and LoadDataWithSparse has
+/// loaded their positions.
 template <typename T = int32_t, typename U = int8_t>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
                     const MmadParams& mmadParams) {
@@ -125,7 +127,7 @@ void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const L
   IssueWithRegisters(insn);
 }
 
-/// Undocumented, but production kernels call it.
+/// Is Mmad. It is undocumented, but production kernels call it.
 template <typename... Arguments>
 void MmadImpl(const Arguments&... arguments) {
   Mmad(arguments...);
@@ -135,17 +137,21 @@ void MmadImpl(const Arguments&... arguments) {
 inline void SetHF32Mode(bool hf32Mode) { belay::detail::CurrentCore().cube.hf32 = hf32Mode; }
 inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 
-/// Whether that rounding takes ties towards zero, and not to even.
+/// Chooses whether the rounding to HF32 takes ties towards zero, or to even.
 inline void SetHF32TransMode(bool hf32TransMode) {
   belay::detail::CurrentCore().cube.hf32_ties_to_zero = hf32TransMode;
 }
 inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
 
-/// The order in which Mmad visits dst. It changes no result.
+/// Sets the order in which Mmad visits dst. It changes no result.
 inline void SetMMLayoutTransform(bool mmLayoutMode) {
   belay::detail::CurrentCore().cube.visits_rows_first = mmLayoutMode;
 }
+/// These are SetMMLayoutTransform with true and with false. The checker warns of a kernel that leaves the order
+/// changed.
+///@{
 inline void SetMMRowMajor() { SetMMLayoutTransform(true); }
 inline void SetMMColumnMajor() { SetMMLayoutTransform(false); }
+///@}
 
 }  // namespace AscendC

@@ -75,7 +75,8 @@ struct LoadImageToLocalParams {
   uint8_t sid = 0;  ///< Reserved.
 };
 
-/// For YUV420SP, `src0` is the luminance and `src1` the pairs of U and V. Other formats have no use for `src1`.
+/// Describes the image that LoadImageToLocal reads, and how it is converted. For YUV420SP, `src0` is the luminance and
+/// `src1` the pairs of U and V. Other formats have no use for `src1`.
 template <typename T, typename U>
 void SetAippFunctions(const GlobalTensor<T>& src0, const GlobalTensor<T>& src1, AippInputFormat format,
                       AippParams<U> config) {

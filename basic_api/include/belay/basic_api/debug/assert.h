@@ -2,7 +2,7 @@
 
 #include "belay/language/print.h"
 
-// The device's compiler drops these two, so a plain run does too. The checker tests them.
+/// States a condition that only the checker tests. The device's compiler drops it, so a plain run does too.
 #define ASSERT(...)                                                                                                   \
   do {                                                                                                                \
     if (!__builtin_is_constant_evaluated() && belay::detail::IsObserved() && !(__VA_ARGS__)) {                        \
@@ -10,9 +10,11 @@
                             #__VA_ARGS__);                                                                            \
     }                                                                                                                 \
   } while (false)
+/// Is ASSERT. The further arguments are for the vendor's own CPU build, and are not used.
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
-// What these do on failure exists only in the vendor's own CPU build.
+/// Is ASSERT too.
 #define ASCENDC_DEBUG_ASSERT(condition, ...) ASSERT(condition)
+/// Does nothing, as on the device. It logs only in the vendor's own CPU build.
 #define KERNEL_LOG(...)
 
 namespace belay::detail {
@@ -24,10 +26,12 @@ inline bool IsObserved() { return current_core != nullptr && current_core->obser
 /// Stops the launch.
 [[noreturn]] inline void trap() { Fail(belay::detail::FindingKind::kAssertion, "the kernel stopped itself"); }
 
+/// Stops the launch with an `assertion` finding.
 [[noreturn]] inline void __trap() { trap(); }
 
 namespace AscendC {
 
+/// Stops the launch with an `assertion` finding.
 [[noreturn]] inline void Trap() { trap(); }
 
 /// Widens what the vendor's own bounds checks allow. Belay takes bounds from the allocations.

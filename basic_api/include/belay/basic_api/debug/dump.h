@@ -31,6 +31,7 @@ namespace AscendC {
 
 using ::printf;
 
+/// Prints as printf does. Each argument is read as its own type, so `%d` takes an int64_t and `%f` a half.
 template <typename... Args>
 static void PRINTF(const char* format, Args... args) {
   printf(format, args...);
@@ -54,15 +55,18 @@ static void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t co
   DumpTensor(tensor[countOff], index, dumpSize);
 }
 
+/// Prints `descId` and the value of GetSystemCycle, which says nothing about time on the device.
 [[maybe_unused]] static inline void PrintTimeStamp(uint32_t descId) {
   printf("descId is %u, timeStamp is %ld\n", descId, GetSystemCycle());
 }
 
-// These tell the vendor's profiler which part of a kernel to sample, and change no result.
+/// These mark parts of a kernel for the vendor's profiler. They change no result, and leave no mark in Belay's trace.
+///@{
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
 template <pipe_t pipe, uint16_t index = 0>
 void MarkStamp(uint16_t /*stamp*/ = index) {}
+///@}
 
 template <typename Params>
 void CheckLocalMemoryIA(const Params& /*checkParams*/) {
@@ -84,22 +88,32 @@ static void asc_dump(T* input, uint32_t desc, uint32_t dump_size) {
     using namespace belay::detail;                                             \
     DumpElements<T>(AddressOfPointer(Memory::memory, input), desc, dump_size); \
   }
+/// These print `dump_size` elements under the label `desc`: from global memory, UB, L1 and L0C, in this order.
+///@{
 BELAY_DUMP_CALL(asc_dump_gm, kGlobal)
 BELAY_DUMP_CALL(asc_dump_ubuf, kUb)
 BELAY_DUMP_CALL(asc_dump_l1buf, kL1)
 BELAY_DUMP_CALL(asc_dump_cbuf, kL0C)
+///@}
 #undef BELAY_DUMP_CALL
 
+/// Is AscendC::PrintTimeStamp.
 [[maybe_unused]] static inline void asc_time_stamp(uint32_t desc_id) { AscendC::PrintTimeStamp(desc_id); }
+/// These mark parts of a kernel for the vendor's profiler. They change no result, and leave no mark in Belay's trace.
+///@{
 inline void asc_prof_start() { AscendC::MetricsProfStart(); }
 inline void asc_prof_stop() { AscendC::MetricsProfStop(); }
 template <pipe_t pipe = PIPE_S, uint16_t idx = 0>
 void asc_mark_stamp(uint16_t stamp = idx) {
   AscendC::MarkStamp<pipe>(stamp);
 }
+///@}
 
 #ifdef ASCENDC_TRACE_ON
 #error "Belay does not support ASCENDC_TRACE_ON; `belay profile` traces every line"
 #endif
+/// These do nothing, since they need ASCENDC_TRACE_ON, which Belay refuses.
+///@{
 #define TRACE_START(...)
 #define TRACE_STOP(...)
+///@}

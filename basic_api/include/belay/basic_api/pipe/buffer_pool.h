@@ -50,6 +50,7 @@ class TBufPool {
  public:
   static constexpr TPosition poolPos = pos;
 
+  /// Gives a queue `num` buffers of `len` bytes from the pool, or a TBuf one. The launch stops if the pool has no room.
   template <class Queue>
   bool InitBuffer(Queue& que, uint8_t num, uint32_t len) {
     static_assert(Queue::isTQue, "a TBuf takes InitBuffer(buf, len)");
@@ -64,6 +65,7 @@ class TBufPool {
     return true;
   }
 
+  /// Gives a smaller pool `len` bytes of this one.
   template <class Pool>
   bool InitBufPool(Pool& bufPool, uint32_t len) {
     Access::StateOf(bufPool).region = TakeRegion(state_.source(), Pool::poolPos, len);
@@ -95,7 +97,9 @@ class TBufPool {
 #define BELAY_ON_DEVICE
 #endif
 
-/// Makes the enclosing class a pool that places its buffers itself.
+/// Makes the enclosing class a pool that places its buffers itself. It gives the class Init, Reset and GetBufHandle,
+/// GetCurAddr and SetCurAddr for the offset of the next free byte, and GetCurBufSize and SetCurBufSize for the number
+/// of buffers in use.
 #define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                         \
  public:                                                                                               \
   static constexpr AscendC::TPosition poolPos = POSITION;                                              \

@@ -18,9 +18,11 @@ class LocalMemAllocator {
   static_assert(hard != Hardware::GM && hard != Hardware::MAX, "LocalMemAllocator hands out on-chip memory");
 
  public:
-  /// In bytes.
+  /// Gives the byte offset at which the next tensor will start.
   uint32_t GetCurAddr() const { return head_; }
 
+  /// Takes the next `tileSize` elements of the memory. The tensor belongs to no queue, so the kernel orders its pipes
+  /// itself.
   template <TPosition pos, class DataType>
   LocalTensor<DataType> Alloc(uint32_t tileSize) {
     using namespace belay::detail;

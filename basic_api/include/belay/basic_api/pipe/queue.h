@@ -14,6 +14,7 @@ struct TQueConfig {
   bool enableStaticEvtId = false, enableLoopQueue = false;
 };
 
+/// Makes a queue's configuration from a pointer to one, from the bits of a mask, or from its fields.
 constexpr TQueConfig GetTQueConfig(const TQueConfig* config) { return *config; }
 constexpr TQueConfig GetTQueConfig(int32_t mask) { return {(mask & 1) != 0, (mask & 2) != 0, (mask & 4) != 0}; }
 
@@ -26,7 +27,7 @@ constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, u
   return config;
 }
 
-/// Where the data of a TQue at `pos` comes from (`isSrc`), or where it goes.
+/// Says where the data of a TQue at `pos` comes from (`isSrc`), or where it goes.
 constexpr TPosition GetBufferLogicPos(TPosition pos, bool isSrc) {
   switch (pos) {
     case TPosition::VECOUT:
@@ -67,6 +68,8 @@ class TQueBind {
     tensor.SetAddr(AllocateBuffer(state_).AddressAt(kPosition));
   }
 
+  /// Hands a filled buffer to the consumer, and raises the event that DeQue waits for. More tensors than the queue's
+  /// depth stop the launch.
   bool EnQue(TBufHandle buf) {
     Enqueue(state_, ring_, belay::detail::RecordOf(buf), kEvents.filled);
     return true;
@@ -104,11 +107,14 @@ class TQueBind {
     DequeueInPlace(belay::detail::RecordOf(tensor.GetBufferHandle()));
   }
 
+  /// Gives a tensor's buffer back to the queue. Freeing it twice stops the launch, and the checker warns of one that is
+  /// never freed.
   template <typename T>
   void FreeTensor(LocalTensor<T>& tensor) {
     FreeBuffer(tensor.GetBufferHandle());
   }
 
+  /// Is FreeTensor for a buffer's handle.
   void FreeBuffer(TBufHandle buf) { ReleaseBuffer(state_, belay::detail::RecordOf(buf)); }
 
   /// Gives back the event IDs that the free buffers hold, for other queues to use.
@@ -117,27 +123,34 @@ class TQueBind {
     DrainReleases(state_.buffers, state_.buffer_count);
   }
 
+  /// Gives the number of tensors that wait between EnQue and DeQue.
   int32_t GetTensorCountInQue() const {
     static_assert(depth != 0, "a queue of depth 0 does not count its tensors");
     return state_.waiting;
   }
 
+  /// Says whether another EnQue fits within the queue's depth.
   bool VacantInQue() const { return GetTensorCountInQue() < depth; }
+  /// Says whether a tensor waits for DeQue.
   bool HasTensorInQue() const { return GetTensorCountInQue() > 0; }
+  /// Says whether AllocTensor would find a free buffer.
   bool HasIdleBuffer() const { return HasFreeBuffer(state_); }
+  /// Gives the position, the offset and the length of a buffer.
   TBuffAddr GetBufferAddr(TBufHandle buf) const { return belay::detail::RecordOf(buf).AddressAt(kPosition); }
 
+  /// Says how far the tensor's buffer has come on its way through the queue.
   template <typename T>
   TBufState GetState(const LocalTensor<T>& tensor) const {
     const TBufHandle buf = tensor.GetBufferHandle();
     return buf == nullptr ? TBufState::FREE : belay::detail::RecordOf(buf).state;
   }
 
-  // For pools made with EXTERN_IMPL_BUFPOOL.
+  /// Gives the queue `num` buffers, from this handle on. It is for pools that are made with EXTERN_IMPL_BUFPOOL.
   void InitStartBufHandle(TBufHandle startBufhandle, uint8_t num, uint32_t /*len*/) {
     AttachBuffers(state_, &belay::detail::RecordOf(startBufhandle), num);
   }
 
+  /// Places one of those buffers at the byte offset `curPoolAddr`. `len` is in bytes, and rounds up to 32.
   template <typename Pool>
   void InitBufHandle(Pool* /*bufPool*/, uint32_t /*index*/, TBufHandle bufhandle, uint32_t curPoolAddr, uint32_t len) {
     PlaceBuffer(state_, belay::detail::RecordOf(bufhandle), curPoolAddr,

@@ -18,7 +18,7 @@ class TBuf {
  public:
   static constexpr bool isTQue = false;
 
-  /// Before InitBuffer the tensor has no memory, and an instruction refuses it.
+  /// Gives the whole buffer as a tensor. Before InitBuffer the tensor has no memory, and an instruction refuses it.
   template <typename T>
   LocalTensor<T> Get() const {
     return belay::detail::TensorAt<T>(state_);
@@ -30,14 +30,15 @@ class TBuf {
     return GetWithOffset<T>(len, 0);
   }
 
-  /// `size` elements, from `bufOffset` bytes in.
+  /// Gives `size` elements, from `bufOffset` bytes in.
   template <typename T>
   LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset) const {
     using namespace belay::detail;
     return TensorAt<T>(PartOfBuffer(state_, bufOffset, BytesOf<PrimT<T>>(size)));
   }
 
-  // A queue's calls, so that generic code takes either. Each tensor is the whole buffer.
+  /// These give the whole buffer, and order nothing. They let generic code take a TBuf in place of a queue.
+  ///@{
   template <typename T>
   LocalTensor<T> AllocTensor() const {
     return Get<T>();
@@ -47,18 +48,24 @@ class TBuf {
   LocalTensor<T> DeQue() const {
     return Get<T>();
   }
+  ///@}
 
+  /// These do nothing. They let generic code take a TBuf in place of a queue.
+  ///@{
   template <typename T>
   void EnQue(const LocalTensor<T>& /*tensor*/) const {}
   template <typename T>
   void FreeTensor(LocalTensor<T>& /*tensor*/) const {}
+  ///@}
 
-  // For pools made with EXTERN_IMPL_BUFPOOL.
+  /// Gives this object the buffer of that handle, and `num` must be 1. It is for pools that are made with
+  /// EXTERN_IMPL_BUFPOOL.
   void InitStartBufHandle(TBufHandle startBufhandle, uint8_t num, uint32_t /*len*/) {
     belay::detail::CheckRange("num", num, 1, 1);
     state_ = belay::detail::RecordOf(startBufhandle).AddressAt(pos);
   }
 
+  /// Places that buffer at the byte offset `curPoolAddr`. `len` is in bytes, and rounds up to 32.
   template <typename Pool>
   void InitBufHandle(Pool* /*bufPool*/, uint32_t /*index*/, TBufHandle bufhandle, uint32_t curPoolAddr, uint32_t len) {
     belay::detail::BufferRecord& record = belay::detail::RecordOf(bufhandle);

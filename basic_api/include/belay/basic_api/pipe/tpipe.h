@@ -49,6 +49,7 @@ class TPipe {
     DestroyWithoutPipeAll();
     PipeBarrier<PIPE_ALL>();
   }
+  /// Ends the TPipe as Destroy does, but waits for no pipe.
   void DestroyWithoutPipeAll() { ClosePipe(state_); }
 
   /// Gives a queue `num` buffers; two make a double buffer.
@@ -78,6 +79,7 @@ class TPipe {
     return true;
   }
 
+  /// Gives a TBufPool `len` bytes, which it can hand out again after each Reset.
   template <class Pool>
   bool InitBufPool(Pool& bufPool, uint32_t len) {
     Access::StateOf(bufPool).region = TakeRegion(SourceOf(state_, Pool::poolPos), Pool::poolPos, len);
@@ -97,12 +99,13 @@ class TPipe {
     return TakeEventId(state_, evt);
   }
 
+  /// Gives back an ID that AllocEventID has reserved.
   template <HardEvent evt>
   void ReleaseEventID(TEventID id) {
     ReturnEventId(state_, evt, id);
   }
 
-  /// A free ID, which is not reserved: two calls give the same one.
+  /// Gives a free ID, which is not reserved: two calls give the same one.
   TEventID FetchEventID(HardEvent evt) const { return FreeEventId(state_, evt); }
 
   template <HardEvent evt>
@@ -110,6 +113,7 @@ class TPipe {
     return FetchEventID(evt);
   }
 
+  /// Describes `len` bytes at the byte offset `offset` of a memory, and reserves nothing.
   template <TPosition pos>
   TBuffAddr GetAbsAddr(int32_t offset, int32_t len) const {
     return {static_cast<uint32_t>(len), static_cast<uint32_t>(offset), nullptr, static_cast<uint8_t>(pos)};
@@ -121,7 +125,7 @@ class TPipe {
     return LocalTensor<T>(pos, belay::detail::BytesOf<PrimT<T>>(offset), size);
   }
 
-  /// The host address of offset 0 in the memory of that TPosition. The vendor has this only in its CPU debugger.
+  /// Gives the host address of offset 0 in the memory of that TPosition. The vendor has this only in its CPU debugger.
   uint8_t* GetBaseAddr(int8_t logicPos) const {
     return reinterpret_cast<uint8_t*>(LocalTensor<uint8_t>(static_cast<TPosition>(logicPos), 0, 0).GetPhyAddr());
   }
@@ -139,12 +143,14 @@ class TPipe {
     static_assert(belay::detail::kRefused<Size>, "InitSpmBuffer needs a workspace on " BELAY_ARCH_NAME);
   }
 
-  /// `extent` is a DataCopyParams or a number of elements, which rounds up to whole blocks. The offset is in elements.
+  /// Copies a tensor from UB to the memory that InitSpmBuffer has named. `extent` is a DataCopyParams or a number of
+  /// elements, which rounds up to whole blocks. The offset is in elements.
   template <typename T, typename Extent = DataCopyParams>
   void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Extent& extent, int32_t writeOffset = 0) {
     Spill(state_, belay::detail::AddressOf(writeBuffer), ShapeOf<T>(extent), writeOffset * int64_t{sizeof(PrimT<T>)});
   }
 
+  /// Copies back into UB what WriteSpmBuffer has stored. `extent` and the offset are as they are there.
   template <typename T, typename Extent = DataCopyParams>
   void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Extent& extent, int32_t readOffset = 0) {
     Unspill(state_, belay::detail::AddressOf(readBuffer), ShapeOf<T>(extent), readOffset * int64_t{sizeof(PrimT<T>)});
@@ -175,5 +181,5 @@ bool PopStackBuffer(LocalTensor<T>& popLocal) {
 
 }  // namespace AscendC
 
-/// The core's newest TPipe, or null.
+/// Gives the core's newest TPipe, or null.
 inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(belay::detail::CurrentCore().current_pipe); }

@@ -52,15 +52,18 @@ class NumericLimits {
   static constexpr bool kIsNumber = kIsReal || Std::is_integral_v<T>;
 
  public:
+  /// Each gives a limit of T, or fills the first `count` elements of dst with it. For a floating type, Min is the least
+  /// positive normal value. The last five exist only for floating types.
+  ///@{
   BELAY_LIMIT(Max, kIsNumber, Limits::max())
   BELAY_LIMIT(Lowest, kIsNumber, Limits::lowest())
-  /// For a real type, the least positive normal value.
   BELAY_LIMIT(Min, kIsNumber, Limits::min())
   BELAY_LIMIT(DeNormMin, kIsReal, Limits::denorm_min())
   BELAY_LIMIT(Infinity, kIsReal, Limits::infinity())
   BELAY_LIMIT(NegativeInfinity, kIsReal, -Limits::infinity())
   BELAY_LIMIT(QuietNaN, kIsReal, Limits::quiet_NaN())
   BELAY_LIMIT(SignalingNaN, kIsReal, Limits::signaling_NaN())
+  ///@}
 };
 
 }  // namespace AscendC

@@ -71,11 +71,13 @@ struct IsSameType : std::is_same<T, U> {};
 template <bool condition, typename IfTrue, typename IfFalse>
 struct Conditional : std::conditional<condition, IfTrue, IfFalse> {};
 
+/// Says whether T is one of the candidates.
 template <typename T, typename... Candidates>
 constexpr bool SupportType() {
   return Std::is_one_of_v<T, Candidates...>;
 }
 
+/// Says whether T has one of these sizes, in bytes.
 template <typename T, size_t... sizes>
 constexpr bool SupportBytes() {
   return ((sizeof(T) == sizes) || ...);

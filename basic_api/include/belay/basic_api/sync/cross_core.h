@@ -29,14 +29,15 @@ void CrossCoreWaitFlag(uint16_t flagId) {
   belay::detail::WaitCrossCoreFlag(modeId, pipe, flagId);
 }
 
-// Older spellings.
+/// Is the older spelling of CrossCoreSetFlag in mode 2.
 template <pipe_t pipe>
 void NotifyEvent(uint16_t flagId) {
   CrossCoreSetFlag<2, pipe>(flagId);
 }
+/// Is the older spelling of CrossCoreWaitFlag.
 inline void WaitEvent(uint16_t flagId) { CrossCoreWaitFlag(flagId); }
 
-/// The argument of ffts_cross_core_sync.
+/// Gives the argument of ffts_cross_core_sync.
 constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t flagId) { return 1 | (mode & 3) << 4 | (flagId & 15) << 8; }
 
 /// The pipe that SyncAll waits for on each core, and the pipe that it holds back.
@@ -59,12 +60,15 @@ void SyncAll() {
   }
 }
 
+/// Takes the address of the hardware's counters, which the host gets from rtGetC2cCtrlAddr.
 inline void SetSyncBaseAddr(uint64_t config) { set_ffts_base_addr(config); }
 
-// These let the parts of a fused kernel overlap. Launches here never do, which is what they mean without fusion.
+/// These let the parts of a fused kernel overlap. Launches here never overlap, so they do nothing.
+///@{
 template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = false>
 void SetNextTaskStart() {}
 template <bool FORCE = false>
 void WaitPreTaskEnd() {}
+///@}
 
 }  // namespace AscendC

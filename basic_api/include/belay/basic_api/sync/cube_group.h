@@ -64,7 +64,9 @@ namespace AscendC {
 class KfcWorkspace {
  public:
   KfcWorkspace(uint8_t* workspace) : next_(workspace) {}
+  /// Gives the address of the next free byte.
   uint8_t* GetKfcWorkspace() const { return next_; }
+  /// Moves that address on by `offset` bytes.
   void UpdateKfcWorkspace(uint32_t offset) { next_ += offset; }
 
  private:
@@ -91,25 +93,29 @@ class CubeResGroupHandle {
     return static_cast<CubeMsgType*>(queues_.Allocate());
   }
 
+  /// Copies `msgInput` into a message from AllocMessage, and sends it. It returns the offset that Wait takes.
   template <PipeMode pipeMode = PipeMode::SCALAR_MODE>
   uint16_t PostMessage(CubeMsgType* msg, const CubeMsgType& msgInput) {
     return queues_.Post(msg, &msgInput, CubeMsgState::VALID, pipeMode);
   }
+  /// Sends a message with no work, so that the cube core does not wait for this queue.
   uint16_t PostFakeMsg(CubeMsgType* msg) {
     return queues_.Post(msg, nullptr, CubeMsgState::FAKE, PipeMode::SCALAR_MODE);
   }
+  /// Sends the queue's last message.
   void SetQuit(CubeMsgType* msg) { queues_.Post(msg, nullptr, CubeMsgState::QUIT, PipeMode::SCALAR_MODE); }
 
-  /// Whether the cube core has freed the message for which a post returned `offset`.
+  /// Says whether the cube core has freed the message for which a post returned `offset`.
   template <bool sync = true>
   bool Wait(uint16_t offset) {
     return queues_.IsDone(offset, sync);
   }
 
-  // For the callback.
+  /// Frees a message that the callback has handled. Unless `waitState` is FREE, it first waits for that state.
   uint16_t FreeMessage(CubeMsgType* msg, CubeMsgState waitState = CubeMsgState::FREE) {
     return queues_.Free(msg, waitState);
   }
+  /// Makes the cube core skip `skipCnt` messages, which the callback has handled itself.
   void SetSkipMsg(uint8_t skipCnt) { queues_.Skip(skipCnt); }
 
   friend belay::detail::MessageQueues& QueuesOf(CubeResGroupHandle& handle) { return handle.queues_; }
@@ -118,7 +124,8 @@ class CubeResGroupHandle {
   belay::detail::MessageQueues queues_;
 };
 
-/// On the group's cube cores this returns only once every queue has quit.
+/// Forms a group of cube cores that serves messages from vector cores. On the group's cube cores this returns only once
+/// every queue has quit.
 template <int groupID, class MatmulApiType, template <class, class> class CallBack, typename CubeMsgType>
 CubeResGroupHandle<CubeMsgType> CreateCubeResGroup(KfcWorkspace& desc, uint8_t blockStart, uint8_t blockSize,
                                                    uint8_t msgQueueSize, uint8_t* tiling) {

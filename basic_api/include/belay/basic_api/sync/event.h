@@ -31,7 +31,9 @@ class TQueSync {
   static_assert(src != dst && src != PIPE_ALL && dst != PIPE_ALL, "TQueSync needs two different pipes");
 
  public:
+  /// Raises flag `id` once pipe `src` has finished its earlier instructions.
   void SetFlag(TEventID id) { Issue(belay::detail::SetEvent{EventOf(id)}); }
+  /// Holds back pipe `dst` until the flag is raised, and lowers it.
   void WaitFlag(TEventID id) { Issue(belay::detail::WaitEvent{EventOf(id)}); }
 
  private:

@@ -51,11 +51,14 @@ void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>
   belay::detail::FlipSignal(gmWorkspace.address_, blockIdx, eventID, isAIVOnly, 0);
 }
 
-/// After this, the code between WaitPreBlock and NotifyNextBlock runs on one core at a time, in the order of their
-/// indices. `gmWorkspace` needs 32 bytes a block, of any contents. `ubWorkspace` needs 32 more, and must be left alone.
+/// Prepares the cores to work in a fixed order. After this, the code between WaitPreBlock and NotifyNextBlock runs on
+/// one core at a time, in the order of their indices. `gmWorkspace` needs 32 bytes a block, of any contents.
+/// `ubWorkspace` needs 32 more, and must be left alone.
 BELAY_API void InitDetermineComputeWorkspace(GlobalTensor<int32_t>& gmWorkspace,
                                              LocalTensor<int32_t>& ubWorkspace) noexcept;
+/// Waits until the block before this one has called NotifyNextBlock.
 BELAY_API void WaitPreBlock(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace) noexcept;
+/// Lets the next block pass its WaitPreBlock.
 BELAY_API void NotifyNextBlock(GlobalTensor<int32_t>& gmWorkspace, LocalTensor<int32_t>& ubWorkspace) noexcept;
 
 enum class PipeMode : uint8_t { SCALAR_MODE = 0, MTE3_MODE = 1, MAX };
@@ -69,10 +72,12 @@ class GroupBarrier {
   GroupBarrier(uint8_t* groupWorkspace, uint32_t arriveSizeIn, uint32_t waitSizeIn)
       : state_{groupWorkspace, arriveSizeIn, waitSizeIn} {}
 
-  /// Each index is the core's own, within its group.
+  /// Says that this core has arrived. `arriveIndex` is its index among the cores that arrive.
   void Arrive(uint32_t arriveIndex) { belay::detail::Arrive(state_, arriveIndex); }
+  /// Waits until all of those cores have arrived. `waitIndex` is this core's index among the cores that wait.
   void Wait(uint32_t waitIndex) { WaitForArrivals(state_, waitIndex); }
 
+  /// Gives the bytes of workspace that the barrier uses: 512 for each core of the larger group.
   uint64_t GetWorkspaceLen() const {
     return uint64_t{state_.arrivers > state_.waiters ? state_.arrivers : state_.waiters} *
            belay::detail::kGroupBarrierSlotBytes;

@@ -26,25 +26,30 @@ void DataCacheCleanAndInvalid(const LocalTensor<T>& dst) {
   dcci(belay::detail::AddressOf(dst).host, static_cast<uint64_t>(entireType), static_cast<uint64_t>(dcciDst));
 }
 
-/// With these two, cores can signal each other through global memory.
+/// Stores an integer straight to global memory, past the data cache, so that another core can poll it.
 template <typename T>
 void WriteGmByPassDCache(T* addr, T value) {
   static_assert(Std::is_integral_v<T>, "WriteGmByPassDCache takes only integers");
   belay::detail::Publish(addr, value);
 }
 
+/// Loads an integer straight from global memory, past the data cache. The checker takes this read as a poll.
 template <typename T>
 T ReadGmByPassDCache(T* addr) {
   static_assert(Std::is_integral_v<T>, "ReadGmByPassDCache takes only integers");
   return belay::detail::ReadPublished(addr);
 }
 
-// Prefetching changes no result, and here it is finished at once.
+/// These prefetch data and instructions. That changes no result, and here it is finished at once.
+///@{
 template <typename T>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*src*/, T /*cacheOffset*/) {}
 inline void ICachePreLoad(int64_t /*preFetchLen*/) {}
+///@}
+/// Gives 0, which says that no prefetch is under way.
 inline int64_t GetICachePreloadStatus() { return 0; }
 
 }  // namespace AscendC
 
+/// Is ICachePreLoad.
 #define PRELOAD(len) AscendC::ICachePreLoad(len)

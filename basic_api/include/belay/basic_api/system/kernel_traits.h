@@ -30,12 +30,15 @@ enum KernelMetaType : uint8_t {
 #define REGISTER_TILING_DEFAULT(...) using belay_tiling_struct [[maybe_unused]] = __VA_ARGS__
 #endif
 
-// These speak to an operator's build, which gives them its own meaning.
 #ifndef REGISTER_TILING_DEFAULT
+/// Names the struct that GET_TILING_DATA reads. It has an effect only in an operator's build, and with tikicpulib.
 #define REGISTER_TILING_DEFAULT(...) static_assert(true)
 #endif
+/// Names the tiling struct for the keys that an expression selects. It has an effect only in an operator's build.
 #define REGISTER_TILING_FOR_TILINGKEY(...) static_assert(true)
+/// Says that the kernel names no tiling struct, and so reads its tiling with GET_TILING_DATA_WITH_STRUCT.
 #define REGISTER_NONE_TILING static_assert(true)
+/// Gives the kinds of core on which one tiling key runs. It has an effect only in an operator's build.
 #define KERNEL_TASK_TYPE(key, type) static_assert(true)
 
 /// Outside an operator's build the key is a variable, which ICPU_SET_TILING_KEY sets.
@@ -44,8 +47,10 @@ BELAY_EXPORT extern uint64_t g_tilingKey __asm__("belay_tiling_key");
 #define TILING_KEY_VAR g_tilingKey
 #endif
 #ifndef TILING_KEY_IS
+/// Says whether the launch has this tiling key. An operator's build compiles only the branch of the key that runs.
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #endif
+/// Says whether the launch has either tiling key.
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
 /// Makes a constant of tiling data that was saved as bytes.
@@ -59,9 +64,11 @@ constexpr T convert_from_bytes(const uint8_t* bytes) {
 }
 
 #ifndef likely
+/// Tells the compiler that a condition usually holds.
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #endif
 #ifndef unlikely
+/// Tells the compiler that a condition seldom holds.
 #define unlikely(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #endif
 

@@ -43,10 +43,11 @@ bool BindSuperKernel() {
 #define BELAY_SK_NAME(number) belay_super_kernel_##number
 #define BELAY_SK_BIND(number, initializer) __attribute__((used)) static const auto BELAY_SK_NAME(number) = initializer
 
-/// SK_BIND(kernel, capabilities, one to four __sk__ functions)
 #ifdef __DAV_CUBE__
 // The pass for cube cores only needs the functions compiled.
 #define SK_BIND(...) BELAY_SK_BIND(__COUNTER__, (&belay::detail::BindSuperKernel<__VA_ARGS__>))
 #else
+/// Takes a kernel, its capabilities, and one to four `__sk__` functions that stand for it in a fused launch. Only
+/// dav-2201 has it, and `--superkernel` runs the first function in the kernel's place.
 #define SK_BIND(...) BELAY_SK_BIND(__COUNTER__, (belay::detail::BindSuperKernel<__VA_ARGS__>()))
 #endif

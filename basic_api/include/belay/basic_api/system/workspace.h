@@ -11,20 +11,22 @@
 #define GM_ADDR uint8_t*
 #endif
 
-/// Null until SetSysWorkspace.
+/// Gives the address of the system workspace, or null until SetSysWorkspace.
 inline uint8_t* GetSysWorkSpacePtr() { return static_cast<uint8_t*>(belay::detail::CurrentCore().system_workspace); }
+/// Sets the address of the system workspace.
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { belay::detail::CurrentCore().system_workspace = workspace; }
 
 namespace AscendC {
 
+/// Sets the address of the system workspace, even if it has been set before.
 inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
 
-/// Does nothing once a workspace has been set.
+/// Sets the address of the system workspace, unless it has been set before.
 inline void SetSysWorkspace(uint8_t* workspace) {
   if (GetSysWorkSpacePtr() == nullptr) SetSysWorkSpacePtr(workspace);
 }
 
-/// The user's part of the system workspace or, if none has been set, of `workspace`.
+/// Gives the user's part of the system workspace or, if none has been set, of `workspace`.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
   uint8_t* const system = GetSysWorkSpacePtr();
   return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(system != nullptr ? system : workspace) +

@@ -18,13 +18,14 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
 
   GlobalTensor() {}  // NOLINT(modernize-use-equals-default): kernels declare tensors that only one pass uses.
 
-  /// `bufferSize` is advisory: accesses are bounded by the allocation.
+  /// Points the tensor at global memory. `bufferSize` counts elements, and is not enforced: accesses are checked
+  /// against the allocation.
   void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0) {
     address_ = oriAddress_ = buffer;
     bufferSize_ = bufferSize;
   }
 
-  /// The rest of the tensor, from element `offset` on.
+  /// Gives the rest of the tensor, from element `offset` on.
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.SetAddr(offset);
@@ -34,6 +35,7 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
   /// Moves the start on by `offset`.
   void SetAddr(uint64_t offset) { address_ = oriAddress_ = GetPhyAddr(offset); }
 
+  /// Gives a view of the same bytes as elements of U.
   template <typename U>
   GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> retyped;
@@ -43,22 +45,27 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
     return retyped;
   }
 
-  /// Scalar accesses go through the core's data cache, which other cores and copies do not see.
+  /// Loads one element, through the core's data cache. The checker reports a line that has changed since it was cached.
   PrimType GetValue(uint64_t offset) const { return belay::detail::LoadElement<PrimType>(AddressAt(offset), offset); }
+  /// Stores one element, into the core's data cache. Other cores and copies see it only after DataCacheCleanAndInvalid,
+  /// and the checker reports a read before that.
   void SetValue(uint64_t offset, PrimType value) { StoreElement(AddressAt(offset), offset, value); }
+  /// Gives a reference to one element, through the core's data cache.
   PrimType& operator()(uint64_t offset) const {
     return belay::detail::ScalarElement<PrimType>(belay::detail::ScalarAccess::Kind::kReference, AddressAt(offset));
   }
 
+  /// Gives the address of the first element, or of element `offset`.
   const PrimType* GetPhyAddr() const { return address_; }
   PrimType* GetPhyAddr(uint64_t offset) const {
     return reinterpret_cast<PrimType*>(reinterpret_cast<uintptr_t>(address_) +
                                        belay::detail::BytesOf<PrimType>(offset));
   }
 
+  /// Gives the number of elements that SetGlobalBuffer was told.
   uint64_t GetSize() const { return bufferSize_; }
 
-  /// A hint for the L2 cache, which changes no result.
+  /// Sets a hint for the L2 cache, which changes no result.
   template <CacheRwMode rwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode mode) {
     cacheMode_ = mode;

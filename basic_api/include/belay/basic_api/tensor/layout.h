@@ -12,16 +12,19 @@ using Stride = Std::tuple<Steps...>;
 template <typename... Indices>
 using Coord = Std::tuple<Indices...>;
 
+/// Makes a shape from its extents.
 template <typename... Extents>
 constexpr Shape<Extents...> MakeShape(const Extents&... extents) {
   return {extents...};
 }
 
+/// Makes the strides of a layout, which count elements.
 template <typename... Steps>
 constexpr Stride<Steps...> MakeStride(const Steps&... steps) {
   return {steps...};
 }
 
+/// Makes a coordinate from its indices.
 template <typename... Indices>
 constexpr Coord<Indices...> MakeCoord(const Indices&... indices) {
   return {indices...};
@@ -103,20 +106,25 @@ struct Layout {
 
   constexpr Layout(const ShapeType& shape = {}, const StrideType& stride = {}) : shape_(shape), stride_(stride) {}
 
+  /// Gives the layout itself.
   constexpr Layout& layout() { return *this; }
   constexpr const Layout& layout() const { return *this; }
+  /// Gives the number of elements that the layout spans, gaps included.
   constexpr uint32_t GetSize() const { return belay::detail::SpanOf(shape_, stride_); }
 
+  /// Gives the shape or, with template arguments, those modes of it.
   template <size_t... modes>
   constexpr decltype(auto) GetShape() const {
     return belay::detail::SelectModes<modes...>(shape_);
   }
 
+  /// Gives the strides or, with template arguments, those modes of them.
   template <size_t... modes>
   constexpr decltype(auto) GetStride() const {
     return belay::detail::SelectModes<modes...>(stride_);
   }
 
+  /// Gives the offset of a coordinate, in elements.
   template <typename CoordType>
   constexpr auto operator()(const CoordType& coord) const {
     return belay::detail::OffsetOf(coord, shape_, stride_);
@@ -127,6 +135,7 @@ struct Layout {
   StrideType stride_;
 };
 
+/// Makes a layout from a shape and its strides.
 template <typename ShapeType, typename StrideType>
 constexpr Layout<ShapeType, StrideType> MakeLayout(const ShapeType& shape, const StrideType& stride) {
   return {shape, stride};
@@ -139,6 +148,7 @@ struct is_layout<Layout<ShapeType, StrideType>> : Std::true_type {};
 template <typename T>
 inline constexpr bool is_layout_v = is_layout<T>::value;
 
+/// Gives the offset of a coordinate, in elements.
 template <typename CoordType, typename ShapeType, typename StrideType>
 constexpr auto Crd2Idx(const CoordType& coord, const ShapeType& shape, const StrideType& stride) {
   return belay::detail::OffsetOf(coord, shape, stride);

@@ -48,7 +48,7 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
     return *this;
   }
 
-  /// The rest of the tensor, from element `offset` on.
+  /// Gives the rest of the tensor, from element `offset` on.
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor rest = *this;
     rest.address_.bufferAddr += BytesOf(offset);
@@ -56,6 +56,7 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
     return rest;
   }
 
+  /// Gives a view of the same bytes as elements of U.
   template <typename U>
   LocalTensor<U> ReinterpretCast() const {
     LocalTensor<U> retyped;
@@ -69,18 +70,20 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
     return retyped;
   }
 
-  /// Scalar accesses reach only UB. On a cube core they read zero and write nothing.
+  /// Loads one element of UB on the scalar unit. On a cube core it gives zero.
   PrimType GetValue(uint32_t index) const {
     const belay::detail::Address at = AddressAt(index);
     return IsUbOnCubeCore(at) ? PrimType{} : belay::detail::LoadElement<PrimType>(at, index);
   }
 
+  /// Stores one element of UB on the scalar unit. On a cube core it does nothing.
   template <typename S>
   void SetValue(uint32_t index, S value) const {
     const belay::detail::Address at = AddressAt(index);
     if (!IsUbOnCubeCore(at)) StoreElement(at, index, static_cast<PrimType>(value));
   }
 
+  /// Gives a reference to one element of UB, for the scalar unit.
   PrimType& operator()(uint32_t offset) const {
     using namespace belay::detail;
     const Address at = AddressAt(offset);
@@ -89,40 +92,47 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
     return nowhere = PrimType{};
   }
 
-  /// A host address that may be cast to a pointer. Its low 32 bits are the hardware offset.
+  /// Gives a host address that may be cast to a pointer. Its low 32 bits are the hardware offset.
   uint64_t GetPhyAddr(uint32_t offset = 0) const {
     const belay::detail::Address at = AddressAt(offset);
     if (at.memory != belay::detail::Memory::kGlobal) ExposeToRawPointers(at.memory);
     return reinterpret_cast<uint64_t>(at.host);
   }
 
+  /// Gives the length in elements.
   uint32_t GetSize() const { return uint64_t{address_.dataLen} * 8 / belay::detail::kBitsOf<PrimType>; }
+  /// Sets the length in elements.
   void SetSize(uint32_t size) { address_.dataLen = BytesOf(size); }
-  /// In bytes, as is SetBufferLen.
+  /// Gives the length in bytes.
   uint32_t GetLength() const { return address_.dataLen; }
+  /// Sets the length in bytes.
   void SetBufferLen(uint32_t dataLen) {
     // Production code passes a count of elements here and goes on to use the whole tensor.
     if (address_.belay_buffer_end == 0 && dataLen < address_.dataLen)
       address_.belay_buffer_end = address_.bufferAddr + address_.dataLen;
     address_.dataLen = dataLen;
   }
+  /// Gives the tensor's TPosition, as a number.
   int32_t GetPosition() const { return address_.logicPos; }
 
-  /// The tag belongs to the buffer, so it passes through a queue.
+  /// Attaches a number to the tensor's buffer, so that it passes through a queue.
   void SetUserTag(TTagType tag) { belay::detail::RecordOf(address_.bufferHandle).tag = tag; }
+  /// Gives the number that SetUserTag has attached.
   TTagType GetUserTag() const { return belay::detail::RecordOf(address_.bufferHandle).tag; }
+  /// Gives the handle of the queue's buffer that the tensor lies in.
   TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
 
+  /// Points the tensor at the position, offset and length in `address`.
   void SetAddr(const TBuffAddr& address) { address_ = address; }
 
-  /// `offset` counts elements of `src`.
+  /// Points the tensor into another. `offset` counts elements of `src`.
   template <typename S>
   void SetAddrWithOffset(const LocalTensor<S>& src, uint32_t offset) {
     address_ = src.address_;
     address_.bufferAddr += belay::detail::BytesOf<PrimT<S>>(offset);
   }
 
-  /// `bufferOffset` is in bytes. A tensor with no position yet is in UB.
+  /// Places the tensor on chip. `bufferOffset` is in bytes. A tensor with no position yet is in UB.
   void InitBuffer(uint32_t bufferOffset, uint32_t bufferSize) {
     const auto position = static_cast<TPosition>(address_.logicPos);
     address_ = {BytesOf(bufferSize), bufferOffset, address_.bufferHandle,

@@ -11,19 +11,23 @@ namespace AscendC {
 template <class T>
 class TensorDesc {
  public:
-  /// Where GetDesc puts the extents.
+  /// Says where GetDesc puts the extents.
   void SetShapeAddr(uint64_t* shapePtr) { shape_ = shapePtr; }
 
+  /// Gives the number of the tensor's axes.
   uint64_t GetDim() const { return rank_; }
+  /// Gives the tensor's index in its list.
   uint64_t GetIndex() const { return index_; }
+  /// Gives the tensor's address in global memory.
   T* GetDataPtr() const { return data_; }
 
+  /// Gives the extent of axis `offset`. An axis that the tensor lacks stops the launch.
   uint64_t GetShape(uint32_t offset) const {
     belay::detail::CheckRange("offset", offset, 0, int64_t{rank_} - 1);
     return shape_[offset];
   }
 
-  /// As on the device, its size is in bytes.
+  /// Gives the data as a GlobalTensor. As on the device, its size is in bytes.
   GlobalTensor<T> GetDataObj() const {
     uint64_t bytes = sizeof(T);
     for (uint32_t i = 0; i < rank_; ++i) bytes *= shape_[i];
@@ -47,17 +51,21 @@ class ListTensorDesc {
     Init(data, length, shapeSize);
   }
 
-  /// If both are given, `length` (in bytes) and `shapeSize` (the number of tensors) are checked against the list.
+  /// Starts to read a list. If both are given, `length` (in bytes) and `shapeSize` (the number of tensors) are checked
+  /// against the list.
   BELAY_API void Init(void* data, uint32_t length = kUnchecked, uint32_t shapeSize = kUnchecked) noexcept;
 
+  /// Gives the number of tensors in the list.
   uint32_t GetSize() const { return count_; }
 
+  /// Gives the address of tensor `index`. An index past the list stops the launch.
   template <class T>
   T* GetDataPtr(uint32_t index) const {
     belay::detail::CheckRange("index", index, 0, int64_t{count_} - 1);
     return reinterpret_cast<T*>(words_.GetValue(first_pointer_ + index));
   }
 
+  /// Describes tensor `index`. Give `desc` room for the extents with SetShapeAddr first.
   template <class T>
   void GetDesc(TensorDesc<T>& desc, uint32_t index) const {
     desc.data_ = GetDataPtr<T>(index);

@@ -32,6 +32,7 @@ struct ShapeInfo {
   uint32_t shape[K_MAX_DIM] = {}, originalShape[K_MAX_DIM] = {};
 };
 
+/// Gives the product of the extents.
 inline uint64_t GetShapeSize(const ShapeInfo& shapeInfo) {
   uint64_t elements = 1;
   for (uint8_t i = 0; i < shapeInfo.shapeDim; ++i) elements *= shapeInfo.shape[i];
@@ -48,16 +49,20 @@ struct TensorTrait {
 
   constexpr TensorTrait(const LayoutType& layout = {}) : layout_(layout) {}
 
+  /// These read or replace the layout, and give its shape and its strides.
+  ///@{
   LayoutType& GetLayout() { return layout_; }
   const LayoutType& GetLayout() const { return layout_; }
   void SetLayout(const LayoutType& layout) { layout_ = layout; }
   decltype(auto) GetShape() const { return layout_.GetShape(); }
   decltype(auto) GetStride() const { return layout_.GetStride(); }
+  ///@}
 
  private:
   LayoutType layout_;
 };
 
+/// Makes the trait of a tensor with this element type, position and layout.
 template <typename T, TPosition pos, typename LayoutType>
 constexpr TensorTrait<T, pos, LayoutType> MakeTensorTrait(const LayoutType& layout) {
   return {layout};
@@ -74,8 +79,11 @@ inline constexpr bool is_tensorTrait_v = is_tensorTrait<T>::value;
 template <typename T>
 class BaseTensorTraitTensor {
  public:
+  /// These attach a shape to the tensor, and read it. Some high-level routines take their shape from it.
+  ///@{
   void SetShapeInfo(const ShapeInfo& shapeInfo) { shapeInfo_ = shapeInfo; }
   ShapeInfo GetShapeInfo() const { return shapeInfo_; }
+  ///@}
 
   ShapeInfo shapeInfo_;
 };
@@ -85,12 +93,15 @@ class BaseTensorTraitTensor<TensorTrait<T, pos, LayoutType>> {
   using Trait = TensorTrait<T, pos, LayoutType>;
 
  public:
+  /// For a tensor of a TensorTrait, these read or replace the trait, and give its layout, its shape and its strides.
+  ///@{
   Trait& GetTensorTrait() { return trait_; }
   const Trait& GetTensorTrait() const { return trait_; }
   void SetTensorTrait(const Trait& trait) { trait_ = trait; }
   decltype(auto) GetLayout() const { return trait_.GetLayout(); }
   decltype(auto) GetShape() const { return trait_.GetShape(); }
   decltype(auto) GetStride() const { return trait_.GetStride(); }
+  ///@}
 
  private:
   Trait trait_;

@@ -147,12 +147,13 @@ struct CopyAtom : CopyAtom<CopyTraits<Traits>> {};
 
 template <typename... Args>
 struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
-  /// Takes FixpipeParams or Img2ColParams.
+  /// Gives the same atom, with FixpipeParams or Img2ColParams.
   template <typename Parameters>
   constexpr auto with(const Parameters& given) const {
     return CopyAtom<typename CopyTraits<Args...>::template With<Parameters>>{{given}};
   }
 
+  /// Copies what both tensors hold, as the free function Copy does.
   template <typename... Operands>
   void Call(const Operands&... operands) const {
     using Operation = typename CopyTraits<Args...>::Operation;
@@ -206,6 +207,7 @@ struct CopyAtom<CopyTraits<Args...>> : CopyTraits<Args...> {
   }
 };
 
+/// Makes the atom that Copy takes, for one path such as CopyGM2L1.
 template <typename Operation, typename Trait>
 constexpr CopyAtom<CopyTraits<Operation, Trait>> MakeCopy(const Operation& /*copyOperation*/,
                                                           const Trait& /*copyTrait*/) {
@@ -217,7 +219,8 @@ constexpr CopyAtom<CopyTraits<Operation>> MakeCopy(const Operation& /*copyOperat
   return {};
 }
 
-/// From L0C it may take a quantisation word for all columns, or a tensor in L1 with one for each.
+/// Copies the elements that both tensors have, along the atom's path. From L0C it may take a quantisation word for all
+/// columns, or a tensor in L1 with one for each.
 template <typename AtomType, typename DstTensor, typename SrcTensor, typename... QuantParam>
 void Copy(const CopyAtom<AtomType>& atomCopy, const DstTensor& dst, const SrcTensor& src, const QuantParam&... quant) {
   atomCopy.Call(dst, src, quant...);

@@ -59,6 +59,7 @@ constexpr auto CompactStride(const Shape& shape) {
 
 namespace AscendC::Te {
 
+/// Gives the offset of a coordinate, in elements.
 template <typename CoordType, typename ShapeType, typename StrideType>
 constexpr int64_t Crd2Idx(const CoordType& coord, const ShapeType& shape, const StrideType& stride) {
   using namespace belay::detail;
@@ -72,9 +73,11 @@ struct Layout {
 
   constexpr Layout(const T& shape = {}, const U& stride = {}) : parts_(shape, stride) {}
 
+  /// Gives the layout itself.
   constexpr const Layout& layout() const { return *this; }
 
-  // Indices go down one level each. Of Get's, the first chooses between the shape and the stride.
+  /// Gives a part of the layout. The first index chooses the shape (0) or the strides (1), and each further one goes
+  /// down a level.
   template <size_t... I>
   constexpr decltype(auto) Get() {
     return belay::detail::te::Descend<I...>(parts_);
@@ -83,6 +86,7 @@ struct Layout {
   constexpr decltype(auto) Get() const {
     return belay::detail::te::Descend<I...>(parts_);
   }
+  /// Gives the shape or a part of it. Each index goes down one level.
   template <size_t... I>
   constexpr decltype(auto) Shape() {
     return Get<0, I...>();
@@ -91,6 +95,7 @@ struct Layout {
   constexpr decltype(auto) Shape() const {
     return Get<0, I...>();
   }
+  /// Gives the strides or a part of them. Each index goes down one level.
   template <size_t... I>
   constexpr decltype(auto) Stride() {
     return Get<1, I...>();
@@ -107,28 +112,33 @@ struct Layout {
   constexpr decltype(auto) name() const { \
     return Name<I...>();                  \
   }
+  /// These are Get, Shape, Stride, Size and Capacity, as asc::te spells them.
+  ///@{
   BELAY_SPELLING(get, Get)
   BELAY_SPELLING(shape, Shape)
   BELAY_SPELLING(stride, Stride)
   BELAY_SPELLING(size, Size)
   BELAY_SPELLING(capacity, Capacity)
+  ///@}
 #undef BELAY_SPELLING
 
+  /// Gives the offset of a coordinate, in elements.
   template <typename CoordType>
   constexpr int64_t operator()(const CoordType& coord) const {
     return Crd2Idx(coord, Shape(), Stride());
   }
 
-  // Indices pick modes of the top level.
+  /// Gives the number of modes. Indices pick modes of the top level.
   template <size_t... I>
   constexpr auto Rank() const {
     return Std::Int<std::tuple_size_v<decltype(belay::detail::te::AsTuple(belay::detail::te::Pick<I...>(Shape())))>>{};
   }
+  /// Gives the product of the extents. Indices pick modes of the top level.
   template <size_t... I>
   constexpr auto Size() const {
     return belay::detail::te::Volume(belay::detail::te::Pick<I...>(Shape()));
   }
-  /// The most that one mode's extent and stride span.
+  /// Gives the most that one mode's extent and stride span.
   template <size_t... I>
   constexpr auto Capacity() const {
     using namespace belay::detail;
@@ -149,6 +159,7 @@ constexpr int64_t Crd2Idx(const CoordType& coord, const Layout<Parts...>& layout
   return layout(coord);
 }
 
+/// Makes a layout from a shape and its strides. Without strides, the layout has no gaps.
 template <typename T, typename U>
 constexpr Layout<T, U> MakeLayout(const T& shape, const U& stride) {
   return {shape, stride};
@@ -159,11 +170,13 @@ constexpr auto MakeLayout(const T& shape) {
   return Te::MakeLayout(shape, belay::detail::te::CompactStride(shape));
 }
 
+/// Makes a layout that also carries a pattern, such as NZLayoutPtn, and a trait.
 template <typename LayoutPattern, typename TraitType, typename ShapeType, typename StrideType>
 constexpr auto MakePatternLayout(const ShapeType& shape, const StrideType& stride) {
   return Layout<ShapeType, StrideType, Std::tuple<LayoutPattern, TraitType>>(shape, stride);
 }
 
+/// Gives a part of a tuple or of a layout. Each index goes down one level.
 template <size_t... Is, typename... Modes>
 constexpr auto Get(const Std::tuple<Modes...>& modes) {
   return belay::detail::te::Descend<Is...>(modes);
@@ -175,32 +188,38 @@ constexpr auto Get(const Layout<Parts...>& layout) {
   return Te::MakeLayout(AsTuple(layout.template Shape<Is...>()), AsTuple(layout.template Stride<Is...>()));
 }
 
+/// Gives the shape, or those modes of its top level that the indices pick.
 template <size_t... Is, typename... Parts>
 constexpr auto GetShape(const Layout<Parts...>& layout) {
   return belay::detail::te::Pick<Is...>(layout.Shape());
 }
 
+/// Gives the strides, or those modes of their top level that the indices pick.
 template <size_t... Is, typename... Parts>
 constexpr auto GetStride(const Layout<Parts...>& layout) {
   return belay::detail::te::Pick<Is...>(layout.Stride());
 }
 
+/// Gives the layout of the modes that the indices pick.
 template <size_t... Is, typename... Parts>
 constexpr auto Select(const Layout<Parts...>& layout) {
   using belay::detail::te::AsTuple;
   return Te::MakeLayout(AsTuple(GetShape<Is...>(layout)), AsTuple(GetStride<Is...>(layout)));
 }
 
+/// Gives the number of modes.
 template <size_t... Is, typename... Parts>
 constexpr auto Rank(const Layout<Parts...>& layout) {
   return layout.template Rank<Is...>();
 }
 
+/// Gives the product of the extents, of all modes or of those that the indices pick.
 template <size_t... Is, typename... Parts>
 constexpr auto Size(const Layout<Parts...>& layout) {
   return layout.template Size<Is...>();
 }
 
+/// Gives the most elements that one mode's extent and stride span.
 template <size_t... Is, typename... Parts>
 constexpr auto Capacity(const Layout<Parts...>& layout) {
   return layout.template Capacity<Is...>();
@@ -232,12 +251,13 @@ constexpr uint32_t GetTotalColumnShape(const Layout<Parts...>& layout) {
   return belay::detail::te::ValueOf(layout.template Size<1>());
 }
 
-/// One more than the highest offset.
+/// Gives one more than the highest offset.
 template <size_t... Is, typename... Parts>
 constexpr int64_t Coshape(const Layout<Parts...>& layout) {
   return belay::detail::te::LastOffset(GetShape<Is...>(layout), GetStride<Is...>(layout)) + 1;
 }
 
+/// Gives one more than the highest offset, as Coshape does.
 template <size_t... Is, typename... Parts>
 constexpr int64_t Cosize(const Layout<Parts...>& layout) {
   return Coshape<Is...>(layout);

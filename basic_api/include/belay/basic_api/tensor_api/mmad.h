@@ -50,9 +50,10 @@ struct MmadAtom : MmadAtom<MmadTraits<Traits>> {};
 
 template <typename Operation, typename Trait, typename Parameters>
 struct MmadAtom<MmadTraits<Operation, Trait, Parameters>> {
+  /// Gives the same atom, with the size of the product and its flags.
   constexpr MmadAtom<MmadTraits<Operation, Trait, MmadParams>> with(const MmadParams& given) const { return {given}; }
 
-  /// With a bias, the sums start from it whatever the parameters say.
+  /// Multiplies, as the free function Mmad does. With a bias, the sums start from it whatever the parameters say.
   template <typename Dst, typename Fm, typename Filter, typename... Bias>
   void Call(const Dst& dst, const Fm& fm, const Filter& filter, const Bias&... bias) const {
     using namespace belay::detail;
@@ -84,12 +85,14 @@ struct MmadAtom<MmadTraits<Operation, Trait, Parameters>> {
   Parameters parameters = {};
 };
 
+/// Makes the atom that Mmad takes. Its member `with` adds the MmadParams.
 template <typename Operation, typename Trait = MmadTraitDefault>
 constexpr MmadAtom<MmadTraits<Operation, Trait>> MakeMmad(const Operation& /*mmadOperation*/,
                                                           const Trait& /*mmadTrait*/ = {}) {
   return {};
 }
 
+/// Multiplies `fm` in L0A by `filter` in L0B into `dst` in L0C. With a bias, the sums start from it.
 template <typename AtomType, typename DstTensor, typename FmTensor, typename FilterTensor, typename... BiasTensor>
 void Mmad(const MmadAtom<AtomType>& atomMmad, const DstTensor& dst, const FmTensor& fm, const FilterTensor& filter,
           const BiasTensor&... bias) {

@@ -19,6 +19,7 @@ using AscendC::Coord, AscendC::MakeCoord, AscendC::MakeShape, AscendC::MakeStrid
 template <typename... Extents>
 using Tile = Std::tuple<Extents...>;
 
+/// Makes a tile from its extents.
 template <typename... Extents>
 constexpr Tile<Extents...> MakeTile(const Extents&... extents) {
   return {extents...};

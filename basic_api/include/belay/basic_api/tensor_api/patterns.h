@@ -135,8 +135,8 @@ struct LayoutTrait {
 template <typename T = uint16_t, size_t C0 = belay::detail::te::kFractalColumnsOf<T>>
 struct LayoutTraitDefault : LayoutTrait<T, Std::Int<C0>> {};
 
-/// Takes rows and columns, after a count of matrices if there are several; or the extents of a feature map.
-/// `TraitType` gives C0: as a constant, as its C0_ELEMENT, or as an element type.
+/// Makes the layout of a pattern. It takes rows and columns, after a count of matrices if there are several, or the
+/// extents of a feature map. `TraitType` gives C0: as a constant, as its C0_ELEMENT, or as an element type.
 template <typename LayoutPattern,
           typename TraitType = Std::Int<belay::detail::te::HoldsScales(LayoutPattern::kPattern) ? 2 : 16>,
           typename... Args>
@@ -219,6 +219,7 @@ inline constexpr bool IsSatisfiedPtnFormatV =
 /// MakeFrameLayout as a type.
 template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>>
 struct FrameLayoutFormat {
+  /// Makes the layout of this pattern for these extents.
   template <typename... Extents>
   constexpr auto operator()(const Extents&... extents) const {
     return MakeFrameLayout<LayoutPattern, TraitType>(extents...);

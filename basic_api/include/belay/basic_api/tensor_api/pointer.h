@@ -44,9 +44,13 @@ class HardwareMemPtr {
 
   constexpr HardwareMemPtr(Pointer pointer = nullptr) : pointer_(pointer) {}
 
+  /// Both give the plain pointer.
+  ///@{
   constexpr Pointer Get() const { return pointer_; }
   constexpr Pointer get() const { return pointer_; }
+  ///@}
   constexpr reference operator*() const { return *pointer_; }
+  /// Gives element `index`.
   constexpr reference operator[](int64_t index) const { return pointer_[index]; }
   /// Counts elements, of which a byte holds two if they have four bits.
   HardwareMemPtr operator+(int64_t elements) const {
@@ -60,7 +64,7 @@ class HardwareMemPtr {
   Pointer pointer_;
 };
 
-/// `addr` is an address in global memory, or else an offset in bytes.
+/// Makes a pointer that knows its memory. `addr` is an address in global memory, or else an offset in bytes.
 template <typename PtrPattern, typename DataType, typename Addr, std::enable_if_t<std::is_integral_v<Addr>, int> = 0>
 HardwareMemPtr<PtrPattern, DataType*> MakeMemPtr(Addr addr) {
   using namespace belay::detail;
@@ -88,12 +92,16 @@ struct ViewEngine {
   using valueType = typename Iterator::valueType;
 
   constexpr ViewEngine(Iterator storage = {}) : storage_(storage) {}
+  /// Both give the pointer to the first element.
+  ///@{
   constexpr const Iterator& Begin() const { return storage_; }
   constexpr Iterator& Begin() { return storage_; }
   constexpr const Iterator& begin() const { return storage_; }
+  ///@}
 
   /// The tensor's CacheMode, as the number that the C API's copies take.
   constexpr uint8_t GetCacheMode() const { return cache_mode_; }
+  /// Sets that number. It is a hint for the L2 cache, and changes no result.
   constexpr void SetCacheMode(uint8_t mode) { cache_mode_ = mode; }
 
  private:

@@ -79,7 +79,7 @@ struct GlobalTensor;
 template <typename Attribute>
 struct LocalTensor;
 
-/// Takes a layout, or a shape and perhaps its strides.
+/// Makes a tensor from a pointer and a layout, or a shape and perhaps its strides.
 template <typename Iterator, typename... Args>
 constexpr auto MakeTensor(const Iterator& iter, const Args&... args) {
   if constexpr ((IsLayoutV<Args> && ...)) {
@@ -106,6 +106,9 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   constexpr BaseTensor() {}
   constexpr BaseTensor(const EngineType& engine, const LayoutType& layout) : engine_(engine), layout_(layout) {}
 
+  /// These give the tensor itself, its engine, the pointer to its data, its layout, and what the layout's calls of the
+  /// same names give.
+  ///@{
   constexpr const BaseTensor& Tensor() const { return *this; }
   constexpr const EngineType& Engine() const { return engine_; }
   constexpr EngineType& Engine() { return engine_; }
@@ -116,6 +119,7 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   constexpr decltype(auto) Stride() const { return layout_.Stride(); }
   constexpr auto Size() const { return layout_.Size(); }
   constexpr auto Capacity() const { return layout_.Capacity(); }
+  ///@}
 
   // The same, as asc::te spells them.
   using engine_type = EngineType;
@@ -123,6 +127,8 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   using element_type = elementType;
   using value_type = valueType;
   using data_type = valueType;
+  /// These are the members of the same names in capitals, as asc::te spells them.
+  ///@{
   constexpr const BaseTensor& tensor() const { return *this; }
   constexpr const EngineType& engine() const { return engine_; }
   constexpr const iterator& data() const { return Data(); }
@@ -135,14 +141,15 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
   constexpr auto slice(const CoordType& coord, const Info& info) const {
     return Slice(coord, info);
   }
+  ///@}
 
-  /// An element, in global memory or UB.
+  /// Gives an element, in global memory or UB.
   template <typename CoordType>
   constexpr reference operator[](const CoordType& coord) const {
     return Data()[layout_(coord)];
   }
 
-  /// The rest of the tensor, from a coordinate on.
+  /// Gives the rest of the tensor, from a coordinate on.
   template <typename CoordType>
   constexpr auto operator()(const CoordType& coord) const {
     return Slice(coord, Shape());
@@ -152,7 +159,8 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
     return (*this)(MakeCoord(first, second, more...));
   }
 
-  /// `info` is a shape or a layout. The slice ends where the tensor does, if that is sooner.
+  /// Gives the part of the tensor that starts at `coord`. `info` is a shape or a layout. The slice ends where the
+  /// tensor does, if that is sooner.
   template <typename CoordType, typename Info>
   constexpr auto Slice(const CoordType& coord, const Info& info) const {
     using namespace belay::detail::te;
@@ -163,7 +171,7 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
     }
   }
 
-  /// Another tensor with this one's cache hint.
+  /// Makes another tensor with this one's cache hint.
   template <typename OtherLayout>
   constexpr auto View(const iterator& start, const OtherLayout& layout) const {
     auto other = Te::MakeTensor(start, layout);
@@ -179,11 +187,14 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
 template <typename Attribute>
 struct GlobalTensor : BaseTensor<Attribute> {
   using BaseTensor<Attribute>::BaseTensor;
+  /// These set and read a hint for the L2 cache, which changes no result.
+  ///@{
   constexpr void SetL2CacheHint(CacheMode mode) { this->Engine().SetCacheMode(static_cast<uint8_t>(mode)); }
   constexpr void set_l2_cache_hint(asc::te::cache_mode mode) { SetL2CacheHint(static_cast<CacheMode>(mode)); }
   constexpr asc::te::cache_mode get_cache_mode() const {
     return static_cast<asc::te::cache_mode>(this->Engine().GetCacheMode());
   }
+  ///@}
 };
 
 template <typename Attribute>
@@ -196,6 +207,8 @@ inline constexpr bool IsAttrTensorV = false;
 template <typename T>
 inline constexpr bool IsAttrTensorV<T, std::void_t<typename Std::remove_cvref_t<T>::engineType>> = true;
 
+/// Gives the part of a tensor that starts at `coord`, and has the shape or the layout `info`. It ends where the tensor
+/// does, if that is sooner.
 template <typename Attribute, typename CoordType, typename Info>
 constexpr auto Slice(const BaseTensor<Attribute>& tensor, const CoordType& coord, const Info& info) {
   return tensor.Slice(coord, info);

@@ -75,6 +75,7 @@ U Cast(T valueIn) {
   return RoundTo<U>(valueIn, RoundingOf(static_cast<CastMode>(roundMode)));
 }
 
+/// Is the older name of Cast for one float.
 template <typename T, typename U, RoundMode roundMode>
 U ScalarCast(T valueIn) {
   return Cast<T, U, roundMode>(valueIn);
@@ -87,8 +88,10 @@ template <typename T, typename U = float,
 U Cast(T bVal) {
   return static_cast<float>(bVal);
 }
+/// Rounds a float to bfloat16_t, with ties to even.
 inline bfloat16_t ToBfloat16(const float& fVal) { return Cast(fVal); }
 
+/// Converts a bfloat16_t or a small float to float, exactly.
 template <typename T>
 constexpr float ToFloat(const T& bVal) {
   return static_cast<float>(bVal);

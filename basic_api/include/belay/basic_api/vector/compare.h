@@ -57,7 +57,8 @@ Lanes ComparedLanes(MaskArgument mask, uint32_t repeats) {
 
 namespace AscendC {
 
-/// On dav-2201 `count` is rounded down to whole repeats of 256 bytes, and int32_t takes only CMPMODE::EQ.
+/// Compares two tensors, and stores a bit for each element. On dav-2201 `count` is rounded down to whole repeats of 256
+/// bytes, and int32_t takes only CMPMODE::EQ.
 template <typename T, typename U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              uint32_t count) {
@@ -74,7 +75,10 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
                   ComparedLanes<T, isSetMask>(mask, repeatTime));
 }
 
+/// Compares each element with the scalar. On dav-2201 `count` is rounded down to whole repeats of 256 bytes, and the
+/// checker warns if that drops elements.
 BELAY_SCALAR_COMPARISON(Compares)
+/// Is the older name of Compares.
 BELAY_SCALAR_COMPARISON(CompareScalar)
 
 /// Compares one repeat into the compare register, for Select or GetCmpMask.

@@ -81,11 +81,14 @@ void IssueDequantize(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTen
 
 namespace AscendC {
 
+/// Computes max(src0 + src1, 0), and converts it to the narrower type of dst.
 BELAY_NARROWING_CALL(AddReluCast, kAddRelu)
+/// Computes max(src0 - src1, 0), and converts it to the narrower type of dst.
 BELAY_NARROWING_CALL(SubReluCast, kSubRelu)
+/// Computes src0 * src1, and converts it to the narrower type of dst.
 BELAY_NARROWING_CALL(MulCast, kMul)
 
-/// dst = max((src0 + src1) * scale, 0), with the scale given to SetDeqScale.
+/// Computes dst = max((src0 + src1) * scale, 0), with the scale given to SetDeqScale.
 BELAY_NARROWING_CALL(AddDeqRelu, kAddDequantRelu)
 
 template <bool isSetMask, typename Mask, belay::detail::IfMask<Mask> = true>
@@ -94,7 +97,11 @@ void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, 
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams);
 }
 
+/// Scales and converts the source as SetDeqScale has said. From int16_t, each block of src fills the upper 16 bytes of
+/// a block of dst with `halfBlock`, or else the lower. The checker warns of a `signMode` that contradicts the type of
+/// dst.
 BELAY_DEQUANTIZING_CALL(CastDequant)
+/// Is the older name of CastDequant.
 BELAY_DEQUANTIZING_CALL(CastDeq)
 
 inline constexpr uint8_t VDEQ_TENSOR_SIZE = belay::detail::VectorDequantize::kBlockLanes;
@@ -113,7 +120,7 @@ struct VdeqInfo {
   bool vdeqSignMode[VDEQ_TENSOR_SIZE] = {};
 };
 
-/// For conversions from int32_t to half.
+/// Sets the scale for conversions from int32_t to half.
 inline void SetDeqScale(half scale) { belay::detail::SetHalfScale(scale); }
 
 /// For CastDequant without `isVecDeq`. Only 10 bits of the scale's fraction and 9 bits of the offset count.

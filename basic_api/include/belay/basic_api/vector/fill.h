@@ -19,6 +19,8 @@ void FillDensely(const AscendC::LocalTensor<T>& dst, Scalar value, int64_t count
 
 namespace AscendC {
 
+/// Stores `scalarValue` in the first `count` elements, or in the lanes that `mask` selects. Strides count 32-byte
+/// blocks.
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, const int32_t& count) {
   using namespace belay::detail;
@@ -38,7 +40,7 @@ void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, Mask mask, uint8
                    LowerMask<isSetMask>(mask, repeatTime, MaskedLanesOf<T>())});
 }
 
-/// dst[i] = firstValue + i
+/// Stores dst[i] = firstValue + i, rounded once.
 template <typename T>
 void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count) {
   using namespace belay::detail;

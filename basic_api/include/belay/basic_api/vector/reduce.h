@@ -62,7 +62,7 @@ void IssueReduce(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<
 
 namespace AscendC {
 
-/// One result for each repeat. `dstRepStride` counts results, and the source strides count blocks.
+/// Stores one result for each repeat. `dstRepStride` counts results, and the source strides count blocks.
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
           belay::detail::IfMask<Mask> = true>
 void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
@@ -73,7 +73,7 @@ void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mas
                                                            {dstRepStride, srcBlkStride, srcRepStride}, order);
 }
 
-/// One result for each block that has an active lane. `dstRepStride` is in units of eight elements.
+/// Stores one result for each block that has an active lane. `dstRepStride` is in units of eight elements.
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
           belay::detail::IfMask<Mask> = true>
 void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
@@ -83,7 +83,7 @@ void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask 
                                                           {dstRepStride, srcBlkStride, srcRepStride});
 }
 
-/// One sum for each pair of lanes that has an active one. `dstRepStride` is in units of 128 bytes.
+/// Stores one sum for each pair of lanes that has an active one. `dstRepStride` is in units of 128 bytes.
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true, typename Mask,
           belay::detail::IfMask<Mask> = true>
 void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
@@ -160,7 +160,7 @@ void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t
                                                    srcRepStride);
 }
 
-/// A repeat has one result, so the block stride of dst has no effect.
+/// Stores the sum of each repeat. A repeat has one result, so the block stride of dst has no effect.
 template <typename T, bool isSetMask = true>
 void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
                      int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride, int32_t srcRepStride) {
@@ -224,6 +224,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
             LowerMask<true>(mask, repeatTime, LanesOfTypes<T>()), srcRepStride, false);
 }
 
+/// Gives the result of the last ReduceSum that took a count, once the vector unit has finished.
 template <typename T>
 T GetReduceRepeatSumSpr() {
   using namespace belay::detail;
@@ -231,7 +232,7 @@ T GetReduceRepeatSumSpr() {
   return Scalar{ReadVectorResults().sum}.As<T>();
 }
 
-/// The extreme over all repeats of the last ReduceRepeat, and the bits of its index.
+/// Gives the extreme over all repeats of the last ReduceRepeat, and the bits of its index.
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T& maxMinValue, T& maxMinIndex) {
   using namespace belay::detail;
@@ -248,6 +249,7 @@ void GetReduceRepeatMaxMinSpr(T& /*maxMinValue*/) {
                 "GetReduceRepeatMaxMinSpr needs both a value and an index on " BELAY_ARCH_NAME);
 }
 
+/// Is the older name of GetReduceRepeatSumSpr.
 template <typename T>
 T GetAccVal() {
   return GetReduceRepeatSumSpr<T>();
@@ -256,6 +258,7 @@ T GetAccVal() {
 /// The bits of the sum.
 inline int64_t GetAccVal() { return static_cast<int64_t>(belay::detail::ReadVectorResults().sum); }
 
+/// Is the older name of GetReduceRepeatMaxMinSpr.
 template <typename T, typename... Index>
 void GetReduceMaxMinCount(T& maxMinValue, Index&... maxMinIndex) {
   GetReduceRepeatMaxMinSpr<T>(maxMinValue, maxMinIndex...);

@@ -48,28 +48,34 @@ inline void WriteControlField(uint64_t field, uint64_t bits) {
 
 namespace AscendC {
 
+/// Turns one kind of saturation on or off, for this core's later vector calls.
 template <SaturationMode mode>
 void SetSaturationFlag(bool enableSat) {
   belay::detail::SaturationFlag<mode>() = enableSat;
 }
 
+/// Says whether that kind of saturation is on.
 template <SaturationMode mode>
 bool GetSaturationFlag() {
   return belay::detail::SaturationFlag<mode>();
 }
 
+/// Writes the bits of the control register from `startBit` to `endBit`. The checker warns of a kernel that leaves a bit
+/// of saturation changed.
 template <int8_t startBit, int8_t endBit>
 void SetCtrlSpr(int64_t value) {
   using namespace belay::detail;
   WriteControlField(ControlField<startBit, endBit>(), static_cast<uint64_t>(value) << startBit);
 }
 
+/// Reads the bits of the control register from `startBit` to `endBit`.
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr() {
   using namespace belay::detail;
   return static_cast<int64_t>((ReadControl() & ControlField<startBit, endBit>()) >> startBit);
 }
 
+/// Gives those bits their documented defaults.
 template <int8_t startBit, int8_t endBit>
 void ResetCtrlSpr() {
   using namespace belay::detail;

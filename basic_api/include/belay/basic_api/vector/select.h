@@ -48,6 +48,8 @@ void IssueSelect(const AscendC::LocalTensor<T>& dst, const Selector& selector, c
 
 namespace AscendC {
 
+/// Takes each element from src0 where its bit of `selMask` is set, and from src1 elsewhere. On dav-2201 every mode but
+/// VSEL_CMPMASK_SPR overwrites UB at 184 KiB.
 template <typename T, typename U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE selMode, uint32_t count) {

@@ -62,6 +62,7 @@ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   Issue(GroupSort{ScoreType<T>(), AddressOf(dst), AddressOf(src0), AddressOf(src1), static_cast<uint32_t>(repeatTime)});
 }
 
+/// Merges up to four sorted lists of records into one, in descending order.
 template <typename T>
 void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& params) {
   using namespace belay::detail;
@@ -76,7 +77,7 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgS
                   &CurrentCore().vector.results});
 }
 
-/// The records that the last MrgSort took from each list.
+/// Gives the records that the last MrgSort took from each list.
 inline void GetMrgSortResult(uint16_t& mrgSortList1, uint16_t& mrgSortList2, uint16_t& mrgSortList3,
                              uint16_t& mrgSortList4) {
   const uint16_t* merged = belay::detail::ReadVectorResults().merged;
@@ -98,7 +99,7 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const
   for (uint32_t list = 0; list < kMergeWays; ++list) sortedNum[list] = merged[list];
 }
 
-/// This chip sorts scores as they are, so `concat` just becomes another name for `src`.
+/// Prepares scores for Sort. These chips sort scores as they are, so `concat` just becomes another name for `src`.
 template <typename T>
 void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const LocalTensor<T>& /*tmp*/, int32_t /*repeatTime*/) {
   concat = src;
@@ -122,12 +123,13 @@ void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstInd
   SplitRecords(ScoreType<T>(), AddressOf(dstValue), AddressOf(dstIndex), AddressOf(sorted), repeatTime);
 }
 
-/// The elements of T that `elemCount` records take.
+/// Gives the elements of T that `elemCount` records take.
 template <typename T>
 constexpr uint32_t GetSortLen(uint32_t elemCount) {
   return elemCount * (8 * belay::detail::kSortRecordBytes / BitsOf(belay::detail::ScoreType<T>()));
 }
 
+/// Gives the offset, in elements of T, of record number `elemOffset`.
 template <typename T>
 constexpr uint32_t GetSortOffset(uint32_t elemOffset) {
   return GetSortLen<T>(elemOffset);

@@ -97,7 +97,7 @@ void IssueBlockTranspose(const Block* dst, const Block* src, const AscendC::Tran
 
 namespace AscendC {
 
-/// A 16 by 16 matrix. `dst` may be `src`.
+/// Transposes a 16 by 16 matrix. `dst` may be `src`.
 template <typename T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
   using namespace belay::detail;
@@ -141,7 +141,7 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t
   IssueBlockTranspose<T>(lists[0], lists[1], nchwconvParams);
 }
 
-/// Undocumented, but production kernels call it.
+/// Is TransDataTo5HD. It is undocumented, but production kernels call it.
 template <typename T>
 void TransDataTo5HDImpl(T* const dstList[16], T* const srcList[16], const TransDataTo5HDParams& nchwconvParams) {
   belay::detail::IssueBlockTranspose<T>(dstList, srcList, nchwconvParams);

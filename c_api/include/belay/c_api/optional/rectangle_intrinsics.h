@@ -23,8 +23,12 @@
     belay_load_scales(to, dst, BELAY_AT(src), {y_start, x_start, y_step, x_step, src_stride, dst_stride});          \
   }
 
+/// These load a rectangle of fractals from L1 into L0A (ca) or L0B (cb). The `_s4` forms take 4-bit elements, and the
+/// `_mx` forms load the scales.
+///@{
 BELAY_OPERAND_INTRINSICS(load_cbuf_to_ca, BELAY_L0A)
 BELAY_OPERAND_INTRINSICS(load_cbuf_to_cb, BELAY_L0B)
+///@}
 
 #undef BELAY_RECTANGLE_INTRINSIC
 #undef BELAY_OPERAND_INTRINSICS

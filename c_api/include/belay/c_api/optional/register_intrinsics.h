@@ -16,6 +16,7 @@ inline constexpr belay::detail::PostUpdate POST_UPDATE;
 inline constexpr belay::detail::MergeMode<0> MODE_ZEROING;
 inline constexpr belay::detail::MergeMode<BELAY_REG_MERGES> MODE_MERGING;
 
+/// Orders a vector function's accesses to UB, as LocalMemBar does.
 inline void mem_bar(MEM_TYPE type) { belay_reg_barrier(type >> 4, type & 15); }
 
 #define BELAY_MASK_INTRINSICS(bits)                                                                                \
@@ -24,9 +25,13 @@ inline void mem_bar(MEM_TYPE type) { belay_reg_barrier(type >> 4, type & 15); }
   inline vector_bool plt_b##bits(uint32_t& count, belay::detail::PostUpdate) {                                     \
     return belay_mask_of_remaining(bits / 8, &count);                                                              \
   }
+/// These make a mask for lanes of 8, 16 or 32 bits. pset and pge take a pattern. plt activates the first `count` lanes,
+/// and takes a register's worth from `count`.
+///@{
 BELAY_MASK_INTRINSICS(8)
 BELAY_MASK_INTRINSICS(16)
 BELAY_MASK_INTRINSICS(32)
+///@}
 #undef BELAY_MASK_INTRINSICS
 
 #define BELAY_FILL_INTRINSIC(Vector, T)                                                                          \
@@ -35,6 +40,7 @@ BELAY_MASK_INTRINSICS(32)
     const std::enable_if_t<sizeof(Value) != 0, T> scalar(value);                                                 \
     belay_reg_compute({BELAY_REG_MOVE, BELAY_##T, kFlags | BELAY_REG_SCALAR, 0}, &dst, nullptr, &scalar, &mask); \
   }
+/// Stores `value` in the active lanes.
 BELAY_VECTOR_TYPES(BELAY_FILL_INTRINSIC)
 #undef BELAY_FILL_INTRINSIC
 

@@ -12,7 +12,7 @@
 using float16_t = half;
 using float32_t = float;
 
-/// The address in a tile of a library such as PTO, whose tiles hold offsets on chip.
+/// Gives the address in a tile of a library such as PTO, whose tiles hold offsets on chip.
 template <typename T>
 T* __cce_get_tile_ptr(T* tile) {
   const auto offset = reinterpret_cast<uintptr_t>(tile);
@@ -25,11 +25,16 @@ inline uint64_t __cce_get_tile_ptr(uint64_t offset) { return offset; }
   Result name(float value) {                                                         \
     return belay::detail::RoundTo<Result>(value, belay::detail::Rounding::rounding); \
   }
+/// Converts a float to half, and rounds to odd.
 BELAY_SCALAR_CONVERSION(conv_f322f16o, half, kOdd)
+/// These convert a float to int32_t. They round to nearest with ties to even (r), to nearest with ties away from zero
+/// (a), down (f) and up (c).
+///@{
 BELAY_SCALAR_CONVERSION(conv_f322s32r, int32_t, kNearestEven)
 BELAY_SCALAR_CONVERSION(conv_f322s32a, int32_t, kNearestAway)
 BELAY_SCALAR_CONVERSION(conv_f322s32f, int32_t, kFloor)
 BELAY_SCALAR_CONVERSION(conv_f322s32c, int32_t, kCeil)
+///@}
 #undef BELAY_SCALAR_CONVERSION
 
 /// Loads from global memory past the data cache, `offset` bytes after `at`.
@@ -59,6 +64,7 @@ enum atomic_op_t : uint8_t { ATOMIC_SUM };
 inline void set_st_atomic_cfg(atomic_type_t type, atomic_op_t op) {
   belay::detail::CurrentCore().written.store_atomic_config = type | op << 3;
 }
+/// Reads back what set_st_atomic_cfg has set: the type in bits 0 to 2, and the operation above it.
 inline int64_t get_st_atomic_cfg() {
   return static_cast<int64_t>(belay::detail::CurrentCore().written.store_atomic_config);
 }
@@ -73,16 +79,22 @@ void st_atomic(BELAY_LIKE(T) value, T* at) {
   ApplyAtomically(ScalarAtomicOp::kAdd, kDataTypeOf<T>, at, Scalar::Of(value).bits);
 }
 
+/// Gives this core's index among the launch's cores of its kind.
 inline int64_t get_coreid() { return static_cast<int64_t>(belay_read(BELAY_READ_CORE)); }
+/// Gives the host's time in cycles of the system counter, which says nothing about time on the device.
 inline int64_t get_sys_cnt() { return static_cast<int64_t>(belay_read(BELAY_READ_CYCLES)); }
-/// The version of the core is in bits 32 to 43.
+/// Gives the version of the core, in bits 32 to 43.
 inline int64_t get_arch_ver() { return static_cast<int64_t>(belay_read(BELAY_READ_VERSION) << 32); }
+/// Gives the host address of the calling code.
 __attribute__((noinline)) inline int64_t get_pc() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 
-// Prefetching changes no result, and here it is finished at once.
+/// These prefetch instructions and data. That changes no result, and here it is finished at once.
+///@{
 inline void icache_preload(int64_t /*length*/) {}
 inline void preload(const void* /*at*/, int64_t /*length*/) {}
 inline void dc_preload(const void* /*at*/, int64_t /*offset*/) {}
+///@}
+/// Gives 0, which says that no prefetch is under way.
 inline int64_t get_icache_prl_st() { return 0; }
 
 BELAY_C_REFUSE(hset_flag, "no page says when a hardware flag is raised; use set_flag")

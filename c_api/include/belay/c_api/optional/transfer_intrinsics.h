@@ -25,6 +25,9 @@ enum : uint8_t { UFMode0 = 0, UFMode2 = 2, UFMode3 = 3 };
   }
 #define BELAY_BURSTS uint16_t count, uint16_t length, uint16_t src_gap, uint16_t dst_gap
 
+/// Each copies `count` bursts between the memories in its name: gm is global memory, ubuf is UB, and cbuf is L1. The
+/// length and the gaps count 32-byte blocks.
+///@{
 BELAY_INTRINSIC(Vector, copy_gm_to_ubuf, (void* dst, const void* src, uint8_t /*stream*/, BELAY_BURSTS),
                 belay_copy_blocks(BELAY_UB, BELAY_AT(dst), BELAY_GM, src, count, length, src_gap, dst_gap))
 BELAY_INTRINSIC(Vector, copy_ubuf_to_gm, (void* dst, const void* src, uint8_t /*stream*/, BELAY_BURSTS),
@@ -35,9 +38,12 @@ BELAY_INTRINSIC(Cube, copy_gm_to_cbuf, (void* dst, const void* src, uint8_t /*st
                 belay_load_respaced(mode, BELAY_AT(dst), src, count, length, src_gap, dst_gap))
 BELAY_INTRINSIC(Cube, copy_cbuf_to_gm, (void* dst, const void* src, uint8_t /*stream*/, BELAY_BURSTS),
                 belay_copy_blocks(BELAY_GM, dst, BELAY_L1, BELAY_AT(src), count, length, src_gap, dst_gap))
+///@}
+/// Copies quantisation words from L1 to the fixpipe buffer.
 BELAY_INTRINSIC(Cube, copy_cbuf_to_fbuf, (void* dst, const void* src, BELAY_BURSTS),
                 belay_copy_blocks(BELAY_FIXPIPE, BELAY_AT(dst), BELAY_L1, BELAY_AT(src), count, length, src_gap,
                                   dst_gap))
+/// Copies a bias from L1 to the bias table. With `widens`, it converts half to float.
 BELAY_INTRINSIC(Cube, copy_cbuf_to_bt, (uint64_t dst, const void* src, uint16_t widens, BELAY_BURSTS),
                 belay_load_bias(dst, BELAY_AT(src), widens != 0 ? BELAY_half : BELAY_float, count, length, src_gap,
                                 dst_gap))
@@ -68,9 +74,13 @@ BELAY_PACKED_BURSTS(Cube, copy_cbuf_to_gm)
                    uint16_t src_matrix, uint16_t src_row, uint16_t dst_piece, uint16_t dst_row, uint16_t dst_matrix),  \
                   belay_load_nz(bytes, BELAY_AT(dst), src, matrices, rows, columns, src_matrix, src_row, dst_piece,    \
                                 dst_row, dst_matrix))
+/// The `_align` forms copy bursts of an exact length in bytes between global memory and UB, as DataCopyPad does. The
+/// `nd2nz` forms copy row-major matrices into L1 as NZ. The suffix gives the bits of an element.
+///@{
 BELAY_SIZED_INTRINSICS(b8, b8, 1)
 BELAY_SIZED_INTRINSICS(b16, b16, 2)
 BELAY_SIZED_INTRINSICS(b32, b32s, 4)
+///@}
 
 #define BELAY_FRACTALS D *dst, const S *src, uint16_t first, uint8_t repeats, uint16_t src_stride, uint16_t dst_gap
 #define BELAY_LOAD_FRACTALS(to, from, at, transposes, fractal_gap)                                                    \
@@ -86,12 +96,15 @@ BELAY_SIZED_INTRINSICS(b32, b32s, 4)
       BELAY_LOAD_FRACTALS(to, BELAY_L1, BELAY_AT(src), transposes, 0))                                                 \
   BELAY_INTRINSIC(Cube, load_cbuf_to_##name##_transpose, (BELAY_FRACTALS, BELAY_MODE direction, uint16_t fractal_gap), \
                   BELAY_LOAD_FRACTALS(to, BELAY_L1, BELAY_AT(src), true, fractal_gap))
+/// These load whole fractals from global memory (gm) or L1 (cbuf) into L0A (ca), L0B (cb) or L1. Indices, strides and
+/// gaps count fractals.
+///@{
 BELAY_OPERAND_INTRINSICS(ca, BELAY_L0A)
 BELAY_OPERAND_INTRINSICS(cb, BELAY_L0B)
 BELAY_INTRINSIC(Cube, load_gm_to_cbuf, (BELAY_FRACTALS, uint8_t /*stream*/, addr_cal_mode_t direction),
                 BELAY_LOAD_FRACTALS(BELAY_L1, BELAY_GM, src, false, 0))
+///@}
 
-// These take 4-bit elements, whatever their pointers' types.
 #define BELAY_NIBBLES(pointer) static_cast<belay::detail::Int4*>(const_cast<void*>(static_cast<const void*>(pointer)))
 #define BELAY_NIBBLE_INTRINSIC(name)                                                                                 \
   template <typename... Rest>                                                                                        \
@@ -100,12 +113,16 @@ BELAY_INTRINSIC(Cube, load_gm_to_cbuf, (BELAY_FRACTALS, uint8_t /*stream*/, addr
     name(BELAY_NIBBLES(dst), BELAY_NIBBLES(src), first, repeats, src_stride, dst_gap, rest...);                      \
   }
 #if !BELAY_HAS_RECTANGLE_LOADS
+/// These are the loads without `_s4`, for 4-bit elements, whatever their pointers' types.
+///@{
 BELAY_NIBBLE_INTRINSIC(load_cbuf_to_ca)
 BELAY_NIBBLE_INTRINSIC(load_cbuf_to_cb)
 BELAY_NIBBLE_INTRINSIC(load_cbuf_to_cb_transpose)
+///@}
 #endif
 
-/// The low half of `src` is the offset in L1 of the elements, and the high half that of their positions.
+/// Loads a sparse right operand into L0B. The low half of `src` is the offset in L1 of the elements, and the high half
+/// that of their positions.
 BELAY_INTRINSIC(Cube, load_cbuf_to_cb_sp, (void* dst, const void* src, uint16_t first, uint8_t fractals),
                 const auto word = reinterpret_cast<uint64_t>(src);
                 belay_load_sparse(BELAY_AT(dst), reinterpret_cast<void*>(belay_on_chip_address(word)),
@@ -121,9 +138,13 @@ BELAY_INTRINSIC(Cube, load_cbuf_to_cb_sp, (void* dst, const void* src, uint16_t 
       belay_load_image(type, to, BELAY_AT(dst), BELAY_AT(src), columns, rows, first_column, first_row, stride_w,       \
                        stride_h, filter_w + 256 * is_wide, filter_h + 256 * is_high, dilation_w, dilation_h,           \
                        transposes, right_map, channels))
+/// These unfold an image in L1 into L0A (ca) or L0B (cb). They take the parameters of the asc_copy_l12l0a that does the
+/// same.
+///@{
 BELAY_IMAGE_INTRINSIC(img2colv2_cbuf_to_ca, BELAY_L0A, BELAY_TYPE_OF(D))
 BELAY_IMAGE_INTRINSIC(img2colv2_cbuf_to_cb, BELAY_L0B, BELAY_TYPE_OF(D))
 BELAY_IMAGE_INTRINSIC(img2colv2_cbuf_to_ca_s4, BELAY_L0A, BELAY_int4b_t)
+///@}
 
 /// `shape` is the word of an asc_fill_value_config. The bits of `value` are repeated, whatever dst holds.
 #define BELAY_MATRIX_FILL_INTRINSIC(name, to)                                                                 \
@@ -132,13 +153,18 @@ BELAY_IMAGE_INTRINSIC(img2colv2_cbuf_to_ca_s4, BELAY_L0A, BELAY_int4b_t)
                   belay_fill(to, BELAY_AT(dst), shape, belay::detail::Scalar::Of(value).bits, 8 * sizeof(S))) \
   BELAY_INTRINSIC(Cube, create_##name##_matrix_bf16, (void* dst, int64_t shape, bfloat16_t value),            \
                   create_##name##_matrix(dst, shape, value))
+/// These fill L1 (cbuf), L0A (ca) or L0B (cb) with the bits of `value`. `shape` is the word of an
+/// asc_fill_value_config.
+///@{
 BELAY_MATRIX_FILL_INTRINSIC(cbuf, BELAY_L1)
 BELAY_MATRIX_FILL_INTRINSIC(ca, BELAY_L0A)
 BELAY_MATRIX_FILL_INTRINSIC(cb, BELAY_L0B)
+///@}
 
 /// `bias` is an offset in the bias table.
 #define BELAY_PRODUCT \
   uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool aligns_k, bool takes_bias, bool starts_from_zero
+/// Multiplies the m by k matrix in L0A and the k by n matrix in L0B into L0C. `bias` is an offset in the bias table.
 BELAY_INTRINSIC(Cube, mad, (D * dst, const S* lhs, const S* rhs, uint64_t bias, BELAY_PRODUCT),
                 belay_multiply(BELAY_TYPE_OF(S), BELAY_AT(dst), BELAY_AT(lhs), BELAY_AT(rhs), bias, m, k, n, unit_flag,
                                aligns_k, takes_bias, starts_from_zero, false))
@@ -149,9 +175,11 @@ BELAY_INTRINSIC(Cube, mad, (D * dst, const S* lhs, const S* rhs, BELAY_PRODUCT),
                 const bool holds_bias = (word >> 32) % 64 == 0 && word >> 32 < kLargestBiasTable;
                 mad(holds_bias ? reinterpret_cast<D*>(word & UINT32_MAX) : dst, lhs, rhs, holds_bias ? word >> 32 : 0,
                     m, k, n, unit_flag, aligns_k, takes_bias, starts_from_zero))
+/// Is mad for 4-bit operands.
 BELAY_INTRINSIC(Cube, mad_s4, (int32_t* dst, const void* lhs, const void* rhs, BELAY_PRODUCT),
                 mad(dst, BELAY_NIBBLES(lhs), BELAY_NIBBLES(rhs), m, k, n, unit_flag, aligns_k, takes_bias,
                     starts_from_zero))
+/// Is mad for a right operand that keeps two of every four elements.
 BELAY_INTRINSIC(Cube, mad_sp,
                 (int32_t* dst, const int8_t* lhs, const int8_t* rhs, uint16_t m, uint16_t k, uint16_t n,
                  uint8_t unit_flag, bool takes_bias, bool starts_from_zero),
@@ -173,32 +201,54 @@ BELAY_INTRINSIC(Cube, mad_sp,
                        BELAY_FIELD(shape, 32, 32), BELAY_FIELD(modes, 0, 16), BELAY_FIELD(modes, 32, 2),          \
                        BELAY_FIELD(modes, 34, 5) | BELAY_FIELD(modes, 29, 1) << 5, BELAY_FIELD(modes, 39, 3),     \
                        BELAY_FIELD(modes, 42, 1) != 0, BELAY_FIELD(modes, 43, 1) != 0))
+/// These are the fixpipe, from L0C to global memory and to L1. In the packed form, `shape` has the parameters up to
+/// `dst_stride`, and `modes` has the rest.
+///@{
 BELAY_STORE_INTRINSIC(copy_matrix_cc_to_gm, BELAY_GM, dst)
 BELAY_STORE_INTRINSIC(copy_matrix_cc_to_cbuf, BELAY_L1, BELAY_AT(dst))
+///@}
 
+/// Sets the bits with which a copy into UB pads.
 inline void set_mov_pad_val(uint64_t bits) { belay_set(BELAY_COPY_PADDING, bits); }
+/// Sets the bits with which an image load pads.
 inline void set_padding(uint64_t bits) { belay_set(BELAY_IMAGE_PADDING, bits); }
+/// These set the size and the padding of the image, for the left and for the right operand.
+///@{
 inline void set_fmatrix(uint64_t bits) { belay_set(BELAY_LEFT_FEATURE_MAP, bits); }
 inline void set_fmatrix_b(uint64_t bits) { belay_set(BELAY_RIGHT_FEATURE_MAP, bits); }
+///@}
+/// Sets the byte offset at which reading an image wraps round to the start of L1.
 inline void set_l1_3d_size(uint64_t bytes) { belay_set(BELAY_IMAGE_BOUNDARY, bytes); }
+/// Sets how an image load repeats, as the word of a LoadDataRepeatParam.
 inline void set_l3d_rpt(uint64_t bits) { belay_set(BELAY_IMAGE_REPEAT, bits); }
+/// Sets the number of matrices that the fixpipe stores, and their two strides, in 16 bits each.
 inline void set_nd_para(uint64_t bits) { belay_set(BELAY_FIXPIPE_BATCH, bits); }
 namespace AscendC {
+/// Is set_nd_para.
 inline void SetNdParaImpl(uint64_t config) { set_nd_para(config); }
 }  // namespace AscendC
+/// Sets the quantisation word that the fixpipe uses for all columns.
 inline void set_quant_pre(uint64_t bits) { belay_set(BELAY_FIXPIPE_SCALE, bits); }
+/// Says where the fixpipe finds its words for each column.
 inline void set_fpc(uint64_t bits) { belay_set(BELAY_FIXPIPE_CONFIG, bits); }
 
+/// These choose what later stores to global memory do: overwrite, add, keep the larger or keep the smaller. The checker
+/// reports an error if the kernel ends in an atomic mode.
+///@{
 inline void set_atomic_none() { belay_set_atomic_op(BELAY_ATOMIC_none); }
 inline void set_atomic_add() { belay_set_atomic_op(BELAY_ATOMIC_add); }
 inline void set_atomic_max() { belay_set_atomic_op(BELAY_ATOMIC_max); }
 inline void set_atomic_min() { belay_set_atomic_op(BELAY_ATOMIC_min); }
+///@}
+/// These choose the element type of atomic stores.
+///@{
 inline void set_atomic_s8() { belay_set_atomic_type(BELAY_int8_t); }
 inline void set_atomic_s16() { belay_set_atomic_type(BELAY_int16_t); }
 inline void set_atomic_s32() { belay_set_atomic_type(BELAY_int32_t); }
 inline void set_atomic_f16() { belay_set_atomic_type(BELAY_half); }
 inline void set_atomic_bf16() { belay_set_atomic_type(BELAY_bfloat16_t); }
 inline void set_atomic_f32() { belay_set_atomic_type(BELAY_float); }
+///@}
 
 #undef BELAY_INTRINSIC
 #undef BELAY_BURSTS

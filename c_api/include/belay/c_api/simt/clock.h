@@ -5,6 +5,7 @@
 
 #include "belay/language/core_intrinsics.h"
 
+/// Does nothing.
 inline void asc_nop() { __asm__ volatile(""); }
 
 /// Cycles in a kernel. Host code gets the C library's clock, over which this overload is preferred.

@@ -1,5 +1,8 @@
 // SIMT's conversions, named __SRC2DST_ROUNDING[_sat]. One to its own type rounds to an integral value.
 //
+// The roundings are _rn (to nearest, ties to even), _rna (to nearest, ties away from zero), _rz (towards zero), _rd
+// (down), _ru (up) and _ro (to odd).
+//
 // An integer result saturates, and is 0 for NaN. _sat has an effect only while bit 60 of CTRL is clear.
 #pragma once
 
@@ -32,15 +35,24 @@
   BELAY_SIMT_INTEGER(stem, T, int, int)             \
   BELAY_SIMT_INTEGER(stem, T, uint, unsigned)       \
   BELAY_SIMT_INTEGER(stem, T, ll, long long) BELAY_SIMT_INTEGER(stem, T, ull, unsigned long long)
+/// These convert between float and the integers, or round a float to a whole number.
 BELAY_SIMT_FLOAT(float, float)
+/// These convert between half and the integers, or round a half to a whole number.
 BELAY_SIMT_FLOAT(half, half)
+/// These convert between bfloat16_t and the integers, or round a bfloat16_t to a whole number.
 BELAY_SIMT_FLOAT(bfloat16, bfloat16_t)
 
 #define BELAY_SIMT_ONLY_SAT(Form, name, ...) Form(name##_sat, __VA_ARGS__, true)
+/// These convert an integer to half, and saturate.
+///@{
 BELAY_SIMT_SCALAR(ONLY_SAT, __int2half, half, int)
 BELAY_SIMT_SCALAR(ONLY_SAT, __uint2half, half, unsigned)
+///@}
+/// These convert between half and bfloat16_t.
+///@{
 BELAY_SIMT_SCALAR(PLAIN, __half2bfloat16, bfloat16_t, half)
 BELAY_SIMT_SCALAR(OR_SAT, __bfloat162half, half, bfloat16_t)
+///@}
 
 #define BELAY_SIMT_NARROW(stem, T, Pair)                                                              \
   BELAY_SIMT_ONE(__float2##stem, T, float, kNearestEven, false)                                       \
@@ -61,26 +73,43 @@ BELAY_SIMT_SCALAR(OR_SAT, __bfloat162half, half, bfloat16_t)
   inline Pair __lowhigh2highlow(Pair x) { return x.yx; }                                              \
   inline Pair __lows2##stem##2(Pair x, Pair y) { return Pair{x.x, y.x}; }                             \
   inline Pair __highs2##stem##2(Pair x, Pair y) { return Pair{x.y, y.y}; }
+/// These convert between float and half, singly or in pairs, and take pairs apart or put them together. `low` is the
+/// first of a pair.
 BELAY_SIMT_NARROW(half, half, half2)
+/// These convert between float and bfloat16_t, singly or in pairs, and take pairs apart or put them together. `low` is
+/// the first of a pair.
 BELAY_SIMT_NARROW(bfloat16, bfloat16_t, bfloat16x2_t)
+/// These convert float to half, and round to odd.
+///@{
 BELAY_SIMT_OR_SAT(BELAY_SIMT_ONE, __float2half_ro, half, float, kOdd)
 BELAY_SIMT_OR_SAT(BELAY_SIMT_TWO, __float22half2_ro, half2, float2, kOdd)
+///@}
+/// These make a pair of bfloat16_t that holds the same value twice.
+///@{
 inline bfloat16x2_t __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
 inline bfloat16x2_t __bfloat162bfloat162(bfloat16_t x) { return bfloat16x2_t{x, x}; }
+///@}
 
+/// These convert a pair of floats or halves to hifloat8_t. `_rh` is hybrid rounding.
+///@{
 BELAY_SIMT_OR_SAT(BELAY_SIMT_TWO, __float22hif82_rna, hifloat8x2_t, float2, kNearestAway)
 BELAY_SIMT_OR_SAT(BELAY_SIMT_TWO, __float22hif82_rh, hifloat8x2_t, float2, kHybrid)
 BELAY_SIMT_OR_SAT(BELAY_SIMT_TWO, __half22hif82_rna, hifloat8x2_t, half2, kNearestAway)
 BELAY_SIMT_OR_SAT(BELAY_SIMT_TWO, __half22hif82_rh, hifloat8x2_t, half2, kHybrid)
+///@}
+/// These widen a pair of 8-bit floats, exactly.
+///@{
 BELAY_SIMT_TWO(__hif822float2, float2, hifloat8x2_t, kNearestEven, false)
 BELAY_SIMT_TWO(__hif822half2, half2, hifloat8x2_t, kNearestEven, false)
 BELAY_SIMT_TWO(__e4m3x22float2, float2, float8_e4m3x2_t, kNearestEven, false)
 BELAY_SIMT_TWO(__e5m2x22float2, float2, float8_e5m2x2_t, kNearestEven, false)
+///@}
 
 enum __asc_fp8_interpretation_t { __ASC_E4M3, __ASC_E5M2 };
 enum __asc_saturation_t { __ASC_NOSAT, __ASC_SATFINITE };
 using __asc_fp8x2_storage_t = unsigned short;
 
+/// Converts a pair of floats to one of the two fp8 formats, with ties to even. The first is in the low byte.
 inline __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 x, __asc_saturation_t saturate,
                                                        __asc_fp8_interpretation_t fp8_interpretation) {
   using namespace belay::detail;

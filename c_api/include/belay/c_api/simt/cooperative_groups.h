@@ -21,13 +21,19 @@ class coalesced_group;
 /// Either some lanes of one warp, or an aligned run of whole warps.
 class thread_group {
  public:
+  /// Both give the number of threads in the group.
+  ///@{
   unsigned long long size() const { return lanes_ != 0 ? __popc(lanes_) : threads_; }
   unsigned long long num_threads() const { return size(); }
+  ///@}
+  /// Gives this thread's index in the group.
   unsigned long long thread_rank() const {
     return lanes_ != 0 ? __popc(lanes_ & lanemask_lt()) : belay::detail::ThreadRank() % threads_;
   }
+  /// Says whether the group is a block, a tile, or lanes that are active together.
   group_type get_type() const { return type_; }
 
+  /// Waits for every thread of the group, and orders their accesses to memory.
   void sync() const {
     if (lanes_ != 0) {
       belay::detail::Converge(0);
@@ -91,26 +97,43 @@ class thread_block : public thread_group {
  public:
   thread_block() : thread_group(num_threads()) {}
 
+  /// Waits for every thread of the block, as asc_syncthreads does.
   static void sync() { asc_syncthreads(); }
+  /// Gives this thread's index in the block, with x running fastest.
   static unsigned thread_rank() { return belay::detail::ThreadRank(); }
+  /// Both give the number of threads in the block.
+  ///@{
   static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
   static unsigned size() { return num_threads(); }
+  ///@}
+  /// These give blockIdx and threadIdx.
+  ///@{
   static dim3 group_index() { return blockIdx; }
   static dim3 thread_index() { return threadIdx; }
+  ///@}
+  /// Both give blockDim.
+  ///@{
   static dim3 dim_threads() { return blockDim; }
   static dim3 group_dim() { return blockDim; }
+  ///@}
 };
 
 /// What tiles and coalesced groups have in common. Ranks count within the group.
 class tiled_group : public thread_group {
  public:
+  /// These give the group's index among those that its parent was cut into, and their number.
+  ///@{
   unsigned meta_group_rank() const { return index_; }
   unsigned meta_group_size() const { return siblings_; }
+  ///@}
 
+  /// Gives the value that the thread of rank `src_rank` passes.
   template <typename T>
   T shfl(T var, int src_rank) const {
     return Read(var, static_cast<unsigned>(src_rank) % size());
   }
+  /// These give the value of the thread `delta` ranks below or above, or the caller's own if there is none.
+  ///@{
   template <typename T>
   T shfl_up(T var, unsigned delta) const {
     return Read(var, thread_rank() - delta);
@@ -119,10 +142,15 @@ class tiled_group : public thread_group {
   T shfl_down(T var, unsigned delta) const {
     return Read(var, thread_rank() + delta);
   }
+  ///@}
 
+  /// These say whether the predicate holds for any, or for all, of the group's threads.
+  ///@{
   int any(int predicate) const { return HoldsForAny(predicate != 0); }
   int all(int predicate) const { return !HoldsForAny(predicate == 0); }
+  ///@}
 
+  /// Gives a bit for each rank whose predicate holds. A group that is wider than a warp stops the launch.
   unsigned ballot(int predicate) const {
     const uint32_t votes = VotesOf(predicate != 0);
     uint32_t by_rank = 0;
@@ -161,16 +189,22 @@ class thread_block_tile : public tiled_group {
   template <typename OtherParent>
   thread_block_tile(const thread_block_tile<Size, OtherParent>& other) : tiled_group(other) {}
 
+  /// Both give the number of threads in the tile.
+  ///@{
   static constexpr unsigned long long size() { return Size; }
   static constexpr unsigned long long num_threads() { return Size; }
+  ///@}
+  /// Gives this thread's index in the tile.
   static unsigned long long thread_rank() { return belay::detail::ThreadRank() % Size; }
 
+  /// Gives the value of the thread whose rank is this one's, with the bits of `lane_mask` inverted.
   template <typename T>
   T shfl_xor(T var, unsigned lane_mask) const {
     return Read(var, thread_rank() ^ lane_mask);
   }
 };
 
+/// Gives the group of all threads of the block.
 inline thread_block this_thread_block() { return {}; }
 
 template <unsigned MaxBlockSize>
@@ -179,8 +213,10 @@ thread_block this_thread_block(block_tile_memory<MaxBlockSize>& /*scratch*/) {
   return {};
 }
 
+/// Gives the group of the lanes of this warp that are active here.
 inline coalesced_group coalesced_threads() { return coalesced_group(asc_activemask()); }
 
+/// Cuts a group into tiles, and gives the calling thread's. A size that is given at run time is at most 32.
 template <unsigned Size, typename ParentT>
 thread_block_tile<Size, ParentT> tiled_partition(const ParentT& g) {
   return thread_block_tile<Size, ParentT>(static_cast<const thread_group&>(g));
@@ -196,7 +232,7 @@ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned t
   return {parent, tilesz};
 }
 
-/// The threads of `g` that pass the same `pred`.
+/// Gives the threads of `g` that pass the same `pred`.
 inline coalesced_group binary_partition(const tiled_group& g, bool pred) {
   const uint32_t votes = g.VotesOf(pred);
   coalesced_group side(pred ? votes : g.lanes_ & ~votes);

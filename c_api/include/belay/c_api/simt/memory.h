@@ -48,15 +48,27 @@ BELAY_API AddressSpace SpaceOf(const volatile void* pointer) noexcept;
 }  // namespace belay::detail::simt
 
 /// Each returns the former value. UB has none on 64 bits.
-#define BELAY_SIMT_ATOMICS(X)             \
-  X(add, Add, kAdd, kNumbers)             \
-  X(sub, Sub, kSub, kNumbers)             \
-  X(max, Max, kMax, kNumbers)             \
-  X(min, Min, kMin, kNumbers)             \
-  X(exch, Exch, kExchange, kNumbers)      \
-  X(inc, Inc, kIncrement, kUnsignedWords) \
-  X(dec, Dec, kDecrement, kUnsignedWords) \
-  X(and, And, kAnd, kIntegerWords) X(or, Or, kOr, kIntegerWords) X(xor, Xor, kXor, kIntegerWords)
+#define BELAY_SIMT_ATOMICS(X)                                                                     \
+  /** Adds `val` to the element, as one atomic step. */                                           \
+  X(add, Add, kAdd, kNumbers)                                                                     \
+  /** Subtracts `val` from the element, as one atomic step. */                                    \
+  X(sub, Sub, kSub, kNumbers)                                                                     \
+  /** Keeps the larger of the element and `val`, as one atomic step. */                           \
+  X(max, Max, kMax, kNumbers)                                                                     \
+  /** Keeps the smaller of the element and `val`, as one atomic step. */                          \
+  X(min, Min, kMin, kNumbers)                                                                     \
+  /** Replaces the element with `val`, as one atomic step. */                                     \
+  X(exch, Exch, kExchange, kNumbers)                                                              \
+  /** Adds 1 to the element, or stores 0 if it has reached `val`, as one atomic step. */          \
+  X(inc, Inc, kIncrement, kUnsignedWords)                                                         \
+  /** Takes 1 from the element, or stores `val` if it is 0 or above `val`, as one atomic step. */ \
+  X(dec, Dec, kDecrement, kUnsignedWords)                                                         \
+  /** Stores element & val, as one atomic step. */                                                \
+  X(and, And, kAnd, kIntegerWords)                                                                \
+  /** Stores element | val, as one atomic step. */                                                \
+  X(or, Or, kOr, kIntegerWords)                                                                   \
+  /** Stores element ^ val, as one atomic step. */                                                \
+  X(xor, Xor, kXor, kIntegerWords)
 
 #define BELAY_SIMT_ATOMIC(name, Name, op, types)                                                   \
   template <typename T>                                                                            \
@@ -68,10 +80,11 @@ BELAY_API AddressSpace SpaceOf(const volatile void* pointer) noexcept;
                         "asc_atomic_" #name " takes 16-bit floats only in pairs");                 \
     return simt::Atomic(ThreadAtomicOp::op, address, val);                                         \
   }
+/// It returns the former value. UB has no atomics of 64 bits, and the checker reports a race with a plain access.
 BELAY_SIMT_ATOMICS(BELAY_SIMT_ATOMIC)
 #undef BELAY_SIMT_ATOMIC
 
-/// Compares bits.
+/// Stores `val` if the element has the bits of `compare`, as one atomic step. It returns the former value.
 template <typename T>
 belay::detail::simt::Plain<T> asc_atomic_cas(T* address, belay::detail::simt::Plain<T> compare,
                                              belay::detail::simt::Plain<T> val) {
@@ -89,21 +102,30 @@ belay::detail::simt::Plain<T> asc_atomic_cas(T* address, belay::detail::simt::Pl
   void store(T* address, belay::detail::simt::Plain<T> val) { \
     *address = val;                                           \
   }
+/// These load and store with a hint for the cache. Memory is coherent here, so each is a plain access.
+///@{
 BELAY_SIMT_HINTS(asc_ldcg, asc_stcg)
 BELAY_SIMT_HINTS(asc_ldca, asc_stwt)
+///@}
 #undef BELAY_SIMT_HINTS
+/// Writes the cache back. Memory is coherent here, so there is nothing to write.
 inline void asc_dcci_entire(const void* /*dst*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 #define BELAY_SIMT_SPACE(Name, space)                                                     \
   inline unsigned __is##Name(const void* ptr) {                                           \
     return belay::detail::simt::SpaceOf(ptr) == belay::detail::simt::AddressSpace::space; \
   }
+/// These say whether a pointer is to global memory, to UB, or to the thread's stack.
+///@{
 BELAY_SIMT_SPACE(Global, kGlobal)
 BELAY_SIMT_SPACE(Ubuf, kUb)
 BELAY_SIMT_SPACE(Local, kStack)
+///@}
 #undef BELAY_SIMT_SPACE
 
-// An address in UB is its offset. The others are the host's.
+/// These convert between a pointer and an address in one memory. An address in UB is its offset, and the others are the
+/// host's.
+///@{
 inline size_t __cvta_generic_to_global(const void* ptr) { return reinterpret_cast<size_t>(ptr); }
 inline size_t __cvta_generic_to_local(const void* ptr) { return reinterpret_cast<size_t>(ptr); }
 inline size_t __cvta_generic_to_ubuf(const void* ptr) { return reinterpret_cast<size_t>(ptr) & UINT32_MAX; }
@@ -112,3 +134,4 @@ inline void* __cvta_local_to_generic(size_t rawbits) { return reinterpret_cast<v
 inline void* __cvta_ubuf_to_generic(size_t rawbits) {
   return belay::detail::OnChipAddress(belay::detail::Memory::kUb, rawbits).host;
 }
+///@}

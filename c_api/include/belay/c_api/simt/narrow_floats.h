@@ -39,46 +39,53 @@
 #define BELAY_SIMT_RELATIONS(T, Pair, name, op) \
   BELAY_SIMT_RELATION(T, Pair, name, x op y) BELAY_SIMT_RELATION(T, Pair, name##u, x op y || x != x || y != y)
 
-#define BELAY_SIMT_NARROW_FLOAT(...)                                                                      \
-  BELAY_SIMT_UNARY(__VA_ARGS__, __habs, __habsx2, __builtin_fabsf(x))                                     \
-  BELAY_SIMT_UNARY(__VA_ARGS__, __hneg, __hnegx2, -x)                                                     \
-  BELAY_SIMT_UNARY(__VA_ARGS__, hrcp, h2rcp, 1 / belay::detail::simt::Flushed(x))                         \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hadd, , x + y)                                                         \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hsub, , x - y)                                                         \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hmul, , x* y)                                                          \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hdiv, , belay::detail::simt::Divide(x, y))                             \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, , belay::detail::simt::Max(x, y))                                \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hmin, , belay::detail::simt::Min(x, y))                                \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, _nan, x != x || y != y ? x + y : belay::detail::simt::Max(x, y)) \
-  BELAY_SIMT_BINARY(__VA_ARGS__, __hmin, _nan, x != x || y != y ? x + y : belay::detail::simt::Min(x, y)) \
-  BELAY_SIMT_FUSED(__VA_ARGS__, , x)                                                                      \
-  BELAY_SIMT_FUSED(__VA_ARGS__, _relu, x < 0 ? 0 : x)                                                     \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, sin, Sin)                                                               \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, cos, Cos)                                                               \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, tanh, Tanh)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp, Exp)                                                               \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp2, Exp2)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp10, Exp10)                                                           \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, log, Log)                                                               \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, log2, Log2)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, log10, Log10)                                                           \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, sqrt, Sqrt)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, rsqrt, Rsqrt)                                                           \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, rint, Rint)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, floor, Floor)                                                           \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, ceil, Ceil)                                                             \
-  BELAY_SIMT_LIBRARY(__VA_ARGS__, trunc, Trunc)                                                           \
-  BELAY_SIMT_RELATIONS(__VA_ARGS__, eq, ==)                                                               \
-  BELAY_SIMT_RELATIONS(__VA_ARGS__, ne, !=)                                                               \
-  BELAY_SIMT_RELATIONS(__VA_ARGS__, lt, <)                                                                \
-  BELAY_SIMT_RELATIONS(__VA_ARGS__, le, <=)                                                               \
+#define BELAY_SIMT_NARROW_FLOAT(...)                                                                         \
+  /** These give |x|, -x and 1 / x, of one value or of each of a pair. */                                    \
+  BELAY_SIMT_UNARY(__VA_ARGS__, __habs, __habsx2, __builtin_fabsf(x))                                        \
+  BELAY_SIMT_UNARY(__VA_ARGS__, __hneg, __hnegx2, -x)                                                        \
+  BELAY_SIMT_UNARY(__VA_ARGS__, hrcp, h2rcp, 1 / belay::detail::simt::Flushed(x))                            \
+  /** These add, subtract, multiply and divide two values, or with x2 two pairs. */                          \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hadd, , x + y)                                                            \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hsub, , x - y)                                                            \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hmul, , x* y)                                                             \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hdiv, , belay::detail::simt::Divide(x, y))                                \
+  /** These give the larger and the smaller value. The `_nan` forms give NaN if either is NaN. */            \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, , belay::detail::simt::Max(x, y))                                   \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hmin, , belay::detail::simt::Min(x, y))                                   \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hmax, _nan, x != x || y != y ? x + y : belay::detail::simt::Max(x, y))    \
+  BELAY_SIMT_BINARY(__VA_ARGS__, __hmin, _nan, x != x || y != y ? x + y : belay::detail::simt::Min(x, y))    \
+  /** These compute a * b + c, rounded once. The `_relu` forms then give 0 for a negative result. */         \
+  BELAY_SIMT_FUSED(__VA_ARGS__, , x)                                                                         \
+  BELAY_SIMT_FUSED(__VA_ARGS__, _relu, x < 0 ? 0 : x)                                                        \
+  /** Each is the function of the C library that follows its h, or its h2 for a pair. */                     \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, sin, Sin)                                                                  \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, cos, Cos)                                                                  \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, tanh, Tanh)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp, Exp)                                                                  \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp2, Exp2)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, exp10, Exp10)                                                              \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, log, Log)                                                                  \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, log2, Log2)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, log10, Log10)                                                              \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, sqrt, Sqrt)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, rsqrt, Rsqrt)                                                              \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, rint, Rint)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, floor, Floor)                                                              \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, ceil, Ceil)                                                                \
+  BELAY_SIMT_LIBRARY(__VA_ARGS__, trunc, Trunc)                                                              \
+  /** These compare. A u holds for NaN too. Pairs give 1 or 0 each, one bool with hb, or bits with _mask. */ \
+  BELAY_SIMT_RELATIONS(__VA_ARGS__, eq, ==)                                                                  \
+  BELAY_SIMT_RELATIONS(__VA_ARGS__, ne, !=)                                                                  \
+  BELAY_SIMT_RELATIONS(__VA_ARGS__, lt, <)                                                                   \
+  BELAY_SIMT_RELATIONS(__VA_ARGS__, le, <=)                                                                  \
   BELAY_SIMT_RELATIONS(__VA_ARGS__, gt, >) BELAY_SIMT_RELATIONS(__VA_ARGS__, ge, >=) BELAY_SIMT_IRREGULAR(__VA_ARGS__)
 
-/// __hcmadd takes each pair as a complex number.
-#define BELAY_SIMT_IRREGULAR(T, Pair)                                          \
-  inline bool __hisnan(T x) { return x != x; }                                 \
-  inline bool __hisinf(T x) { return __builtin_isinf(static_cast<float>(x)); } \
-  inline Pair __isnanx2(Pair x) { return __hnex2(x, x); }                      \
+#define BELAY_SIMT_IRREGULAR(T, Pair)                                                       \
+  /** These test for NaN and for an infinity. __isnanx2 gives 1 or 0 for each of a pair. */ \
+  inline bool __hisnan(T x) { return x != x; }                                              \
+  inline bool __hisinf(T x) { return __builtin_isinf(static_cast<float>(x)); }              \
+  inline Pair __isnanx2(Pair x) { return __hnex2(x, x); }                                   \
+  /** Computes x * y + z, and takes each pair as a complex number. */                       \
   inline Pair __hcmadd(Pair x, Pair y, Pair z) { return __hfmax2(Pair{__hneg(x.y), x.y}, y.yx, __hfmax2(x.xx, y, z)); }
 
 BELAY_SIMT_NARROW_FLOAT(half, half2)

@@ -21,10 +21,12 @@ enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 
 namespace AscendC {
 
-/// Filled with zeros. Null if there is no room.
+/// Allocates `size` bytes that both the host and kernels may use, filled with zeros. It gives null if there is no room.
 BELAY_API void* GmAlloc(size_t size);
+/// Frees what GmAlloc has given.
 BELAY_API void GmFree(void* pointer);
-/// Holds for each later ICPU_RUN_KF. Until it is called, a kernel runs on the cores that it names or uses.
+/// Chooses the kinds of core for each later ICPU_RUN_KF. Until it is called, a kernel runs on the cores that it names
+/// or uses.
 BELAY_API void SetKernelMode(KernelMode mode);
 
 }  // namespace AscendC
@@ -49,7 +51,9 @@ void RunDebugLaunch(uint64_t blocks, const char* part, Launch launch) {
 #define BELAY_QUOTE_TOKENS(tokens) #tokens
 #define BELAY_QUOTE(macro) BELAY_QUOTE_TOKENS(macro)
 
+/// Sets the key that TILING_KEY_IS compares with, for each later ICPU_RUN_KF.
 #define ICPU_SET_TILING_KEY(key) ::belay::detail::SetDebugTilingKey(key)
-/// `function` is a kernel, or anything that calls one.
+/// Runs a kernel on `blocks` blocks, and waits for it. `function` is a kernel, or anything that calls one. A fault
+/// throws std::runtime_error.
 #define ICPU_RUN_KF(function, blocks, ...) \
   ::belay::detail::RunDebugLaunch(blocks, BELAY_QUOTE(BELAY_TIKICPULIB), [&] { function(__VA_ARGS__); })

@@ -10,8 +10,11 @@
 namespace sk {
 
 struct SkSystemArgs {
+  /// These give this core's index among the part's cores of its kind, and their number.
+  ///@{
   uint16_t SkGetBlockIdx() const { return skBlockIdx; }
   uint16_t SkGetNumBlocks() const { return skNumBlocks; }
+  ///@}
 
   /// This core's index among those of its kind, and how many of those run this part.
   uint16_t skBlockIdx = 0, skNumBlocks = 0;

@@ -17,7 +17,9 @@ constexpr Common GreaterOf(const T& lhs, const U& rhs) {
 
 }  // namespace belay::detail
 
-// The empty packs make these the last choice, after the standard library's functions and the program's own.
+/// These give the smaller and the larger of two scalars. The empty packs make them the last choice, after the standard
+/// library's functions and the program's own.
+///@{
 template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
 constexpr auto min(const T& lhs, const U& rhs, None...) {
   return belay::detail::LesserOf(lhs, rhs);
@@ -27,3 +29,4 @@ template <typename T, typename U, typename... None, std::enable_if_t<sizeof...(N
 constexpr auto max(const T& lhs, const U& rhs, None...) {
   return belay::detail::GreaterOf(lhs, rhs);
 }
+///@}

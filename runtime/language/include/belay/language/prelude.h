@@ -34,10 +34,13 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __force_inline__ __forceinline__
 
-// Hints to the vendor's auto-sync pass, which the checker derives from each instruction's footprint.
+/// These are hints to the vendor's auto-sync pass. They have no effect, since the checker knows what each instruction
+/// touches.
+///@{
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
+///@}
 #define __sync_alias__
 #define __sync_noalias__
 #define __in__
@@ -48,6 +51,7 @@
 #include "belay/language/builtins.h"
 
 #if BELAY_HAS_SIMT
+/// Is `__launch_bounds__`: the most threads that a SIMT function may be launched with.
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #endif
 

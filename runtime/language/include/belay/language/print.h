@@ -79,7 +79,8 @@ constexpr bool AssertionsAreOn(bool in_kernels, bool on_host) {
 
 #undef printf
 
-// Overload resolution prefers both of these to the C library's printf.
+/// Prints from a kernel, in whole lines for each core. Each argument is read as its own type, so `%d` takes an int64_t
+/// and `%f` a half. Host code gets the C library's behaviour, though overload resolution prefers these forms.
 template <typename First, typename... Rest>
 static int printf(const char* format, First first, Rest... rest) {
   return belay::detail::Print<BELAY_KERNELS_PRINT>(format, first, rest...);
@@ -95,10 +96,12 @@ static int printf(const char* format, First first, Rest... rest) {
 #define BELAY_HOST_ASSERTS true
 #endif
 
-/// ascendc_assert(condition) or ascendc_assert(condition, format, arguments...). NDEBUG does not affect kernels.
+/// Stops the launch if the condition is false. A format and its arguments may follow, as for printf. NDEBUG does not
+/// affect kernels.
 #define ascendc_assert(condition, ...)                                                     \
   (!belay::detail::AssertionsAreOn(BELAY_KERNELS_PRINT, BELAY_HOST_ASSERTS) || (condition) \
        ? void()                                                                            \
        : belay::detail::ascendc_assert(#condition, __FILE__, __LINE__ __VA_OPT__(, ) __VA_ARGS__))
 #undef assert
+/// Stops the launch with an `assertion` finding if the condition is false. NDEBUG does not affect kernels.
 #define assert(...) ascendc_assert(__VA_ARGS__)

@@ -5,7 +5,7 @@
 #include "belay/language/thread_types.h"
 #include "belay/language/vector_types.h"
 
-/// On registers.
+/// Calls a `__simd_vf__` function, which computes on registers.
 template <auto funcPtr, typename... Args, typename = std::enable_if_t<std::is_invocable_v<decltype(funcPtr), Args&...>>>
 void asc_vf_call(Args&&... args) {
   __VEC_SCOPE__ { funcPtr(args...); }

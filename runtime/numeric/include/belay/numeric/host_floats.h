@@ -54,6 +54,7 @@ struct fp16_t : belay::detail::HostFloat<fp16_t> {
     std::memcpy(&number, &val, sizeof(val));
     return number;
   }
+  /// Gives the value as a float, exactly.
   float toFloat() const { return *this; }
 
   uint16_t val = 0;
@@ -61,6 +62,7 @@ struct fp16_t : belay::detail::HostFloat<fp16_t> {
 
 struct bfloat16 : belay::detail::HostFloat<bfloat16> {
   struct from_bits_t {};
+  /// Gives the tag that makes the constructor take its argument as bits.
   static constexpr from_bits_t from_bits() { return {}; }
 
   bfloat16() = default;

@@ -7,9 +7,10 @@
 extern "C" {
 #endif
 
-/// out = self + alpha * other. The two are broadcast, and their types promoted, as in PyTorch.
+/// Prepares out = self + alpha * other. The two are broadcast, and their types promoted, as in PyTorch.
 BELAY_API aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self, const aclTensor* other, const aclScalar* alpha,
                                                aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+/// Gives the addition that aclnnAddGetWorkspaceSize has prepared to the stream. The host's processor does the work.
 BELAY_API aclnnStatus aclnnAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus

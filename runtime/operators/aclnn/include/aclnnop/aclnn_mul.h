@@ -7,9 +7,11 @@
 extern "C" {
 #endif
 
-/// out = self * other. The two are broadcast, and their types promoted, as in PyTorch.
+/// Prepares out = self * other. The two are broadcast, and their types promoted, as in PyTorch.
 BELAY_API aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
                                                uint64_t* workspaceSize, aclOpExecutor** executor);
+/// Gives the multiplication that aclnnMulGetWorkspaceSize has prepared to the stream. The host's processor does the
+/// work.
 BELAY_API aclnnStatus aclnnMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus

@@ -21,22 +21,28 @@ extern "C" {
 
 typedef void* aclrtcProg;
 
-/// `name` stands for the source in messages, and may be null. The source may include `headers[i]` as `includeNames[i]`.
+/// Makes a program from source text. `name` stands for the source in messages, and may be null. The source may include
+/// `headers[i]` as `includeNames[i]`.
 BELAY_API aclError aclrtcCreateProg(aclrtcProg* prog, const char* src, const char* name, int numHeaders,
                                     const char** headers, const char** includeNames);
+/// Destroys the program, and what has been compiled from it.
 BELAY_API aclError aclrtcDestroyProg(aclrtcProg* prog);
 
-/// Before compiling: names a kernel such as "ops::Add<float>", which is then instantiated.
+/// Names a kernel such as "ops::Add<float>", which is then instantiated. Call it before compiling.
 BELAY_API aclError aclrtcAddNameExpr(aclrtcProg prog, const char* nameExpression);
-/// The options are those of belay-cc. Under the checker, --sanitizer is added.
+/// Compiles the program. The options are those of belay-cc. Under the checker, --sanitizer is added.
 BELAY_API aclError aclrtcCompileProg(aclrtcProg prog, int numOptions, const char** options);
-/// After compiling: the name for aclrtBinaryGetFunction. It lasts as long as the program.
+/// Gives the name for aclrtBinaryGetFunction, after compiling. It lasts as long as the program.
 BELAY_API aclError aclrtcGetLoweredName(aclrtcProg prog, const char* nameExpression, const char** loweredName);
 
+/// These give the size of the compiled binary in bytes, and copy it out.
+///@{
 BELAY_API aclError aclrtcGetBinDataSize(aclrtcProg prog, size_t* binDataSizeRet);
 BELAY_API aclError aclrtcGetBinData(aclrtcProg prog, char* binData);
-/// The size counts the zero that ends the log.
+///@}
+/// Gives the size of the compiler's messages in bytes, with the zero that ends them.
 BELAY_API aclError aclrtcGetCompileLogSize(aclrtcProg prog, size_t* logSizeRet);
+/// Copies the compiler's messages out.
 BELAY_API aclError aclrtcGetCompileLog(aclrtcProg prog, char* log);
 
 #ifdef __cplusplus

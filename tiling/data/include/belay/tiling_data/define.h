@@ -16,10 +16,14 @@ namespace optiling {
 /// nested class, and the whole, are aligned to 8 bytes.
 class TilingDef {
  public:
+  /// Gives the bytes that SaveToBuffer writes, which is a multiple of 8.
   size_t GetDataSize() const { return (end_ + kAlignment - 1) / kAlignment * kAlignment; }
+  /// Gives the name of the class.
   const char* GetTilingClassName() const { return name_; }
+  /// Writes the fields as the kernel's plain struct has them. If `capacity` is too small, it logs an error and writes
+  /// nothing.
   void SaveToBuffer(void* buffer, size_t capacity) const;
-  /// From now on the fields live at `data`, as they would be saved.
+  /// Moves the fields to `data`, where from now on they lie as they would be saved.
   void SetDataPtr(void* data);
 
   void belay_load(const void* saved);
@@ -142,24 +146,28 @@ inline void optiling::TilingDef::SetDataPtr(void* data) {
   });
 }
 
+/// Starts a class of tiling data, which END_TILING_DATA_DEF ends.
 #define BEGIN_TILING_DATA_DEF(Name)           \
   class Name : public ::optiling::TilingDef { \
    public:                                    \
     Name() : ::optiling::TilingDef(#Name) {}  \
     explicit Name(void* data) : Name() { SetDataPtr(data); }
 
+/// Adds a field, with the members set_NAME and get_NAME.
 #define TILING_DATA_FIELD_DEF(Type, name)                                               \
   void set_##name(Type value) { *static_cast<Type*>(name##_field_.In(*this)) = value; } \
   Type get_##name() const { return *static_cast<Type*>(name##_field_.In(*this)); }      \
   Type name##_ = {};                                                                    \
   ::belay::detail::TilingField name##_field_{*this, #name, &name##_};
 
+/// Adds an array of `count` elements, with the members set_NAME and get_NAME.
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                                \
   void set_##name(const Type* values) { __builtin_memmove(get_##name(), values, sizeof(name##_)); } \
   Type* get_##name() { return static_cast<Type*>(name##_field_.In(*this)); }                        \
   Type name##_[count] = {};                                                                         \
   ::belay::detail::TilingField name##_field_{*this, #name, name##_, sizeof(name##_) / sizeof(Type)};
 
+/// Adds a nested class of tiling data, as a member of this name.
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
   Type name;                                     \
   ::belay::detail::TilingField name##_field_{*this, #name, &name};

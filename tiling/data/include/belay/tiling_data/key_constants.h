@@ -25,7 +25,9 @@
 #define ASCENDC_TPL_VECTORCORE 9
 #define ASCENDC_TPL_MIX_VECTOR_CORE 11
 
-// Ties a type or a format to that of an input or an output.
+/// These tie a type or a format to that of an input, or of an output.
+///@{
 #define ASCENDC_TPL_INPUT(index) (100000000 + (index))
 #define ASCENDC_TPL_OUTPUT(index) (900000000 + (index))
+///@}
 // clang-format on

@@ -61,25 +61,33 @@ class BELAY_TILING_API Mc2CcTilingConfig {
                              uint8_t commEngine = 0);
   virtual ~Mc2CcTilingConfig() = default;
 
-  /// The first is called once, and the second then for each of up to eight collectives of the same tiling data.
+  /// Fills a tiling. Call it once for the Mc2InitTiling, and then for each of up to eight collectives of the same
+  /// tiling data.
   uint32_t GetTiling(::Mc2InitTiling& tiling);
   uint32_t GetTiling(::Mc2CcTiling& tiling);
 
+  /// Sets the kind of collective, as an HcclCMDType.
   uint32_t SetOpType(uint32_t opType);
-  /// These two take at most 127 bytes.
+  /// Sets the group's name, of at most 127 bytes.
   uint32_t SetGroupName(const std::string& groupName);
+  /// Sets the algorithm's name, of at most 127 bytes. It changes no result.
   uint32_t SetAlgConfig(const std::string& algConfig);
+  /// Sets the reduction, as an HcclReduceOp, and the HcclDataTypes of its result and its source.
   uint32_t SetReduceType(uint32_t reduceType, uint8_t dstDataType = 0, uint8_t srcDataType = 0);
-  /// On A3, an AlltoAllV then takes a turn for each `stepSize` ranks.
+  /// Makes an AlltoAllV on A3 run in steps of `stepSize` ranks.
   uint32_t SetStepSize(uint8_t stepSize);
-  /// With 1, on A2, AllGather and AlltoAll leave this rank's own block unwritten.
+  /// With 1, makes AllGather and AlltoAll on A2 leave this rank's own block unwritten.
   uint32_t SetSkipLocalRankCopy(uint8_t skipLocalRankCopy);
+  /// Records where the collective's input lies, for the kernel's tiling.
   uint32_t SetSkipBufferWindowCopy(uint8_t skipBufferWindowCopy);
-  /// With 1 the kernel computes and does not communicate. Belay prints nothing for the other modes.
+  /// Sets the mode of debugging. With 1 the kernel computes and does not communicate. Belay prints nothing for the
+  /// other modes.
   uint32_t SetDebugMode(uint8_t debugMode);
-  /// For BatchWrite on A3: the queues of each core, and the cores.
+  /// Sets the number of queues that each core has for BatchWrite, on A3.
   uint32_t SetQueueNum(uint16_t num);
+  /// Sets the number of cores that take part in BatchWrite, on A3.
   uint32_t SetCommBlockNum(uint16_t num);
+  /// Names the engine that does the work. It changes no result.
   uint32_t SetCommEngine(uint8_t commEngine);
 
  private:

@@ -32,11 +32,13 @@ inline constexpr char CONTEXT_KEY_OP_NAME[] = "opname";
 inline constexpr char CONTEXT_KEY_WAIT_TYPE[] = "waitType";
 inline constexpr char CONTEXT_KEY_WAIT_ID[] = "waitId";
 
-// Only the device's scheduler defines these. They are null here as they are on the vendor's hosts, and callers test
-// them.
+/// Only the device's scheduler defines these. They are null here as they are on the vendor's hosts, and callers test
+/// them.
+///@{
 __attribute__((weak)) status_t aicpuGetContext(aicpuContext_t* ctx);
 __attribute__((weak)) status_t GetTaskAndStreamId(uint64_t& taskId, uint32_t& streamId);
 __attribute__((weak)) status_t SetOpname(const std::string& opname);
 __attribute__((weak)) status_t SetThreadLocalCtx(const std::string& key, const std::string& value);
+///@}
 
 }  // namespace aicpu

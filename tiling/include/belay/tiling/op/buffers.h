@@ -26,7 +26,7 @@ namespace gert {
 /// Its elements follow it in memory.
 class ContinuousVector {
  public:
-  /// The block starts with an empty vector.
+  /// Allocates a vector with room for `capacity` elements. The block starts with an empty vector.
   template <typename T>
   static std::unique_ptr<uint8_t[]> Create(size_t capacity) {
     return belay::detail::MakeWithTail<ContinuousVector>(capacity, sizeof(T));
@@ -38,15 +38,22 @@ class ContinuousVector {
   }
   explicit ContinuousVector(size_t capacity) : capacity_(capacity) {}
 
+  /// These give the number of elements that there is room for, and the number that it holds.
+  ///@{
   size_t GetCapacity() const { return capacity_; }
   size_t GetSize() const { return size_; }
+  ///@}
+  /// Sets the number of elements, or fails beyond the capacity.
   ge::graphStatus SetSize(size_t size) {
     if (size > capacity_) return ge::GRAPH_FAILED;
     size_ = size;
     return ge::GRAPH_SUCCESS;
   }
+  /// Both give the address of the first element.
+  ///@{
   const void* GetData() const { return this + 1; }
   void* MutableData() { return this + 1; }
+  ///@}
 
  private:
   size_t capacity_;
@@ -56,28 +63,37 @@ class ContinuousVector {
 template <typename T>
 class TypedContinuousVector : public ContinuousVector {
  public:
+  /// Both give the address of the first element.
+  ///@{
   const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
   T* MutableData() { return static_cast<T*>(ContinuousVector::MutableData()); }
+  ///@}
 };
 
 class ContinuousVectorVector : private TypedContinuousVector<const ContinuousVector*> {
  public:
   using ContinuousVector::GetSize;
+  /// Gives list `index`, or null beyond the last.
   const gert::ContinuousVector* Get(size_t index) const { return index < GetSize() ? GetData()[index] : nullptr; }
 };
 
 /// The bytes that a kernel gets as its `tiling` argument. They follow this object in memory.
 class TilingData {
  public:
+  /// Allocates an object with room for `capacity` bytes after it.
   static std::unique_ptr<uint8_t[]> CreateCap(size_t capacity) {
     return belay::detail::MakeWithTail<TilingData>(capacity, 1);
   }
   explicit TilingData(size_t capacity) : capacity_(capacity) {}
   TilingData(const TilingData&) = delete;
 
+  /// These give the bytes that there is room for, and give or set the bytes in use.
+  ///@{
   size_t GetCapacity() const { return capacity_; }
   size_t GetDataSize() const { return size_; }
   void SetDataSize(size_t size) { size_ = size; }
+  ///@}
+  /// Gives the address of the first byte.
   const void* GetData() const { return this + 1; }
   void* GetData() { return this + 1; }
 
@@ -87,6 +103,7 @@ class TilingData {
     size_ += bytes;
     return static_cast<char*>(GetData()) + size_ - bytes;
   }
+  /// Adds the bytes of the values at the end, or fails if there is no room.
   template <typename T>
   ge::graphStatus Append(const T* values, size_t count) {
     void* const place = count <= capacity_ ? Expand(count * sizeof(T)) : nullptr;
@@ -112,12 +129,16 @@ class TilingData {
 /// An operator's attributes, in the order of its definition. Each getter gives null beyond the last.
 class RuntimeAttrs {
  public:
+  /// Gives the number of attributes.
   size_t GetAttrNum() const { return values_.size(); }
+  /// Gives attribute `index` as a T, which must be its type.
   template <typename T>
   const T* GetAttrPointer(size_t index) const {
     return index < values_.size() ? static_cast<const T*>(values_[index]) : nullptr;
   }
 
+  /// Each gives a pointer to attribute `index`, which must have the type in the call's name. An integer is an int64_t.
+  ///@{
   auto GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
   auto GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
   auto GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
@@ -127,6 +148,7 @@ class RuntimeAttrs {
   auto GetListFloat(size_t index) const { return GetAttrPointer<TypedContinuousVector<float>>(index); }
   auto GetListListInt(size_t index) const { return GetAttrPointer<ContinuousVectorVector>(index); }
   auto GetListListFloat(size_t index) const { return GetAttrPointer<ContinuousVectorVector>(index); }
+  ///@}
 
   void belay_append(const void* value) { values_.push_back(value); }
 

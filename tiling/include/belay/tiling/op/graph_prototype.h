@@ -9,6 +9,8 @@ struct GraphPrototype {
 };
 }  // namespace belay::detail
 
+/// These make up a prototype, from REG_OP to OP_END_FACTORY_REG. It compiles, and Belay does not use it.
+///@{
 #define REG_OP(OpType) BELAY_REGISTRATION = ::belay::detail::GraphPrototype()
 #define INPUT(...) Next()
 #define OPTIONAL_INPUT(...) Next()
@@ -19,3 +21,4 @@ struct GraphPrototype {
 #define REQUIRED_ATTR(...) Next()
 #define DATATYPE(...) Next()
 #define OP_END_FACTORY_REG(OpType) Next();
+///@}

@@ -23,14 +23,17 @@ auto LogSubject(const Context* context) -> decltype(std::string(context->GetNode
 
 namespace Ops::Base {
 
+/// Gives the name by which a message speaks of a context.
 template <typename Subject>
 std::string GetOpInfo(const Subject& subject) {
   return belay::detail::LogSubject(subject);
 }
 
+/// Gives the characters of either kind of string.
 inline const char* GetSafeStr(const char* text) { return text; }
 inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
+/// Writes a type, a format or shapes as text for a message.
 inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
 inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 
@@ -55,7 +58,7 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define unlikely(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #endif
 
-/// The arguments are evaluated only if the message is printed.
+/// Logs a message at the given level. The arguments are evaluated only if the message is printed.
 #define OpLogSub(module, level, subject, ...)                                                                   \
   do {                                                                                                          \
     if (CheckLogLevel(OP_MODULE_ID, level) == 1)                                                                \
@@ -63,6 +66,9 @@ inline constexpr int32_t OP_MODULE_ID = OP;
                                        "" __VA_ARGS__);                                                         \
   } while (false)
 
+/// These log a message in printf's format, at the levels debug, info, warning and error. The last two go to standard
+/// error, and the others do so with BELAY_LOG=debug.
+///@{
 #define OP_LOGD(subject, ...) OpLogSub(OP, DLOG_DEBUG, subject, __VA_ARGS__)
 #define OP_LOGI(subject, ...) OpLogSub(OP, DLOG_INFO, subject, __VA_ARGS__)
 #define OP_LOGW(subject, ...) OpLogSub(OP, DLOG_WARN, subject, __VA_ARGS__)
@@ -73,7 +79,9 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define D_OP_LOGI(subject, ...) OpLogSub(OP, DLOG_INFO, subject, __VA_ARGS__)
 #define D_OP_LOGW(subject, ...) OpLogSub(OP, DLOG_WARN, subject, __VA_ARGS__)
 #define D_OP_LOGE(subject, ...) OpLogSub(OP, DLOG_ERROR, subject, __VA_ARGS__)
+///@}
 
+/// If `is_wrong` is true, runs the statement `log` and then the statement `leave`.
 #define OP_CHECK_IF(is_wrong, log, leave) \
   do {                                    \
     if (is_wrong) {                       \
@@ -82,6 +90,7 @@ inline constexpr int32_t OP_MODULE_ID = OP;
     }                                     \
   } while (false)
 
+/// Logs an error, and returns GRAPH_FAILED from the caller, if the pointer is null.
 #define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
   OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 
@@ -93,6 +102,9 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define BELAY_LOG_EXPECTED(property, ...) BELAY_LOG_WRONG(property, ", and should be ", __VA_ARGS__)
 #define BELAY_LOG_REASON(property, ...) BELAY_LOG_WRONG(property, ": ", __VA_ARGS__)
 
+/// Each logs an error of a fixed form. The arguments are strings: the subject, a parameter's name, what it has, and
+/// either what it should have or a reason.
+///@{
 #define OP_LOGE_FOR_INVALID_SHAPE(...) BELAY_LOG_EXPECTED("shape", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_SHAPE_WITH_REASON(...) BELAY_LOG_REASON("shape", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON(...) BELAY_LOG_REASON("shape", __VA_ARGS__)
@@ -133,3 +145,4 @@ inline constexpr int32_t OP_MODULE_ID = OP;
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(subject, index, ...) \
   BELAY_LOG_EXPECTED("size", subject, "input " + std::to_string(index), __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT(subject, name) OP_LOGE(subject, "%s is missing", std::string(name).c_str())
+///@}

@@ -7,13 +7,13 @@
 
 namespace Ops::Base {
 
-/// Within the type's epsilon.
+/// Says whether two numbers are equal, within the type's epsilon.
 template <typename T, std::enable_if_t<std::is_floating_point_v<T>, bool> = true>
 bool IsFloatEqual(T a, T b) {
   return a == b || std::abs(a - b) <= std::numeric_limits<T>::epsilon();
 }
 
-/// The greatest power of two that is at most `n`, or 1.
+/// Gives the greatest power of two that is at most `n`, or 1.
 constexpr uint64_t LastPow2(uint64_t n) { return uint64_t{1} << (63 - __builtin_clzll(n | 1)); }
 
 struct SplitResult {

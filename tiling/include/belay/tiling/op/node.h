@@ -32,8 +32,11 @@ struct Dim3 {
 class AnchorInstanceInfo {
  public:
   AnchorInstanceInfo(size_t start, size_t count) : start_(start), count_(count) {}
+  /// These give the index of the first of those tensors, and their number.
+  ///@{
   size_t GetInstanceStart() const { return start_; }
   size_t GetInstanceNum() const { return count_; }
+  ///@}
 
  private:
   size_t start_, count_;
@@ -70,6 +73,7 @@ struct TilingChoices {
 };
 
 struct Node {
+  /// Adds the next attribute of the definition.
   void AddAttribute(const Attribute& attribute) {
     attribute_values.push_back(attribute);
     attributes.belay_append(attribute.data());
@@ -101,28 +105,43 @@ namespace gert {
 
 class ComputeNodeInfo : public belay::detail::Node {
  public:
+  /// These give the name of the node, and the type of its operator.
+  ///@{
   const char* GetNodeName() const { return name.GetString(); }
   const char* GetNodeType() const { return type.GetString(); }
+  ///@}
+  /// Gives the attributes, in the order of the definition.
   const RuntimeAttrs* GetAttrs() const { return &attributes; }
 
+  /// These give the numbers of input and output tensors that are present.
+  ///@{
   size_t GetInputsNum() const { return inputs.tensors.size(); }
   size_t GetOutputsNum() const { return outputs.tensors.size(); }
+  ///@}
+  /// Gives an input's element type and format, or null beyond the last.
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(inputs.tensors, index);
   }
-  /// It is const, as the vendor's is, because a context gives its node only as const.
+  /// Gives an output's element type and format, to be changed. It is const, as the vendor's is, because a context gives
+  /// its node only as const.
   CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
     return const_cast<Tensor*>(belay::detail::ElementOrNull(outputs.tensors, index));
   }
+  /// Gives an output's element type and format, or null beyond the last.
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
     return belay::detail::ElementOrNull(outputs.tensors, index);
   }
 
-  // "Ir" counts the parameters of the definition.
+  /// These give the numbers of inputs and outputs in the definition.
+  ///@{
   size_t GetIrInputsNum() const { return inputs.parameters.size(); }
   size_t GetIrOutputsNum() const { return outputs.parameters.size(); }
+  ///@}
+  /// These say which tensors stand for one input or output of the definition.
+  ///@{
   auto GetInputInstanceInfo(size_t ir) const { return belay::detail::ElementOrNull(inputs.parameters, ir); }
   auto GetOutputInstanceInfo(size_t ir) const { return belay::detail::ElementOrNull(outputs.parameters, ir); }
+  ///@}
 };
 
 }  // namespace gert

@@ -19,15 +19,24 @@ struct CpuSettings {
 template <typename Self>
 class CpuDefinition {
  public:
+  /// Must be "DNN_VM_AICPU", or "DNN_VM_HOST_CPU" for the host's CPU.
   Self& Engine(const char* value) { return ExtendCfgInfo("opInfo.engine", value); }
+  /// Must be false.
   Self& FlagPartial(bool flag) { return SetFlag("opInfo.flagPartial", flag); }
+  /// Must be "100".
   Self& ComputeCost(const char* value) { return ExtendCfgInfo("opInfo.computeCost", value); }
+  /// Must be false.
   Self& FlagAsync(bool flag) { return SetFlag("opInfo.flagAsync", flag); }
+  /// Must be "CUSTAICPUKernel", or "CUSTHOSTCPUKernel" for the host's CPU.
+  ///@{
   Self& OpKernelLib(const char* value) { return ExtendCfgInfo("opInfo.opKernelLib", value); }
   Self& OpkernelLib(const char* value) { return OpKernelLib(value); }
+  ///@}
   /// Names the library that the vendor's build makes. Belay builds the kernel from its sources instead.
   Self& KernelSo(const char* value) { return ExtendCfgInfo("opInfo.kernelSo", value); }
+  /// Must be "RunCpuKernel".
   Self& FunctionName(const char* value) { return ExtendCfgInfo("opInfo.functionName", value); }
+  /// Must be true.
   Self& UserDefined(bool flag) { return SetFlag("opInfo.userDefined", flag); }
 
   /// With "3" for "opInfo.subTypeOfInferShape", the kernel decides the shapes of the outputs.
@@ -46,7 +55,9 @@ class CpuDefinition {
 
 namespace ops {
 
+/// Describes a kernel for the AI CPU. A value other than the one that a call's entry names draws a warning.
 class OpAICPUDef : public belay::detail::CpuDefinition<OpAICPUDef> {};
+/// Describes a kernel for the host's CPU, with the calls of OpAICPUDef.
 class OpHostCPUDef : public belay::detail::CpuDefinition<OpHostCPUDef> {};
 
 }  // namespace ops

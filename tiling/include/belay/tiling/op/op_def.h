@@ -13,6 +13,8 @@ class Operator {
  public:
   Operator() = delete;
 
+  /// These fail, or give an empty description, since Belay makes no node of a graph.
+  ///@{
   template <typename T>
   graphStatus GetAttr(const char* /*name*/, T& /*value*/) const {
     return GRAPH_FAILED;
@@ -27,6 +29,7 @@ class Operator {
   gert::Tensor GetOutputDesc(const Key& /*output*/) const {
     return {};
   }
+  ///@}
 };
 
 }  // namespace ge
@@ -63,8 +66,11 @@ Definition& FindOrAdd(std::deque<Definition>& definitions, const char* name) {
 /// The inputs and outputs of a definition, or those that one family of parts changes.
 class ParameterLists {
  public:
+  /// These give the input or the output of this name, and add it if it is new.
+  ///@{
   ops::OpParamDef& Input(const char* name) { return FindOrAdd(belay_inputs, name); }
   ops::OpParamDef& Output(const char* name) { return FindOrAdd(belay_outputs, name); }
+  ///@}
 
   std::deque<ops::OpParamDef> belay_inputs, belay_outputs;
 };
@@ -82,20 +88,23 @@ class OpAICoreConfig : public belay::detail::ParameterLists {
  public:
   OpAICoreConfig(const char* /*soc*/ = nullptr) {}
 
-  /// "opFile.value" names the kernel's source, without `.cpp`, and "opInterface.value" its function.
+  /// Sets a further option by its name. "opFile.value" names the kernel's source, without `.cpp`, and
+  /// "opInterface.value" its function.
   Self& ExtendCfgInfo(const char* key, const char* value) {
     if (std::strcmp(key, "opFile.value") == 0) belay_kernel_file = value;
     if (std::strcmp(key, "opInterface.value") == 0) belay_kernel_name = value;
     return *this;
   }
 
-  // These steer the graph compiler.
+  /// These steer the graph compiler, and have no effect here.
+  ///@{
   Self& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
   Self& DynamicFormatFlag(bool /*flag*/) { return *this; }
   Self& DynamicRankSupportFlag(bool /*flag*/) { return *this; }
   Self& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
   Self& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
   Self& PrecisionReduceFlag(bool /*flag*/) { return *this; }
+  ///@}
 
   ge::AscendString belay_kernel_file, belay_kernel_name;
 };
@@ -105,22 +114,24 @@ class OpAICoreDef {
   using GraphCheck = optiling::OP_CHECK_FUNC;
 
  public:
+  /// Sets the operator's tiling function.
   Self& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function) {
     belay_tiling = function;
     return *this;
   }
-  /// `soc` is a family of parts, such as "ascend910b".
+  /// Says that the operator runs on a family of SoCs, such as "ascend910b".
   Self& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
     belay_configs.emplace_back(soc, config);
     return *this;
   }
-  /// By default no kernel runs if every output is empty.
+  /// Says whether the kernel is launched for empty outputs. By default no kernel runs if every output is empty.
   Self& LaunchWithZeroEleOutputTensors(bool launches) {
     belay_launches_when_empty = launches;
     return *this;
   }
 
-  // Only the graph compiler calls these functions.
+  /// These keep or drop functions that only the graph compiler calls. Belay never calls them.
+  ///@{
   GraphCheck GetCheckSupport() const { return belay_check_support; }
   Self& SetCheckSupport(GraphCheck function) {
     belay_check_support = function;
@@ -130,6 +141,7 @@ class OpAICoreDef {
   Self& SetOpSupportInfo(GraphCheck /*function*/) { return *this; }
   Self& SetOpSpecInfo(GraphCheck /*function*/) { return *this; }
   Self& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC /*function*/) { return *this; }
+  ///@}
 
   gert::OpImplRegisterV2::TilingKernelFunc belay_tiling = nullptr;
   std::vector<std::pair<ge::AscendString, OpAICoreConfig>> belay_configs;
@@ -148,7 +160,7 @@ class OpMC2Def {
     belay_group_attributes.insert(belay_group_attributes.end(), value.begin(), value.end());
     return *this;
   }
-  /// Belay has one server, which does the work of every kind.
+  /// Chooses the server that runs the collectives. Belay has one server, which does the work of every kind.
   void HcclServerType(enum HcclServerType /*type*/, const char* /*soc*/ = nullptr) {}
 
   std::vector<ge::AscendString> belay_group_attributes;
@@ -160,9 +172,13 @@ class OpDef : public belay::detail::ParameterLists {
  public:
   explicit OpDef(const char* type) : type_(type) {}
 
+  /// Gives the attribute of this name, and adds it if it is new.
   OpAttrDef& Attr(const char* name) { return belay::detail::FindOrAdd(belay_attributes, name); }
+  /// Gives the part of the definition that names the tiling function and the SoCs.
   OpAICoreDef& AICore() { return belay_ai_core; }
 
+  /// These set the functions that infer the shapes and the element types of the outputs.
+  ///@{
   OpDef& SetInferShape(Impl::InferShapeKernelFunc function) {
     Impl(type_.GetString()).InferShape(function);
     return *this;
@@ -171,18 +187,22 @@ class OpDef : public belay::detail::ParameterLists {
     Impl(type_.GetString()).InferDataType(function);
     return *this;
   }
-  /// By default the plain layouts, such as ND and NCHW, match each other.
+  ///@}
+  /// Says how strictly formats are compared. By default the plain layouts, such as ND and NCHW, match each other.
   OpDef& FormatMatchMode(FormatCheckOption option) {
     belay_matches_formats_strictly = option == FormatCheckOption::STRICT;
     return *this;
   }
 
-  // These concern graphs and readers.
+  /// These concern graphs and readers, and have no effect here.
+  ///@{
   OpDef& SetInferShapeRange(Impl::InferShapeRangeKernelFunc /*function*/) { return *this; }
   OpDef& EnableFallBack() { return *this; }
   OpDef& Comment(CommentSection /*section*/, const char* /*text*/) { return *this; }
+  ///@}
 
   /// Each declares an operator whose kernel is a CpuKernel.
+  ///@{
   OpAICPUDef& AICPU() {
     belay_ai_cpu.belay_settings.is_declared = true;
     return belay_ai_cpu;
@@ -191,6 +211,7 @@ class OpDef : public belay::detail::ParameterLists {
     belay_host_cpu.belay_settings.is_declared = true;
     return belay_host_cpu;
   }
+  ///@}
   /// Declares an operator that communicates with other ranks.
   OpMC2Def& MC2() { return belay_communication; }
 
@@ -214,5 +235,6 @@ BELAY_TILING_API bool RegisterDefinition(const char* op_type, ops::OpDef (*make)
 
 }  // namespace belay::detail
 
+/// Registers the class that defines an operator.
 #define OP_ADD(OpType, ...) \
   BELAY_REGISTRATION = ::belay::detail::RegisterDefinition(#OpType, []() -> ::ops::OpDef { return OpType(#OpType); })

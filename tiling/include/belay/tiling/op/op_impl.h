@@ -58,8 +58,12 @@ class OpImplRegisterV2 {
 
   explicit OpImplRegisterV2(const char* opType) : functions_(&belay::detail::HostFunctionsOf(opType)) {}
 
+  /// These set the functions that infer the shapes and the element types of the outputs.
+  ///@{
   Self& InferShape(InferShapeKernelFunc function) { return Set(functions_->infer_shape, function); }
   Self& InferDataType(InferDataTypeKernelFunc function) { return Set(functions_->infer_type, function); }
+  ///@}
+  /// Gives every output the element type of the first input.
   Self& InferOutDataTypeSameWithFirstInput() {
     return InferDataType([](InferDataTypeContext* context) {
       for (size_t i = 0; i < context->GetComputeNodeOutputNum(); ++i)
@@ -67,8 +71,9 @@ class OpImplRegisterV2 {
       return ge::GRAPH_SUCCESS;
     });
   }
+  /// Sets the tiling function.
   Self& Tiling(TilingKernelFunc function, size_t /*mostBytes*/ = 0) { return Set(functions_->tiling, function); }
-  /// `function` fills a CompileInfo once, before any tiling.
+  /// Sets the function that reads the platform. `function` fills a CompileInfo once, before any tiling.
   template <typename CompileInfo>
   Self& TilingParse(TilingParseFunc function) {
     functions_->make_compile_info = [] { return std::shared_ptr<void>(new CompileInfo()); };
@@ -79,17 +84,20 @@ class OpImplRegisterV2 {
     return TilingParse<CompileInfo>(reinterpret_cast<TilingParseFunc>(function));
   }
 
+  /// Adds an attribute after those of the definition, with this value.
   Self& PrivateAttr(const char* name) { return PrivateAttr(name, int64_t{0}); }
   template <typename T>
   Self& PrivateAttr(const char* /*name*/, const T& value) {
     functions_->private_attributes.emplace_back(value);
     return *this;
   }
+  /// Names the outputs whose shapes the kernel writes.
   Self& OutputShapeDependOnCompute(std::initializer_list<int32_t> outputs) {
     return Set(functions_->outputs_shaped_by_kernel, outputs);
   }
 
-  // Host functions see the values only of the inputs that these name.
+  /// Each names inputs whose values the host functions read. They get null for the data of any other.
+  ///@{
   Self& InputsDataDependency(std::initializer_list<int32_t> inputs) {
     functions_->inputs_read_on_host.insert(functions_->inputs_read_on_host.end(), inputs);
     return *this;
@@ -99,11 +107,14 @@ class OpImplRegisterV2 {
                                    std::initializer_list<TilingPlacement> /*placements*/ = {}) {
     return InputsDataDependency(inputs);
   }
+  ///@}
 
-  // Only the graph compiler calls these functions.
+  /// These are for the graph compiler, and have no effect here.
+  ///@{
   Self& InferShapeRange(InferShapeRangeKernelFunc /*function*/) { return *this; }
   Self& GenSimplifiedKey(ge::graphStatus (* /*function*/)(TilingContext*, char*)) { return *this; }
   Self& NullableOutputs(std::initializer_list<int32_t> /*outputs*/) { return *this; }
+  ///@}
 
  private:
   template <typename Member, typename Value>
@@ -117,12 +128,17 @@ class OpImplRegisterV2 {
 
 /// Tiling on the device. Belay runs the operator's host tiling in its place.
 struct DeviceOpImplRegister {
+  /// Accepts the function, and does not call it.
   DeviceOpImplRegister& Tiling(OpImplRegisterV2::TilingKernelFunc /*function*/) { return *this; }
 };
 
 }  // namespace gert
 
+/// Each starts the registration of an operator's host functions, which chained calls then name.
+///@{
 #define IMPL_OP(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
 #define IMPL_OP_INFERSHAPE(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
 #define IMPL_OP_OPTILING(OpType) BELAY_REGISTRATION = ::gert::OpImplRegisterV2(#OpType)
+///@}
+/// Starts the registration of a tiling function for the device. Belay runs the host's in its place.
 #define DEVICE_IMPL_OP_OPTILING(OpType) BELAY_REGISTRATION = ::gert::DeviceOpImplRegister()

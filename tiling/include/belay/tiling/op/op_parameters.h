@@ -70,16 +70,24 @@ class OpParamDef {
  public:
   explicit OpParamDef(const char* name) { belay_definition.name = name; }
 
+  /// Says whether the tensor is required, optional or dynamic.
   Self& ParamType(Option option) { return Set(belay_definition.option, option); }
+  /// These list the element types and the formats. In DataType and Format, each place is one combination across all
+  /// tensors. In the two List forms, any value goes with any combination.
+  ///@{
   Self& DataType(std::vector<ge::DataType> types) { return Set(belay_definition.types, {types, false}); }
   Self& DataTypeList(std::vector<ge::DataType> types) { return Set(belay_definition.types, {types, true}); }
   Self& Format(std::vector<ge::Format> formats) { return Set(belay_definition.formats, {formats, false}); }
   Self& FormatList(std::vector<ge::Format> formats) { return Set(belay_definition.formats, {formats, true}); }
+  ///@}
 
+  /// Gives an output the type, the format or the shape of the input of this name.
   Self& Follow(const char* name, FollowType what = FollowType::ALL) {
     return Set(belay_definition.leader, name).Set(belay_definition.follows, what);
   }
+  /// Says that the kernel writes this output's shape.
   Self& OutputShapeDependOnCompute() { return Set(belay_definition.is_shaped_by_kernel, true); }
+  /// Fills the output with a value before the launch. Without it, an output starts undefined.
   Self& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
   Self& InitValue(const ScalarVar& value) { return InitValue(std::vector<ScalarVar>{value}); }
   Self& InitValue(const std::vector<ScalarVar>& values) {
@@ -88,24 +96,34 @@ class OpParamDef {
     return *this;
   }
 
+  /// Says that the host functions read this input's values. An aclnn call then takes it as an array.
   Self& ValueDepend(Option option, DependScope /*scope*/ = DependScope::ALL) {
     return option == IGNORE ? *this : Set(belay_definition.form, Form::kArray);
   }
+  /// These make an aclnn call take the input as a scalar, or as a list of scalars.
+  ///@{
   Self& Scalar() { return Set(belay_definition.form, Form::kScalar); }
   Self& ScalarList() { return Set(belay_definition.form, Form::kScalarList); }
+  ///@}
+  /// Converts such a scalar to this type, or to that of the named input.
   Self& To(ge::DataType type) { return Set(belay_definition.scalar_type, type); }
   Self& To(const char* name) { return Set(belay_definition.scalar_type_of, name); }
 
-  // Every tensor is made contiguous.
+  /// These have no effect, since Belay makes every tensor contiguous.
+  ///@{
   Self& AutoContiguous() { return *this; }
   Self& IgnoreContiguous() { return *this; }
+  ///@}
 
-  // These describe the operator to the graph compiler, to its prebuilt binaries, or to readers.
+  /// These describe the operator to the graph compiler, to its prebuilt binaries or to readers, and have no effect
+  /// here.
+  ///@{
   Self& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   Self& DataTypeForBinQuery(const std::vector<ge::DataType>& /*types*/) { return *this; }
   Self& FormatForBinQuery(const std::vector<ge::Format>& /*formats*/) { return *this; }
   Self& Version(uint32_t /*version*/) { return *this; }
   Self& Comment(const char* /*text*/) { return *this; }
+  ///@}
 
   belay::detail::ParameterDefinition belay_definition;
 
@@ -124,10 +142,13 @@ class OpAttrDef {
  public:
   explicit OpAttrDef(const char* name) { belay_definition.name = name; }
 
+  /// Says whether the attribute is required or optional.
   Self& AttrType(Option option) {
     belay_definition.is_required = option == REQUIRED;
     return *this;
   }
+  /// Each gives the attribute its type, and its default value.
+  ///@{
   Self& Bool(bool value = false) { return Default(value); }
   Self& Int(int64_t value = 0) { return Default(value); }
   Self& Float(float value = 0) { return Default(value); }
@@ -136,9 +157,13 @@ class OpAttrDef {
   Self& ListInt(const std::vector<int64_t>& value = {}) { return Default(value); }
   Self& ListFloat(const std::vector<float>& value = {}) { return Default(value); }
   Self& ListListInt(const std::vector<std::vector<int64_t>>& value = {}) { return Default(value); }
+  ///@}
 
+  /// These are for readers, and have no effect here.
+  ///@{
   Self& Version(uint32_t /*version*/) { return *this; }
   Self& Comment(const char* /*text*/) { return *this; }
+  ///@}
 
   belay::detail::AttributeDefinition belay_definition;
 

@@ -33,8 +33,11 @@ struct OptionalInfo {
 
 class OptionalInfos {
  public:
+  /// The name of the SoC, such as "Ascend910B1". Setting it changes only this object.
+  ///@{
   std::string GetSocVersion() const { return soc_version_; }
   void SetSocVersion(std::string soc_version) { soc_version_ = std::move(soc_version); }
+  ///@}
 
  private:
   std::string soc_version_;
@@ -42,12 +45,13 @@ class OptionalInfos {
 
 class PlatformInfoManager {
  public:
+  /// Gives the process's one manager.
   static PlatformInfoManager& Instance() {
     static PlatformInfoManager manager;
     return manager;
   }
 
-  /// For the part that BELAY_SOC names, or else the default one. Returns 0, for success.
+  /// Describes the SoC that BELAY_SOC names, or else the default one. It returns 0, for success.
   uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) const {
     const auto text = [part = PlatFormInfos()](const char* section, const char* key) {
       std::string figure;

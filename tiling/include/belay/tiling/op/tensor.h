@@ -21,12 +21,20 @@ struct Shape {
     if (extents.size() > kMaxDimNum) SetScalar();
   }
 
+  /// These give and set the number of axes, which is at most 25.
+  ///@{
   size_t GetDimNum() const { return rank_; }
   void SetDimNum(size_t rank) { rank_ = rank; }
+  ///@}
+  /// These test for, and make, a shape with no axes.
+  ///@{
   bool IsScalar() const { return rank_ == 0; }
   void SetScalar() { rank_ = 0; }
+  ///@}
 
+  /// Gives the extent of an axis, or kInvalidDimValue beyond the 25th.
   int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? extents_[axis] : kInvalidDimValue; }
+  /// Gives a reference to the extent of an axis, without a test of the index.
   const int64_t& operator[](size_t axis) const { return extents_[axis]; }
   int64_t& operator[](size_t axis) { return extents_[axis]; }
   /// Raises the rank to include `axis`.
@@ -35,12 +43,13 @@ struct Shape {
     extents_[axis] = extent;
     if (axis >= rank_) rank_ = axis + 1;
   }
+  /// Adds an axis at the end.
   Shape& AppendDim(int64_t extent) {
     SetDim(rank_, extent);
     return *this;
   }
 
-  /// The number of elements: 1 for a scalar, and kInvalidDimValue if it overflows.
+  /// Gives the number of elements: 1 for a scalar, and kInvalidDimValue if it overflows.
   int64_t GetShapeSize() const {
     int64_t size = 1;
     for (size_t axis = 0; axis < rank_; ++axis) {
@@ -65,9 +74,12 @@ struct Shape {
 struct Stride : private Shape {
   using Shape::GetDimNum, Shape::SetDimNum, Shape::Shape, Shape::kMaxDimNum, Shape::operator[];
 
+  /// These give and set the stride of an axis, and add one at the end.
+  ///@{
   int64_t GetStride(size_t axis) const { return GetDim(axis); }
   void SetStride(size_t axis, int64_t stride) { SetDim(axis, stride); }
   Stride& AppendStride(int64_t stride) { return static_cast<Stride&>(AppendDim(stride)); }
+  ///@}
 };
 
 /// The shape that a model gives a tensor (its origin), and that of its bytes. They differ in blocked layouts.
@@ -77,12 +89,15 @@ struct StorageShape {
   StorageShape(const std::initializer_list<int64_t>& origin, const std::initializer_list<int64_t>& storage)
       : origin_(origin), storage_(storage) {}
 
+  /// These give the shape that the model has, or with "Storage" that of the bytes. The Mutable forms let it be changed.
+  ///@{
   const Shape& GetShape() const { return origin_; }
   const Shape& GetOriginShape() const { return origin_; }
   const Shape& GetStorageShape() const { return storage_; }
   Shape& MutableShape() { return origin_; }
   Shape& MutableOriginShape() { return origin_; }
   Shape& MutableStorageShape() { return storage_; }
+  ///@}
 
   bool operator==(const StorageShape& other) const { return origin_ == other.origin_ && storage_ == other.storage_; }
   bool operator!=(const StorageShape& other) const { return !(*this == other); }
@@ -99,10 +114,13 @@ struct StorageFormat {
   StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType& /*none*/ = {})
       : origin_(origin), storage_(storage) {}
 
+  /// These give and set the format that the model has, and that of the bytes.
+  ///@{
   ge::Format GetOriginFormat() const { return origin_; }
   ge::Format GetStorageFormat() const { return storage_; }
   void SetOriginFormat(ge::Format format) { origin_ = format; }
   void SetStorageFormat(ge::Format format) { storage_ = format; }
+  ///@}
 
   bool operator==(const StorageFormat& other) const { return origin_ == other.origin_ && storage_ == other.storage_; }
   bool operator!=(const StorageFormat& other) const { return !(*this == other); }
@@ -114,15 +132,22 @@ struct StorageFormat {
 /// A tensor's type and layout.
 class CompileTimeTensorDesc {
  public:
+  /// Gives the element type.
   ge::DataType GetDataType() const { return type_; }
+  /// These give the format that the model has, that of the bytes, or both.
+  ///@{
   const StorageFormat& GetFormat() const { return format_; }
   ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
   ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
+  ///@}
 
+  /// These change the description, and move no data.
+  ///@{
   void SetDataType(ge::DataType type) { type_ = type; }
   StorageFormat& MutableFormat() { return format_; }
   void SetOriginFormat(ge::Format format) { format_.SetOriginFormat(format); }
   void SetStorageFormat(ge::Format format) { format_.SetStorageFormat(format); }
+  ///@}
 
  private:
   ge::DataType type_ = ge::DT_UNDEFINED;
@@ -133,8 +158,11 @@ enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorP
 using TensorAddress = void*;
 
 struct TensorPlacementUtils {
+  /// These say whether a placement is on the device, or on the host.
+  ///@{
   static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
   static bool IsOnHost(TensorPlacement placement) { return placement == kOnHost || placement == kFollowing; }
+  ///@}
 };
 
 /// Owns no data. Its shape comes first, because host code casts between the two.
@@ -152,20 +180,27 @@ class Tensor : private StorageShape, public CompileTimeTensorDesc {
 
   using StorageShape::GetOriginShape, StorageShape::GetStorageShape;
   using StorageShape::MutableOriginShape, StorageShape::MutableStorageShape;
+  /// Gives both of the tensor's shapes.
   const gert::StorageShape& GetShape() const { return *this; }
   gert::StorageShape& GetShape() { return *this; }
 
+  /// Gives the number of elements that are stored.
   int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
-  /// In bytes.
+  /// Gives the number of bytes that are stored.
   size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), GetDataType()); }
+  /// Says where the data lies.
   TensorPlacement GetPlacement() const { return placement_; }
 
+  /// These give the address of the values. It is null unless the operator declares that it reads them, as with
+  /// ValueDepend.
+  ///@{
   const void* GetAddr() const { return data_; }
   void* GetAddr() { return data_; }
   template <class T>
   const T* GetData() const {
     return static_cast<const T*>(data_);
   }
+  ///@}
   template <class T>
   T* GetData() {
     return static_cast<T*>(data_);
@@ -183,12 +218,15 @@ class Range {
   explicit Range(T* only) : Range(only, only) {}
   Range(T* least, T* most) : least_(least), most_(most) {}
 
+  /// These give and set the two ends of the range.
+  ///@{
   const T* GetMin() const { return least_; }
   const T* GetMax() const { return most_; }
   T* GetMin() { return least_; }
   T* GetMax() { return most_; }
   void SetMin(T* least) { least_ = least; }
   void SetMax(T* most) { most_ = most; }
+  ///@}
 
  private:
   T* least_ = nullptr;

@@ -24,6 +24,7 @@ class TilingBaseClass {
  public:
   explicit TilingBaseClass(gert::TilingContext* context) : context_(context) {}
   virtual ~TilingBaseClass() = default;
+  /// Points the object at another context.
   virtual void Reset(gert::TilingContext* context) { context_ = context; }
 
   /// Takes the steps in the order below, until one fails. GRAPH_PARAM_INVALID asks for another strategy.

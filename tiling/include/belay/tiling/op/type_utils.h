@@ -27,8 +27,11 @@ class AscendString {
   AscendString(const char* text) : AscendString(text, text != nullptr ? std::strlen(text) : 0) {}
   AscendString(const char* text, size_t length) { characters_.insert(characters_.begin(), text, text + length); }
 
+  /// These give the characters, and their number.
+  ///@{
   const char* GetString() const { return characters_.data(); }
   size_t GetLength() const { return characters_.size() - 1; }
+  ///@}
 
   friend bool operator==(const AscendString& a, const AscendString& b) { return a.characters_ == b.characters_; }
   friend bool operator!=(const AscendString& a, const AscendString& b) { return a.characters_ != b.characters_; }
@@ -40,10 +43,13 @@ class AscendString {
 
 class TypeUtils {
  public:
+  /// These give the name of an element type or of a format, such as "DT_FLOAT" or "ND".
+  ///@{
   static std::string DataTypeToSerialString(DataType type) { return belay::detail::EnumeratorOf(type); }
   static std::string FormatToSerialString(Format format) { return GetFormatName(format); }
   static AscendString DataTypeToAscendString(DataType type) { return belay::detail::EnumeratorOf(type); }
   static AscendString FormatToAscendString(Format format) { return GetFormatName(format); }
+  ///@}
 
   /// Gives what GetSizeByDataType does. False for a type that has no size.
   static bool GetDataTypeLength(DataType type, uint32_t& length) {
@@ -53,7 +59,8 @@ class TypeUtils {
   }
 };
 
-// These return whether the result does not fit.
+/// These store the sum or the product, and return true if it does not fit.
+///@{
 template <typename Left, typename Right, typename Result>
 bool AddOverflow(Left lhs, Right rhs, Result& sum) {
   return __builtin_add_overflow(lhs, rhs, &sum);
@@ -62,10 +69,12 @@ template <typename Left, typename Right, typename Result>
 bool MulOverflow(Left lhs, Right rhs, Result& product) {
   return __builtin_mul_overflow(lhs, rhs, &product);
 }
+///@}
 
 }  // namespace ge
 
 template <>
 struct std::hash<ge::AscendString> {
+  /// Hashes the characters.
   size_t operator()(const ge::AscendString& text) const { return std::hash<std::string>()(text.GetString()); }
 };

@@ -43,6 +43,10 @@ BELAY_TILING_API void FactorFunctionScratch(const char* function, const Function
 
 namespace AscendC {
 
+/// For each routine, Get...MaxMinTmpSize or Get...TmpSize gives the most scratch space that it uses and the least that
+/// it needs, in bytes. Get...TmpBufferFactorSize gives the need as a multiple of the source's size, plus `extraBuf`
+/// bytes. The checker reports a call that has less than the least.
+///@{
 BELAY_SCRATCH_QUERIES(Acos)
 BELAY_SCRATCH_QUERIES(Acosh)
 BELAY_SCRATCH_QUERIES(Asin)
@@ -79,12 +83,16 @@ BELAY_SIZE_QUERY(void, GetSiluTmpSize, Silu)
 BELAY_SIZE_QUERY(void, GetSwishTmpSize, Swish)
 BELAY_FACTOR_QUERY(Exp)
 BELAY_FACTOR_QUERY(SwiGLU)
+///@}
 
+/// Gives the most scratch space that SwiGLU uses and the least that it needs, in bytes.
 inline void GetSwiGLUMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                    uint32_t& minValue, bool isReuseSource) {
   BELAY_SIZE_OF(kSwiGLU, srcShape, isReuseSource);
 }
 
+/// These give the most scratch space that the Gelu forms use and the least that they need, in bytes.
+///@{
 inline void GetGeluMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                  uint32_t& minValue) {
   BELAY_SIZE_OF(kGelu, srcShape, false);
@@ -101,7 +109,10 @@ inline uint32_t GetGeluMinTmpSize(const TensorShape& srcShape, uint32_t typeSize
   BELAY_SIZE_OF(kGelu, srcShape, false);
   return minValue;
 }
+///@}
 
+/// These give the scratch space of Round: its bounds in bytes, or a multiple of the source's size plus a constant.
+///@{
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/, const TensorShape& srcShape,
                                   uint32_t typeSize, bool isReuseSource, uint32_t& maxValue, uint32_t& minValue) {
   BELAY_SIZE_OF(kRound, srcShape, isReuseSource);
@@ -111,8 +122,10 @@ inline void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC&
                                         uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
   BELAY_FACTOR_OF(kRound);
 }
+///@}
 
-/// A scalar has a shape of one element, or none.
+/// Gives the most scratch space that Power uses and the least that it needs, in bytes. A scalar has a shape of one
+/// element, or none.
 inline void GetPowerMaxMinTmpSize(const TensorShape& baseShape, const TensorShape& exponentShape, bool typeIsInt,
                                   uint32_t typeSize, bool isReuseSource, uint32_t& maxValue, uint32_t& minValue) {
   const auto is_scalar = [](const TensorShape& shape) { return shape.GetDimNum() == 0 || shape.GetShapeSize() == 1; };
@@ -120,6 +133,7 @@ inline void GetPowerMaxMinTmpSize(const TensorShape& baseShape, const TensorShap
   BELAY_SIZE_OF(OfPower(typeIsInt, has_scalar), is_scalar(baseShape) ? exponentShape : baseShape, isReuseSource);
 }
 
+/// Gives the scratch space of Power as a multiple of the source's size, plus `extraBuf` bytes.
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,
                                         uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
   BELAY_FACTOR_OF(OfPower(typeIsInt, !baseIsTensor || !expIsTensor));

@@ -35,9 +35,12 @@ BELAY_TILING_API void SizeScratchByCount(const char* function, const ge::Shape& 
 namespace AscendC {
 
 namespace experimental {
+/// These give 0, since BesselI0 needs no scratch space.
 BELAY_SCRATCH_QUERIES(BesselI0, false, )
-}
+}  // namespace experimental
 
+/// These give 0, since their routines need no scratch space.
+///@{
 BELAY_PLATFORM_QUERIES(BitwiseAnd, false)
 BELAY_PLATFORM_QUERIES(BitwiseNot, false)
 BELAY_PLATFORM_QUERIES(BitwiseOr, false)
@@ -53,11 +56,20 @@ BELAY_PLATFORM_QUERIES(LogicalOrs, false)
 BELAY_PLATFORM_QUERIES(LogicalXor, false)
 BELAY_PLATFORM_QUERIES(Rint, false)
 BELAY_PLATFORM_QUERIES(Where, false)
+///@}
+/// These give the scratch space of SinCos, and of Sin and Cos with RADIAN_REDUCTION: its bounds in bytes, or a multiple
+/// of the source's size plus a constant.
+///@{
 BELAY_PLATFORM_QUERIES(SinCos, true)
 BELAY_SCRATCH_QUERIES(Sin, config.algo == SinAlgo::RADIAN_REDUCTION, const SinConfig& config, )
 BELAY_SCRATCH_QUERIES(Cos, config.algo == CosAlgo::RADIAN_REDUCTION, const CosConfig& config, )
+///@}
+/// These give 0, since Hypot needs no scratch space.
 BELAY_SCRATCH_QUERIES(Hypot, false, )
 
+/// These give the most scratch space that Quantize, Dequantize and AntiQuantize use and the least that they need, in
+/// bytes.
+///@{
 inline void GetQuantizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                      uint32_t& minValue) {
   GetAscendQuantMaxMinTmpSize(srcShape, typeSize, maxValue, minValue);
@@ -73,7 +85,10 @@ inline void GetAntiQuantizeMaxMinTmpSize(const TensorShape& srcShape, const Tens
                                          TensorDataType /*outputDataType*/, uint32_t& maxValue, uint32_t& minValue) {
   belay::detail::SizeScratchByCount(__func__, srcShape, nullptr, maxValue, minValue);
 }
+///@}
 
+/// These give the same as a multiple of the source's size, plus `extraBuf` bytes.
+///@{
 inline void GetQuantizeTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
   GetAscendQuantTmpBufferFactorSize(maxLiveNodeCount, extraBuf);
 }
@@ -88,6 +103,7 @@ inline void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& /*srcShape*/, 
                                                uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
   maxLiveNodeCount = extraBuf = 0;
 }
+///@}
 
 }  // namespace AscendC
 

@@ -58,13 +58,15 @@ class GradientBase {
                 "a convolution multiplies half or bfloat16_t");
 
  public:
+  /// Computes the next block of the gradient in L0C, or returns false if none is left. `enPartialSum` is reserved, and
+  /// true stops the launch.
   template <bool sync = true>
   bool Iterate(bool enPartialSum = false) {
     RequireUnset(enPartialSum, "enPartialSum");
     return convolution::Iterate(kGradient, engine_, share_, ctx);
   }
 
-  /// `enAtomic` is 1 to add the block to what `output` holds.
+  /// Stores the block that Iterate has computed. `enAtomic` is 1 to add the block to what `output` holds.
   template <bool sync = true>
   void GetTensorC(const AscendC::GlobalTensor<Result>& output, uint8_t enAtomic = kGradient == Gradient::kOfFilter,
                   bool enSequentialWrite = false) {

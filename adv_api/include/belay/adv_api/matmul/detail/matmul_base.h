@@ -100,12 +100,12 @@ class MatmulBase {
   using BiasType = Bias;
   using CallBack = Callbacks;
 
-  /// The tiling is copied. It may be null if the configuration fixes all of it.
+  /// Gives the object its tiling. The tiling is copied. It may be null if the configuration fixes all of it.
   void Init(const TCubeTiling* cubeTiling, AscendC::TPipe* /*tpipe*/ = nullptr) {
     object_.Init(Merged(kSettings, cubeTiling));
   }
 
-  /// The matrices as they lie in memory. `orgKc` is the length of C's rows, if that is not `orgN`.
+  /// Sets the sizes of the matrices as they lie in memory. `orgKc` is the length of C's rows, if that is not `orgN`.
   void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
     CubeTiling& tiling = object_.product.tiling;
     tiling.M = orgM;
@@ -116,14 +116,18 @@ class MatmulBase {
   }
   void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
 
-  /// The product that this core computes. -1 keeps a length.
+  /// Sets the size of the product that this core computes, where it is smaller than the tiling's. -1 keeps a length.
   void SetTail(int tailM = -1, int tailN = -1, int tailK = -1) { object_.SetShape(tailM, tailN, tailK); }
+  /// Sets all three lengths of the product that this core computes, as SetTail does.
   void SetSingleShape(int singleM, int singleN, int singleK) { SetTail(singleM, singleN, singleK); }
 
-  /// Setting an operand starts the iteration again. One in UB is read at once.
+  /// Sets the left operand, M by K, or K by M with `isTransposeA`. That starts the iteration again. An operand in UB is
+  /// read at once.
   void SetTensorA(const Global<A>& gm, bool isTransposeA = false) {
     object_.SetInput(&Product::a, AddressOf(gm), isTransposeA != (A::format == CubeFormat::COLUMN_MAJOR));
   }
+  /// Sets the right operand, K by N, or N by K with `isTransposeB`. That starts the iteration again. An operand in UB
+  /// is read at once.
   void SetTensorB(const Global<B>& gm, bool isTransposeB = false) {
     object_.SetInput(&Product::b, AddressOf(gm), isTransposeB != (B::format == CubeFormat::COLUMN_MAJOR));
   }
@@ -133,29 +137,36 @@ class MatmulBase {
   void SetTensorB(const Local<B>& rightMatrix, bool isTransposeB = false) {
     object_.SetInput(&Product::b, object_.Share(OperandOf(rightMatrix)), isTransposeB);
   }
-  /// In rows, scales lie in pairs along K: [M, K / 64, 2] for A, and [K / 64, N, 2] for B, unless they are transposed.
+  /// Sets the MX scales of A, one for every 32 elements along K. In rows, scales lie in pairs along K: [M, K / 64, 2]
+  /// for A, and [K / 64, N, 2] for B, unless they are transposed.
   template <template <typename> class Tensor>
   void SetTensorScaleA(const Tensor<fp8_e8m0_t>& scales, bool isTransposeScaleA = false) {
     SetScalesOf(&Product::a_scales, scales, isTransposeScaleA);
   }
+  /// Sets the MX scales of B, one for every 32 elements along K. They lie as SetTensorScaleA describes.
   template <template <typename> class Tensor>
   void SetTensorScaleB(const Tensor<fp8_e8m0_t>& scales, bool isTransposeScaleB = true) {
     SetScalesOf(&Product::b_scales, scales, isTransposeScaleB);
   }
+  /// Sets the positions of the elements that a sparse B keeps. Only dav-2201 has sparse products.
   void SetSparseIndex(const AscendC::GlobalTensor<uint8_t>& indexGlobal) {
     object_.product.positions = AddressOf(indexGlobal);
   }
 
+  /// Sets N values that are added to every row of C.
   void SetBias(const Global<Bias>& biasGlobal) { object_.SetBias(AddressOf(biasGlobal)); }
   void SetBias(const Local<Bias>& inputBias) { object_.SetBias(object_.Share(OperandOf(inputBias))); }
+  /// Leaves the bias out of the products that follow.
   void DisableBias() { object_.product.has_bias = false; }
+  /// Is the older name of DisableBias.
   void ClearBias() { DisableBias(); }
 
-  /// Quantisation words, as Fixpipe takes them: one for all of C, or one for each column.
+  /// Sets one quantisation word for all of C. Its bits are those that Fixpipe takes.
   void SetQuantScalar(uint64_t quantScalar) {
     object_.product.scaling = Scaling::kAllColumns;
     object_.product.scale = quantScalar;
   }
+  /// Sets a quantisation word for each column of C. Its bits are those that Fixpipe takes.
   void SetQuantVector(const AscendC::GlobalTensor<uint64_t>& quantTensor) { SetScales(AddressOf(quantTensor)); }
   void SetQuantVector(const AscendC::LocalTensor<uint64_t>& quantTensor) {
     SetScales(object_.Share(OperandOf(quantTensor)));
@@ -165,11 +176,13 @@ class MatmulBase {
   /// ties to even, and 1 as HF32TransMode::NEAREST_ZERO does.
   void SetHF32(bool enableHF32 = false, int32_t transMode = 0) { object_.SetHf32(enableHF32, transMode); }
 
-  // The last two arguments of the callbacks.
+  /// These set the last two arguments that the callbacks of MatmulCallBackFunc are given.
+  ///@{
   void SetUserDefInfo(uint64_t tilingPtr) { object_.product.user_info = tilingPtr; }
   void SetSelfDefineData(uint64_t dataPtr) { object_.product.user_data = dataPtr; }
+  ///@}
 
-  /// Where asynchronous Iterate and IterateNBatch leave their results.
+  /// Says where asynchronous Iterate and IterateNBatch leave their results.
   template <class T>
   void SetWorkspace(const AscendC::GlobalTensor<T>& addr) {
     object_.SetWorkspace(addr.GetPhyAddr());
@@ -178,10 +191,12 @@ class MatmulBase {
   void SetWorkspace(const T* addr, int /*size*/) {
     object_.SetWorkspace(addr);
   }
-  /// Only older chips need UB for a product.
+  /// Has no effect, since only older chips need UB for a product.
   void SetLocalWorkspace(const AscendC::LocalTensor<uint8_t>& /*tmpBuffer*/) {}
 
+  /// Says which vector core of the block this object works for, 0 or 1.
   void SetSubBlockIdx(uint8_t subBlockIdx) { sub_block_ = subBlockIdx; }
+  /// Gives what SetSubBlockIdx has set, or else the calling core's own index in its block.
   uint8_t GetSubBlockIdx() const { return sub_block_ >= 0 ? sub_block_ : CurrentCore().place.sub_block; }
 
   /// Computes the next base block of C in L0C, or returns false. `enPartialSum` adds it to what is there.
@@ -230,12 +245,13 @@ class MatmulBase {
     object_.IterateAll(LocalDestination{OperandOf(ubCmatrix), enAtomic});
   }
 
-  /// How many results of a batch wait in L0C to be stored together. That changes no result, so Belay only checks that
-  /// they fit.
+  /// Says how many results of a batch wait in L0C to be stored together. That changes no result, so Belay only checks
+  /// that they fit.
   void SetNBatchOutNum(int32_t nBatchOutNumIn) {
     if (kConfig.bmmOutMode != SINGLE_BATCH) object_.RequireRoomForResults(nBatchOutNumIn);
   }
 
+  /// Waits for an asynchronous IterateAll. The checker reports a read of C before this as a race.
   void WaitIterateAll() { object_.WaitForOne(); }
 
   /// Lets go of what L1 and L0C hold.

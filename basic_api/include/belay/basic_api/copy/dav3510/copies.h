@@ -39,6 +39,8 @@ struct MultiCopyParams {
 template <typename T, uint8_t dim>
 using NdDmaParams = MultiCopyParams<T, dim>;
 
+/// Copies a grid of 1 to 5 strided dimensions from global memory to UB, and pads each dimension on both sides. The copy
+/// has a cache, so the checker asks for NdDmaDci before it reads again what has changed.
 template <typename T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const MultiCopyParams<T, dim>& params) {
   using namespace belay::detail;
@@ -131,8 +133,10 @@ inline void SetLoopModePara(const LoopModeParams& loopParams, DataCopyMVType typ
   loops = {{p.loop1Size, p.loop1SrcStride, p.loop1DstStride}, {p.loop2Size, p.loop2SrcStride, p.loop2DstStride}};
 }
 
+/// Ends the loops that SetLoopModePara has put around copies. The checker warns of a kernel that ends without this.
 inline void ResetLoopModePara(DataCopyMVType type) { SetLoopModePara({1, 1, 0, 0, 0, 0}, type); }
 
+/// Copies the first `count` elements within UB, on pipe V.
 template <typename T, bool isSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace belay::detail;
@@ -140,7 +144,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) 
   Issue(VectorCopy{kBitsOf<PrimT<T>>, DenseOperand(dst), DenseOperand(src), LowerCount(count, LanesOfTypes<T>())});
 }
 
-/// From the cube core, into the UB of one of its vector cores. Counts blocks.
+/// Copies from the cube core's L1 into the UB of one of its vector cores. It counts 32-byte blocks.
 template <typename T, uint8_t subBlockId = 0>
 void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& repeatParams) {
   using namespace belay::detail;

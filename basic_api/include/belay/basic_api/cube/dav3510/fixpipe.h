@@ -97,7 +97,7 @@ void RunFixpipe(const ProductOperands& operands, const AscendC::FixpipeParamsArc
 
 namespace AscendC {
 
-/// `dst` is in global memory, L1 or UB.
+/// Stores a product from L0C, with the parameters of dav-3510. `dst` is in global memory, L1 or UB.
 template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, template <typename> class Destination>
 void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src,
              const FixpipeParamsArch3510<config.format>& intriParams) {

@@ -54,6 +54,7 @@ struct LoadData2dTransposeParamsV2 : LoadData2dTransposeParams {
   uint16_t srcFracGap = 0;
 };
 
+/// Loads squares of fractals from L1, and transposes each. The source's index and stride count fractals.
 template <typename T>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LoadData2dTransposeParamsV2& loadDataParams) {
@@ -77,18 +78,20 @@ struct LoadDataRepeatParamWithStride {
   uint16_t dstStride = 0;  ///< In fractals, from one step along k to the next.
 };
 
+/// Sets how later image loads repeat, with a stride for the destination too. Both strides count fractals.
 inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& repeatParams) {
   const LoadDataRepeatParamWithStride& p = repeatParams;
   belay::detail::CurrentCore().cube.repeat = {p.repeatStride, p.repeatTime, p.repeatMode != 0, p.dstStride};
 }
 
+/// Is the image load of LoadData, for use after SetLoadDataRepeatWithStride.
 template <typename T, const IsResetLoad3dConfig& defaultConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>
 void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LoadData3DParamsV2<U>& loadDataParams) {
   LoadData<T, defaultConfig>(dst, src, loadDataParams);
 }
 
-/// Mmad of operands that were loaded with their scales. k is a multiple of 64.
+/// Is Mmad for operands that were loaded with their scales. k is a multiple of 64.
 template <typename T, typename U, typename S>
 void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
             const MmadParams& mmadParams) {

@@ -8,10 +8,13 @@ namespace belay::detail {
 template <size_t kWords>
 class PackedFields {
  public:
+  /// These write and read the first and the last 64-bit word as a whole.
+  ///@{
   void SetConfig0(uint64_t word) { words_[0] = word; }
   uint64_t GetConfig0() const { return words_[0]; }
   void SetConfig1(uint64_t word) { words_[kWords - 1] = word; }
   uint64_t GetConfig1() const { return words_[kWords - 1]; }
+  ///@}
 
  protected:
   // Bits count on from one word to the next.
@@ -43,6 +46,8 @@ class Load2DBitModeParam : public belay::detail::PackedFields<2> {
     SetSrcStride(p.srcStride), SetDstStride(p.dstStride);
   }
 
+  /// These write and read the field of LoadData2DParamsV2 that has the same name.
+  ///@{
   BELAY_PACKED(MStartPosition, uint32_t, 0, 16)
   BELAY_PACKED(KStartPosition, uint32_t, 16, 16)
   BELAY_PACKED(MStep, uint16_t, 32, 8)
@@ -51,11 +56,13 @@ class Load2DBitModeParam : public belay::detail::PackedFields<2> {
   BELAY_PACKED(DstStride, uint16_t, 80, 16)
   void SetIfTranspose(bool transposes) { transposes_ = transposes; }
   uint64_t GetIfTranspose() const { return transposes_ ? 1 : 0; }
+  ///@}
 
  private:
   bool transposes_ = false;
 };
 
+/// Loads a rectangle of fractals from L1 into L0A or L0B, from packed parameters.
 template <TPosition DstPos, TPosition SrcPos, typename T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load2DBitModeParam& loadDataParams) {
   const Load2DBitModeParam& p = loadDataParams;
@@ -76,6 +83,8 @@ class Load3DBitModeParam : public belay::detail::PackedFields<2> {
         SetFMatrixCtrl(p.fMatrixCtrl);
   }
 
+  /// These write and read the field of LoadData3DParamsV2 that has the same name.
+  ///@{
   BELAY_PACKED(KExtension, uint16_t, 0, 16)
   BELAY_PACKED(MExtension, uint16_t, 16, 16)
   BELAY_PACKED(KStartPt, uint16_t, 32, 16)
@@ -91,6 +100,7 @@ class Load3DBitModeParam : public belay::detail::PackedFields<2> {
   BELAY_PACKED(Transpose, bool, 110, 1)
   BELAY_PACKED(FMatrixCtrl, bool, 111, 1)
   BELAY_PACKED(ChannelSize, uint16_t, 112, 16)
+  ///@}
 };
 
 /// Takes the feature map, the padding and the repeat from earlier calls.
@@ -112,13 +122,17 @@ class SetFMatrixBitModeParams : public belay::detail::PackedFields<1> {
     SetL1H(p.l1H), SetL1W(p.l1W), SetPadList(p.padList);
   }
 
+  /// These write and read the image's height and width, and write its left, right, top and bottom padding.
+  ///@{
   BELAY_PACKED(L1H, uint16_t, 0, 16)
   BELAY_PACKED(L1W, uint16_t, 16, 16)
   void SetPadList(const uint8_t pads[4]) {
     for (int i = 0; i < 4; ++i) SetField(32 + 8 * i, 8, pads[i]);
   }
+  ///@}
 };
 
+/// Sets the image that later image loads unfold, from packed parameters.
 inline void SetFmatrix(const SetFMatrixBitModeParams& param, const FmatrixMode& fmatrixMode) {
   using namespace belay::detail;
   FeatureMap image = FeatureMap::Unpack(param.GetConfig0());
@@ -141,6 +155,8 @@ class MmadBitModeParams : public belay::detail::PackedFields<1> {
     return p;
   }
 
+  /// These write and read the field of MmadParams that has the same name.
+  ///@{
   BELAY_PACKED(M, uint16_t, 0, 12)
   BELAY_PACKED(K, uint16_t, 12, 12)
   BELAY_PACKED(N, uint16_t, 24, 12)
@@ -148,6 +164,7 @@ class MmadBitModeParams : public belay::detail::PackedFields<1> {
   BELAY_PACKED(DisableGemv, bool, 61, 1)
   BELAY_PACKED(CmatrixSource, bool, 62, 1)
   BELAY_PACKED(CmatrixInitVal, bool, 63, 1)
+  ///@}
 };
 
 }  // namespace AscendC

@@ -5,7 +5,7 @@
 
 namespace AscendC::Reg {
 
-/// The sum of index * stride over up to four loops, outermost first.
+/// Makes an address register that holds the sum of index * stride over up to four loops, outermost first.
 template <typename T, typename... Inner>
 AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, Inner... inner) {
   static_assert(sizeof...(Inner) <= 6 && sizeof...(Inner) % 2 == 0,
@@ -27,6 +27,8 @@ void LocalMemBar() {
 
 // One register.
 
+/// Loads a register from UB, laid out as `dist` says. A load has no mask, and every run checks the address against the
+/// alignment of that mode.
 template <typename T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, typename U>
 void LoadAlign(U& dstReg, T* srcAddr) {
   belay::detail::reg::Load<dist>(dstReg, nullptr, srcAddr);
@@ -42,6 +44,8 @@ void LoadAlign(U& dstReg, T* srcAddr, AddrReg offset) {
   LoadAlign<T, dist>(dstReg, belay::detail::reg::Shift(srcAddr, offset.offset));
 }
 
+/// Stores the active lanes of a register in UB, laid out as `dist` says. Every run checks the address against the
+/// alignment of that mode.
 template <typename T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, typename U>
 void StoreAlign(T* dstAddr, U& srcReg, MaskReg& mask) {
   belay::detail::reg::Store<dist>(dstAddr, srcReg, nullptr, mask);

@@ -49,40 +49,70 @@ namespace AscendC::Reg {
     Compute<S>(BELAY_REG_##op, FlagsOf(mode), &dstReg, &srcReg0, &srcReg1, &mask);                           \
   }
 
+/// Computes the absolute value of each active lane.
 BELAY_REG_UNARY(Abs, ABS, MaskMergeMode, kSignedNumbers)
+/// Negates each active lane.
 BELAY_REG_UNARY(Neg, NEG, MaskMergeMode, kSignedNumbers)
+/// Computes max(src, 0) in each active lane.
 BELAY_REG_UNARY(Relu, RELU, MaskMergeMode, kSignedNumbers)
+/// Inverts the bits of each active lane.
 BELAY_REG_UNARY(Not, NOT, MaskMergeMode, kBitPatterns)
 
-// These, and Div, flush subnormal operands and results to zero unless their mode says otherwise.
+/// Computes the exponential. Subnormal operands and results become zero, unless `mode` keeps them.
 BELAY_REG_UNARY(Exp, EXP, auto, kFloats)
+/// Computes the square root, correctly rounded. Subnormal operands become zero, unless `mode` keeps them.
 BELAY_REG_UNARY(Sqrt, SQRT, auto, kFloats)
+/// These compute the natural logarithm (Ln and Log), and those to base 2 and 10. Subnormal operands become zero, unless
+/// `mode` keeps them.
+///@{
 BELAY_REG_UNARY(Ln, LN, auto, kFloats)
 BELAY_REG_UNARY(Log, LN, auto, kFloats)
 BELAY_REG_UNARY(Log2, LOG2, auto, kFloats)
 BELAY_REG_UNARY(Log10, LOG10, auto, kFloats)
+///@}
 
+/// Adds two registers in each active lane.
 BELAY_REG_BINARY(Add, ADD, kReals | kComplex)
+/// Computes srcReg0 - srcReg1 in each active lane.
 BELAY_REG_BINARY(Sub, SUB, kReals | kComplex)
+/// Multiplies two registers in each active lane.
 BELAY_REG_BINARY(Mul, MUL, kWideIntegers | kAllFloats | kComplex)
+/// Takes the larger value in each active lane.
 BELAY_REG_BINARY(Max, MAX, kReals)
+/// Takes the smaller value in each active lane.
 BELAY_REG_BINARY(Min, MIN, kReals)
+/// These combine the bits of two registers in each active lane.
+///@{
 BELAY_REG_BINARY(And, AND, kBitPatterns)
 BELAY_REG_BINARY(Or, OR, kBitPatterns)
 BELAY_REG_BINARY(Xor, XOR, kBitPatterns)
+///@}
+/// Copies srcReg0, and multiplies its negative lanes by those of srcReg1.
 BELAY_REG_BINARY(Prelu, PRELU, kFloats)
+/// Computes |srcReg0 - srcReg1| in each active lane.
 BELAY_REG_BINARY(AbsSub, ABS_SUB, kSignedNumbers)
+/// Computes dstReg += srcReg0 * srcReg1, rounded once.
 BELAY_REG_BINARY(MulAddDst, MUL_ADD_DST, kWideIntegers | kAllFloats)
+/// Computes dstReg = dstReg * srcReg0 + srcReg1, rounded once.
 BELAY_REG_BINARY(MulDstAdd, MUL_DST_ADD, kAllFloats)
 
+/// Adds the scalar to each active lane.
 BELAY_REG_WITH_SCALAR(Adds, ADD, kReals | kComplex, scalarValue)
+/// Multiplies each active lane by the scalar.
 BELAY_REG_WITH_SCALAR(Muls, MUL, kWideIntegers | kAllFloats | kComplex, scalarValue)
+/// Takes the larger of each active lane and the scalar.
 BELAY_REG_WITH_SCALAR(Maxs, MAX, kReals, scalarValue)
+/// Takes the smaller of each active lane and the scalar.
 BELAY_REG_WITH_SCALAR(Mins, MIN, kReals, scalarValue)
+/// Copies srcReg, and multiplies its negative lanes by the scalar.
 BELAY_REG_WITH_SCALAR(LeakyRelu, PRELU, kFloats, scalarValue)
+/// Computes dstReg += srcReg * scalarValue, rounded once.
 BELAY_REG_WITH_SCALAR(Axpy, MUL_ADD_DST, kFloats | kLongs, scalarValue)
 
+/// Shifts each active lane left, by one scalar (ShiftLefts) or by the lanes of srcReg1. A negative amount shifts right.
 BELAY_REG_SHIFTS(ShiftLeft, SHIFT_LEFT)
+/// Shifts each active lane right, by one scalar (ShiftRights) or by the lanes of srcReg1. A signed lane keeps its sign,
+/// and a negative amount shifts left.
 BELAY_REG_SHIFTS(ShiftRight, SHIFT_RIGHT)
 
 #undef BELAY_REG_UNARY
@@ -90,7 +120,7 @@ BELAY_REG_SHIFTS(ShiftRight, SHIFT_RIGHT)
 #undef BELAY_REG_WITH_SCALAR
 #undef BELAY_REG_SHIFTS
 
-/// Every algorithm gives the correctly rounded quotient.
+/// Computes srcReg0 / srcReg1 in each active lane. Every algorithm gives the correctly rounded quotient.
 template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, typename U>
 void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace belay::detail::reg;
@@ -115,7 +145,7 @@ void Abs(S& dstReg, V& srcReg, MaskReg& mask) {
   Compute<S>(BELAY_REG_MOVE, FlagsOf(mode), &dstReg, nullptr, &moduli, &active);
 }
 
-/// The low and the high word of each product.
+/// Stores the low and the high word of each product.
 template <typename T = DefaultType, typename U>
 void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace belay::detail::reg;
@@ -136,11 +166,14 @@ void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask) {
     BELAY_REG_REQUIRE(Name##C, T, U, belay::detail::reg::kWords);                                     \
     belay_reg_carry(subtracts, &carry, &dstReg, &srcReg0, &srcReg1, &carrySrc, &mask);                \
   }
+/// Adds 32-bit lanes, and sets `carry` where the sum carries. AddC also adds the carry in `carrySrc`.
 BELAY_REG_CARRYING(Add, false)
+/// Subtracts 32-bit lanes, and sets `carry` where the difference does not borrow. SubC also takes an earlier
+/// `carrySrc`.
 BELAY_REG_CARRYING(Sub, true)
 #undef BELAY_REG_CARRYING
 
-/// dstReg = exp(srcReg0 - srcReg1), in float. Of half sources, `layout` picks the even or the odd lanes.
+/// Computes dstReg = exp(srcReg0 - srcReg1), in float. Of half sources, `layout` picks the even or the odd lanes.
 template <typename T = DefaultType, typename U = DefaultType, RegLayout layout = RegLayout::ZERO,
           MaskMergeMode mode = MaskMergeMode::ZEROING, typename S, typename V>
 void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg& mask) {
@@ -163,6 +196,7 @@ void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask) {
   Compute<U>(BELAY_REG_LT + static_cast<int>(mode), 0, &dst, &srcReg0, &srcReg1, &mask);
 }
 
+/// Sets the first bit of each active lane whose relation to the scalar holds. Only NE holds for NaN.
 template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, typename U, typename S>
 void Compares(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask) {
   using namespace belay::detail::reg;

@@ -57,6 +57,7 @@ constexpr uint8_t RoundingCodeOf(AscendC::RoundMode mode) {
 
 namespace AscendC::Reg {
 
+/// Converts each active lane to another type, with the layout, the saturation and the rounding that the trait gives.
 /// The wider type decides the number of lanes. The mask selects among the elements of srcReg, so widening the odd
 /// halves needs a mask for 16-bit lanes.
 template <typename T = DefaultType, typename U = DefaultType, const CastTrait& trait = castTrait, typename S,

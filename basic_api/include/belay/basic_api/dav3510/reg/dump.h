@@ -12,6 +12,7 @@ static void asc_dump_reg(U& input, uint32_t desc, uint32_t dump_size) {
   if (BELAY_KERNELS_PRINT) belay::detail::DumpRegister(&input, belay::detail::kDataTypeOf<T>, desc, dump_size);
 }
 
+/// Is asc_dump_reg, under the name that also prints memory.
 template <typename T, typename U, typename = std::enable_if_t<std::is_class_v<U>>>
 static void asc_dump(U& input, uint32_t desc, uint32_t dump_size) {
   asc_dump_reg<T>(input, desc, dump_size);

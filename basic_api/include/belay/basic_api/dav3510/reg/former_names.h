@@ -31,29 +31,51 @@ namespace AscendC::Reg {
   BELAY_REG_RENAMED_2(Former, Name)       \
   BELAY_REG_FORWARD(Former, (typename T, typename U, typename V, auto... kOptions), (Reg::Name<T, U, V, kOptions...>))
 
+/// Is the older name of LoadAlign.
 BELAY_REG_RENAMED(DataCopy, LoadAlign)
+/// Is the older name of StoreAlign.
 BELAY_REG_RENAMED(DataCopy, StoreAlign)
+/// Is the older name of LoadUnAlign.
 BELAY_REG_RENAMED(DataCopyUnAlign, LoadUnAlign)
+/// Is the older name of StoreUnAlign.
 BELAY_REG_RENAMED(DataCopyUnAlign, StoreUnAlign)
+/// Is the older name of LoadUnAlignPre.
 BELAY_REG_RENAMED(DataCopyUnAlignPre, LoadUnAlignPre)
+/// Is the older name of StoreUnAlignPost.
 BELAY_REG_RENAMED(DataCopyUnAlignPost, StoreUnAlignPost)
+/// Is the older name of Gather from UB.
 BELAY_REG_RENAMED_3(DataCopyGather, Gather)
+/// Is the older name of GatherB.
 BELAY_REG_RENAMED(DataCopyGatherB, GatherB)
+/// Is the older name of Scatter.
 BELAY_REG_RENAMED_2(DataCopyScatter, Scatter)
+/// Is the older name of Move.
 BELAY_REG_RENAMED(Copy, Move)
+/// Is the older name of Compares.
 BELAY_REG_RENAMED(CompareScalar, Compares)
+/// Is the older name of Squeeze.
 BELAY_REG_RENAMED(GatherMask, Squeeze)
+/// Is the older name of Unsqueeze.
 BELAY_REG_RENAMED(PrefixSum, Unsqueeze)
+/// Is the older name of MulAddDst.
 BELAY_REG_RENAMED(Mula, MulAddDst)
+/// Each is the older name of the call without "Fused".
+///@{
 BELAY_REG_RENAMED(FusedAbsSub, AbsSub)
 BELAY_REG_RENAMED(FusedMulDstAdd, MulDstAdd)
 BELAY_REG_RENAMED_2(FusedExpSub, ExpSub)
 BELAY_REG_RENAMED_3(FusedMulsCast, MulsCast)
+///@}
+/// These are the older names of Add and Sub with a carry, and of AddC and SubC, which end in "s" here.
+///@{
 BELAY_REG_RENAMED(AddCarryOut, Add)
 BELAY_REG_RENAMED(AddCarryOuts, AddC)
 BELAY_REG_RENAMED(SubCarryOut, Sub)
 BELAY_REG_RENAMED(SubCarryOuts, SubC)
+///@}
 
+/// These are the older names of Move, Not, And, Or, Xor, Select, Interleave, DeInterleave, Pack and UnPack on masks.
+///@{
 BELAY_REG_FORWARD(MaskMov, (void* = nullptr), (Reg::Move))
 BELAY_REG_FORWARD(MaskNot, (void* = nullptr), (Reg::Not))
 BELAY_REG_FORWARD(MaskAnd, (void* = nullptr), (Reg::And))
@@ -64,18 +86,26 @@ BELAY_REG_FORWARD(MaskInterleave, (typename T), (Reg::Interleave<T>))
 BELAY_REG_FORWARD(MaskDeInterleave, (typename T), (Reg::DeInterleave<T>))
 BELAY_REG_FORWARD(MaskPack, (HighLowPart part = HighLowPart::LOWEST), (Reg::Pack<part>))
 BELAY_REG_FORWARD(MaskUnPack, (HighLowPart part = HighLowPart::LOWEST), (Reg::UnPack<part>))
+///@}
 
 #define BELAY_REG_REDUCTION(Former, Name, ...)                                                       \
   BELAY_REG_FORWARD(Former, (typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING), \
                     (Reg::Name<__VA_ARGS__, mode>))
+/// These are the older names of Reduce with SUM, MAX and MIN.
+///@{
 BELAY_REG_FORWARD(ReduceSum,
                   (typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING),
                   (Reg::Reduce<ReduceType::SUM, T, U, mode>))
 BELAY_REG_REDUCTION(ReduceMax, Reduce, ReduceType::MAX, T, T)
 BELAY_REG_REDUCTION(ReduceMin, Reduce, ReduceType::MIN, T, T)
+///@}
+/// These are the older names of ReduceDataBlock with SUM, MAX and MIN.
+///@{
 BELAY_REG_REDUCTION(ReduceSumWithDataBlock, ReduceDataBlock, ReduceType::SUM, T, T)
 BELAY_REG_REDUCTION(ReduceMaxWithDataBlock, ReduceDataBlock, ReduceType::MAX, T, T)
 BELAY_REG_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock, ReduceType::MIN, T, T)
+///@}
+/// Is the older name of PairReduceElem.
 BELAY_REG_REDUCTION(PairReduceSum, PairReduceElem, PairReduce::SUM, T)
 
 #undef BELAY_REG_REDUCTION

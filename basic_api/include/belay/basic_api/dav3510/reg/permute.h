@@ -23,6 +23,7 @@ void Shuffle(belay_reg_op op, Register& dst0, Register& dst1, const Register& sr
 
 namespace AscendC::Reg {
 
+/// Copies the active lanes, and keeps the others of dstReg. The form without a mask copies all lanes.
 template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, typename U>
 void Move(U& dstReg, U& srcReg, const MaskReg& mask) {
   BELAY_DEVICE_ASSERT(mode == MaskMergeMode::MERGING, "Move takes only MaskMergeMode::MERGING");
@@ -34,6 +35,7 @@ void Move(U& dstReg, U& srcReg) {
   belay::detail::reg::Compute<U>(BELAY_REG_MOVE, 0, &dstReg, nullptr, &srcReg, nullptr);
 }
 
+/// Stores the scalar in every lane, or in the active ones.
 template <typename T = DefaultType, typename U, typename S>
 void Duplicate(S& dstReg, U scalarValue) {
   belay::detail::reg::ComputeWithScalar<S>(BELAY_REG_MOVE, 0, &dstReg, nullptr, scalarValue, nullptr);
@@ -57,7 +59,7 @@ void Duplicate(S& dstReg, S& srcReg, MaskReg& mask) {
   }
 }
 
-/// scalarValue is the least value in either order.
+/// Fills the lanes with consecutive numbers, rising or falling. `scalarValue` is the least of them in either order.
 template <typename T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, typename U, typename S>
 void Arange(S& dstReg, U scalarValue) {
   using namespace belay::detail::reg;
@@ -72,17 +74,19 @@ void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   belay::detail::reg::Compute<U>(BELAY_REG_SELECT, 0, &dstReg, &srcReg0, &srcReg1, &mask);
 }
 
+/// Takes lanes from srcReg0 and srcReg1 in turn, to fill dstReg0 and then dstReg1.
 template <typename T = DefaultType, typename U>
 void Interleave(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1) {
   belay::detail::reg::Shuffle(BELAY_REG_INTERLEAVE, dstReg0, dstReg1, srcReg0, srcReg1);
 }
 
+/// Puts the even lanes of srcReg0 and srcReg1 in dstReg0, and the odd ones in dstReg1.
 template <typename T = DefaultType, typename U>
 void DeInterleave(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1) {
   belay::detail::reg::Shuffle(BELAY_REG_DEINTERLEAVE, dstReg0, dstReg1, srcReg0, srcReg1);
 }
 
-/// dstReg[i] = srcReg[indexReg[i]], modulo the number of lanes.
+/// Computes dstReg[i] = srcReg[indexReg[i]], modulo the number of lanes.
 template <typename T = DefaultType, typename U = DefaultType, typename S, typename V>
 void Gather(S& dstReg, S& srcReg, V& indexReg) {
   using namespace belay::detail::reg;
@@ -91,7 +95,7 @@ void Gather(S& dstReg, S& srcReg, V& indexReg) {
   Compute<S>(BELAY_REG_LOOK_UP, 0, &dstReg, &srcReg, &indexReg, nullptr);
 }
 
-/// The low half of each lane, into one half of dstReg. The other half becomes zero.
+/// Puts the low half of each lane, into one half of dstReg. The other half becomes zero.
 template <typename T = DefaultType, typename U = DefaultType, HighLowPart part = HighLowPart::LOWEST, typename S,
           typename V>
 void Pack(S& dstReg, V& srcReg) {

@@ -17,8 +17,8 @@ void Reduce(belay_reg_op first, Dst& dst, const Src& src, const belay_mask& mask
 
 namespace AscendC::Reg {
 
-/// A sum adds neighbours level by level, and is 32 bits wide for 16-bit integers. An extreme comes with the index of
-/// its first lane, as integer bits in lane 1.
+/// Reduces the active lanes to their sum, their maximum or their minimum. A sum adds neighbours level by level, and is
+/// 32 bits wide for 16-bit integers. An extreme comes with the index of its first lane, as integer bits in lane 1.
 template <ReduceType type = ReduceType::SUM, typename T = DefaultType, typename U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, typename S, typename V>
 void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask) {
@@ -31,7 +31,7 @@ void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask) {
   belay::detail::reg::Reduce<type, mode>(BELAY_REG_REDUCE_SUM, dstReg, srcReg, mask);
 }
 
-/// One result for each 32-byte block, and no indices.
+/// Stores one result for each 32-byte block, and no indices.
 template <ReduceType type = ReduceType::SUM, typename T = DefaultType, typename U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, typename S, typename V>
 void ReduceDataBlock(S& dstReg, const V& srcReg, const MaskReg& mask) {
@@ -44,6 +44,7 @@ void ReduceDataBlock(U& dstReg, const U& srcReg, const MaskReg& mask) {
   ReduceDataBlock<type, T, T, mode>(dstReg, srcReg, mask);
 }
 
+/// Adds each pair of neighbouring lanes. The sums fill the first half of dstReg.
 template <PairReduce type = PairReduce::SUM, typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
           typename U>
 void PairReduceElem(U& dstReg, const U& srcReg, const MaskReg& mask) {

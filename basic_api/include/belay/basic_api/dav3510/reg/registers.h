@@ -10,9 +10,10 @@ namespace AscendC {
 inline constexpr uint32_t VECTOR_REG_WIDTH = BELAY_REG_BYTES;
 inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 
-/// The bytes in a register.
+/// Gives the bytes in a register.
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 
+/// Calls `funcPtr` as a vector function, as asc_vf_call does.
 template <auto funcPtr, typename... Args>
 void VF_CALL(Args&&... args) {
   __VEC_SCOPE__ { funcPtr(args...); }
@@ -21,11 +22,13 @@ void VF_CALL(Args&&... args) {
 /// AR counts the bytes that StoreUnAlign has written after Squeeze.
 enum class SpecialPurposeReg { AR = 74 };
 
+/// Reads AR, which counts the bytes that StoreUnAlign has written after Squeeze.
 template <SpecialPurposeReg spr>
 int64_t GetSpr() {
   return belay_reg_squeezed_bytes();
 }
 
+/// Sets AR to 0.
 template <SpecialPurposeReg spr>
 void ClearSpr() {
   belay_reg_clear_squeezed_bytes();

@@ -43,6 +43,8 @@ void LoadUnAlignPre(UnalignRegForLoad& ureg, T* srcAddr, AddrReg& areg) {
   belay_reg_begin_loads(&ureg, belay::detail::reg::Shift(srcAddr, areg.offset));
 }
 
+/// Loads the next register of a stream that LoadUnAlignPre has started. The checker warns of an address for which
+/// `ureg` was not prepared.
 template <typename T = DefaultType, typename U>
 void LoadUnAlign(U& dstReg, UnalignRegForLoad& ureg, T* srcAddr) {
   belay::detail::reg::LoadUnaligned(&ureg, dstReg, srcAddr, sizeof(U));
@@ -62,6 +64,7 @@ void LoadUnAlign(U& dstReg, UnalignRegForLoad& ureg, T*& srcAddr, AddrReg& areg,
   belay_reg_load_at_address(&ureg, sizeof(T), &dstReg, srcAddr, &areg, inc);
 }
 
+/// Loads a whole register from an address that needs only the alignment of its elements.
 template <typename T = DefaultType, typename U>
 void Load(U& dstReg, T* srcAddr) {
   belay::detail::reg::LoadUnaligned(nullptr, dstReg, srcAddr, 0);
@@ -96,6 +99,8 @@ void StoreUnAlign(T*& dstAddr, MaskReg& mask, UnalignRegForStore& ureg) {
   dstAddr = belay::detail::reg::Shift(dstAddr, sizeof(mask) / sizeof(T));
 }
 
+/// Ends a stream of StoreUnAlign. The checker reports a stream without it, since the device would lose the last partial
+/// block.
 template <typename T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE>
 void StoreUnAlignPost(T*& dstAddr, UnalignRegForStore& ureg, int32_t postUpdateStride) {
   belay_reg_end_stores(&ureg, belay::detail::reg::Step<postMode>(dstAddr, int64_t{postUpdateStride} * int{sizeof(T)}));
@@ -111,12 +116,14 @@ void StoreUnAlignPost(T* dstAddr, UnalignRegForStore& ureg) {
   belay_reg_end_stores(&ureg, belay::detail::reg::Shift(dstAddr, belay_reg_squeezed_bytes()));
 }
 
+/// Stores the first `count` elements at an address that needs only their own alignment.
 template <typename T = DefaultType, typename U>
 void Store(T* dstAddr, U& srcReg, uint32_t count = sizeof(U) / sizeof(T)) {
   belay::detail::reg::StoreUnaligned(nullptr, dstAddr, srcReg, uint64_t{count} * sizeof(T));
 }
 
-/// Indices count elements. Bytes arrive in 16-bit lanes, without their sign.
+/// Loads each active lane from its own index in UB. Indices count elements. Bytes arrive in 16-bit lanes, without their
+/// sign.
 template <typename T0 = DefaultType, typename T1, typename T2 = DefaultType, typename T3, typename T4>
 void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {
   constexpr belay::detail::IndexedPairs kPairs = belay::detail::reg::CheckIndexed<T1, T3, T4>();
@@ -125,7 +132,7 @@ void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {
   belay_reg_gather(sizeof(T1), kPairs.index_width, &dstReg, baseAddr, &index, &mask);
 }
 
-/// Bytes come from the even lanes of srcReg.
+/// Stores each active lane at its own index in UB. Bytes come from the even lanes of srcReg.
 template <typename T = DefaultType, typename U = DefaultType, typename S, typename V>
 void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {
   constexpr belay::detail::IndexedPairs kPairs = belay::detail::reg::CheckIndexed<T, S, V>();

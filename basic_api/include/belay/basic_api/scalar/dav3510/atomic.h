@@ -29,9 +29,13 @@ T Atomically(ScalarAtomicOp op, T* address, T value, T expected = {}) {
 
 namespace AscendC {
 
+/// Adds `value` to the element. T is float, or an integer of 32 or 64 bits.
 BELAY_SCALAR_ATOMIC(AtomicAdd, kAdd, kScalarAtomicTypes)
+/// Keeps the larger of the element and `value`. T is float, or an integer of 32 or 64 bits.
 BELAY_SCALAR_ATOMIC(AtomicMax, kMax, kScalarAtomicTypes)
+/// Keeps the smaller of the element and `value`. T is float, or an integer of 32 or 64 bits.
 BELAY_SCALAR_ATOMIC(AtomicMin, kMin, kScalarAtomicTypes)
+/// Replaces the element with `value`. T is uint32_t or uint64_t.
 BELAY_SCALAR_ATOMIC(AtomicExch, kExchange, kExchangedTypes)
 
 /// Stores `value2` if the element is `value1`.

@@ -19,7 +19,8 @@ class Mutex {
     get_buf(pipe, id, false);
   }
 
-  /// Takes effect once `pipe` has finished its earlier instructions.
+  /// Unlocks the mutex, once `pipe` has finished its earlier instructions. The checker reports an unlock without a
+  /// lock.
   template <pipe_t pipe>
   static void Unlock(MutexID id) {
     static_assert(pipe != PIPE_ALL, "a mutex is unlocked by one pipe");
@@ -27,6 +28,7 @@ class Mutex {
   }
 };
 
+/// Reserves the lowest free mutex, of 28. The launch stops if none is free.
 inline MutexID AllocMutexID() {
   using namespace belay::detail;
   uint32_t& allocated = CurrentCore().allocated_mutexes;
@@ -36,6 +38,7 @@ inline MutexID AllocMutexID() {
   return static_cast<MutexID>(id);
 }
 
+/// Gives back a mutex that AllocMutexID has reserved.
 inline void ReleaseMutexID(MutexID id) {
   belay::detail::CheckRange("id", id, 0, MAX_MUTEXID);
   belay::detail::CurrentCore().allocated_mutexes &= ~(1U << id);

@@ -24,10 +24,13 @@ void* InSharedBuffer(T address) {
 
 namespace AscendC {
 
+/// Both give the size of UB in bytes.
+///@{
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 inline uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+///@}
 
-/// 3 KiB that the scalar units of a block share.
+/// Gives the address of 3 KiB that the scalar units of a block share.
 inline void* GetSsbufBaseAddr() { return belay::detail::CurrentCore().shared_buffer; }
 
 /// Waits for every pipe, unless `count` is 0.
@@ -39,10 +42,13 @@ void Nop() {
 /// Whether a register conversion saturates as its own trait says, or as CTRL does.
 enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
 
+/// Chooses whether a register conversion saturates as its own trait says, or as CTRL does. It writes bit 60 of CTRL,
+/// and the checker warns of a kernel that leaves that changed.
 template <OverrideStrategy strategy>
 void SetSaturationStrategy() {
   SetCtrlSpr<60, 60>(static_cast<int64_t>(strategy));
 }
+/// Reads that choice.
 inline OverrideStrategy GetSaturationStrategy() { return static_cast<OverrideStrategy>(GetCtrlSpr<60, 60>()); }
 
 }  // namespace AscendC

@@ -27,6 +27,7 @@ enum class unit_flag_mode : uint8_t { disable = 0, enable_keep = 2, enable_updat
 enum class mmad_type : uint8_t { normal, mx };
 
 struct l0c_to_gm_trait {
+  /// Gives the same trait for AscendC::Te.
   constexpr AscendC::Te::CopyL0C2GMTrait Older() const {
     return {static_cast<AscendC::Te::RoundMode>(round_mode), enable_relu, enable_channel_split};
   }
@@ -37,6 +38,7 @@ struct l0c_to_gm_trait {
 using l0c_to_l1_trait = l0c_to_gm_trait;
 
 struct l0c_to_ub_trait {
+  /// Gives the same trait for AscendC::Te.
   constexpr AscendC::Te::CopyL0C2UBTrait Older() const {
     return {static_cast<AscendC::Te::RoundMode>(round_mode), enable_relu, enable_channel_split,
             static_cast<AscendC::Te::DualDstMode>(dual_dst_ctl)};
@@ -58,6 +60,8 @@ struct l0c_to_ub_trait {
     constexpr AscendC::Te::Copy##Name##Trait Older() const { return {}; } \
   };                                                                      \
   BELAY_PATH_WITH_TRAIT(name, Name)
+/// Each path has an operation, such as copy_gm_to_l1, and a trait. `Older` gives the same trait for AscendC::Te.
+///@{
 BELAY_PATH(gm_to_l1, GM2L1);
 BELAY_PATH(gm_to_ub, GM2UB);
 BELAY_PATH(ub_to_gm, UB2GM);
@@ -73,11 +77,13 @@ BELAY_PATH(l1_to_fixbuf, L12FB);
 BELAY_PATH_WITH_TRAIT(l0c_to_gm, L0C2GM);
 BELAY_PATH_WITH_TRAIT(l0c_to_l1, L0C2L1);
 BELAY_PATH_WITH_TRAIT(l0c_to_ub, L0C2UB);
+///@}
 #undef BELAY_PATH
 #undef BELAY_PATH_WITH_TRAIT
 
 struct l0c_to_gm_params {
   constexpr l0c_to_gm_params(unit_flag_mode mode = unit_flag_mode::disable) : unit_flag(mode) {}
+  /// Gives the same parameters for AscendC::Te.
   constexpr AscendC::Te::FixpipeParams Older() const { return {static_cast<uint8_t>(unit_flag)}; }
 
   unit_flag_mode unit_flag;
@@ -87,6 +93,7 @@ using l0c_to_l1_params = l0c_to_gm_params;
 struct l0c_to_ub_params {
   constexpr l0c_to_ub_params(unit_flag_mode mode = unit_flag_mode::disable, uint8_t core = 0)
       : unit_flag(mode), sub_block_id(core) {}
+  /// Gives the same parameters for AscendC::Te.
   constexpr AscendC::Te::FixpipeParams Older() const { return {static_cast<uint8_t>(unit_flag), sub_block_id != 0}; }
 
   unit_flag_mode unit_flag;
@@ -95,6 +102,7 @@ struct l0c_to_ub_params {
 
 template <typename T>
 struct img2col_params {
+  /// Gives the same parameters for AscendC::Te.
   constexpr AscendC::Te::Img2ColParams<T> Older() const {
     return {m_extension,
             k_extension,
@@ -131,11 +139,13 @@ struct copy_atom : copy_atom<copy_traits<Traits>> {};
 
 template <typename Operation, typename Trait, typename Parameters>
 struct copy_atom<copy_traits<Operation, Trait, Parameters>> {
+  /// Gives the same atom, with parameters for the fixpipe or for an image.
   template <typename Given>
   constexpr auto with(const Given& given) const {
     return copy_atom<copy_traits<Operation, Trait, decltype(given.Older())>>{older.with(given.Older())};
   }
 
+  /// Copies, as the free function copy does.
   template <typename... Args>
   void call(const Args&... args) const {
     older.Call(args...);
@@ -146,6 +156,7 @@ struct copy_atom<copy_traits<Operation, Trait, Parameters>> {
       older = {};
 };
 
+/// Makes the atom that copy takes, for one path such as copy_gm_to_l1.
 template <typename Operation, typename Trait = typename Operation::DefaultTrait>
 constexpr copy_atom<copy_traits<Operation, Trait>> make_copy(const Operation& /*operation*/,
                                                              const Trait& /*trait*/ = {}) {
@@ -206,6 +217,8 @@ void CopyWith(const Atom& atom, const Dst& dst, const Src& src, const Rest&... r
 
 namespace asc::te {
 
+/// Copies what both tensors hold. A quantisation may follow, and then two coordinates and a shape that select a region.
+/// Without an atom, the tensors' addresses choose the path.
 template <typename Traits, typename Dst, typename Src, typename... Rest>
 void copy(const copy_atom<Traits>& atom, const Dst& dst, const Src& src, const Rest&... rest) {
   belay::detail::te::CopyWith(atom, dst, src, rest...);
@@ -217,6 +230,7 @@ void copy(const Dst& dst, const Src& src, const Rest&... rest) {
 }
 
 struct mmad_trait {
+  /// Gives the same trait for AscendC::Te.
   constexpr AscendC::Te::MmadTrait Older() const {
     return {fm_offset, k_direction_align, init_with_btbuf, disable_gemv, static_cast<AscendC::Te::MmadType>(mmad_type)};
   }
@@ -231,6 +245,7 @@ struct mmad_params {
   constexpr mmad_params() {}
   constexpr mmad_params(uint16_t rows, uint16_t columns, uint16_t depth, unit_flag_mode mode, bool starts_from_zero)
       : m(rows), n(columns), k(depth), unit_flag(mode), init_with_zero(starts_from_zero) {}
+  /// Gives the same parameters for AscendC::Te.
   constexpr AscendC::Te::MmadParams Older() const { return {m, n, k, static_cast<uint8_t>(unit_flag), init_with_zero}; }
 
   uint16_t m = 0, n = 0, k = 0;
@@ -249,10 +264,12 @@ struct mmad_atom : mmad_atom<mmad_traits<Traits>> {};
 
 template <typename Operation, typename Trait, typename Parameters>
 struct mmad_atom<mmad_traits<Operation, Trait, Parameters>> {
+  /// Gives the same atom, with the size of the product and its flags.
   constexpr mmad_atom<mmad_traits<Operation, Trait, AscendC::Te::MmadParams>> with(const mmad_params& given) const {
     return {older.with(given.Older())};
   }
 
+  /// Multiplies, as the free function mmad does.
   template <typename... Tensors>
   void call(const Tensors&... tensors) const {
     AscendC::Te::Mmad(older, tensors...);
@@ -263,13 +280,14 @@ struct mmad_atom<mmad_traits<Operation, Trait, Parameters>> {
       older = {};
 };
 
+/// Makes the atom that mmad takes. Its member `with` adds the mmad_params.
 template <typename Operation, typename Trait = mmad_trait_default>
 constexpr mmad_atom<mmad_traits<Operation, Trait>> make_mmad(const Operation& /*operation*/,
                                                              const Trait& /*trait*/ = {}) {
   return {};
 }
 
-/// Takes dst, the two operands, and perhaps a bias.
+/// Multiplies, as AscendC::Te::Mmad does. It takes dst, the two operands, and perhaps a bias.
 template <typename Traits, typename... Tensors>
 void mmad(const mmad_atom<Traits>& atom, const Tensors&... tensors) {
   atom.call(tensors...);

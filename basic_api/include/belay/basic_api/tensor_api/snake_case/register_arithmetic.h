@@ -103,6 +103,8 @@ namespace asc::te::experimental {
     return pair;                                                                                             \
   }
 
+/// Each applies the function of its name to every active lane. `ln` and `log` are both the natural logarithm.
+///@{
 BELAY_OF_ONE(abs, Abs)
 BELAY_OF_ONE(neg, Neg)
 BELAY_OF_ONE(relu, Relu)
@@ -112,18 +114,24 @@ BELAY_OF_ONE(ln, Ln)
 BELAY_OF_ONE(log, Ln)
 BELAY_OF_ONE(log2, Log2)
 BELAY_OF_ONE(log10, Log10)
+///@}
 BELAY_OF_ONE(operator!, Not)
 BELAY_OF_TWO(operator/, Div)
 BELAY_OF_TWO(operator|, Or)
+/// Copies src0, and multiplies its negative lanes by those of src1.
 BELAY_OF_TWO(prelu, Prelu)
+/// Computes |src0 - src1|.
 BELAY_OF_TWO(abs_diff, AbsSub)
 BELAY_OR_WITH_SCALAR(operator+, Add)
 BELAY_OR_WITH_SCALAR(operator-, Sub)
 BELAY_OR_WITH_SCALAR(operator*, Mul)
 BELAY_OR_WITH_SCALAR(operator&, And)
 BELAY_OR_WITH_SCALAR(operator^, Xor)
+/// These take the larger and the smaller value in each lane. Either source may be a scalar.
+///@{
 BELAY_OR_WITH_SCALAR(max, Max)
 BELAY_OR_WITH_SCALAR(min, Min)
+///@}
 BELAY_COMPARISON(==, EQ)
 BELAY_COMPARISON(!=, NE)
 BELAY_COMPARISON(<, LT)
@@ -132,9 +140,14 @@ BELAY_COMPARISON(>, GT)
 BELAY_COMPARISON(>=, GE)
 BELAY_SHIFT(<<, ShiftLeft)
 BELAY_SHIFT(>>, ShiftRight)
+/// These add and subtract 32-bit lanes, and give the result and the carries. They may take earlier carries too.
+///@{
 BELAY_CARRYING(add_carry, Add)
 BELAY_CARRYING(sub_carry, Sub)
+///@}
+/// Takes lanes from src0 and src1 in turn, to fill a pair of registers.
 BELAY_SHUFFLE(interleave, Interleave)
+/// Gives the even lanes of src0 and src1, and then the odd ones.
 BELAY_SHUFFLE(deinterleave, DeInterleave)
 
 #undef BELAY_OF_ONE
@@ -145,12 +158,13 @@ BELAY_SHUFFLE(deinterleave, DeInterleave)
 #undef BELAY_CARRYING
 #undef BELAY_SHUFFLE
 
+/// Copies src, and multiplies its negative lanes by `slope`.
 template <typename T>
 reg_tensor<T> leaky_relu(const reg_tensor<T>& src, const T& slope) {
   return prelu(src, belay::detail::te::SplatBeside(src, slope));
 }
 
-/// The low and the high halves of the products.
+/// Gives the low and the high halves of the products.
 template <typename T>
 reg_pair<T> mull(const reg_tensor<T>& src0, const reg_tensor<T>& src1) {
   using namespace belay::detail::te;
@@ -159,7 +173,7 @@ reg_pair<T> mull(const reg_tensor<T>& src0, const reg_tensor<T>& src1) {
   return pair;
 }
 
-/// src0 * src1 + src2
+/// Computes src0 * src1 + src2.
 template <typename T>
 reg_tensor<T> fma(const reg_tensor<T>& src0, const reg_tensor<T>& src1, const reg_tensor<T>& src2) {
   using namespace belay::detail::te;
@@ -168,7 +182,7 @@ reg_tensor<T> fma(const reg_tensor<T>& src0, const reg_tensor<T>& src1, const re
   return result;
 }
 
-/// dst + src * scalar
+/// Computes dst + src * scalar.
 template <typename T, typename Scalar>
 reg_tensor<T> axpy(const reg_tensor<T>& dst, const reg_tensor<T>& src, const Scalar& scalar) {
   using namespace belay::detail::te;
@@ -177,11 +191,13 @@ reg_tensor<T> axpy(const reg_tensor<T>& dst, const reg_tensor<T>& src, const Sca
   return result;
 }
 
+/// Computes exp(src0 - src1), in float.
 template <typename T>
 reg_tensor<float> exp_diff(const reg_tensor<T>& src0, const reg_tensor<T>& src1) {
   BELAY_COMPUTED(float, ExpSub, src0, src1);
 }
 
+/// Takes each lane from src0 where the condition holds, and from src1 elsewhere.
 template <typename T>
 reg_tensor<T> select(const reg_tensor<bool>& condition, const reg_tensor<T>& src0, const reg_tensor<T>& src1) {
   using namespace belay::detail::te;
@@ -190,6 +206,7 @@ reg_tensor<T> select(const reg_tensor<bool>& condition, const reg_tensor<T>& src
   return result;
 }
 
+/// Makes a register with `value` in every lane of the mask.
 template <size_t kRegisters = 1, typename T>
 reg_tensor<T> fill(const T& value, const reg_tensor<bool>& mask = all_mask<T>()) {
   static_assert(kRegisters == 1, "fill makes one register");
@@ -208,6 +225,7 @@ enum class reduce_scope : uint8_t { element, datablock, pair };
     BELAY_COMPUTED(Result, ReduceDataBlock<AscendC::ReduceType::KIND>, src);         \
   }
 
+/// Sums the active lanes of the whole register, of each 32-byte block, or of each pair. The results come first.
 template <reduce_scope kScope = reduce_scope::element, typename Result, typename T>
 reg_tensor<Result> reduce_sum(const reg_tensor<T>& src) {
   if constexpr (kScope == reduce_scope::pair) {
@@ -217,6 +235,8 @@ reg_tensor<Result> reduce_sum(const reg_tensor<T>& src) {
   }
 }
 
+/// These give the largest and the smallest active lane of the whole register, or of each 32-byte block.
+///@{
 template <reduce_scope kScope = reduce_scope::element, typename T>
 reg_tensor<T> reduce_max(const reg_tensor<T>& src) {
   BELAY_REDUCE(T, MAX)
@@ -226,6 +246,7 @@ template <reduce_scope kScope = reduce_scope::element, typename T>
 reg_tensor<T> reduce_min(const reg_tensor<T>& src) {
   BELAY_REDUCE(T, MIN)
 }
+///@}
 
 #undef BELAY_REDUCE
 
@@ -261,6 +282,7 @@ inline constexpr AscendC::Reg::CastTrait kCastTraitOf = {
 
 namespace asc::te::experimental {
 
+/// Converts each active lane, with the layout, the rounding and the saturation that the options give.
 template <typename Result, const cast_options& kOptions = belay::detail::te::kDefaultCastOptions, typename T>
 reg_tensor<Result> cast(const reg_tensor<T>& src) {
   BELAY_COMPUTED(Result, BELAY_WITH(Cast, AscendC::Reg::DefaultType, belay::detail::te::kCastTraitOf<kOptions>), src);

@@ -35,6 +35,7 @@ struct reg_tensor {
   reg_tensor() = default;
   reg_tensor(const vector_bool& active) : mask(active) {}
 
+  /// Replaces the tensor's mask.
   template <typename Mask>
   reg_tensor& with_mask(const Mask& active) {
     mask = active.reg;
@@ -113,6 +114,7 @@ void StoreRegister(T* to, const asc::te::experimental::reg_tensor<T>& src) {
 
 namespace asc::te::experimental {
 
+/// Makes a mask for lanes of T, in which the lanes that the pattern names are active.
 template <mask_pattern kPattern = mask_pattern::all, typename T>
 reg_tensor<bool> make_mask() {
   using Pattern = AscendC::Reg::MaskPattern;
@@ -122,17 +124,19 @@ reg_tensor<bool> make_mask() {
   return result;
 }
 
+/// Makes a mask in which every lane of T is active.
 template <typename T>
 reg_tensor<bool> all_mask() {
   return make_mask<mask_pattern::all, T>();
 }
 
+/// Makes a mask in which no lane is active.
 template <typename T>
 reg_tensor<bool> none_mask() {
   return make_mask<mask_pattern::none, T>();
 }
 
-/// The first `remain` lanes. It takes a register's worth from `remain`.
+/// Makes a mask of the first `remain` lanes, and takes a register's worth from `remain`.
 template <typename T>
 reg_tensor<bool> update_mask(uint32_t& remain) {
   reg_tensor<bool> result(belay::detail::te::EveryLane());
@@ -168,6 +172,7 @@ auto load(const Tensor& tensor, const Coord&... coord) {
   }
 }
 
+/// Loads one element into every lane, one block into every block, or each of eight elements into a block of its own.
 template <broadcast_mode kMode = broadcast_mode::elem, typename Tensor, typename... Coord>
 auto load_broadcast(const Tensor& tensor, const Coord&... coord) {
   using namespace belay::detail::te;

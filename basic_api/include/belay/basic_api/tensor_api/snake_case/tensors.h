@@ -84,6 +84,8 @@ using frame_layout_format = AscendC::Te::FrameLayoutFormat<Pattern, Trait>;
   constexpr auto name(const Args&... args) {     \
     return AscendC::Te::Name<Types...>(args...); \
   }
+/// Each is the function of AscendC::Te that has the same words in its name, such as MakeShape for make_shape.
+///@{
 BELAY_SPELLING(make_shape, MakeShape)
 BELAY_SPELLING(make_stride, MakeStride)
 BELAY_SPELLING(make_coord, MakeCoord)
@@ -93,6 +95,7 @@ BELAY_SPELLING(make_frame_layout, MakeFrameLayout)
 BELAY_SPELLING(make_tensor, MakeTensor)
 BELAY_SPELLING(crd2idx, Crd2Idx)
 BELAY_SPELLING(slice, Slice)
+///@}
 #undef BELAY_SPELLING
 
 template <typename Pattern, size_t kC0, typename... Args>
@@ -100,11 +103,13 @@ constexpr auto make_frame_layout(const Args&... args) {
   return AscendC::Te::MakeFrameLayout<Pattern, kC0>(args...);
 }
 
+/// Is AscendC::Te::MakeMemPtr.
 template <typename... Types, typename Start>
 auto make_mem_ptr(Start start) {
   return AscendC::Te::MakeMemPtr<Types...>(start);
 }
 
+/// Is AscendC::Te::Squeeze.
 template <size_t... kModes, typename Input, typename... Pattern>
 constexpr auto squeeze(const Input& x, const Pattern&... pattern) {
   return AscendC::Te::Squeeze<kModes...>(x, pattern...);
@@ -115,6 +120,8 @@ constexpr auto squeeze(const Input& x, const Pattern&... pattern) {
   constexpr auto name(const AscendC::Te::Layout<Parts...>& whole) { \
     return AscendC::Te::Name<kModes...>(whole);                     \
   }
+/// Each is the function of AscendC::Te that has the same words in its name, such as GetShape for get_shape.
+///@{
 BELAY_OF_LAYOUT(get, Get)
 BELAY_OF_LAYOUT(get_shape, GetShape)
 BELAY_OF_LAYOUT(get_stride, GetStride)
@@ -124,6 +131,7 @@ BELAY_OF_LAYOUT(size, Size)
 BELAY_OF_LAYOUT(capacity, Capacity)
 BELAY_OF_LAYOUT(coshape, Coshape)
 BELAY_OF_LAYOUT(cosize, Cosize)
+///@}
 #undef BELAY_OF_LAYOUT
 
 // A tuple is the standard one, so one index is std::get's.

@@ -34,22 +34,26 @@
 
 namespace AscendC {
 
-/// dst = src0 < 0 ? src0 * src1 : src0
+/// Computes dst = src0 < 0 ? src0 * src1 : src0.
 BELAY_COUNTED_CALL(Prelu, kPrelu)
 
-/// dst = |src0 - src1|
+/// Computes dst = |src0 - src1|.
 BELAY_COUNTED_CALL(AbsSub, kAbsSub)
+/// Is the older name of AbsSub.
 BELAY_COUNTED_CALL(FusedAbsSub, kAbsSub)
 
-/// dst = exp(src0 - src1), computed in float.
+/// Computes dst = exp(src0 - src1), computed in float.
 BELAY_EXP_SUB(ExpSub)
+/// Is the older name of ExpSub.
 BELAY_EXP_SUB(FusedExpSub)
 
-/// Each element has its own amount.
+/// Shifts each element of src0 left by the same element of src1, which is signed and as wide.
 BELAY_TENSOR_SHIFT(ShiftLeft)
+/// Shifts each element of src0 right by the same element of src1, which is signed and as wide.
 BELAY_TENSOR_SHIFT(ShiftRight)
 
-/// The lower half of each product goes to `dst0`, and the upper half to `dst1`.
+/// Multiplies 32-bit integers into 64 bits. The lower half of each product goes to `dst0`, and the upper half to
+/// `dst1`.
 template <typename T>
 void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
           const LocalTensor<T>& src1, uint32_t count) {
@@ -59,6 +63,7 @@ void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTen
                            DenseOperand(src1), LowerCount(count, LanesOfTypes<T>())});
 }
 
+/// Computes dst = -src on the first `count` elements.
 template <typename T>
 void Neg(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace belay::detail;
@@ -66,6 +71,7 @@ void Neg(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   IssueUnary(UnaryOp::kNeg, dst, src, LowerCount(count, LanesOfTypes<T>()));
 }
 
+/// Stores the modulus of each of the first `count` complex numbers.
 template <typename T, typename U,
           typename = std::enable_if_t<belay::detail::IsComplex(belay::detail::kElementTypeOf<U>)>>
 void Abs(const LocalTensor<T>& dst, const LocalTensor<U>& src, const int32_t& count) {

@@ -154,19 +154,33 @@ void SelectWithEitherScalar(const Dst& dst, const Mask& bits, const First& first
 
 namespace AscendC {
 
+/// These compute src0 + src1, src0 - src1, src0 * src1 and src0 / src1, where one source is a scalar.
+///@{
 BELAY_EITHER_SIDE_CALL(Adds, kAdd)
 BELAY_EITHER_SIDE_CALL(Subs, kSub)
 BELAY_EITHER_SIDE_CALL(Muls, kMul)
 BELAY_EITHER_SIDE_CALL(Divs, kDiv)
+///@}
+/// These take the larger and the smaller of two sources, of which one is a scalar.
+///@{
 BELAY_EITHER_SIDE_CALL(Maxs, kMax)
 BELAY_EITHER_SIDE_CALL(Mins, kMin)
+///@}
+/// These compute src0 & src1 and src0 | src1, where one source is a scalar.
+///@{
 BELAY_EITHER_SIDE_CALL(Ands, kAnd)
 BELAY_EITHER_SIDE_CALL(Ors, kOr)
+///@}
+/// Compares two sources, of which one is a scalar, and stores a bit for each element.
 BELAY_EITHER_SIDE_COMPARISON(Compares)
+/// Is the older name of Compares.
 BELAY_EITHER_SIDE_COMPARISON(CompareScalar)
+/// Multiplies floats by a scalar, and converts them to half with ties away from zero.
 BELAY_SCALING_CAST(MulsCast)
+/// Is the older name of MulsCast.
 BELAY_SCALING_CAST(FusedMulsCast)
 
+/// Takes each element from src0 where its bit of `selMask` is set, and from src1 elsewhere. One source is a scalar.
 template <typename T0 = BinaryDefaultType, typename T1 = BinaryDefaultType, BELAY_SIDE_CONFIG, typename T2, typename T3,
           typename T4>
 void Select(const T2& dst, const LocalTensor<T1>& selMask, const T3& src0, const T4& src1, SELMODE selMode,

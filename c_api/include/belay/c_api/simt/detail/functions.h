@@ -7,43 +7,114 @@
 #include "belay/numeric/conversion.h"
 
 /// Those of one argument for which the C library's own float function serves: it is within 1 ulp.
-#define BELAY_SIMT_C_FUNCTIONS(X) \
-  X(Log, log)                     \
-  X(Log2, log2)                   \
-  X(Sin, sin)                     \
-  X(Cos, cos)                     \
-  X(Logb, logb) X(Round, round) X(Rint, rint) X(NearbyInt, nearbyint) X(Floor, floor) X(Ceil, ceil) X(Trunc, trunc)
+#define BELAY_SIMT_C_FUNCTIONS(X)                            \
+  /** Gives the natural logarithm. */                        \
+  X(Log, log)                                                \
+  /** Gives the logarithm to base 2. */                      \
+  X(Log2, log2)                                              \
+  /** Gives the sine of radians. */                          \
+  X(Sin, sin)                                                \
+  /** Gives the cosine of radians. */                        \
+  X(Cos, cos)                                                \
+  /** Gives the binary exponent, as a float. */              \
+  X(Logb, logb)                                              \
+  /** Rounds to a whole number, with ties away from zero. */ \
+  X(Round, round)                                            \
+  /** Rounds to a whole number, with ties to even. */        \
+  X(Rint, rint)                                              \
+  /** Rounds to a whole number, with ties to even. */        \
+  X(NearbyInt, nearbyint)                                    \
+  /** Rounds down to a whole number. */                      \
+  X(Floor, floor)                                            \
+  /** Rounds up to a whole number. */                        \
+  X(Ceil, ceil)                                              \
+  /** Rounds towards zero to a whole number. */              \
+  X(Trunc, trunc)
 
 /// Those that take subnormal arguments and results as zero.
-#define BELAY_SIMT_FLUSHING_FUNCTIONS(X) X(Exp, exp) X(Exp2, exp2) X(Exp10, exp10) X(Sqrt, sqrt) X(Rsqrt, rsqrt)
+#define BELAY_SIMT_FLUSHING_FUNCTIONS(X)                                \
+  /** Gives the exponential, and takes subnormal numbers as zero. */    \
+  X(Exp, exp)                                                           \
+  /** Raises 2 to the power x, and takes subnormal numbers as zero. */  \
+  X(Exp2, exp2)                                                         \
+  /** Raises 10 to the power x, and takes subnormal numbers as zero. */ \
+  X(Exp10, exp10)                                                       \
+  /** Gives the square root, and takes subnormal numbers as zero. */    \
+  X(Sqrt, sqrt)                                                         \
+  /** Gives 1 / sqrt(x), and takes subnormal numbers as zero. */        \
+  X(Rsqrt, rsqrt)
 
 /// Those that are computed in double and rounded.
-#define BELAY_SIMT_WIDE_FUNCTIONS(X) \
-  X(Tan, tan)                        \
-  X(Asin, asin)                      \
-  X(Acos, acos)                      \
-  X(Atan, atan)                      \
-  X(Sinh, sinh)                      \
-  X(Cosh, cosh)                      \
-  X(Tanh, tanh)                      \
-  X(Asinh, asinh)                    \
-  X(Acosh, acosh)                    \
-  X(Atanh, atanh)                    \
-  X(Expm1, expm1)                    \
-  X(Log10, log10)                    \
-  X(Log1p, log1p) X(Cbrt, cbrt) X(Erf, erf) X(Erfc, erfc) X(Tgamma, tgamma) X(J0, j0) X(J1, j1) X(Y0, y0) X(Y1, y1)
+#define BELAY_SIMT_WIDE_FUNCTIONS(X)                               \
+  /** Gives the tangent of radians. */                             \
+  X(Tan, tan)                                                      \
+  /** Gives the arc sine, in radians. */                           \
+  X(Asin, asin)                                                    \
+  /** Gives the arc cosine, in radians. */                         \
+  X(Acos, acos)                                                    \
+  /** Gives the arc tangent, in radians. */                        \
+  X(Atan, atan)                                                    \
+  /** Gives the hyperbolic sine. */                                \
+  X(Sinh, sinh)                                                    \
+  /** Gives the hyperbolic cosine. */                              \
+  X(Cosh, cosh)                                                    \
+  /** Gives the hyperbolic tangent. */                             \
+  X(Tanh, tanh)                                                    \
+  /** Gives the inverse hyperbolic sine. */                        \
+  X(Asinh, asinh)                                                  \
+  /** Gives the inverse hyperbolic cosine. */                      \
+  X(Acosh, acosh)                                                  \
+  /** Gives the inverse hyperbolic tangent. */                     \
+  X(Atanh, atanh)                                                  \
+  /** Gives exp(x) - 1, accurately near 0. */                      \
+  X(Expm1, expm1)                                                  \
+  /** Gives the logarithm to base 10. */                           \
+  X(Log10, log10)                                                  \
+  /** Gives log(1 + x), accurately near 0. */                      \
+  X(Log1p, log1p)                                                  \
+  /** Gives the cube root. */                                      \
+  X(Cbrt, cbrt)                                                    \
+  /** Gives the error function. */                                 \
+  X(Erf, erf)                                                      \
+  /** Gives 1 - erf(x). */                                         \
+  X(Erfc, erfc)                                                    \
+  /** Gives the gamma function. */                                 \
+  X(Tgamma, tgamma)                                                \
+  /** Gives the Bessel function of the first kind, of order 0. */  \
+  X(J0, j0)                                                        \
+  /** Gives the Bessel function of the first kind, of order 1. */  \
+  X(J1, j1)                                                        \
+  /** Gives the Bessel function of the second kind, of order 0. */ \
+  X(Y0, y0)                                                        \
+  /** Gives the Bessel function of the second kind, of order 1. */ \
+  X(Y1, y1)
 
 /// Those that the C library lacks, or has only with a side effect.
-#define BELAY_SIMT_OWN_FUNCTIONS(X) \
-  X(Sinpi, sinpi)                   \
-  X(Cospi, cospi)                   \
-  X(Tanpi, tanpi)                   \
-  X(Rcbrt, rcbrt)                   \
-  X(Erfinv, erfinv)                 \
-  X(Erfcinv, erfcinv)               \
-  X(Erfcx, erfcx)                   \
-  X(Lgamma, lgamma)                 \
-  X(Normcdf, normcdf) X(Normcdfinv, normcdfinv) X(CylBesselI0, cyl_bessel_i0) X(CylBesselI1, cyl_bessel_i1)
+#define BELAY_SIMT_OWN_FUNCTIONS(X)                                        \
+  /** Gives the sine of pi times x. */                                     \
+  X(Sinpi, sinpi)                                                          \
+  /** Gives the cosine of pi times x. */                                   \
+  X(Cospi, cospi)                                                          \
+  /** Gives the tangent of pi times x. */                                  \
+  X(Tanpi, tanpi)                                                          \
+  /** Gives the reciprocal of the cube root. */                            \
+  X(Rcbrt, rcbrt)                                                          \
+  /** Gives the inverse of the error function. */                          \
+  X(Erfinv, erfinv)                                                        \
+  /** Gives the inverse of erfc. */                                        \
+  X(Erfcinv, erfcinv)                                                      \
+  /** Gives exp(x * x) * erfc(x). */                                       \
+  X(Erfcx, erfcx)                                                          \
+  /** Gives the logarithm of the magnitude of the gamma function. */       \
+  X(Lgamma, lgamma)                                                        \
+  /** Gives the standard normal distribution function. */                  \
+  X(Normcdf, normcdf)                                                      \
+  /** Gives the inverse of the standard normal distribution function. */   \
+  X(Normcdfinv, normcdfinv)                                                \
+  /** Gives the modified Bessel function of the first kind, of order 0. */ \
+  X(CylBesselI0, cyl_bessel_i0)                                            \
+  /** Gives the modified Bessel function of the first kind, of order 1. */ \
+  X(CylBesselI1, cyl_bessel_i1)
 
 namespace belay::detail::simt {
 

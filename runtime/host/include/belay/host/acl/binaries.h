@@ -46,37 +46,49 @@ typedef struct aclrtBinaryLoadOptions {
 
 /// Keeps a pointer to `data`, for aclrtBinaryLoad. Returns null if there is no data.
 BELAY_API aclrtBinary aclrtCreateBinary(const void* data, size_t dataLen);
+/// Destroys what aclrtCreateBinary has made.
 BELAY_API aclError aclrtDestroyBinary(aclrtBinary binary);
+/// These load a binary: from aclrtCreateBinary, from `length` bytes of memory, or from a file. One that is damaged, or
+/// is from another version of Belay, is refused.
+///@{
 BELAY_API aclError aclrtBinaryLoad(aclrtBinary binary, aclrtBinHandle* binHandle);
 BELAY_API aclError aclrtBinaryLoadFromData(const void* data, size_t length, const aclrtBinaryLoadOptions* options,
                                            aclrtBinHandle* binHandle);
 BELAY_API aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* options,
                                            aclrtBinHandle* binHandle);
-/// Its functions cannot be launched afterwards.
+///@}
+/// Unloads a binary. Its functions cannot be launched afterwards.
 BELAY_API aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle);
 
-/// `kernelName` is the name without its namespace, or what aclrtcGetLoweredName has given.
+/// Finds a kernel in a binary. `kernelName` is the name without its namespace, or what aclrtcGetLoweredName has given.
 BELAY_API aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
                                           aclrtFuncHandle* funcHandle);
+/// Writes the kernel's name into `maxLen` bytes.
 BELAY_API aclError aclrtGetFunctionName(aclrtFuncHandle funcHandle, uint32_t maxLen, char* name);
+/// Gives the binary that holds the kernel.
 BELAY_API aclError aclrtFunctionGetBinary(aclrtFuncHandle funcHandle, aclrtBinHandle* binHandle);
+/// Gives the number of the kernel's parameters.
 BELAY_API aclError aclrtFunctionGetParamCount(const void* func, size_t* paramCount);
-/// Where a parameter lies in a block of arguments. None is aligned to less than 4 bytes.
+/// Says where a parameter lies in a block of arguments. None is aligned to less than 4 bytes.
 BELAY_API aclError aclrtFunctionGetParamInfo(const void* func, size_t paramIndex, size_t* paramOffset,
                                              size_t* paramSize);
 
 // A list of arguments. A placeholder is a pointer to data that each launch copies to the device.
 
+/// Starts an empty list of arguments for the kernel.
 BELAY_API aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle* argsHandle);
-/// Fails unless `paramSize` is that of the kernel's next parameter.
+/// Copies the next argument into the list. It fails unless `paramSize` is that of the kernel's next parameter.
 BELAY_API aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize,
                                          aclrtParamHandle* paramHandle);
+/// Appends a placeholder: a pointer to data that each launch copies to the device.
 BELAY_API aclError aclrtKernelArgsAppendPlaceHolder(aclrtArgsHandle argsHandle, aclrtParamHandle* paramHandle);
+/// Gives `dataSize` bytes on the host, to be filled with a placeholder's data.
 BELAY_API aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle argsHandle, aclrtParamHandle paramHandle,
                                                        size_t dataSize, void** bufferAddr);
-/// The list must be finalised again afterwards.
+/// Replaces one argument. The list must be finalised again afterwards.
 BELAY_API aclError aclrtKernelArgsParaUpdate(aclrtArgsHandle argsHandle, aclrtParamHandle paramHandle, void* param,
                                              size_t paramSize);
+/// Closes the list, which a launch may then take.
 BELAY_API aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle);
 
 typedef enum { ACL_RT_ENGINE_TYPE_AIC = 0, ACL_RT_ENGINE_TYPE_AIV } aclrtEngineType;
@@ -131,26 +143,33 @@ typedef struct {
 
 // As with <<<>>>, a fault in the kernel is returned by the next call that waits for the stream.
 
+/// Launches the kernel with a list of arguments. As with <<<>>>, a fault in the kernel is returned by the next call
+/// that waits for the stream.
 BELAY_API aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlocks, aclrtStream stream,
                                                aclrtLaunchKernelCfg* cfg, aclrtArgsHandle argsHandle, void* reserve);
-/// `args` has a pointer to each argument.
+/// Launches a kernel. `args` has a pointer to each argument.
 BELAY_API aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numBlocks, aclrtStream stream,
                                                   aclrtLaunchKernelCfg* cfg, void** args);
+/// Launches the kernel with a block of arguments in the host's memory, which is copied.
 BELAY_API aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks, aclrtStream stream,
                                                  aclrtLaunchKernelCfg* cfg, void* hostArgs, size_t argsSize,
                                                  aclrtPlaceHolderInfo* placeHolderArray, size_t placeHolderNum);
-/// The block of arguments is in device memory, and is read when this is called.
+/// Launches a kernel. The block of arguments is in device memory, and is read when this is called.
 BELAY_API aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
                                      size_t argsSize, aclrtStream stream);
+/// Is aclrtLaunchKernel with a configuration.
 BELAY_API aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
                                        size_t argsSize, aclrtLaunchKernelCfg* cfg, aclrtStream stream);
 
 #ifdef __cplusplus
+/// These launch a SIMT kernel, with a pointer to each argument or with a block of them. `dynUbufSize` is in bytes.
+///@{
 BELAY_API aclError aclrtLaunchSIMTKernelWithArgsArray(void* func, dim3 grid, dim3 threads, size_t dynUbufSize,
                                                       aclrtStream stream, aclrtLaunchKernelCfg* cfg, void** args);
 BELAY_API aclError aclrtLaunchSIMTKernelWithHostArgs(void* func, dim3 grid, dim3 threads, size_t dynUbufSize,
                                                      aclrtStream stream, aclrtLaunchKernelCfg* cfg, void* hostArgs,
                                                      size_t argsSize, aclrtPlaceHolderInfo* placeHolderArray,
                                                      size_t placeHolderNum);
+///@}
 }
 #endif

@@ -40,24 +40,38 @@ typedef enum aclrtMemAttr {
   ACL_HBM_MEM_NORMAL
 } aclrtMemAttr;
 
+/// Allocates `size` bytes of device memory. The device rounds that up to 32 bytes, and dav-2201 adds 32 more: the
+/// checker warns of an access to the extra bytes, and reports an error beyond them. The contents are undefined.
 BELAY_API aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
+/// Is aclrtMalloc without the 32 further bytes.
 BELAY_API aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
+/// Frees device memory. The checker reports a task that may still be using it.
 BELAY_API aclError aclrtFree(void* devPtr);
+/// These allocate and free pinned memory on the host, which an asynchronous copy can use while the host goes on.
+///@{
 BELAY_API aclError aclrtMallocHost(void** hostPtr, size_t size);
 BELAY_API aclError aclrtFreeHost(void* hostPtr);
+///@}
+/// Gives the free and the total bytes of the device's memory.
 BELAY_API aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total);
 
-/// The addresses decide the direction, and the checker reports a `kind` that disagrees. An asynchronous copy of host
-/// memory that is not pinned returns only when it is done.
+/// Copies `count` bytes into a destination of `destMax` bytes, and returns when that is done. It does not wait for
+/// streams. The addresses decide the direction, and the checker warns of a `kind` that disagrees.
 BELAY_API aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind);
+/// Adds the same copy to the stream. If the host's memory is not pinned, it returns only when the copy is done.
+/// ACL_MEMCPY_HOST_TO_HOST is refused.
 BELAY_API aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                                     aclrtStream stream);
+/// These copy `height` rows of `width` bytes. The pitches are the bytes from the start of one row to that of the next.
+///@{
 BELAY_API aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                                  aclrtMemcpyKind kind);
 BELAY_API aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                                       size_t height, aclrtMemcpyKind kind, aclrtStream stream);
+///@}
 /// Sets `count` bytes to the low byte of `value`.
 BELAY_API aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count);
+/// Adds the same fill to the stream.
 BELAY_API aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream);
 
 typedef enum aclrtMemLocationType {
@@ -77,6 +91,7 @@ typedef struct aclrtPtrAttributes {
   uint32_t rsv[4];
 } aclrtPtrAttributes;
 
+/// Says whether an address is in the host's memory or a device's, and which device's.
 BELAY_API aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes);
 
 typedef struct aclrtMemcpyBatchAttr {
@@ -84,10 +99,12 @@ typedef struct aclrtMemcpyBatchAttr {
   uint8_t rsv[16];
 } aclrtMemcpyBatchAttr;
 
-/// `attrs[k]` describes the copies from `attrsIndexes[k]` on. All must go one way, between the host and a device.
+/// Makes several copies in one call. `attrs[k]` describes the copies from `attrsIndexes[k]` on. All must go one way,
+/// between the host and a device.
 BELAY_API aclError aclrtMemcpyBatch(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes, size_t numBatches,
                                     aclrtMemcpyBatchAttr* attrs, size_t* attrsIndexes, size_t numAttrs,
                                     size_t* failIndex);
+/// Adds the same copies to the stream.
 BELAY_API aclError aclrtMemcpyBatchAsync(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes, size_t numBatches,
                                          aclrtMemcpyBatchAttr* attrs, size_t* attrsIndexes, size_t numAttrs,
                                          size_t* failIndex, aclrtStream stream);
@@ -99,9 +116,15 @@ BELAY_API aclError aclrtMemcpyBatchAsync(void** dsts, size_t* destMaxs, void** s
 
 typedef enum aclrtHostRegisterType { ACL_HOST_REGISTER_MAPPED } aclrtHostRegisterType;
 
+/// These let kernels use a whole allocation from aclrtMallocHost. The checker reports a kernel that uses pinned memory
+/// without this.
+///@{
 BELAY_API aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr);
 BELAY_API aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag);
+///@}
+/// Gives the address by which kernels reach registered memory.
 BELAY_API aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag);
+/// Takes a registration back.
 BELAY_API aclError aclrtHostUnregister(void* ptr);
 
 // Virtual memory: addresses and physical memory are got apart, in units of 2 MiB, and joined by aclrtMapMem.
@@ -132,17 +155,27 @@ typedef struct aclrtMemAccessDesc {
   uint8_t rsv[12];
 } aclrtMemAccessDesc;
 
+/// Gives the unit of virtual and physical memory, which is 2 MiB.
 BELAY_API aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop, aclrtMemGranularityOptions option,
                                                     size_t* granularity);
+/// These reserve a range of device addresses with no memory behind it, and release it.
+///@{
 BELAY_API aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment, void* expectPtr,
                                           uint64_t flags);
 BELAY_API aclError aclrtReleaseMemAddress(void* virPtr);
+///@}
+/// These allocate and free physical memory, which counts against its device.
+///@{
 BELAY_API aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size, const aclrtPhysicalMemProp* prop,
                                        uint64_t flags);
 BELAY_API aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+///@}
+/// These put physical memory behind reserved addresses, and take it away.
+///@{
 BELAY_API aclError aclrtMapMem(void* virPtr, size_t size, size_t offset, aclrtDrvMemHandle handle, uint64_t flags);
 BELAY_API aclError aclrtUnmapMem(void* virPtr);
-/// Mapped memory can be read and written, and any other access is refused.
+///@}
+/// Sets who may use mapped memory. Mapped memory can be read and written, and any other access is refused.
 BELAY_API aclError aclrtMemSetAccess(void* virPtr, size_t size, aclrtMemAccessDesc* desc, size_t count);
 
 #ifdef __cplusplus

@@ -23,13 +23,18 @@ typedef struct tagRtDevBinary {
 /// No chip uses this, so the pointer must be null.
 typedef struct tagRtSmCtrl rtSmDesc_t;
 
+/// These load a binary that belay-cc has built, and unload it.
+///@{
 BELAY_API rtError_t rtDevBinaryRegister(const rtDevBinary_t* bin, void** hdl);
 BELAY_API rtError_t rtDevBinaryUnRegister(void* hdl);
-/// From now on the address `stubFunc` and the name `stubName` stand for the kernel that `kernelInfoExt` names.
+///@}
+/// Registers a kernel. From now on the address `stubFunc` and the name `stubName` stand for the kernel that
+/// `kernelInfoExt` names.
 BELAY_API rtError_t rtFunctionRegister(void* binHandle, const void* stubFunc, const char* stubName,
                                        const void* kernelInfoExt, uint32_t funcMode);
+/// Gives the address that rtFunctionRegister has tied to this name.
 BELAY_API rtError_t rtGetFunctionByName(const char* stubName, void** stubFunc);
-/// `args` is a block of arguments in the host's memory.
+/// Launches a registered kernel. `args` is a block of arguments in the host's memory.
 BELAY_API rtError_t rtKernelLaunch(const void* stubFunc, uint32_t numBlocks, void* args, uint32_t argsSize,
                                    rtSmDesc_t* smDesc, rtStream_t stm);
 

@@ -54,18 +54,24 @@ class BELAY_TILING_API TilingBase {
   explicit TilingBase(const platform_ascendc::PlatformAscendC& ascendcPlatform) : request_{InfoOf(ascendcPlatform)} {}
   explicit TilingBase(const PlatformInfo& platform) : request_{platform} {}
 
+  /// These give the position, the format and the element type of the input and of the weights.
+  ///@{
   void SetInputType(ConvCommonApi::TPosition pos, ConvCommonApi::ConvFormat format, ConvCommonApi::ConvDtype dtype) {
     request_.input_type = OperandType{pos, format, dtype};
   }
   void SetWeightType(ConvCommonApi::TPosition pos, ConvCommonApi::ConvFormat format, ConvCommonApi::ConvDtype dtype) {
     request_.weight_type = OperandType{pos, format, dtype};
   }
+  ///@}
+  /// Sets the padding on each side. Along the height and the width it is at most 255.
   void SetPadding(int64_t padFront, int64_t padBack, int64_t padUp, int64_t padDown, int64_t padLeft,
                   int64_t padRight) {
     request_.before = {padFront, padUp, padLeft};
     request_.after = {padBack, padDown, padRight};
   }
+  /// Sets the strides. Along the height and the width they are at most 63.
   void SetStride(int64_t strideD, int64_t strideH, int64_t strideW) { request_.stride = {strideD, strideH, strideW}; }
+  /// Sets the dilations. Along the height and the width they are at most 255.
   void SetDilation(int64_t dilationD, int64_t dilationH, int64_t dilationW) {
     request_.dilation = {dilationD, dilationH, dilationW};
   }

@@ -16,6 +16,7 @@ struct BELAY_EXPORT aclOpExecutor {
   using Step = std::function<void(void* workspace, aclrtStream stream)>;
   using Storages = std::vector<std::shared_ptr<belay::detail::TensorStorage>>;
 
+  /// Makes a tensor that the executor owns. It gets its memory when the executor runs.
   aclTensor* AllocTensor(const op::Shape& storageShape, const op::Shape& originShape, op::DataType type,
                          op::Format storageFormat, op::Format originFormat);
   aclTensor* AllocTensor(const op::Shape& shape, op::DataType type, op::Format format = ge::FORMAT_ND) {
@@ -26,18 +27,22 @@ struct BELAY_EXPORT aclOpExecutor {
     return AllocTensor({}, {}, type, storageFormat, originFormat);
   }
 
-  /// `offset` counts elements from the start of the storage.
+  /// Makes a tensor that shares another's memory. `offset` counts elements from the start of the storage.
   aclTensor* CreateView(const aclTensor* tensor, const op::Shape& shape, int64_t offset);
   aclTensor* CreateView(const aclTensor* tensor, const op::Shape& viewShape, const op::Shape& storageShape,
                         const op::Strides& strides, int64_t offset);
 
+  /// Each makes a list of `size` values that the executor owns.
+  ///@{
   aclIntArray* AllocIntArray(const int64_t* values, uint64_t size) { return Own(aclIntArray(values, size)); }
   aclFloatArray* AllocFloatArray(const float* values, uint64_t size) { return Own(aclFloatArray(values, size)); }
   aclBoolArray* AllocBoolArray(const bool* values, uint64_t size) { return Own(aclBoolArray(values, size)); }
   aclTensorList* AllocTensorList(const aclTensor* const* tensors, uint64_t size) {
     return Own(aclTensorList(tensors, size));
   }
+  ///@}
 
+  /// Makes a scalar that the executor owns.
   aclScalar* AllocScalar(const void* value, op::DataType type);
   aclScalar* AllocScalar(float value) { return AllocScalar(&value, ge::DT_FLOAT); }
   aclScalar* AllocScalar(double value) { return AllocScalar(&value, ge::DT_DOUBLE); }
@@ -45,7 +50,7 @@ struct BELAY_EXPORT aclOpExecutor {
   aclScalar* AllocScalar(int64_t value) { return AllocScalar(&value, ge::DT_INT64); }
   aclScalar* AllocScalar(bool value) { return AllocScalar(&value, ge::DT_BOOL); }
 
-  // Each gives a vector whose values a tiling function can read.
+  /// Makes a tensor of one axis from values on the host. A tiling function can read them.
   template <typename T>
   const aclTensor* ConvertToTensor(const T* values, uint64_t size, op::DataType type) {
     return MakeVector(std::vector<long double>(values, values + size), type);
@@ -58,15 +63,20 @@ struct BELAY_EXPORT aclOpExecutor {
     return value != nullptr ? MakeVector({value->Value()}, type) : nullptr;
   }
 
+  /// Gives the bytes of workspace that the recorded work needs.
   uint64_t GetWorkspaceSize() const { return workspace_bytes; }
-  /// Belay keeps no executor from one call for the next, so this only bears on aclSetAclOpExecutorRepeatable.
+  /// Keeps the executor from being used again. Belay keeps no executor from one call for the next, so this only bears
+  /// on aclSetAclOpExecutorRepeatable.
   void AbandonCache(bool disableRepeat = false) { can_repeat = can_repeat && !disableRepeat; }
 
   // The rest is Belay's own.
+
+  /// Keeps an object for as long as the executor lives.
   template <typename T>
   T* Own(T object) {
     return static_cast<T*>(objects.emplace_back(std::make_shared<T>(std::move(object))).get());
   }
+  /// Makes the tensor for ConvertToTensor.
   const aclTensor* MakeVector(const std::vector<long double>& values, op::DataType type);
 
   /// The call, for messages.
@@ -84,16 +94,20 @@ class UniqueExecutor {
  public:
   explicit UniqueExecutor(const std::string& call) { executor_->name = call.substr(0, call.find("GetWorkspaceSize")); }
 
+  /// Gives the executor, which this object still owns.
   aclOpExecutor* get() const { return executor_.get(); }
   aclOpExecutor* operator->() const { return executor_.get(); }
+  /// Hands the executor to the caller of the aclnn function.
   void ReleaseTo(aclOpExecutor** executor) { *executor = executor_.release(); }
 
  private:
   std::unique_ptr<aclOpExecutor> executor_ = std::make_unique<aclOpExecutor>();
 };
 
+/// Makes the executor of the GetWorkspaceSize function that it stands in.
 #define CREATE_EXECUTOR() UniqueExecutor(__func__)
 
+/// Gives the executor's work to the stream. It is the whole body of a usual second step.
 inline aclnnStatus CommonOpExecutorRun(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                                        aclrtStream stream) {
   return belay::detail::ExecuteOperator(workspace, workspaceSize, executor, stream);
@@ -142,13 +156,18 @@ BELAY_API aclnnStatus RefuseAiCpuLaunch(const char* op_type, aclOpExecutor* exec
 
 #define BELAY_OPERATOR_ARGUMENTS(role, ...) \
   ::belay::detail::OperatorArguments::Of(::belay::detail::OperatorArguments::role, ##__VA_ARGS__)
+/// These list an operator's inputs, outputs and attributes, each in the order of its definition.
+///@{
 #define OP_INPUT(...) BELAY_OPERATOR_ARGUMENTS(kInputs, ##__VA_ARGS__)
 #define OP_OUTPUT(...) BELAY_OPERATOR_ARGUMENTS(kOutputs, ##__VA_ARGS__)
 #define OP_ATTR(...) BELAY_OPERATOR_ARGUMENTS(kAttributes, ##__VA_ARGS__)
+///@}
 
+/// Runs the operator's shape inference, and gives the executor's own tensors among the outputs their shapes.
 #define INFER_SHAPE(Type, ...) ::belay::detail::InferShapes(#Type, {__VA_ARGS__})
-/// These two use the caller's variable `executor`.
+/// Runs the operator's tiling function now, and adds its launch to the caller's variable `executor`.
 #define ADD_TO_LAUNCHER_LIST_AICORE(Type, ...) ::belay::detail::AddLaunch(#Type, executor, {__VA_ARGS__})
+/// Fails with a message when it is reached, since AI CPU operators are not supported.
 #define ADD_TO_LAUNCHER_LIST_AICPU(Type, ...) ::belay::detail::RefuseAiCpuLaunch(#Type, executor)
 
 namespace op::internal {
@@ -159,9 +178,12 @@ struct AicpuTaskSpace {
 };
 }  // namespace op::internal
 
-// An operator is found by its name, and the rest feeds the vendor's profiler and its cache of executors.
+/// These have no effect. Belay finds an operator by its name, and has neither the vendor's profiler nor its cache of
+/// executors.
+///@{
 #define OP_TYPE_REGISTER(Type) static_assert(true)
 #define L0_DFX(...) static_cast<void>(0)
 #define L2_DFX_PHASE_1(...) static_cast<void>(0)
 #define L2_DFX_PHASE_1_WITHOUT_CACHE(...) static_cast<void>(0)
 #define L2_DFX_PHASE_2(...) static_cast<void>(0)
+///@}

@@ -27,11 +27,14 @@ BELAY_API void LogFromAclnnLayer(int level, bool is_cause, const char* file, int
 #define OP_LOGE_WITHOUT_REPORT(status, ...) BELAY_ACLNN_LOG(DLOG_ERROR, false, __VA_ARGS__)
 
 #ifndef likely
+/// These tell the compiler which way a condition usually goes.
+///@{
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define unlikely(condition) __builtin_expect(static_cast<bool>(condition), 0)
+///@}
 #endif
 
-/// Every other check is made of this one.
+/// Unless `holds` is true, runs the statement `log` and then the statement `leave`.
 #define OP_CHECK(holds, log, leave) \
   do {                              \
     if (holds) break;               \
@@ -39,6 +42,9 @@ BELAY_API void LogFromAclnnLayer(int level, bool is_cause, const char* file, int
     leave;                          \
   } while (false)
 
+/// Runs `log` unless `holds` is true, and goes on.
 #define OP_CHECK_NO_RETURN(holds, log) OP_CHECK(holds, log, )
+/// Logs the condition and returns `result` from the caller, unless `holds` is true.
 #define CHECK_RET(holds, result) OP_CHECK(holds, OP_LOGE_WITHOUT_REPORT(, "%s does not hold", #holds), return result)
+/// Logs the message and returns `status` from the caller, unless `holds` is true.
 #define CHECK_COND(holds, status, ...) OP_CHECK(holds, OP_LOGE(status, __VA_ARGS__), return status)

@@ -21,7 +21,7 @@ using Shape = gert::Shape;
 using Format = ge::Format;
 using DataType = ge::DataType;
 
-/// The strides of a row-major tensor.
+/// Gives the strides of a row-major tensor.
 BELAY_API void ToContiguousStrides(const Shape& shape, Strides& strides);
 
 }  // namespace op
@@ -47,12 +47,18 @@ class AclArray {
     std::copy_n(values, size, values_.get());
   }
 
+  /// Gives the number of values.
   uint64_t Size() const { return size_; }
+  /// Gives the address of the first value.
   const T* GetData() const { return values_.get(); }
+  /// Gives value `i`, without a test of the index.
   T& operator[](uint64_t i) { return values_[i]; }
   const T& operator[](uint64_t i) const { return values_[i]; }
+  /// These let a range-based `for` visit the values.
+  ///@{
   const T* begin() const { return values_.get(); }
   const T* end() const { return values_.get() + size_; }
+  ///@}
 
  private:
   std::unique_ptr<T[]> values_;
@@ -63,15 +69,25 @@ class AclArray {
 
 /// The view is the tensor as its caller means it. A kernel's host code sees the storage shape and the original one.
 struct aclTensor {
+  /// These give the shape as the caller means it, as it is stored, and as it was before any change of format.
+  ///@{
   const op::Shape& GetViewShape() const { return view_shape; }
   const op::Shape& GetStorageShape() const { return storage_shape; }
   const op::Shape& GetOriginalShape() const { return original_shape; }
+  ///@}
+  /// These give the view's strides, and its offset from the start of the storage. Both count elements.
+  ///@{
   const op::Strides& GetViewStrides() const { return strides; }
   int64_t GetViewOffset() const { return offset; }
+  ///@}
+  /// Gives the element type.
   op::DataType GetDataType() const { return type; }
+  /// These give the format of the view, of the storage, and of the tensor before any change of format.
+  ///@{
   op::Format GetViewFormat() const { return view_format; }
   op::Format GetStorageFormat() const { return storage_format; }
   op::Format GetOriginalFormat() const { return original_format; }
+  ///@}
   /// For logs, such as "DT_FLOAT[8, 16]".
   ge::AscendString ToString() const {
     std::string text = std::string(belay::detail::EnumeratorOf(type)) + "[";
@@ -79,8 +95,10 @@ struct aclTensor {
     return (text + "]").c_str();
   }
 
-  /// Also makes the strides row-major.
+  /// Sets the shape of the view, and makes its strides row-major.
   void SetViewShape(const op::Shape& shape) { op::ToContiguousStrides(view_shape = shape, strides); }
+  /// Each changes one part of the tensor's description, and moves no data.
+  ///@{
   void SetStorageShape(const op::Shape& shape) const { storage_shape = shape; }
   void SetOriginalShape(const op::Shape& shape) const { original_shape = shape; }
   void SetViewStrides(const op::Strides& view_strides) { strides = view_strides; }
@@ -89,13 +107,19 @@ struct aclTensor {
   void SetViewFormat(op::Format format) { view_format = format; }
   void SetStorageFormat(op::Format format) { storage_format = format; }
   void SetOriginalFormat(op::Format format) { original_format = format; }
+  ///@}
 
+  /// Gives the number of elements in the view.
   int64_t Numel() const { return view_shape.GetShapeSize(); }
+  /// Gives the number of elements in the storage.
   int64_t Size() const { return storage_shape.GetShapeSize(); }
+  /// Says whether the view has no elements.
   bool IsEmpty() const { return Numel() == 0; }
+  /// Says whether an executor has made the tensor for its own use.
   bool IsFromWorkspace() const { return storage->is_from_workspace; }
-  /// Both are null for an executor's own tensor, until it runs.
+  /// Gives the address of the storage. It is null for an executor's own tensor, until the executor runs.
   void* GetStorageAddr() const { return storage->address; }
+  /// Gives the address of the view's first element, or null where GetStorageAddr does.
   void* GetData() const {
     return storage->address != nullptr ? static_cast<char*>(storage->address) + ge::GetSizeInBytes(offset, type)
                                        : nullptr;
@@ -111,17 +135,23 @@ struct aclTensor {
 };
 
 struct aclScalar {
+  /// Gives the scalar's type.
   op::DataType GetDataType() const { return type; }
+  /// Gives the address of the scalar's bytes on the host.
   const void* GetData() const { return bytes.data(); }
+  /// Gives the number of those bytes.
   uint64_t Size() const { return bytes.size(); }
 
-  /// Of a complex number, the real part.
+  /// Gives the value or, of a complex number, its real part.
   BELAY_API long double Value() const;
+  /// Each converts the value as a C++ cast does.
+  ///@{
   double ToDouble() const { return static_cast<double>(Value()); }
   float ToFloat() const { return static_cast<float>(Value()); }
   int64_t ToInt64() const { return static_cast<int64_t>(Value()); }
   int32_t ToInt32() const { return static_cast<int32_t>(ToInt64()); }
   bool ToBool() const { return Value() != 0; }
+  ///@}
 
   op::DataType type;
   std::vector<uint8_t> bytes;

@@ -17,15 +17,22 @@ enum class SocVersion {
 
 class BELAY_EXPORT PlatformInfo {
  public:
+  /// Gives the family of the current device's SoC.
   SocVersion GetSocVersion() const;
-  /// Such as "Ascend910B1".
+  /// Gives the full name of the SoC, such as "Ascend910B1".
   std::string GetSocLongVersion() const;
+  /// Gives the chip's architecture.
   NpuArch GetCurNpuArch() const;
+  /// These give the number of cube cores and of vector cores.
+  ///@{
   uint32_t GetCubeCoreNum() const;
   uint32_t GetVectorCoreNum() const;
+  ///@}
+  /// Gives the bytes in a block of UB, which is 32.
   int64_t GetBlockSize() const { return 32; }
 };
 
+/// Describes the current device.
 BELAY_API const PlatformInfo& GetCurrentPlatformInfo();
 
 }  // namespace op
