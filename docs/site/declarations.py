@@ -37,7 +37,7 @@ CLASSES = (
 )
 ALIASES = (CursorKind.TYPEDEF_DECL, CursorKind.TYPE_ALIAS_DECL, CursorKind.TYPE_ALIAS_TEMPLATE_DECL)
 
-PRIVATE_NAME = re.compile(r"belay|.*BELAY|detail$", re.IGNORECASE)
+PRIVATE_NAME = re.compile(r".*(belay|Belay|BELAY)|detail$")
 LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
 DEFINITION = re.compile(r'^#define (?:"(?:\\.|[^"\\\n])*"|/\*[\s\S]*?\*/|.)*', re.MULTILINE)
 TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])\'|::|\w+|\S', re.DOTALL)
@@ -283,6 +283,8 @@ class Reader:
         text, start, end = self.source.text, cursor.extent.start.offset, cursor.extent.end.offset
         if cursor.is_anonymous() or not cursor.spelling.isidentifier() or (owner and cursor.kind in ALIASES):
             return
+        if cursor.kind not in ALIASES and text.endswith("typedef ", 0, start):
+            return  # The alias around it has its text.
         name = f"{owner}::{cursor.spelling}".removeprefix("::")
         members = self._members(cursor, scope, name) if cursor.kind in CLASSES else []
         code = text[start:end]
@@ -291,12 +293,13 @@ class Reader:
             fields = {
                 each.extent.start.offset: self._field(each)
                 for each in cursor.get_children()
-                if each.kind == CursorKind.FIELD_DECL
+                if (each.kind == CursorKind.FIELD_DECL or (each.kind == CursorKind.UNION_DECL and each.is_anonymous()))
                 and each.access_specifier == AccessSpecifier.PUBLIC
                 and not PRIVATE_NAME.match(each.spelling)
             }.values()
-            code = text[start : end_of_signature(text, start)]
-            code += "{\n" + "\n".join(fields) + "\n}" if fields else ""
+            head = " ".join(text[start : end_of_signature(text, start)].split())
+            code = re.sub(r" : (public )?belay::.*", "", head)
+            code += " {\n" + "\n".join(fields) + "\n}" if fields else ""
         comment, group = self.source.comment_of(start, end)
         yield Declaration(*self.source.place_of(start), "type", scope, name, code, comment, group)
         yield from members
@@ -304,4 +307,5 @@ class Reader:
     def _field(self, cursor: Cursor) -> str:
         start, end = cursor.extent.start.offset, cursor.extent.end.offset
         comment = " ".join(self.source.comment_of(start, end)[0].split())
-        return f"{self.source.text[start:end]};" + (f"  // {comment}" if comment else "")
+        code = " ".join(re.sub(r"//.*", "", self.source.text[start:end]).split())
+        return f"{code};" + (f"  // {comment}" if comment else "")

@@ -33,7 +33,12 @@ SECTIONS = (
     Section("Tensor API", "tensor_api", ("belay/basic_api/tensor_api/",), "tensor_api.md"),
     Section("C API", "c_api", ("belay/c_api/",), "c_api.md"),
     Section("SIMT", "simt", ("belay/c_api/simt/",), "simt.md"),
-    Section("Intrinsics", "intrinsics", ("belay/c_api/optional/", "belay/language/", "belay/core/"), "c_api.md"),
+    Section(
+        "Intrinsics",
+        "intrinsics",
+        ("belay/c_api/optional/", "belay/language/", "belay/core/", "belay/chip/"),
+        "c_api.md",
+    ),
     Section("Host API", "runtime", ("acl/", "hccl/", "belay/host/", "belay/rtc/", "belay/"), "runtime.md", False),
     Section("Tiling", "tiling", ("belay/tiling/", "belay/tiling_data/"), "tiling.md", False),
     Section(
@@ -44,6 +49,7 @@ SECTIONS = (
 # Programs include these by their own names, or an operator's build does, so cmake/include_spellings.txt lacks them.
 UNSPELLED_FOR_KERNELS = ("belay/basic_api/optional/tiling_data.h",)
 UNSPELLED_FOR_HOSTS = ("acl/acl.h", "hccl/hccl.h", "hccl/hcom.h", "aclnnop/aclnn_add.h", "aclnnop/aclnn_mul.h")
+OPTIONAL_CALLS = "#define CANN_ASC_USE_EXPERIMENTAL\n#define ASCENDC_CPU_DEBUG 1\n"
 ONLY_FOR_DAV_3510 = re.compile(r"/simt/|/tensor_api/|/experimental\.h")
 
 
@@ -95,7 +101,7 @@ def read_headers(options: Sequence[str] = ()) -> list[Header]:
     headers: dict[str, Header] = {}
     for chip, includes, is_kernel in views:
         flags = subprocess.check_output(["belay", "flags", f"--npu-arch={chip}"], text=True).splitlines()
-        source = "#define CANN_ASC_USE_EXPERIMENTAL\n" + "".join(f'#include "{each}"\n' for each in includes)
+        source = OPTIONAL_CALLS + "".join(f'#include "{each}"\n' for each in includes)
         reader = Reader(source, compiler, [*options, *flags])
         for found in reader.declarations():
             if found.header not in headers:

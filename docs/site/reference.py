@@ -28,15 +28,9 @@ def tidied(declaration: Declaration) -> str:
     code = re.sub(r"/\*(\w+)\*/", r"\1", declaration.code)
     code = re.sub(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\) ?|\[\[\w+\]\] ?|\bbelay::detail::| noexcept", "", code)
     if declaration.kind == "type":
-        lines = [line.strip().replace("///<", "//").replace("///", "//") for line in code.splitlines()]
-        return (
-            "\n".join(
-                line if re.match(r"}|(template|struct|class|union|enum|typedef|using)\b", line) else "  " + line
-                for line in lines
-                if line.strip("/")
-            )
-            + ";"
-        )
+        head, *rest = (re.sub(r"///<?", "//", line).removesuffix("//").strip() for line in code.splitlines())
+        lines = [line if re.match(r"}|using\b", line) else "  " + line for line in rest if line]
+        return "\n".join([wrapped(head) if rest else head, *lines]) + ";"
     code = re.sub(r'\binline |extern "C" ', "", " ".join(re.sub(r"//.*|/\*.*?\*/", "", code).split()))
     if declaration.kind != "macro":
         code = code.removeprefix("static ") if "::" not in declaration.name else code
@@ -123,15 +117,19 @@ def entry_text(header: Header, entry: list[Declaration]) -> Iterator[str]:
     heading = ", ".join(shown if len(shown) <= 6 else [*shown[:3], f"and {len(shown) - 3} more"])
     yield f"## {heading} {{#{anchor_of(entry)}}}"
 
-    # An overload without a comment stands under that of the one before it.
+    # An overload without a comment stands under that of the one before it. One that forwards to it has its types too.
     forms: dict[tuple[str, str], list[str]] = defaultdict(list)
-    comments: dict[str, str] = {}
+    before: dict[str, tuple[str, dict[str, tuple[str, ...]]]] = {}
     for each in entry:
-        comments[each.name] = each.comment or comments.get(each.name, "")
-        has_chips = header.section.is_for_kernels and each.kind != "type" and header.declarations[each]
-        chips = chips_line(header.declarations[each]) if has_chips else ""
-        if tidied(each) not in forms[comments[each.name], chips]:
-            forms[comments[each.name], chips].append(tidied(each))
+        earlier_comment, earlier_types = before.get(each.name, ("", {}))
+        comment = each.comment or earlier_comment
+        types_by_chip = header.declarations[each] if header.section.is_for_kernels and each.kind != "type" else {}
+        if comment == earlier_comment and types_by_chip == dict.fromkeys(earlier_types, ()):
+            types_by_chip = earlier_types
+        before[each.name] = comment, types_by_chip
+        chips = chips_line(types_by_chip) if types_by_chip else ""
+        if tidied(each) not in forms[comment, chips]:
+            forms[comment, chips].append(tidied(each))
     previous = ""
     has_same_chips = len({chips for _, chips in forms if chips}) == 1
     if has_same_chips:
