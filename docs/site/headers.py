@@ -39,7 +39,9 @@ SECTIONS = (
         ("belay/c_api/optional/", "belay/language/", "belay/core/", "belay/chip/"),
         "c_api.md",
     ),
-    Section("Host API", "runtime", ("acl/", "hccl/", "belay/host/", "belay/rtc/", "belay/"), "runtime.md", False),
+    Section(
+        "Host API", "runtime", ("acl/", "hccl/", "hcom/", "belay/host/", "belay/rtc/", "belay/"), "runtime.md", False
+    ),
     Section("Tiling", "tiling", ("belay/tiling/", "belay/tiling_data/"), "tiling.md", False),
     Section(
         "Operators", "operators", ("belay/tiling/op/", "belay/aclnn/", "aclnn/", "aclnnop/"), "operators.md", False
@@ -48,7 +50,14 @@ SECTIONS = (
 
 # Programs include these by their own names, or an operator's build does, so cmake/include_spellings.txt lacks them.
 UNSPELLED_FOR_KERNELS = ("belay/basic_api/optional/tiling_data.h",)
-UNSPELLED_FOR_HOSTS = ("acl/acl.h", "hccl/hccl.h", "hccl/hcom.h", "aclnnop/aclnn_add.h", "aclnnop/aclnn_mul.h")
+UNSPELLED_FOR_HOSTS = (
+    "acl/acl.h",
+    "hccl/hccl.h",
+    "hccl/hcom.h",
+    "hcom/hcom_topo_info.h",
+    "aclnnop/aclnn_add.h",
+    "aclnnop/aclnn_mul.h",
+)
 OPTIONAL_CALLS = "#define CANN_ASC_USE_EXPERIMENTAL\n#define ASCENDC_CPU_DEBUG 1\n"
 ONLY_FOR_DAV_3510 = re.compile(r"/simt/|/tensor_api/|/experimental\.h")
 
