@@ -21,6 +21,21 @@ Rewritten Survey(const TokenList& tokens, std::span<const DeviceFunction> functi
   return survey;
 }
 
+/// Writes the older `[[bisheng::core_ratio(cube, vector)]]` as `__mix__`. Returns whether there was any.
+bool RespellCoreRatios(const TokenList& tokens, Editor& editor) {
+  bool has_any = false;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] != "core_ratio" || tokens[at - 2] != "bisheng" || tokens[at - 4] != "[") continue;
+    const size_t after = tokens.Skip(at + 1);
+    if (tokens[after] != "]") continue;
+    editor.Erase(at - 4, at);
+    editor.Replace(at, "__mix__");
+    editor.Erase(after, after + 2);
+    has_any = true;
+  }
+  return has_any;
+}
+
 }  // namespace
 
 void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
@@ -40,8 +55,11 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   const TokenList tokens(preprocessed);
 
   Editor editor(tokens);
+  if (RespellCoreRatios(tokens, editor)) return Rewrite(editor.Apply(), settings);
+  const std::vector<DeviceFunction> declared = FindDeviceFunctions(tokens);
+  if (RenameNamesakesOfHost(tokens, declared, editor)) return Rewrite(editor.Apply(), settings);
   EraseQualifiers(tokens, settings, editor);
-  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, FindDeviceFunctions(tokens), settings, editor);
+  const std::vector<DeviceFunction> functions = MergeOverloads(tokens, declared, settings, editor);
   Rewritten result = Survey(tokens, functions);
   RenameTwinsOfHostFunctions(tokens, functions, editor);
   MergeSpecializations(tokens, editor);

@@ -87,6 +87,10 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
                          Editor& editor);
 /// Brackets the body of a `__simd_vf__` function, and gives address registers the counters of their loops.
 void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
+/// The vendor's compiler keeps host and device functions apart, so a library may give both one name. This renames, in
+/// all device code, each device function whose name an `extern "C"` block declares for the host. Returns whether there
+/// was any.
+bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Makes each loop that may wait for another core give way to it.
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor);

@@ -1,6 +1,8 @@
-#include <map>
-
 #include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
@@ -83,6 +85,108 @@ bool IsTemplate(const TokenList& tokens, const DeviceFunction& function) {
   return tokens[function.begin] == "template";
 }
 
+struct Parameter {
+  std::string_view name;
+  std::optional<detail::Memory> space;
+};
+
+/// Of a function or a template. Empty unless each has a name and no default, and none is a pack.
+std::optional<std::vector<Parameter>> ReadParameters(const TokenList& tokens, size_t first, size_t end) {
+  std::vector<Parameter> parameters;
+  std::optional<detail::Memory> space;
+  for (size_t at = first; at <= end;
+       at = tokens[at] == "<" ? std::max(tokens.SkipAngles(at), at + 1) : tokens.Skip(at)) {
+    if (tokens[at] == "=" || tokens[at].text.starts_with('.')) return std::nullopt;
+    if (!space) space = AddressSpaceOf(tokens[at]);
+    if (at != end && tokens[at] != ",") continue;
+    const bool has_type = tokens[at - 2] != "," && at - 1 != first;
+    if (!tokens[at - 1].is_identifier() || !has_type) return std::nullopt;
+    parameters.push_back({tokens[at - 1].text, std::exchange(space, std::nullopt)});
+  }
+  return parameters;
+}
+
+std::string ListNames(const std::vector<Parameter>& parameters) {
+  std::string names;
+  for (const Parameter& parameter : parameters) names.append(names.empty() ? "" : ", ").append(parameter.name);
+  return names;
+}
+
+/// The test that a call of `first` is meant for `other`. Empty unless each pointer in which they differ is global in
+/// one and on chip in the other, since a bare offset does not say which on-chip memory it is in.
+std::string TestOfAddresses(const std::vector<Parameter>& first, const std::vector<Parameter>& other) {
+  std::string test;
+  for (size_t i = 0; i < other.size(); ++i) {
+    if (first[i].space == other[i].space) continue;
+    const bool is_global = other[i].space == detail::Memory::kGlobal;
+    if (!first[i].space || !other[i].space || is_global == (first[i].space == detail::Memory::kGlobal)) return "";
+    test += fmt::format("{}{}::belay::detail::IsOnChip({})", test.empty() ? "" : " && ", is_global ? "!" : "",
+                        first[i].name);
+  }
+  return test;
+}
+
+/// The head of a definition, without address spaces and without what are surely the names of its parameters.
+/// Overloads often spell `int` in both ways.
+std::string SpellWithoutNames(const TokenList& tokens, const DeviceFunction& function) {
+  static const std::set<std::string_view> kBeforeTypes = {"const",  "volatile", "unsigned", "signed", "long", "short",
+                                                          "struct", "typename", "::",       ",",      "("};
+  const size_t close = tokens[function.parameters].partner;
+  std::string text = Spell(tokens, function.begin, function.parameters, AddressSpaces::kDropped);
+  for (size_t at = function.parameters, next = 0; at <= function.body; at = next) {
+    next = tokens[at] == "<" ? std::max(tokens.SkipAngles(at), at + 1) : at + 1;
+    const bool ends_parameter = at < close && (next == close || tokens[next] == ",");
+    const bool is_name = ends_parameter && tokens[at].is_identifier() && !kBeforeTypes.contains(tokens[at - 1].text) &&
+                         !AddressSpaceOf(tokens[at - 1]);
+    if (!is_name) text += tokens[at] == "int32_t" ? "int " : Spell(tokens, at, next, AddressSpaces::kDropped);
+  }
+  return text;
+}
+
+std::vector<std::optional<detail::Memory>> AddressSpacesIn(const TokenList& tokens, const DeviceFunction& function) {
+  std::vector<std::optional<detail::Memory>> spaces;
+  for (size_t at = function.begin; at < function.body; ++at) {
+    if (AddressSpaceOf(tokens[at]) || tokens[at] == ",") spaces.push_back(AddressSpaceOf(tokens[at]));
+  }
+  return spaces;
+}
+
+/// Gives `other` a tag as its first parameter, and makes `first` pass it the calls whose addresses fit it. Returns
+/// false if that cannot be done.
+bool DispatchByAddress(const TokenList& tokens, const DeviceFunction& first, const DeviceFunction& other,
+                       bool is_member, Editor& editor) {
+  const auto parameters_of = [&](const DeviceFunction& function) {
+    return ReadParameters(tokens, function.parameters + 1, tokens[function.parameters].partner);
+  };
+  const auto ours = parameters_of(first), theirs = parameters_of(other);
+  if (other.is_kernel || tokens[other.name - 1] == "::" || tokens[other.name + 1] != "(" || !ours || !theirs)
+    return false;
+  const std::string test = TestOfAddresses(*ours, *theirs);
+  std::string callee(tokens[other.name].text);
+  if (tokens[other.begin] == "template") {
+    const auto arguments = ReadParameters(tokens, other.begin + 2, tokens.SkipAngles(other.begin + 1) - 1);
+    if (!arguments) return false;
+    callee += "<" + ListNames(*arguments) + ">";
+  }
+  if (test.empty()) return false;
+
+  const std::string tag = fmt::format("::belay::detail::OverloadTag<{}>", other.name - first.name);
+  editor.InsertAfter(other.parameters, tag + ", ");
+  editor.InsertAfter(first.body, fmt::format(" if ({}) return {}({}(), {}); ", test, callee, tag, ListNames(*ours)));
+  if (is_member) return true;
+  std::string declaration;
+  for (size_t at = other.begin; at < other.body;) {
+    const size_t after_marker = SkipFunctionMarker(tokens, at);
+    if (after_marker == at) declaration += JoinTokens(tokens, at, at + 1) + (at == other.parameters ? tag + ", " : "");
+    const bool is_joined = tokens[at].kind == TokenKind::kPunctuation &&
+                           tokens[at + 1].text.data() == tokens[at].text.data() + tokens[at].text.size();
+    if (!is_joined) declaration += ' ';
+    at = std::max(after_marker, at + 1);
+  }
+  editor.InsertBefore(first.begin, declaration + "; ");
+  return true;
+}
+
 }  // namespace
 
 void RenameTwinsOfHostFunctions(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
@@ -154,7 +258,38 @@ void DropDeclarationsOfBuiltIns(const TokenList& tokens, Editor& editor) {
     const bool is_declaration = tokens[at + 1] == "(" && tokens[at + 3] == ";" && tokens[at - 1].text.ends_with("_t");
     if (is_declaration && std::ranges::count(kBuiltIns, tokens[at].text) != 0)
       editor.Erase(FindStatementStart(tokens, at), at + 4);
+    // That is the type of the vendor's `half`, so a source may declare it again.
+    const bool names_half = (tokens[at - 1] == "=" && tokens[at - 2] == "half") || tokens[at + 1] == "half";
+    if (tokens[at] == "__fp16" && names_half) editor.Replace(at, "_Float16");
   }
+}
+
+bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
+  std::set<std::string_view> defined, clashing;
+  std::set<size_t> declarators;
+  for (const DeviceFunction& function : functions) {
+    declarators.insert(function.name);
+    if (!function.is_kernel && !tokens.SectionOf(function.name).is_sdk && !HasMarker(tokens, function, "__host__"))
+      defined.insert(tokens[function.name].text);
+  }
+  for (size_t block = 0; !defined.empty() && block < tokens.size(); ++block) {
+    if (tokens[block] != "extern" || tokens[block + 1] != "\"C\"" || tokens[block + 2] != "{") continue;
+    // A kernel's own `exp` or `index` is an overload or a member, and other uses of the name must stay as they are.
+    if (tokens.SectionOf(block).is_system || tokens.SectionOf(block).is_sdk) continue;
+    for (size_t at = block + 3; at < tokens[block + 2].partner; at = tokens.Skip(at)) {
+      const bool is_declared = tokens[at + 1] == "(" && tokens[tokens.Skip(at + 1)] == ";";
+      if (is_declared && defined.contains(tokens[at].text) && !declarators.contains(at))
+        clashing.insert(tokens[at].text);
+    }
+  }
+  if (clashing.empty()) return false;
+  for (const DeviceFunction& function : functions) {
+    for (size_t at = function.name; at < tokens.Skip(function.body); ++at) {
+      if (clashing.contains(tokens[at].text) && (at == function.name || !tokens.SectionOf(at).is_sdk))
+        editor.Replace(at, fmt::format("{}_on_device", tokens[at].text));
+    }
+  }
+  return true;
 }
 
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
@@ -165,15 +300,20 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
   std::vector<DeviceFunction> kept;
   for (size_t i = 0; i < functions.size(); ++i) {
     const DeviceFunction& function = functions[i];
-    const DeviceFunction& first =
-        *seen.emplace(scopes[i] + Spell(tokens, function.begin, function.body + 1, AddressSpaces::kDropped), &function)
-             .first->second;
-    if (Spell(tokens, first.begin, first.body, AddressSpaces::kKept) ==
-        Spell(tokens, function.begin, function.body, AddressSpaces::kKept)) {
+    // Declarations that differ only in names may stand together.
+    const std::string head = tokens[function.body] == "{"
+                                 ? SpellWithoutNames(tokens, function)
+                                 : Spell(tokens, function.begin, function.body + 1, AddressSpaces::kDropped);
+    const DeviceFunction& first = *seen.emplace(scopes[i] + head, &function).first->second;
+    if (AddressSpacesIn(tokens, first) == AddressSpacesIn(tokens, function)) {
       kept.push_back(function);
-    } else if (Spell(tokens, first.body, end_of(first), AddressSpaces::kDropped) ==
-               Spell(tokens, function.body, end_of(function), AddressSpaces::kDropped)) {
+    } else if (Spell(tokens, first.parameters, end_of(first), AddressSpaces::kDropped) ==
+               Spell(tokens, function.parameters, end_of(function), AddressSpaces::kDropped)) {
       editor.Erase(function.begin, end_of(function));
+      if (settings.instrumented) editor.InsertBefore(first.name, " /*merged*/");
+    } else if (const bool is_member = scopes[i].find(kClassMark) != std::string::npos;
+               !settings.is_c && DispatchByAddress(tokens, first, function, is_member, editor)) {
+      kept.push_back(function);
       if (settings.instrumented) editor.InsertBefore(first.name, " /*merged*/");
     } else {
       editor.Refuse(function.name, fmt::format("the overloads of {} differ only in address space and have different "

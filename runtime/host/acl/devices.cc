@@ -258,6 +258,14 @@ const char* aclrtGetSocName() {
   return name;
 }
 
+aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {
+  return Call([&](Device&) {
+    Output(majorVersion) = 1;
+    Output(minorVersion) = 17;
+    Output(patchVersion) = 0;
+  });
+}
+
 aclError aclrtGetHardwareSyncAddr(void** addr) {
   static uint64_t unused = 0;
   return Call([&](Device&) { Output(addr) = &unused; });

@@ -67,3 +67,9 @@ rtError_t rtKernelLaunch(const void* stubFunc, uint32_t numBlocks, void* args, u
              ? error
              : aclrtLaunchKernelWithHostArgs(function, numBlocks, stm, nullptr, args, argsSize, nullptr, 0);
 }
+
+rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length) {
+  if (length == nullptr) return ACL_ERROR_RT_PARAM_INVALID;
+  *length = sizeof(uint64_t);
+  return aclrtGetHardwareSyncAddr(reinterpret_cast<void**>(address));
+}

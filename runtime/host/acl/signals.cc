@@ -80,6 +80,12 @@ aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t flag) {
   });
 }
 
+aclError aclrtGetNotifyId(aclrtNotify /*notify*/, uint32_t* /*notifyId*/) {
+  return Call([&](Device&) {
+    Require(false, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "Belay has no SDMA engines, for which notifications have numbers");
+  });
+}
+
 aclError aclrtDestroyNotify(aclrtNotify notify) {
   return Call([&](Device&) { Handles<Notification>::All().Destroy(notify); });
 }

@@ -124,6 +124,15 @@ aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
   });
 }
 
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType, aclrtStreamAttrValue* value) {
+  const aclError status = Call([&](Device&) {
+    Input(value, "value");
+    Require(stmAttrType == ACL_STREAM_ATTR_FAILURE_MODE, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "of a stream's attributes Belay has only ACL_STREAM_ATTR_FAILURE_MODE");
+  });
+  return status != ACL_SUCCESS ? status : aclrtSetStreamFailureMode(stream, value->failureMode);
+}
+
 aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
   return Call([&](Device& device) { Output(stream) = ProcessSystem().DefaultStreamOf(device).get(); });
 }

@@ -146,8 +146,9 @@ TEST_F(Compiler, RefusesByNameWhatItCannotRun) {
   };
   EXPECT_THAT(refusal("__global__ __mix__(2, 1) void k() {}"), HasSubstr("a.asc:2: error: __mix__ takes"));
   EXPECT_THAT(refusal("__global__ __aicpu__ int k(void*) { return 0; }"), HasSubstr("AI CPU"));
-  EXPECT_THAT(refusal("__aicore__ int f(__gm__ int*) { return 1; } __aicore__ int f(__ubuf__ int*) { return 2; }"),
-              HasSubstr("overloads of f differ only in address space"));
+  EXPECT_THAT(
+      refusal("__aicore__ int f(__cbuf__ int* p) { return 1; } __aicore__ int f(__ubuf__ int* p) { return 2; }"),
+      HasSubstr("overloads of f differ only in address space"));
   EXPECT_THAT(project_.CheckSyntax("#include \"acl/acl_op.h\"").errors,
               HasSubstr("Belay does not support single-operator calls"));
 }

@@ -6,10 +6,14 @@
 typedef int32_t rtError_t;
 #define RT_ERROR_NONE 0
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// Gives the address that kernels pass to SetSyncBaseAddr. Cross-core flags need no memory here, so `length` is that of
 /// one word. Returns 0, or the code of an error.
-static inline rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length) {
-  if (length == NULL) return ACL_ERROR_RT_PARAM_INVALID;
-  *length = sizeof(uint64_t);
-  return aclrtGetHardwareSyncAddr((void**)address);
+BELAY_API rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length);
+
+#ifdef __cplusplus
 }
+#endif

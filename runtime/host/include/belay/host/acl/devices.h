@@ -53,6 +53,8 @@ BELAY_API aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo devic
 BELAY_API aclError aclrtGetRunMode(aclrtRunMode* runMode);
 /// Gives the name of the simulated SoC, such as "Ascend910B1".
 BELAY_API const char* aclrtGetSocName(void);
+/// Gives the version of the interface which Belay follows, 1.17.0.
+BELAY_API aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion);
 /// Gives a package's version. Every package has the release whose documentation Belay follows, 9.1.0, which as a number
 /// is 90100000.
 BELAY_API aclError aclsysGetVersionNum(char* pkgName, int32_t* versionNum);

@@ -68,6 +68,8 @@ BELAY_API aclError aclrtStreamWaitEventWithFlag(aclrtStream stream, aclrtEvent e
 
 /// Each record lets one wait through, and the wait may be submitted first.
 BELAY_API aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t flag);
+/// Would give a number that is for the device's own copy engines, which Belay does not have. So this is refused.
+BELAY_API aclError aclrtGetNotifyId(aclrtNotify notify, uint32_t* notifyId);
 /// Destroys a notification.
 BELAY_API aclError aclrtDestroyNotify(aclrtNotify notify);
 /// Adds a task to the stream that lets one wait through.

@@ -68,6 +68,23 @@ typedef enum {
 /// Chooses whether the stream goes on after a task fails. One that has stopped runs nothing more, and gives its error
 /// to every call that synchronises with it.
 BELAY_API aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+
+typedef enum aclrtStreamAttr {
+  ACL_STREAM_ATTR_FAILURE_MODE = 1,
+  ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK,
+  ACL_STREAM_ATTR_USER_CUSTOM_TAG,
+  ACL_STREAM_ATTR_CACHE_OP_INFO,
+  ACL_STREAM_ATTR_PRIORITY
+} aclrtStreamAttr;
+
+typedef union aclrtStreamAttrValue {
+  uint64_t failureMode;
+  uint32_t overflowSwitch, userCustomTag, cacheOpInfoSwitch, streamPriority, reserve[4];
+} aclrtStreamAttrValue;
+
+/// Sets an attribute. Belay has only the mode of failure, and refuses the other attributes.
+BELAY_API aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
+                                           aclrtStreamAttrValue* value);
 /// Drops the stream's tasks that have not run.
 BELAY_API aclError aclrtStreamAbort(aclrtStream stream);
 /// Is refused with an error code.
