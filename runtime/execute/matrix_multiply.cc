@@ -1,6 +1,6 @@
-// Both operands are first widened to 32-bit words: a float, or two 16-bit integers that are neighbours along k. The
-// left one becomes plain rows. The right one becomes a panel for each strip of dst, with a row of 16 words for each
-// step.
+// Both operands are first widened to 32-bit words: a float, or two 16-bit integers that are neighbours along k, or four
+// bytes where the host can multiply those. The left one becomes plain rows. The right one becomes a panel for each
+// strip of dst, with a row of 16 words for each step.
 #include "belay/isa/matrix_multiply.h"
 
 #include <algorithm>
@@ -22,11 +22,38 @@
 HWY_BEFORE_NAMESPACE();
 namespace belay::detail::HWY_NAMESPACE {
 
-template <typename T>
+// The host's dot product takes four unsigned bytes and four signed ones in each lane. Highway 1.0 has no such
+// operation, and no target that implies it.
+#if HWY_TARGET == HWY_AVX3
+constexpr bool kMayHaveDotProduct = true;
+inline bool HasDotProduct() { return __builtin_cpu_supports("avx512vnni"); }
+template <class V>
+HWY_INLINE V AddDotProduct(V sum, V unsigned_bytes, V signed_bytes) {
+  asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(unsigned_bytes.raw), "v"(signed_bytes.raw));
+  return sum;
+}
+#elif HWY_TARGET == HWY_AVX2
+constexpr bool kMayHaveDotProduct = true;
+inline bool HasDotProduct() { return __builtin_cpu_supports("avxvnni"); }
+template <class V>
+HWY_INLINE V AddDotProduct(V sum, V unsigned_bytes, V signed_bytes) {
+  asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(unsigned_bytes.raw), "x"(signed_bytes.raw));
+  return sum;
+}
+#else
+constexpr bool kMayHaveDotProduct = false;
+inline bool HasDotProduct() { return false; }
+template <class V>
+V AddDotProduct(V sum, V unsigned_bytes, V signed_bytes);
+#endif
+
+/// With kTakesDotProducts, 128 is added to each byte of lhs to make it unsigned, and each sum starts from a number that
+/// makes up for that.
+template <typename T, bool kTakesDotProducts = false>
 class Multiplication {
  public:
   /// The bits of T that make a word.
-  using Step = hwy::UnsignedFromSize<kBitsOf<T> <= 8 ? kBitsOf<T> / 4 : sizeof(T)>;
+  using Step = hwy::UnsignedFromSize<kTakesDotProducts ? 4 : kBitsOf<T> <= 8 ? kBitsOf<T> / 4 : sizeof(T)>;
   using Word = std::conditional_t<kBitsOf<T> <= 8, int32_t, float>;
   static constexpr size_t kBlockSteps = kBlockBytes / sizeof(Step);
 
@@ -42,7 +69,11 @@ class Multiplication {
     rows_ = Panel(kMostStrips);
     IsSmallFloat(insn_.type) ? DecodeRows() : WidenRows();
     size_t strip = 0;
-    for (; strip + kMostStrips <= insn_.strips(); strip += kMostStrips) MultiplyStrips<kMostStrips>(strip);
+    if constexpr (kMostStrips == 3) {
+      // Two tiles of two strips are faster than one of three and one of one.
+      for (; strip + 3 <= insn_.strips() && strip + 4 != insn_.strips(); strip += 3) MultiplyStrips<3>(strip);
+      for (; strip + 2 <= insn_.strips(); strip += 2) MultiplyStrips<2>(strip);
+    }
     for (; strip < insn_.strips(); ++strip) MultiplyStrips<1>(strip);
   }
 
@@ -53,10 +84,18 @@ class Multiplication {
   static constexpr size_t kLanes = hn::MaxLanes(D());
   static constexpr size_t kRowVectors = kProductColumns / kLanes;
   /// A tile is at least two vectors wide, or it would need a load for every multiplication.
-  static constexpr size_t kMostStrips = kRowVectors == 1 ? 2 : 1;
+  static constexpr size_t kMostStrips = kRowVectors == 1 ? 3 : 1;
   /// As many rows as leave registers for the operands.
   static constexpr size_t kTileRows = kRowVectors == 1 ? 8 : 6;
   static constexpr Word kZeros[kMostStrips * kProductColumns] = {};
+
+  static constexpr auto kSignBits = static_cast<int32_t>(0x80808080);
+
+  /// The bits of the last word along k that hold elements.
+  int32_t LastWordMask() const {
+    const uint32_t per_word = kTakesDotProducts ? 4 : 2, unused = (per_word - insn_.k % per_word) % per_word;
+    return static_cast<int32_t>(UINT32_MAX >> unused * 32 / per_word);
+  }
 
   Word* Panel(size_t index) const { return panels_ + index * kProductColumns * pitch_; }
 
@@ -79,7 +118,10 @@ class Multiplication {
 
   /// Widens one block.
   HWY_INLINE void Widen(Word* words, const std::byte* block) const {
-    if constexpr (kIsFloat) {
+    if constexpr (kTakesDotProducts) {
+      const hn::CappedTag<Word, kBlockSteps> d;
+      hn::StoreU(hn::Xor(hn::LoadU(d, reinterpret_cast<const Word*>(block)), hn::Set(d, kSignBits)), d, words);
+    } else if constexpr (kIsFloat) {
       const hn::CappedTag<float, kBlockSteps> d;
       for (size_t i = 0; i < kBlockSteps; i += hn::Lanes(d)) {
         const auto values = LoadElements<T>(d, block, i);
@@ -110,7 +152,53 @@ class Multiplication {
       const std::byte* block = insn_.lhs.host + row / kFractalRows * band_bytes + row % kFractalRows * kBlockBytes;
       Word* words = rows_ + row * pitch_;
       for (size_t step = 0; step < steps; step += kBlockSteps, block += block_pitch) Widen(words + step, block);
-      if (!kIsFloat && insn_.k % 2 != 0) reinterpret_cast<int16_t*>(words)[insn_.k] = 0;
+      if constexpr (!kIsFloat) words[steps - 1] &= LastWordMask();
+    }
+  }
+
+  /// From a row for each column to a row for each step.
+  static HWY_INLINE void TransposeFractal(std::byte* by_step, const std::byte* fractal) {
+    if constexpr (kRowVectors == 1 && sizeof(Step) > 1) {
+      // Each perfect shuffle of the whole fractal moves one bit of an element's row to the low end of its index.
+      using Line [[gnu::vector_size(64)]] = Step;
+      constexpr size_t kLines = kFractalBytes / sizeof(Line), kHalf = sizeof(Line) / sizeof(Step) / 2;
+      Line lines[kLines];
+      std::memcpy(lines, fractal, kFractalBytes);
+#pragma unroll
+      for (size_t round = 1; round < kFractalRows; round *= 2) {
+        Line shuffled[kLines];
+#pragma unroll
+        for (size_t i = 0; i < kLines / 2; ++i) {
+          [&]<size_t... kLane>(std::index_sequence<kLane...>) HWY_ATTR __attribute__((always_inline)) {
+            const Line a = lines[i], b = lines[i + kLines / 2];
+            shuffled[2 * i] = __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * 2 * kHalf)...);
+            shuffled[2 * i + 1] = __builtin_shufflevector(a, b, (kHalf + kLane / 2 + kLane % 2 * 2 * kHalf)...);
+          }(std::make_index_sequence<2 * kHalf>());
+        }
+        std::memcpy(lines, shuffled, kFractalBytes);
+      }
+      std::memcpy(by_step, lines, kFractalBytes);
+    } else {
+      TransposeRows<Step>(kFractalRows, kBlockSteps, RowsFrom(by_step, kFractalRows * sizeof(Step)),
+                          RowsFrom(fractal, kBlockBytes));
+    }
+  }
+
+  /// For each column of a panel, what takes the 128 that has been added to lhs out of its sums again.
+  void FindCorrections(Word* corrections, const Word* panel) const {
+    const D d;
+    for (size_t column = 0; column < kProductColumns; column += kLanes) {
+      const auto add = [&](V sum, size_t step, int32_t offsets) HWY_ATTR {
+        return AddDotProduct(sum, hn::Set(d, offsets), hn::Load(d, panel + step * kProductColumns + column));
+      };
+      V even = add(hn::Zero(d), steps_ - 1, kSignBits & LastWordMask()), odd = hn::Zero(d);
+      size_t step = 0;
+      for (; step + 2 < steps_; step += 2) {
+        even = add(even, step, kSignBits);
+        odd = add(odd, step + 1, kSignBits);
+      }
+      if (step + 1 < steps_) odd = add(odd, step, kSignBits);
+      hn::StoreU(hn::Neg(hn::Add(even, odd)), d, corrections + column);
     }
   }
 
@@ -118,10 +206,13 @@ class Multiplication {
     const size_t pitch = insn_.strips() * kFractalBytes;
     const std::byte* fractal = insn_.rhs.host + strip * kFractalBytes;
     for (size_t step = 0; step < steps_; step += kBlockSteps, fractal += pitch) {
-      alignas(64) std::byte by_step[kFractalBytes];
-      TransposeRows<Step>(kFractalRows, kBlockSteps, RowsFrom(by_step, kFractalRows * sizeof(Step)),
-                          RowsFrom(fractal, kBlockBytes));
-      for (size_t at = 0; at < kFractalBytes; at += kBlockBytes, words += kBlockSteps) Widen(words, by_step + at);
+      if constexpr (kTakesDotProducts) {
+        TransposeFractal(reinterpret_cast<std::byte*>(words + step * kProductColumns), fractal);
+      } else {
+        alignas(64) std::byte by_step[kFractalBytes];
+        TransposeFractal(by_step, fractal);
+        for (size_t at = 0; at < kFractalBytes; at += kBlockBytes, words += kBlockSteps) Widen(words, by_step + at);
+      }
     }
   }
 
@@ -183,7 +274,9 @@ class Multiplication {
 
   static HWY_INLINE V AddProduct(V sum, V a, V b) {
     const D d;
-    if constexpr (!kIsFloat) {
+    if constexpr (kTakesDotProducts) {
+      return AddDotProduct(sum, a, b);
+    } else if constexpr (!kIsFloat) {
       const hn::Repartition<int16_t, D> pairs;
       V more = hn::Zero(d);
       const V some = hn::ReorderWidenMulAccumulate(d, hn::BitCast(pairs, a), hn::BitCast(pairs, b), hn::Zero(d), more);
@@ -209,9 +302,9 @@ class Multiplication {
   }
 
   /// The micro-kernel: kRows rows of kStrips strips stay in registers for all of k. `start` is the row that every sum
-  /// starts from, or null if it starts from `product`.
+  /// starts from, or null if it starts from `product`. Integer products are first added to the row `corrections`.
   template <size_t kRows, size_t kStrips>
-  HWY_INLINE void MultiplyTile(Word* product, const Word* rows, const Word* start) const {
+  HWY_INLINE void MultiplyTile(Word* product, const Word* rows, const Word* start, const Word* corrections) const {
     constexpr size_t kVectors = kStrips * kRowVectors;
     const D d;
     const size_t pitch = pitch_;
@@ -226,7 +319,7 @@ class Multiplication {
 #pragma unroll
     for (size_t i = 0; i < kRows * kVectors; ++i) {
       const size_t row = i / kVectors, v = i % kVectors;
-      sums[row][v] = kIsFloat ? hn::LoadU(d, addend_at(row, v)) : hn::Zero(d);
+      sums[row][v] = hn::LoadU(d, kIsFloat ? addend_at(row, v) : corrections + v * kLanes);
     }
     const Word* columns = panels_;
 #pragma unroll 4
@@ -253,10 +346,12 @@ class Multiplication {
 
   template <size_t kStrips>
   HWY_NOINLINE void MultiplyStrips(size_t first) const {
+    alignas(64) Word corrections[kStrips * kProductColumns] = {};
     for (size_t i = 0; i < kStrips; ++i) {
       IsSmallFloat(insn_.type) ? DecodePanel(Panel(i), first + i)
       : insn_.is_sparse()      ? ExpandPanel(Panel(i), first + i)
                                : WidenPanel(Panel(i), first + i);
+      if constexpr (kTakesDotProducts) FindCorrections(corrections + i * kProductColumns, Panel(i));
     }
     const Word* start = insn_.addend == Addend::kDestination ? nullptr
                         : insn_.addend == Addend::kBias      ? insn_.bias.As<Word>() + first * kProductColumns
@@ -266,7 +361,7 @@ class Multiplication {
     Lookahead& lookahead = Lookahead::OfThisThread();
     const auto run = [&]<size_t kRows>() HWY_ATTR __attribute__((always_inline)) {
       for (size_t i = 0; i < kStrips; ++i) lookahead.Advance();
-      MultiplyTile<kRows, kStrips>(product + row * kProductColumns, rows_ + row * pitch_, start);
+      MultiplyTile<kRows, kStrips>(product + row * kProductColumns, rows_ + row * pitch_, start, corrections);
       row += kRows;
     };
     // Two tiles of four rows hide the latency of the additions, and one of two does not.
@@ -286,14 +381,19 @@ class Multiplication {
   Word* panels_ = nullptr;
 };
 
+template <class Kind>
+void MultiplyAs(const MatrixMultiply& insn, std::vector<std::byte>& scratch) {
+  Kind multiplication(insn);
+  scratch.resize(std::max(scratch.size(), multiplication.scratch_words() * sizeof(float) + HWY_MAX_BYTES));
+  const auto start = RoundUpTo<uintptr_t>(reinterpret_cast<uintptr_t>(scratch.data()), HWY_MAX_BYTES);
+  multiplication.Run(reinterpret_cast<Kind::Word*>(start));
+}
+
 void Multiply(const MatrixMultiply& insn, std::vector<std::byte>& scratch) {
-  VisitType<Int4, int8_t, Half, BFloat16, float>(
-      IsSmallFloat(insn.type) ? DataType::kFloat : insn.type, [&]<typename T>(T) {
-        Multiplication<T> multiplication(insn);
-        scratch.resize(std::max(scratch.size(), multiplication.scratch_words() * sizeof(float) + HWY_MAX_BYTES));
-        const auto start = RoundUpTo<uintptr_t>(reinterpret_cast<uintptr_t>(scratch.data()), HWY_MAX_BYTES);
-        multiplication.Run(reinterpret_cast<Multiplication<T>::Word*>(start));
-      });
+  if (insn.type == DataType::kInt8 && !insn.is_sparse() && HasDotProduct())
+    return MultiplyAs<Multiplication<int8_t, kMayHaveDotProduct>>(insn, scratch);
+  VisitType<Int4, int8_t, Half, BFloat16, float>(IsSmallFloat(insn.type) ? DataType::kFloat : insn.type,
+                                                 [&]<typename T>(T) { MultiplyAs<Multiplication<T>>(insn, scratch); });
 }
 
 }  // namespace belay::detail::HWY_NAMESPACE

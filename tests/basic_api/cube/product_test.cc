@@ -68,6 +68,23 @@ TEST(Mmad, AddsExactProductsOfAnyShapeToABiasAndToItself) {
   });
 }
 
+// The host's dot products take one operand unsigned, and four bytes of k at a time.
+TEST(Mmad, IsExactForTheExtremesOfInt8AtEveryTailOfK) {
+  ForEachSimdTarget([] {
+    Random random(3);
+    for (size_t k = 60; k < 68; ++k) {
+      const size_t m = 19, n = 16 * (k - 59);
+      Matrix a(m, k, random, 1), b(k, n, random, 1);
+      for (Matrix* operand : {&a, &b}) {
+        for (auto& value : operand->values) value = value < 0 ? -128 : 127 * value;
+      }
+      const DeviceBuffer<int32_t> out(m * n);
+      RunKernel(kOneCubeCore, [&] { StoreRows(out, Multiply<int8_t>(a, b, {0, 0, 0, 0, false, true}), m, n); });
+      EXPECT_EQ(out.Read(), (a * b).As<int32_t>()) << "k = " << k;
+    }
+  });
+}
+
 TEST(Mmad, RoundsOnceForEachStepOnEverySimdTarget) {
   Random random(2);
   const Matrix a(20, 70, random, 9999, 77), b(70, 20, random, 9999, 31);
