@@ -66,6 +66,17 @@ CachedFile CompileForHost(const Command& clang, const Command& options, const fs
   });
 }
 
+CachedFile TryCompileForHost(const Command& clang, const fs::path& source, const std::function<void()>& announce) {
+  return BuildThroughCache(HashClangRequest(Joined(clang, {source})), [&](const fs::path& output) {
+    announce();
+    const std::string rule = output.string() + ".d";
+    if (Run(Joined(clang, {"-c", source, "-MD", "-MF", rule, "-o", output}), {.errors = "/dev/null"}) == 0)
+      return FindDependencies(clang, ParseDependencies(ReadFile(rule)));
+    WriteFile(output, "");
+    return Dependencies{.paths = {source}, .files_read = {source}};
+  });
+}
+
 void ForEachInParallel(size_t count, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;
   const auto take_turns = [&] {

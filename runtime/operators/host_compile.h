@@ -18,6 +18,11 @@ Command HostOptions();
 compiler::CachedFile CompileForHost(const Command& clang, const Command& options, const std::filesystem::path& source,
                                     const std::function<void()>& announce);
 
+/// The same for a compile that only saves time: the file is empty if clang rejects the source. Only a change to the
+/// source or to the command then brings another try.
+compiler::CachedFile TryCompileForHost(const Command& clang, const std::filesystem::path& source,
+                                       const std::function<void()>& announce);
+
 /// Calls `work` with each number below `count`, on as many threads as there are processors. Rethrows what it throws.
 void ForEachInParallel(size_t count, const std::function<void(size_t)>& work);
 

@@ -12,12 +12,48 @@
 #include "runtime/base/log.h"
 #include "runtime/compiler/cache/cached_build.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/operators/first_header.h"
 #include "runtime/operators/host_compile.h"
 
 namespace belay::operators {
 namespace {
 
 using namespace compiler;
+
+/// The options that make a header's compile give a precompiled one, with the templates that it uses instantiated.
+const Command kPrecompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
+
+/// The sources of a large operator mostly start with one header, and spend nine tenths of their time on it and on the
+/// templates that it uses.
+class SharedHeader {
+ public:
+  /// Precompiling takes as long as one source, and the others then take a quarter.
+  static constexpr size_t kFewestSources = 3;
+
+  explicit SharedHeader(fs::path header) : header_(std::move(header)) {}
+
+  /// The object of a source, or none if that must be compiled by itself. Any thread may call this.
+  std::optional<CachedFile> Compile(const Command& clang, const fs::path& prelude, const Command& options,
+                                    const fs::path& source, const std::function<void()>& announce) {
+    const auto after = [&](const fs::path& header) { return Joined(Joined(clang, {"-include-pch", header}), options); };
+    std::call_once(once_, [&] {
+      const fs::path including = StoreInCache(fmt::format("#include \"{}\"\n", header_.string()), ".h");
+      precompiled_ = TryCompileForHost(Joined(after(prelude), kPrecompile), including, announce);
+    });
+    if (fs::file_size(precompiled_.path) == 0) return std::nullopt;
+    CachedFile object = TryCompileForHost(after(precompiled_.path), source, announce);
+    if (fs::file_size(object.path) == 0) return std::nullopt;
+    object.files.insert(object.files.end(), precompiled_.files.begin(), precompiled_.files.end());
+    return object;
+  }
+
+  size_t sources = 0;
+
+ private:
+  const fs::path header_;
+  std::once_flag once_;
+  CachedFile precompiled_;
+};
 
 /// The headers by which repositories declare parts of the vendor's closed host libraries, and Belay's stand-in for
 /// each.
@@ -67,8 +103,11 @@ class HostBuild {
     if (code.checks_integers)
       clang_.emplace_back("-fsanitize=implicit-integer-truncation,signed-integer-overflow,unsigned-integer-overflow");
     Append(clang_, Installation::Get().shared_flags);
-    const Command precompile = {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", "-xc++-header"};
-    Append(clang_, {"-include-pch", CompileForHost(clang_, Joined(HostOptions(), precompile), prelude, [] {}).path});
+    const CachedFile precompiled = CompileForHost(clang_, Joined(HostOptions(), kPrecompile), prelude, [] {});
+    prelude_ = precompiled.path;
+    for (const fs::path file : precompiled.files) {
+      if (!file.has_extension()) standard_headers_.insert(file.filename());
+    }
   }
 
   /// Adds the sources of the headers that are read until nothing is undefined.
@@ -96,15 +135,35 @@ class HostBuild {
 
   void CompileAll(const std::vector<fs::path>& sources, const Command& options, Command& objects) {
     std::vector<CachedFile> results(sources.size());
+    std::map<fs::path, SharedHeader> first_headers;
+    std::vector<SharedHeader*> header_of_source(sources.size());
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (const std::optional<fs::path> header = FirstHeaderOf(sources[i], standard_headers_)) {
+        header_of_source[i] = &first_headers.try_emplace(*header, *header).first->second;
+        ++header_of_source[i]->sources;
+      }
+    }
+    Command command = HostOptions();
+    for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
+    const auto announce = [&] {
+      std::call_once(announced_, [&] {
+        if (code_.on_compile) code_.on_compile("host code");
+      });
+    };
+    // A header that the options force in would come before the first one.
+    const bool may_share = std::ranges::none_of(command, [](const std::string& option) {
+      return option.starts_with("-include") || option.starts_with("-imacros");
+    });
+    const auto compile = [&](const fs::path& source, SharedHeader* header) {
+      if (may_share && header != nullptr && header->sources >= SharedHeader::kFewestSources) {
+        if (std::optional<CachedFile> object = header->Compile(clang_, prelude_, command, source, announce))
+          return *std::move(object);
+      }
+      return CompileForHost(Joined(clang_, {"-include-pch", prelude_}), command, source, announce);
+    };
     ForEachInParallel(sources.size(), [&](size_t i) {
-      Command command = HostOptions();
-      for (const Command& more : {options, code_.shared_options, Command{"-xc++"}}) Append(command, more);
       try {
-        results[i] = CompileForHost(clang_, command, sources[i], [&] {
-          std::call_once(announced_, [&] {
-            if (code_.on_compile) code_.on_compile("host code");
-          });
-        });
+        results[i] = compile(sources[i], header_of_source[i]);
       } catch (const ToolFailed&) {
         // Repositories keep such files that their own builds no longer compile.
         if (!sources[i].stem().string().ends_with("_proto")) throw;
@@ -150,6 +209,8 @@ class HostBuild {
   const HostCode& code_;
   const std::string tag_;
   Command clang_ = {Installation::Get().FindCompiler(), "--driver-mode=g++", "-Wno-everything"};
+  fs::path prelude_;                        ///< Precompiled.
+  std::set<std::string> standard_headers_;  ///< Those in the prelude.
   Command own_objects_, shared_objects_;
   std::set<fs::path> compiled_;
   std::set<std::string> headers_;

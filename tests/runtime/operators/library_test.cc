@@ -74,6 +74,39 @@ class OperatorLibrary : public testing::Test {
   std::vector<std::string> compiled_;
 };
 
+// Sources that start with one header share it precompiled, which must change nothing.
+TEST_F(OperatorLibrary, SeesWhatEachSourceMakesOfAHeaderThatTheyShare) {
+  const fs::path folder = Copy("select", "select"), host = folder / "op_host";
+  WriteFile(host / "shared.h", R"(/* A guarded header. */
+#ifndef SHARED_H
+#define SHARED_H
+#include <cstdlib>
+#ifndef FACTOR
+#define FACTOR 2
+#endif
+template <typename T> int Scaled(T value) { return FACTOR * value; }
+static int Total(int more) { return std::atoi(std::getenv("SHARED_TOTAL")) + more; }
+static int Add(int more) { return setenv("SHARED_TOTAL", std::to_string(Total(more)).c_str(), 1); }
+#endif
+)");
+  for (const std::string number : {"1", "10", "100"}) {
+    WriteFile(
+        host / ("part" + number + ".cpp"),
+        "// A part.\n#include <string>\n#include \"shared.h\"\nstatic int added = Add(Scaled(" + number + "));\n");
+  }
+  WriteFile(host / "own_factor.cpp", "#define FACTOR 1000\n#include \"shared.h\"\nstatic int added = Add(FACTOR);\n");
+  const auto total_after_loading = [&] {
+    setenv("SHARED_TOTAL", "0", 1);
+    const Operator op(Options(folder));
+    return std::string(std::getenv("SHARED_TOTAL"));
+  };
+  EXPECT_EQ(total_after_loading(), "1222");
+  Edit(host / "shared.h", "FACTOR 2", "FACTOR 3");
+  EXPECT_EQ(total_after_loading(), "1333");
+  Edit(host / "part10.cpp", "Scaled(10)", "Scaled(20)");
+  EXPECT_EQ(total_after_loading(), "1363");
+}
+
 TEST_F(OperatorLibrary, InfersRunsAndReturnsFindingsAsValues) {
   const Operator op(Options(test::SourceFolder() / "tests/runtime/operators/projects/sum_list"));
   std::vector<float> first = {1, 2, 3}, second = {10, 20, 30}, y(3);
