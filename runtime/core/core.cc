@@ -6,6 +6,7 @@
 #include "belay/core/block_index.h"
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
+#include "runtime/core/access_runs.h"
 #include "runtime/core/garbage.h"
 #include "runtime/core/launch_context.h"
 #include "runtime/core/simt/thread_block.h"
@@ -33,8 +34,8 @@ Core::Core(Arch chip, CoreKind kind) : CoreState{.place = {.kind = kind}, .arch 
 
 Core::~Core() = default;
 
-ThreadBlock& Core::threads() {
-  if (threads_ == nullptr) threads_ = std::make_unique<ThreadBlock>(*this);
+ThreadBlock& Core::MakeThreads() {
+  threads_ = std::make_unique<ThreadBlock>(*this);
   return *threads_;
 }
 
@@ -57,6 +58,8 @@ void Core::Assign(LaunchContext& run, const CorePlace& where, KernelEntry entry)
   fresh.vector.saturation.floats = run.plan().saturates;
   static_cast<CoreState&>(*this) = fresh;
   run_ = &run;
+  access_runs_ = run.access_runs();
+  recent_program_data = {};
   TrackOrder(observed);
   shake_.reset();
   if (const std::optional<uint64_t> seed = run.plan().shake_seed) {
@@ -101,6 +104,7 @@ void Core::Run() {
   output_.Flush();
   pipes_.Drain();
   write_back_cache_.WriteBackAll();
+  FlushAccessRuns();
   for (CoreObserver* observer : run_->observers()) observer->OnCoreEnd(*this);
 }
 
@@ -126,6 +130,7 @@ void Core::OnSwitchIn() {
 }
 
 void Core::OnSwitchOut() {
+  FlushAccessRuns();
   write_back_cache_.Hide();
   if (has_stores_in_flight) FenceStreamingStores();
   current_core = nullptr;
@@ -203,6 +208,8 @@ void Core::ForEachMemory(const std::function<void(std::span<const std::byte>)>& 
 
 std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, size_t alignment) {
   if (const auto known = std::ranges::find(arrays_, site, &Array::site); known != arrays_.end()) return known->storage;
+  // The new array changes what is in bounds.
+  FlushAccessRuns();
   const size_t index = Index(memory);
   const size_t offset = RoundUpTo<size_t>(array_bytes[index], std::max<size_t>(alignment, AlignmentOf(memory)));
   const uint32_t capacity = is_in_thread() ? kSharedUbBytes : ArchitectureOf(arch).CapacityOf(memory);
@@ -217,22 +224,18 @@ std::byte* Core::ReserveArray(const void* site, Memory memory, size_t bytes, siz
   return arrays_.emplace_back(site, OnChipAddress(memory, offset).host, bytes).storage;
 }
 
-const std::byte* Core::EndOfArrayAt(const std::byte* address) const {
-  const std::byte* end = nullptr;
+std::span<const std::byte> Core::ArrayAt(const std::byte* address) const {
+  std::span<const std::byte> found;
   for (const Array& array : arrays_) {
     const bool is_same_memory =
         (reinterpret_cast<uintptr_t>(array.storage) ^ reinterpret_cast<uintptr_t>(address)) <= UINT32_MAX;
-    if (is_same_memory && array.storage <= address) end = array.storage + array.bytes;
+    if (is_same_memory && array.storage <= address) found = {array.storage, array.bytes};
   }
-  return end;
+  return found;
 }
 
-void Core::BeginInstruction(const void* frame, const void* instruction, ExecuteFunction execute) {
-  // Each thread counts in a range of its own.
-  static std::atomic<uint64_t> threads_seen = 0;
-  static __thread uint64_t count __attribute__((tls_model("initial-exec"))) = 0;
-  if (count == 0) count = ++threads_seen << 44;
-  current_instruction_ = {++count, frame, instruction, execute};
+void Core::FlushAccessRuns() {
+  if (access_runs_ != nullptr) access_runs_->Flush(*this);
 }
 
 bool Core::TryExecute() const {

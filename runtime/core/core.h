@@ -40,6 +40,8 @@ class Core final : public CoreState, public Task {
     ExecuteFunction execute = nullptr;
     /// In place of `frame`, for an instruction that has waited in a queue.
     const CallStack* issued_at = nullptr;
+    /// CallStack::HashOfCallers for the kernel's stack, if that is known already, and otherwise 0.
+    uint64_t stack_hash = 0;
   };
 
   Core(Arch chip, CoreKind kind);
@@ -86,10 +88,22 @@ class Core final : public CoreState, public Task {
   void* BlockLocal(const void* variable, size_t bytes);
   bool HasBlockLocalAt(const void* address) const;
 
-  /// The end of the last on-chip array that starts at or before `address`, or null.
-  const std::byte* EndOfArrayAt(const std::byte* address) const;
+  /// The last on-chip array that starts at or before `address`, if any.
+  std::span<const std::byte> ArrayAt(const std::byte* address) const;
 
-  void BeginInstruction(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr);
+  void BeginInstruction(const void* frame, const void* instruction = nullptr, ExecuteFunction execute = nullptr) {
+    current_instruction_ = {NextInstructionNumber(), frame, instruction, execute};
+  }
+  /// The same for an access that AccessRuns collects.
+  void BeginAccess(const void* frame, uint64_t stack_hash, const CallStack* issued_at = nullptr) {
+    current_instruction_ = {
+        .number = NextInstructionNumber(), .frame = frame, .issued_at = issued_at, .stack_hash = stack_hash};
+  }
+  void ResumeInstruction(const CurrentInstruction& interrupted) { current_instruction_ = interrupted; }
+  /// The launch's, or null.
+  AccessRuns* access_runs() const { return access_runs_; }
+  /// Shows the observers the accesses that have been collected, if any.
+  void FlushAccessRuns();
   const CurrentInstruction& current_instruction() const { return current_instruction_; }
   /// Lets an observer execute the instruction that it is shown, on data of its own. Returns false on a fault.
   bool TryExecute() const;
@@ -110,7 +124,7 @@ class Core final : public CoreState, public Task {
   PollDetector& poll_detector() { return poll_detector_; }
   bool is_shaken() const { return shake_.has_value(); }
   CoreOutput& output() { return output_; }
-  ThreadBlock& threads();
+  ThreadBlock& threads() { return threads_ != nullptr ? *threads_ : MakeThreads(); }
   const ThreadBlock& threads() const { return *threads_; }
   /// Whether a SIMT function is still under way, although its kernel has gone on.
   bool has_threads_beside = false;
@@ -126,6 +140,8 @@ class Core final : public CoreState, public Task {
   /// A subscript was outside its array, so the access that follows it is too.
   bool has_bad_subscript = false;
   bool is_working_space_open = false;
+  /// The program's constants and variables, in that order, around those that the kernel has used last.
+  std::array<std::span<const std::byte>, 2> recent_program_data;
 
  private:
   struct Array {
@@ -134,6 +150,9 @@ class Core final : public CoreState, public Task {
     size_t bytes;
   };
 
+  /// Each core counts in a range of its own.
+  uint64_t NextInstructionNumber() { return ++instructions_; }
+  ThreadBlock& MakeThreads();
   const Core& PeerThatHolds(Address at) const;
   void Run() override;
   void OnSwitchIn() override;
@@ -143,6 +162,8 @@ class Core final : public CoreState, public Task {
   VectorUnit vector_unit_ = {};
   std::unique_ptr<ThreadBlock> threads_;
   const uint32_t slot_;
+  uint64_t instructions_ = uint64_t{slot_} << 44;
+  AccessRuns* access_runs_ = nullptr;
   CurrentInstruction current_instruction_;
   ScalarAccess last_scalar_access_ = {};
   LaunchContext* run_ = nullptr;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "belay/core/report.h"
@@ -11,6 +13,24 @@ namespace belay::detail {
 class Core;
 class RegisterWatcher;
 class ThreadWatcher;
+
+struct ByteRange {
+  bool Holds(const std::byte* start, uint64_t bytes) const { return start >= begin && start + bytes <= end; }
+  void Intersect(ByteRange other) {
+    begin = std::max(begin, other.begin);
+    end = std::min(end, other.end);
+  }
+  /// An access like `element`, to all of these bytes.
+  Access Like(const Access& element) const {
+    Access whole = element;
+    whole.start.host = begin;
+    whole.extent = whole.shape.run_bytes = end - begin;
+    return whole;
+  }
+
+  std::byte* begin = nullptr;
+  std::byte* end = nullptr;
+};
 
 /// What a core tells those who watch it. Each call is made on that core's fiber, so it can capture the call stack.
 /// Calls for different cores may come from different threads at once.
@@ -43,6 +63,24 @@ class BELAY_EXPORT CoreObserver {
   /// An instruction has passed its checks and is about to execute. One that waits for other cores is shown once its
   /// wait is over.
   virtual void OnInstruction(const Core& /*core*/, const Footprint& /*footprint*/) {}
+
+  // Accesses of a few bytes may be collected into runs, as access_runs.h describes. In these four calls the footprint
+  // is that of one such access. An observer that overrides none of them is shown each access as an instruction.
+  struct RunNeeds {
+    bool forbids_runs = false;
+    bool each_access = false;  ///< OnAccessInRun is to be called.
+    bool runs = false;         ///< OnRuns is to be called.
+  };
+  /// For all the accesses of this kind from this place, until the core does anything else.
+  virtual RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& /*footprint*/) { return {.each_access = true}; }
+  /// Leaves in `quiet`, which holds the access, only bytes that need none of what OnInstruction would do beyond the
+  /// next two calls. The answer serves all accesses that agree in their buffer, in whether they write and whether they
+  /// steer.
+  virtual void NarrowRun(const Core& /*core*/, const Footprint& /*footprint*/, ByteRange& /*quiet*/) {}
+  virtual void OnAccessInRun(const Core& core, const Footprint& footprint) { OnInstruction(core, footprint); }
+  /// The bytes that such accesses have touched last. The instruction that the footprint points to no longer exists.
+  virtual void OnRuns(const Core& /*core*/, const Footprint& /*footprint*/, std::span<const ByteRange> /*runs*/) {}
+
   virtual void OnFault(const Core& /*core*/, const Fault& /*fault*/) {}
   /// Whether the user has accepted this fault, so that its instruction may run in spite of it.
   virtual bool Excuses(const Core& /*core*/, const Fault& /*fault*/) { return false; }

@@ -63,7 +63,11 @@ void CheckHostAccess(Core& core, const void* start, size_t bytes, bool writes, c
   if (Holds(std::as_bytes(std::span(static_cast<const CoreState*>(&core), 1)), start)) return;
   const bool is_announced = std::exchange(core.has_bad_subscript, false);
   if (is_announced && writes) Fail(FindingKind::kOutOfBounds, "%zu bytes are written outside their array", bytes);
-  if (core.run().IsProgramData(start, bytes) || IsInBlockOf(core, start) || !IsUserCodeAt(core, caller)) return;
+  if (const Segment* data = core.run().FindProgramData(start, bytes)) {
+    core.recent_program_data[data->is_writable ? 1 : 0] = data->bytes;
+    return;
+  }
+  if (IsInBlockOf(core, start) || !IsUserCodeAt(core, caller)) return;
   Fail(FindingKind::kOutOfBounds, "a raw pointer is used to %s %s", writes ? "write" : "read",
        DescribeAddress(core, start).c_str());
 }

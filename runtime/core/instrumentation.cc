@@ -5,6 +5,7 @@
 #include "belay/core/issue.h"
 #include "belay/core/report.h"
 #include "belay/core/threads.h"
+#include "runtime/core/access_runs.h"
 #include "runtime/core/core.h"
 #include "runtime/core/host_guard.h"
 #include "runtime/core/launch_context.h"
@@ -20,7 +21,7 @@ Core* ObservedCore() { return current_core != nullptr && current_core->observed 
 /// The AI CPU has a heap of its own, and its caches are coherent with global memory.
 bool IsAiCpu(const Core& core) { return core.run().plan().kernel.is_for_ai_cpu; }
 
-std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
+[[gnu::always_inline]] inline std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
   if (core.run().memory().Contains(pointer)) return Memory::kGlobal;
   for (size_t i = 0; i < kOnChipMemoryCount; ++i) {
     const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(core.memories[i]);
@@ -30,51 +31,72 @@ std::optional<Memory> MemoryAt(const Core& core, const void* pointer) {
   return std::nullopt;
 }
 
-/// `caller` is in the code that makes the access.
-void Announce(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes, const void* caller) {
-  Core* core = ObservedCore();
-  if (core == nullptr) return;
-  const std::optional<Memory> memory = MemoryAt(*core, pointer);
-  if (const uintptr_t offset = static_cast<const std::byte*>(pointer) - core->shared_buffer;
+bool Holds(std::span<const std::byte> region, const void* start, uint32_t bytes) {
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(region.data());
+  return offset < region.size() && offset + bytes <= region.size();
+}
+
+/// A quick test for the accesses that most hooks are called for: to local variables, to those of the program, and to
+/// the state of the core. False says nothing.
+[[gnu::always_inline]] inline bool IsToOwnVariable(const Core& core, bool writes, const void* pointer, uint32_t bytes) {
+  if (core.has_bad_subscript) return false;
+  if (Holds(core.recent_program_data[1], pointer, bytes)) return true;
+  if (Holds(core.kernel_stack(), pointer, bytes)) return !core.fiber().redzones().Touches(pointer, bytes);
+  if (Holds(std::as_bytes(std::span(static_cast<const CoreState*>(&core), 1)), pointer, bytes))
+    return !writes || pointer < &core.vector || pointer >= &core.written;
+  return Holds(core.recent_program_data[0], pointer, bytes);
+}
+
+/// An access to anything but global and on-chip memory.
+[[gnu::noinline]] void AnnounceOutsideMemories(Core& core, bool writes, const void* pointer, uint32_t bytes,
+                                               const void* caller) {
+  if (const uintptr_t offset = static_cast<const std::byte*>(pointer) - core.shared_buffer;
       offset < kSharedBufferBytes) {
-    core->BeginInstruction(__builtin_frame_address(0));
-    for (CoreObserver* observer : core->run().observers())
-      observer->OnSharedBufferAccess(*core, offset, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore);
+    core.FlushAccessRuns();
+    core.BeginInstruction(__builtin_frame_address(0));
+    for (CoreObserver* observer : core.run().observers()) observer->OnSharedBufferAccess(core, offset, bytes, writes);
   }
-  if (!memory) {
-    if (kind == ScalarAccess::Kind::kStore && pointer >= &core->vector && pointer < &core->written) {
-      core->BeginInstruction(__builtin_frame_address(0));
-      for (CoreObserver* observer : core->run().observers()) observer->OnRegisterWrite(*core, pointer);
-    }
-    if (core->run().shows_every_access() && !IsAiCpu(*core))
-      CheckHostAccess(*core, pointer, bytes, /*writes=*/kind == ScalarAccess::Kind::kStore, caller);
-    return;
+  if (writes && pointer >= &core.vector && pointer < &core.written) {
+    core.BeginInstruction(__builtin_frame_address(0));
+    for (CoreObserver* observer : core.run().observers()) observer->OnRegisterWrite(core, pointer);
   }
-  core->has_bad_subscript = false;
-  if (IsAiCpu(*core))
-    return Issue(ScalarAccess{kind, AddressOfPointer(*memory, pointer), bytes, /*bypasses_cache=*/true});
-  if (core->is_in_thread()) {
+  if (core.run().shows_every_access() && !IsAiCpu(core)) CheckHostAccess(core, pointer, bytes, writes, caller);
+}
+
+/// `frame` is that of the hook, and `caller` is in the code that makes the access.
+[[gnu::noinline]] void Announce(Core& core, ScalarAccess::Kind kind, const void* pointer, uint32_t bytes,
+                                const void* frame, const void* caller) {
+  const std::optional<Memory> memory = MemoryAt(core, pointer);
+  if (!memory) return AnnounceOutsideMemories(core, kind == ScalarAccess::Kind::kStore, pointer, bytes, caller);
+  core.has_bad_subscript = false;
+  const Address at = {static_cast<std::byte*>(const_cast<void*>(pointer)), 0, *memory};
+  if (IsAiCpu(core)) return Issue(ScalarAccess{kind, at, bytes, /*bypasses_cache=*/true});
+  if (core.is_in_thread()) {
     const AccessMode mode = kind == ScalarAccess::Kind::kLoad ? AccessMode::kRead : AccessMode::kWrite;
-    const ThreadAccess access = {mode, AddressOfPointer(*memory, pointer), bytes, ThreadRank()};
-    if (ThreadWatcher* watcher = core->threads().watcher()) {
-      core->BeginInstruction(__builtin_frame_address(0));
-      watcher->OnThreadAccess(*core, access, caller, /*may_merge=*/false);
+    const ThreadAccess access = {mode, at, bytes, ThreadRank()};
+    if (ThreadWatcher* watcher = core.threads().watcher()) {
+      core.BeginInstruction(frame);
+      watcher->OnThreadAccess(core, access, caller, /*may_merge=*/false);
     }
-    if (core->run().shows_every_access()) Issue(access);
+    if (core.run().shows_every_access()) IssueElement(core, access, frame);
     return;
   }
-  if (core->vector_unit().kernels != nullptr && memory == Memory::kUb) {
+  if (core.vector_unit().kernels != nullptr && memory == Memory::kUb) {
     const uint8_t use = kind == ScalarAccess::Kind::kLoad ? BELAY_SCALAR_LOADS : BELAY_SCALAR_STORES;
-    return Issue(RegisterAccess{use, {AddressOfPointer(Memory::kUb, pointer)}, Lanes::Counted(bytes, kMaxLanes), 1});
+    return IssueElement(core, RegisterAccess{use, {at}, Lanes::Counted(bytes, kMaxLanes), 1}, frame);
   }
   // The inlined body of GetValue and the like has already announced its access.
-  const ScalarAccess& last = core->last_scalar_access();
-  const auto* start = static_cast<const std::byte*>(pointer);
-  const bool is_announced = start >= last.at.host && start + bytes <= last.at.host + last.bytes &&
+  const ScalarAccess& last = core.last_scalar_access();
+  const bool is_announced = at.host >= last.at.host && at.host + bytes <= last.at.host + last.bytes &&
                             (last.at.from_tensor || last.bypasses_cache);
   if (is_announced && last.kind != ScalarAccess::Kind::kReference) return;
-  Issue(
-      ScalarAccess{kind, is_announced ? last.at + (start - last.at.host) : AddressOfPointer(*memory, pointer), bytes});
+  IssueElement(core, ScalarAccess{kind, is_announced ? last.at + (at.host - last.at.host) : at, bytes}, frame);
+}
+
+[[gnu::always_inline]] inline void OnAccess(ScalarAccess::Kind kind, const void* pointer, uint32_t bytes) {
+  Core* core = ObservedCore();
+  if (core == nullptr || IsToOwnVariable(*core, kind == ScalarAccess::Kind::kStore, pointer, bytes)) return;
+  Announce(*core, kind, pointer, bytes, __builtin_frame_address(0), __builtin_return_address(0));
 }
 
 /// One side of a call of memcpy or its kin, which is also how clang copies a whole struct.
@@ -84,7 +106,8 @@ void CheckBlock(const void* start, size_t bytes, bool writes, const void* caller
   if (IsAiCpu(*core)) {
     const auto kind = writes ? ScalarAccess::Kind::kStore : ScalarAccess::Kind::kLoad;
     for (size_t done = 0; done < bytes; done += INT32_MAX)
-      Announce(kind, static_cast<const std::byte*>(start) + done, std::min<size_t>(bytes - done, INT32_MAX), caller);
+      Announce(*core, kind, static_cast<const std::byte*>(start) + done, std::min<size_t>(bytes - done, INT32_MAX),
+               __builtin_frame_address(0), caller);
   } else if (MemoryAt(*core, start)) {
     core->has_bad_subscript = false;
   } else {
@@ -131,13 +154,9 @@ int64_t ValueOf(const TypeDescription& type, uintptr_t bits) {
 
 using namespace belay::detail;
 
-#define BELAY_ACCESS_HOOKS(bytes)                                                 \
-  BELAY_EXPORT void belay_hook_load##bytes(const void* at) {                      \
-    Announce(ScalarAccess::Kind::kLoad, at, bytes, __builtin_return_address(0));  \
-  }                                                                               \
-  BELAY_EXPORT void belay_hook_store##bytes(const void* at) {                     \
-    Announce(ScalarAccess::Kind::kStore, at, bytes, __builtin_return_address(0)); \
-  }
+#define BELAY_ACCESS_HOOKS(bytes)                                                                              \
+  BELAY_EXPORT void belay_hook_load##bytes(const void* at) { OnAccess(ScalarAccess::Kind::kLoad, at, bytes); } \
+  BELAY_EXPORT void belay_hook_store##bytes(const void* at) { OnAccess(ScalarAccess::Kind::kStore, at, bytes); }
 
 #define BELAY_STACK_HOOK(mark)                                                      \
   BELAY_EXPORT void belay_hook_set_shadow_##mark(uintptr_t granule, size_t count) { \

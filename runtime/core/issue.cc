@@ -7,6 +7,7 @@
 #include "belay/core/buffer_bounds.h"
 #include "belay/core/report.h"
 #include "runtime/base/log.h"
+#include "runtime/core/access_runs.h"
 #include "runtime/core/admission.h"
 #include "runtime/core/core.h"
 #include "runtime/core/launch_context.h"
@@ -26,6 +27,7 @@ bool MaySignalOtherCores(const Footprint& footprint) {
 }
 
 void ShowAndExecute(Core& core, const Footprint& footprint) {
+  if (AccessRuns* runs = core.access_runs()) runs->FlushBefore(core, footprint);
   const Core::CurrentInstruction current = core.current_instruction();
   if (const auto* scalar = std::get_if<ScalarAccess>(&footprint.control)) core.last_scalar_access() = *scalar;
   if (footprint.waits_for_other_cores) current.execute(current.instruction);
@@ -84,6 +86,7 @@ bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
 
 [[gnu::noinline]] void DispatchThroughQueues(Core& core, const ErasedInstruction& instruction,
                                              const Footprint& footprint) {
+  core.FlushAccessRuns();
   const Core::CurrentInstruction current = core.current_instruction();
   if (core.pipes().Queue(instruction, footprint)) return core.pipes().AfterInstruction();
   // Queued instructions may have been shown meanwhile.
@@ -95,6 +98,7 @@ bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
 
 /// A scalar or SIMT access cannot be skipped, since the kernel's own code performs it.
 [[gnu::cold]] void SkipOrStop(Core& core, Fault fault, Pipe pipe, const CallStack& calls) {
+  core.FlushAccessRuns();
   if (fault.is_ignored_by_device) {
     for (CoreObserver* observer : core.run().observers())
       observer->OnRemark(core, Severity::kError, fault.kind, fault.message);
@@ -113,13 +117,12 @@ bool IsWaitThatBlocks(Core& core, const Footprint& footprint) {
   return std::ranges::any_of(core.run().observers(), [&](CoreObserver* each) { return each->Excuses(core, fault); });
 }
 
-}  // namespace
-
-void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, ExecuteFunction execute) noexcept {
+[[gnu::always_inline]] inline void DescribeAndPerform(const void* frame, const void* instruction, size_t bytes,
+                                                      DescribeFunction describe, ExecuteFunction execute) {
   Core& core = Core::Current();
   if (core.is_to_be_cancelled.load(std::memory_order_relaxed)) [[unlikely]]
     core.Cancel();
-  if (core.observed) core.BeginInstruction(__builtin_frame_address(0), instruction, execute);
+  if (core.observed) core.BeginInstruction(frame, instruction, execute);
   Lookahead::OfThisThread().Advance();
   Footprint footprint(core.arch);
   std::optional<Fault> fault;
@@ -133,7 +136,7 @@ void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, 
     if (core.has_threads_beside && !core.is_in_thread() && FollowsVectorPipe(footprint)) [[unlikely]] {
       core.FinishThreads();
       // The threads' instructions have come between.
-      if (core.observed) core.BeginInstruction(__builtin_frame_address(0), instruction, execute);
+      if (core.observed) core.BeginInstruction(frame, instruction, execute);
     }
     if (core.pipes().is_in_use() || IsWaitThatBlocks(core, footprint)) [[unlikely]]
       return DispatchThroughQueues(core, {instruction, bytes, describe, execute}, footprint);
@@ -143,6 +146,17 @@ void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, 
   }
   // This is outside the handler, which must end before the core is abandoned.
   SkipOrStop(core, std::move(*fault), footprint.pipe, core.CaptureCalls());
+}
+
+}  // namespace
+
+void Dispatch(const void* instruction, size_t bytes, DescribeFunction describe, ExecuteFunction execute) noexcept {
+  DescribeAndPerform(__builtin_frame_address(0), instruction, bytes, describe, execute);
+}
+
+void DispatchFrom(const void* frame, const void* instruction, size_t bytes, DescribeFunction describe,
+                  ExecuteFunction execute) noexcept {
+  DescribeAndPerform(frame, instruction, bytes, describe, execute);
 }
 
 void Core::RunQueued(const ErasedInstruction& instruction, const CallStack& calls) {

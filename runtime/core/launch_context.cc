@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/access_runs.h"
+
 namespace belay::detail {
 
 LaunchContext::LaunchContext(const LaunchPlan& plan, const AllocationMap& memory, std::vector<CoreObserver*> observers)
@@ -14,7 +16,11 @@ LaunchContext::LaunchContext(const LaunchPlan& plan, const AllocationMap& memory
       if (observer->interests().Contains(control)) observers_by_control_[control].push_back(observer);
     }
   }
+  // Another rank's checker may look at any access as soon as it is made.
+  if (needs_.every_access && needs_.one_thread && plan.peers == nullptr) access_runs_ = std::make_unique<AccessRuns>();
 }
+
+LaunchContext::~LaunchContext() = default;
 
 Mailbox& LaunchContext::mailbox(uint32_t block) {
   std::call_once(mailboxes_made_, [this] { mailboxes_.resize(plan_.blocks); });
@@ -26,14 +32,14 @@ CrossCoreFlags& LaunchContext::cross_core_flags() {
   return *cross_core_flags_;
 }
 
-bool LaunchContext::IsProgramData(const void* start, size_t bytes) {
+const Segment* LaunchContext::FindProgramData(const void* start, size_t bytes) {
   const auto address_of = [](const Segment& segment) { return static_cast<const void*>(segment.bytes.data()); };
   std::call_once(segments_made_, [&] {
     segments_ = LoadedSegments();
     std::ranges::sort(segments_, {}, address_of);
   });
   const auto later = std::ranges::upper_bound(segments_, start, {}, address_of);
-  return later != segments_.begin() && std::prev(later)->Contains(start, bytes);
+  return later != segments_.begin() && std::prev(later)->Contains(start, bytes) ? &*std::prev(later) : nullptr;
 }
 
 }  // namespace belay::detail

@@ -20,6 +20,8 @@
 
 namespace belay::detail {
 
+class AccessRuns;
+
 /// What makes a launch one part of a SuperKernel.
 struct FusedPart {
   /// The kernel in whose place the part runs.
@@ -78,14 +80,19 @@ class LaunchContext {
     return observers_by_control_[control.index()];
   }
 
+  /// Null unless the observers want every access, and may be shown them in runs.
+  AccessRuns* access_runs() const { return access_runs_.get(); }
+
   CrossCoreFlags& cross_core_flags();
   Mailbox& mailbox(uint32_t block);
   /// Whether the bytes are in a variable of the program, such as a constant table or one declared `__gm__`.
-  bool IsProgramData(const void* start, size_t bytes);
+  bool IsProgramData(const void* start, size_t bytes) { return FindProgramData(start, bytes) != nullptr; }
+  /// The segment that holds such bytes, or null.
+  const Segment* FindProgramData(const void* start, size_t bytes);
 
  protected:
   LaunchContext(const LaunchPlan& plan, const AllocationMap& memory, std::vector<CoreObserver*> observers);
-  ~LaunchContext() = default;
+  ~LaunchContext();
 
   const CoreObserver::Needs& needs() const { return needs_; }
 
@@ -96,6 +103,7 @@ class LaunchContext {
   const std::vector<CoreObserver*> observers_;
   CoreObserver::Needs needs_;
   std::array<std::vector<CoreObserver*>, ControlSet::kCount> observers_by_control_;
+  std::unique_ptr<AccessRuns> access_runs_;
 
   // Most launches need none of these, so each is made when a core first asks.
   std::once_flag cross_core_flags_made_, mailboxes_made_, segments_made_;

@@ -35,8 +35,9 @@ void PipeQueues::Reset(std::optional<uint64_t> shake_seed) {
     descriptors_.clear();
     ranges_.clear();
     entry_count_ = 0;
+    // Where the lines keep their counts, an earlier kernel's unlocks are simply long past.
+    last_unlocks_ = {};
   }
-  last_unlocks_ = {};
   random_.reset();
   is_in_use_ = false;
   if (!shake_seed) return;

@@ -1,18 +1,10 @@
 #include "runtime/device/site_table.h"
 
-#include <bit>
 #include <numeric>
 
 #include "runtime/base/assert.h"
 
 namespace belay::detail {
-
-namespace {
-
-/// Among 65,536 stacks, two share a 64-bit hash about once in ten billion runs.
-uint64_t Mix(uint64_t hash, uintptr_t address) { return std::rotl((hash ^ address) * 0x9E3779B97F4A7C15, 29); }
-
-}  // namespace
 
 SiteTable::SiteTable() : entries_(kPipeCount) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) pipes_.push_back(static_cast<Pipe>(pipe));
@@ -36,17 +28,25 @@ void SiteTable::BeginLaunch() {
 }
 
 SiteId SiteTable::Find(const Core& core, Pipe pipe) {
-  if (const CallStack* calls = core.current_instruction().issued_at) return Intern(*calls, pipe);
-  const void* frame = core.current_instruction().frame;
-  uint64_t hash = Index(pipe);
-  CallStack::ForEachCaller(frame, core.kernel_stack(), [&](uintptr_t address) { hash = Mix(hash, address); });
+  const Core::CurrentInstruction& current = core.current_instruction();
+  if (current.issued_at != nullptr && current.stack_hash == 0) return Intern(*current.issued_at, pipe);
+  const uint64_t of_stack =
+      current.stack_hash != 0 ? current.stack_hash : CallStack::HashOfCallers(current.frame, core.kernel_stack());
+  const uint64_t hash = of_stack + Index(pipe);
   auto& [recent_hash, site] = recent_[hash % recent_.size()];
-  if (std::exchange(recent_hash, hash) != hash) site = Intern(CallStack::Walk(frame, core.fiber().stack()), pipe);
+  if (std::exchange(recent_hash, hash) != hash) site = InternCurrent(core, pipe);
   return site;
 }
 
+[[gnu::noinline]] SiteId SiteTable::InternCurrent(const Core& core, Pipe pipe) {
+  const Core::CurrentInstruction& current = core.current_instruction();
+  return Intern(
+      current.issued_at != nullptr ? *current.issued_at : CallStack::Walk(current.frame, core.fiber().stack()), pipe);
+}
+
 SiteId SiteTable::Intern(const CallStack& calls, Pipe pipe) {
-  const uint64_t hash = std::accumulate(calls.addresses().begin(), calls.addresses().end(), uint64_t{Index(pipe)}, Mix);
+  const uint64_t hash =
+      std::accumulate(calls.addresses().begin(), calls.addresses().end(), uint64_t{Index(pipe)}, CallStack::Mix);
   if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return known->second;
   if (free_ids_.empty()) {
     if (entries_.size() == kCapacity) {

@@ -28,6 +28,10 @@ class SiteTable {
 
   /// The site of the instruction or remark that the core is showing to its observers.
   SiteId Current(const Core& core, Pipe pipe) {
+    if (const uint64_t of_stack = core.current_instruction().stack_hash; of_stack != 0) {
+      const auto& [recent_hash, site] = recent_[(of_stack + Index(pipe)) % recent_.size()];
+      if (recent_hash == of_stack + Index(pipe)) return site;
+    }
     if (std::exchange(last_instruction_, core.current_instruction().number) != core.current_instruction().number)
       last_site_ = Find(core, pipe);
     return last_site_;
@@ -55,6 +59,7 @@ class SiteTable {
   };
 
   SiteId Find(const Core& core, Pipe pipe);
+  SiteId InternCurrent(const Core& core, Pipe pipe);
   SiteId Intern(const CallStack& calls, Pipe pipe);
 
   std::deque<Entry> entries_;

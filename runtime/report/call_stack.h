@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,6 +30,14 @@ class CallStack {
       record = record->caller;
     }
   }
+
+  /// Among 65,536 stacks, two share this about once in ten billion runs.
+  static uint64_t HashOfCallers(const void* frame, std::span<const std::byte> stack) {
+    uint64_t hash = 0;
+    ForEachCaller(frame, stack, [&](uintptr_t address) { hash = Mix(hash, address); });
+    return hash;
+  }
+  static uint64_t Mix(uint64_t hash, uintptr_t address) { return std::rotl((hash ^ address) * 0x9E3779B97F4A7C15, 29); }
 
   /// `program_counter`, if given, comes first.
   static CallStack Walk(const void* frame, std::span<const std::byte> stack, uintptr_t program_counter = 0) {

@@ -70,7 +70,10 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   CheckAiCpuKernels(tokens, functions, settings, editor);
   RewriteLaunches(tokens, functions, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
-  if (detail::ArchitectureOf(settings.arch).has_simt) RewriteThreadCode(tokens, functions, settings, editor);
+  if (detail::ArchitectureOf(settings.arch).has_simt) {
+    RewriteThreadCode(tokens, functions, settings, editor);
+    RewriteStrideLoops(tokens, functions, settings, editor);
+  }
   size_t done_until = 0;
   for (const DeviceFunction& function : functions) {
     const bool is_nested = function.body < done_until;

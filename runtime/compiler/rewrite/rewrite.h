@@ -73,6 +73,14 @@ std::string MaxThreadsOf(const TokenList& tokens, const DeviceFunction& function
 /// Checks launch bounds, counts loop turns, and keeps the ThreadPlace of code that can reach a warp function.
 void RewriteThreadCode(const TokenList& tokens, std::span<const DeviceFunction> functions,
                        const RewriteSettings& settings, Editor& editor);
+/// Lets the grid-stride loop that ends a SIMT function pause, as belay/core/stride_loop.h describes.
+void RewriteStrideLoops(const TokenList& tokens, std::span<const DeviceFunction> functions,
+                        const RewriteSettings& settings, Editor& editor);
+/// Whether InjectPolls takes the `for` loop with this opening bracket for one that may wait without end.
+bool MayWaitInFor(const TokenList& tokens, size_t open);
+/// Whether a name is that of a function at which the lanes of a warp meet, or of such a method of a cooperative group.
+bool IsWarpFunction(std::string_view name);
+bool IsWarpMethod(std::string_view name);
 /// Refuses an AI CPU kernel that breaks the vendor's rules, and mends the word order of its `template extern`.
 void CheckAiCpuKernels(const TokenList& tokens, std::span<const DeviceFunction> functions,
                        const RewriteSettings& settings, Editor& editor);

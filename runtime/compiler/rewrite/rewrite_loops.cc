@@ -114,6 +114,8 @@ bool IsPlainWait(const TokenList& tokens, const DeviceFunction& function, size_t
 
 }  // namespace
 
+bool MayWaitInFor(const TokenList& tokens, size_t open) { return ClassifyFor(tokens, open) == ForLoop::kWaits; }
+
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor) {
   const char* poll = settings.is_c ? "belay_poll()" : "::belay::detail::PollInLoop()";

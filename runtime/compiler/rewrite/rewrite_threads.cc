@@ -8,9 +8,6 @@
 #include "runtime/compiler/rewrite/rewrite.h"
 
 namespace belay::compiler {
-namespace {
-
-using Names = std::set<std::string_view>;
 
 bool IsWarpFunction(std::string_view name) {
   constexpr std::string_view kPrefixes[] = {"asc_shfl", "asc_threadfence", "WarpShfl", "WarpReduce"};
@@ -22,10 +19,13 @@ bool IsWarpFunction(std::string_view name) {
          std::ranges::any_of(kPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
 }
 
-/// Of cooperative groups.
 bool IsWarpMethod(std::string_view name) {
   return name.starts_with("shfl") || name == "sync" || name == "any" || name == "all" || name == "ballot";
 }
+
+namespace {
+
+using Names = std::set<std::string_view>;
 
 /// The bracket that opens the arguments, if the token names a call that can reach a warp function. Otherwise 0.
 size_t FindConvergingCall(const TokenList& tokens, size_t name, const Names& converging) {

@@ -1,6 +1,7 @@
 // The loads and stores of a vector function. One that lies in UB, is aligned and is not observed needs no descriptor.
 #include <cstring>
 
+#include "runtime/core/access_runs.h"
 #include "runtime/core/registers/vector_function.h"
 #include "runtime/execute/lookahead.h"
 #include "runtime/execute/register_kernels.h"
@@ -21,7 +22,7 @@ Lanes LanesOfBytes(const belay_mask& bytes) {
 class Transfer {
  public:
   /// `data_register` is the register that is loaded or stored.
-  explicit Transfer(const void* data_register)
+  [[gnu::always_inline]] explicit Transfer(const void* data_register)
       : core_(CoreInVectorFunction()), unit_(core_.vector_unit()), data_register_(data_register) {
     ++unit_.work.transfers;
     unit_.lookahead->Advance();
@@ -29,7 +30,10 @@ class Transfer {
 
   const RegisterKernels& kernels() const { return *unit_.kernels; }
   bool is_observed() const { return unit_.unobserved_end == 0; }
-  bool is_watched() const { return unit_.watcher != nullptr; }
+  bool is_store_watched() const { return FollowsUndefinedData(unit_); }
+  bool IsLoadWatched(const std::byte* from, size_t bytes) const {
+    return unit_.watcher != nullptr && (is_store_watched() || !unit_.watcher->IsDefined(core_, {from, bytes}));
+  }
 
   /// Whether any aligned access within these bytes may go ahead unannounced.
   bool Covers(const std::byte* start, uint64_t bytes, uint32_t alignment) const {
@@ -38,14 +42,16 @@ class Transfer {
   }
 
   /// Loads have no mask, so they read far past the data that kernels need. Only the first `needed` bytes are observed.
-  const std::byte* Read(const void* pointer, uint32_t bytes, uint32_t alignment, uint32_t needed) {
+  [[gnu::always_inline]] const std::byte* Read(const void* pointer, uint32_t bytes, uint32_t alignment,
+                                               uint32_t needed) {
     std::byte* start = InUb(pointer);
     if (Covers(start, bytes, alignment)) [[likely]]
       return start;
     return Announce(BELAY_VECTOR_LOADS, start, Lanes::Counted(needed, kMaxLanes), alignment, bytes, false);
   }
 
-  std::byte* Write(const void* pointer, uint32_t bytes, uint32_t alignment, bool is_left_open = false) {
+  [[gnu::always_inline]] std::byte* Write(const void* pointer, uint32_t bytes, uint32_t alignment,
+                                          bool is_left_open = false) {
     std::byte* start = InUb(pointer);
     if (Covers(start, bytes, alignment)) [[likely]]
       return Dirty(start, bytes);
@@ -73,8 +79,10 @@ class Transfer {
   [[gnu::noinline]] std::byte* Announce(uint8_t kind, std::byte* start, const Lanes& bytes, uint32_t alignment,
                                         uint32_t fetched, bool is_left_open) const {
     bool is_admitted = false;
-    Issue(RegisterAccess{kind, Operand::Dense({start, 0, Memory::kUb}, 8, kMaxLanes), bytes, alignment, fetched,
-                         data_register_, unit_.operations, is_left_open, &is_admitted});
+    IssueElement(core_,
+                 RegisterAccess{kind, Operand::Dense({start, 0, Memory::kUb}, 8, kMaxLanes), bytes, alignment, fetched,
+                                data_register_, unit_.operations, is_left_open, &is_admitted},
+                 __builtin_frame_address(0));
     return is_admitted ? start : nullptr;
   }
 
@@ -205,6 +213,8 @@ template <typename Arrange>
   const auto step = [&](void* to, const void* bytes, const void* /*second*/) {
     arrange(to, static_cast<const std::byte*>(bytes));
   };
+  // Stores that have been collected may define these bytes.
+  core.FlushAccessRuns();
   core.BeginInstruction(__builtin_frame_address(0));
   core.vector_unit().watcher->OnLoad(core, dst, from, std::cref(step));
 }
@@ -238,23 +248,21 @@ void ArrangeForStore(const RegisterKernels& kernels, belay_reg_layout layout, ui
   const belay_mask bytes = BytesOfLanes(mask, width);
   const belay_mask written =
       layout == BELAY_REG_WHOLE ? bytes : CompactBits(bytes, BELAY_REG_BYTES / ExtentOf(layout, width));
+  core.FlushAccessRuns();
   core.vector_unit().watcher->OnStore(core, Transfer::InUb(dst), written, src, std::cref(step));
 }
 
-}  // namespace
-
-void belay_reg_load(belay_reg_layout layout, uint32_t width, void* dst, void* second, const void* src) {
-  Transfer transfer(dst);
+[[gnu::noinline]] void LoadLayout(Transfer transfer, belay_reg_layout layout, uint32_t width, void* dst, void* second,
+                                  const void* src) {
   const uint32_t extent = ExtentOf(layout, width), alignment = std::min(extent, kBlockBytes);
   const std::byte* from = transfer.Read(src, extent, alignment, alignment);
   if (from == nullptr) return;
-  if (transfer.is_watched()) WatchLoadOfLayout(transfer.kernels(), layout, width, dst, second, from);
+  if (transfer.IsLoadWatched(from, extent)) WatchLoadOfLayout(transfer.kernels(), layout, width, dst, second, from);
   Distribute(transfer.kernels(), layout, width, dst, second, from);
 }
 
-void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const void* src, const void* second,
-                     const belay_mask* mask) {
-  Transfer transfer(src);
+[[gnu::noinline]] void StoreLayout(Transfer transfer, belay_reg_layout layout, uint32_t width, void* dst,
+                                   const void* src, const void* second, const belay_mask* mask) {
   const RegisterKernels& kernels = transfer.kernels();
   const uint32_t extent = ExtentOf(layout, width);
   const bool obeys_mask = layout == BELAY_REG_WHOLE || layout == BELAY_REG_HALVES || layout == BELAY_REG_QUARTERS;
@@ -278,7 +286,31 @@ void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const v
     arrange(&packed);
     transfer.WriteSome(dst, &packed, CompactBits(BytesOfLanes(*mask, width), BELAY_REG_BYTES / extent));
   }
-  if (obeys_mask && transfer.is_watched()) WatchStore(layout, width, dst, src, *mask);
+  if (obeys_mask && transfer.is_store_watched()) WatchStore(layout, width, dst, src, *mask);
+}
+
+}  // namespace
+
+// Most loads and stores move a whole register, so that comes first and takes no further call.
+void belay_reg_load(belay_reg_layout layout, uint32_t width, void* dst, void* second, const void* src) {
+  Transfer transfer(dst);
+  if (layout != BELAY_REG_WHOLE) return LoadLayout(transfer, layout, width, dst, second, src);
+  const std::byte* from = transfer.Read(src, BELAY_REG_BYTES, kBlockBytes, kBlockBytes);
+  if (from == nullptr) return;
+  if (transfer.IsLoadWatched(from, BELAY_REG_BYTES)) [[unlikely]]
+    WatchLoadOfLayout(transfer.kernels(), layout, width, dst, second, from);
+  transfer.kernels().Run(BELAY_REG_MOVE, DataType::kUint64, dst, nullptr, from);
+}
+
+void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const void* src, const void* second,
+                     const belay_mask* mask) {
+  Transfer transfer(src);
+  if (layout != BELAY_REG_WHOLE || !HasEveryLane(*mask, width))
+    return StoreLayout(transfer, layout, width, dst, src, second, mask);
+  if (std::byte* to = transfer.Write(dst, BELAY_REG_BYTES, kBlockBytes))
+    transfer.kernels().Run(BELAY_REG_MOVE, DataType::kUint64, to, nullptr, src);
+  if (transfer.is_store_watched()) [[unlikely]]
+    WatchStore(layout, width, dst, src, *mask);
 }
 
 void belay_reg_load_blocks(uint32_t width, void* dst, const void* src, uint32_t stride, const belay_mask* mask) {
@@ -351,7 +383,8 @@ void belay_reg_begin_loads(belay_reg_stream* stream, const void* src) {
 void belay_reg_load_unaligned(belay_reg_stream* stream, uint32_t width, void* dst, const void* src, uint32_t step) {
   Transfer transfer(dst);
   if (const std::byte* from = transfer.Read(src, BELAY_REG_BYTES, width, width)) {
-    if (transfer.is_watched()) WatchLoadOfLayout(transfer.kernels(), BELAY_REG_WHOLE, width, dst, nullptr, from);
+    if (transfer.IsLoadWatched(from, BELAY_REG_BYTES))
+      WatchLoadOfLayout(transfer.kernels(), BELAY_REG_WHOLE, width, dst, nullptr, from);
     transfer.kernels().Run(BELAY_REG_MOVE, DataType::kUint8, dst, nullptr, from);
   }
   if (stream == nullptr) return;

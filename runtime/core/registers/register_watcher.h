@@ -16,6 +16,11 @@ class RegisterWatcher {
   /// Does the same step on other data, and changes nothing but `dst`.
   using Step = std::function<void(void* dst, const void* a, const void* b)>;
 
+  /// While this is false, no operation or store needs to be shown, nor a load whose bytes IsDefined says are.
+  bool has_undefined_registers() const { return has_undefined_registers_; }
+  /// A quick test of some bytes of UB. False says nothing.
+  virtual bool IsDefined(const Core& core, std::span<const std::byte> bytes) = 0;
+
   /// Before an operation whose result is a register. `b` may be null, or a scalar. `reduces` is for one that combines
   /// the active lanes of the whole register.
   virtual void OnOperation(const Core& core, const void* dst, const void* a, const void* b, bool reduces,
@@ -28,6 +33,8 @@ class RegisterWatcher {
 
  protected:
   ~RegisterWatcher() = default;
+
+  bool has_undefined_registers_ = false;
 };
 
 }  // namespace belay::detail

@@ -51,21 +51,34 @@ uint32_t RegisterWork::* KindOf(belay_reg_form form) {
   return ReducesWholeRegister(form.op) ? &RegisterWork::reductions : &RegisterWork::plain;
 }
 
+/// The kernel that does the whole of an operation.
+[[gnu::always_inline]] inline RegisterKernel KernelFor(Core& core, belay_reg_form form, const belay_mask* mask) {
+  const RegisterKernel kernel = core.vector_unit().kernels->Find(form);
+  const Saturation& saturation = core.vector.saturation;
+  const bool is_dense = form.op < BELAY_REG_LT && kernel != nullptr && !saturation.floats && !saturation.integers &&
+                        (mask == nullptr || HasEveryLaneOf(*mask, static_cast<DataType>(form.type)));
+  return is_dense ? kernel : ComputeInGeneral;
+}
+
+[[gnu::noinline]] void WatchOperation(Core& core, belay_reg_form form, void* dst, const void* a, const void* b,
+                                      const belay_mask* mask) {
+  const RegisterKernels& kernels = *core.vector_unit().kernels;
+  const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
+  if (gives_mask || kernels.Find(form) == nullptr) return;
+  const auto step = [&](void* to, const void* first, const void* second) {
+    Compute(kernels, form, to, first, second, mask, core.vector.saturation);
+  };
+  const bool reduces = form.op >= BELAY_REG_REDUCE_SUM && form.op <= BELAY_REG_REDUCE_MIN;
+  if (reduces) core.BeginInstruction(__builtin_frame_address(0));
+  core.vector_unit().watcher->OnOperation(core, dst, a, b, reduces, std::cref(step));
+}
+
 [[gnu::noinline]] void ComputeObserved(belay_reg_form form, void* dst, const void* a, const void* b,
                                        const belay_mask* mask) {
   Core& core = Core::Current();
   CountOperation(core.vector_unit(), KindOf(form), dst, a, b, IsOnMasks(form.op));
-  const RegisterKernels& kernels = *core.vector_unit().kernels;
-  const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
-  if (core.vector_unit().watcher != nullptr && !gives_mask && kernels.Find(form) != nullptr) {
-    const auto step = [&](void* to, const void* first, const void* second) {
-      Compute(kernels, form, to, first, second, mask, core.vector.saturation);
-    };
-    const bool reduces = form.op >= BELAY_REG_REDUCE_SUM && form.op <= BELAY_REG_REDUCE_MIN;
-    if (reduces) core.BeginInstruction(__builtin_frame_address(0));
-    core.vector_unit().watcher->OnOperation(core, dst, a, b, reduces, std::cref(step));
-  }
-  ComputeInGeneral(form, dst, a, b, mask);
+  if (FollowsUndefinedData(core.vector_unit())) WatchOperation(core, form, dst, a, b, mask);
+  [[clang::musttail]] return KernelFor(core, form, mask)(form, dst, a, b, mask);
 }
 
 }  // namespace
@@ -101,14 +114,9 @@ void belay_leave_vector_function(const bool* has_entered) {
 
 void belay_reg_compute(belay_reg_form form, void* dst, const void* a, const void* b, const belay_mask* mask) {
   Core& core = CoreInVectorFunction();
-  VectorUnit& unit = core.vector_unit();
   if (core.observed) [[unlikely]]
     [[clang::musttail]] return ComputeObserved(form, dst, a, b, mask);
-  const RegisterKernel kernel = unit.kernels->Find(form);
-  const Saturation& saturation = core.vector.saturation;
-  const bool is_dense = form.op < BELAY_REG_LT && kernel != nullptr && !saturation.floats && !saturation.integers &&
-                        (mask == nullptr || HasEveryLaneOf(*mask, static_cast<DataType>(form.type)));
-  [[clang::musttail]] return (is_dense ? kernel : ComputeInGeneral)(form, dst, a, b, mask);
+  [[clang::musttail]] return KernelFor(core, form, mask)(form, dst, a, b, mask);
 }
 
 void belay_reg_compute_two(belay_reg_form first, void* dst0, belay_reg_form second, void* dst1, const void* a,
@@ -132,8 +140,8 @@ void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* s
   const auto step = [&](void* to, const void* from, const void* /*second*/) {
     Convert(*core.vector_unit().kernels, conversion, to, from, mask != nullptr ? *mask : kAllBits, saturation);
   };
-  if (RegisterWatcher* watcher = core.vector_unit().watcher) [[unlikely]]
-    watcher->OnOperation(core, dst, src, nullptr, /*reduces=*/false, std::cref(step));
+  if (FollowsUndefinedData(core.vector_unit())) [[unlikely]]
+    core.vector_unit().watcher->OnOperation(core, dst, src, nullptr, /*reduces=*/false, std::cref(step));
   step(dst, src, nullptr);
 }
 

@@ -16,4 +16,9 @@ inline Core& CoreInVectorFunction() {
   return core;
 }
 
+/// Whether the checker is on, and some register holds undefined bytes.
+inline bool FollowsUndefinedData(const VectorUnit& unit) {
+  return unit.watcher != nullptr && unit.watcher->has_undefined_registers();
+}
+
 }  // namespace belay::detail

@@ -17,6 +17,7 @@ __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
 namespace belay::detail {
 
 __thread ThreadState current_thread;
+__thread PausedLoops* paused_loops;
 
 namespace {
 
@@ -95,6 +96,10 @@ bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   last_to_poll_ = kMaxThreads;
   is_stalled_ = false;
   is_observed_ = core_.observed && core_.run().shows_every_access();
+  // Observers are shown each thread from its start to its end.
+  loops_.may_pause = !core_.observed && count_ >= warpSize;
+  loops_.is_resuming = false;
+  loops_.count = 0;
   Show({ThreadEvent::Kind::kBlockStart, 0, count_});
 
   may_step_aside_ = true, steps_aside_ = false;
@@ -112,7 +117,11 @@ void ThreadBlock::End() {
 }
 
 // Every thread has started by then, and has its own copy of the closure.
-bool ThreadBlock::StepAside() { return steps_aside_ = may_step_aside_ && is_stalled_ && next_ == count_; }
+bool ThreadBlock::StepAside() {
+  steps_aside_ = may_step_aside_ && is_stalled_ && next_ == count_ && loops_.count == 0;
+  if (steps_aside_) loops_.may_pause = false;
+  return steps_aside_;
+}
 
 bool ThreadBlock::GiveUpPlainWaits() {
   ++times_stuck_;
@@ -149,8 +158,18 @@ bool ThreadBlock::RunRound() {
   if (waiting_ != 0 && std::ranges::none_of(warps, [](const Warp& warp) { return (warp.ready | warp.spinning) != 0; }))
     FailAtBarrier();
   if (has_progressed_) core_.activity.wrote_global_memory = true;
-  if (!has_threads()) End();
-  return has_threads();
+  if (has_threads() || ResumeLoops()) return true;
+  End();
+  return false;
+}
+
+bool ThreadBlock::ResumeLoops() {
+  if (loops_.count == 0) return false;
+  // Every start runs all threads up to their loops, so the last few that still have work finish it in one.
+  loops_.may_pause = std::exchange(loops_.count, 0) >= count_ / 4;
+  loops_.is_resuming = true;
+  next_ = 0;
+  return true;
 }
 
 void ThreadBlock::RunWarp(uint32_t number) {
@@ -212,6 +231,7 @@ void ThreadBlock::Resume(uint32_t number) {
 
 void ThreadBlock::Enter() {
   blockIdx = index_, blockDim = shape_, gridDim = grid_;
+  paused_loops = &loops_;
   current_thread.count = count_;
   current_thread.operations = 0;
   suspended_ = kMaxThreads;

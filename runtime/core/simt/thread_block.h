@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "belay/core/stride_loop.h"
 #include "belay/core/threads.h"
 #include "runtime/core/fiber.h"
 #include "runtime/core/simt/thread_watcher.h"
@@ -84,6 +85,8 @@ class ThreadBlock {
 
   /// Tells the observers that the last thread has ended.
   void End();
+  /// Starts the threads again if any has paused its loop, and returns whether it did.
+  bool ResumeLoops();
   void RunWarp(uint32_t warp);
   /// Makes the earliest group of converging lanes ready, unless another lane may yet join it.
   bool ReleaseLanes(uint32_t warp);
@@ -125,6 +128,7 @@ class ThreadBlock {
   std::vector<uint64_t> operations_;  ///< Of each thread. It is kept only for a watcher.
   uint64_t threads_at_barriers_ = 0;
   CallStack spinning_calls_;
+  PausedLoops loops_;
 };
 
 }  // namespace belay::detail

@@ -48,19 +48,26 @@ class AccessHistory {
   [[gnu::always_inline]] bool IsAllOrdered(const Core& core, const Access& access, IsOrdered is_ordered) {
     const auto [shadow, base] = shadows_.Find(core, access);
     if (shadow == nullptr || access.start.host + access.extent > base + shadow->cells[0].bytes()) return false;
-    const auto holds = [&](Cell cell) {
-      bool are_ordered = true;
-      ForEachEntry(cell, access.mode,
-                   [&](const Entry& entry) { are_ordered = are_ordered && is_ordered(entry.record); });
-      return are_ordered;
-    };
+    const auto holds = [&](Cell cell) { return AreAllOrdered(cell, access.mode, is_ordered); };
     for (size_t side = 0; side < kSideCount; ++side) {
-      const bool may_conflict = shadow->is_touched[side] && (access.writes() || side == Index(Side::kWrites));
-      if (may_conflict &&
+      if (MayConflict(*shadow, side, access) &&
           !shadow->cells[side].AllOf(access.start.host - base, access.extent, StretchesWorthTrying(access), holds))
         return false;
     }
     return true;
+  }
+
+  /// Leaves in `range`, which lies in one shadow with `access`, only blocks of which IsAllOrdered would be true.
+  template <typename IsOrdered>
+  void NarrowToOrdered(const Core& core, const Access& access, ByteRange& range, IsOrdered is_ordered) {
+    const auto [shadow, base] = shadows_.Find(core, access);
+    const auto holds = [&](Cell cell) { return AreAllOrdered(cell, access.mode, is_ordered); };
+    for (size_t side = 0; side < kSideCount && range.begin < range.end; ++side) {
+      if (!MayConflict(*shadow, side, access)) continue;
+      const auto [begin, end] =
+          shadow->cells[side].Around(access.start.host - base, range.begin - base, range.end - base, holds);
+      range = {base + begin, base + end};
+    }
   }
 
   /// Calls `visit(record, address, bytes)` for the earlier accesses of one side that `access` overlaps, except those
@@ -181,6 +188,18 @@ class AccessHistory {
       live_bytes &= list.front().bytes;
       list = ListAt(link.older);
     }
+  }
+
+  template <typename IsOrdered>
+  [[gnu::always_inline]] bool AreAllOrdered(Cell cell, AccessMode mode, IsOrdered& is_ordered) const {
+    if (!IsList(cell)) return cell == 0 || is_ordered(std::bit_cast<Record>(cell));
+    bool are_ordered = true;
+    ForEachEntry(cell, mode, [&](const Entry& entry) { are_ordered = are_ordered && is_ordered(entry.record); });
+    return are_ordered;
+  }
+
+  static bool MayConflict(const Shadow& shadow, size_t side, const Access& access) {
+    return shadow.is_touched[side] && (access.writes() || side == Index(Side::kWrites));
   }
 
   void Touch(Shadow& shadow, Side side);

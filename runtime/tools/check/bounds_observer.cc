@@ -45,6 +45,7 @@ class BoundsObserver final : public CheckObserver {
 
   void OnBuffer(const Core& core, Memory memory, uint32_t offset, uint32_t bytes) override {
     if (memory != Memory::kUb) return;
+    states_[core].recent_buffer = {};
     std::map<uint64_t, uint64_t>& buffers = states_[core].buffers;
     if (bytes == 0) return buffers.clear();
     buffers[offset + bytes] = offset;
@@ -54,7 +55,10 @@ class BoundsObserver final : public CheckObserver {
     // A walk ends with its vector function or, for the scalar unit, at the next instruction of another pipe.
     const bool ends_walks = std::holds_alternative<const VectorFunctionEnd*>(footprint.control) ||
                             std::holds_alternative<std::monostate>(footprint.control);
-    if (ends_walks && !states_[core].walks.empty()) states_[core].walks.clear();
+    if (State& state = states_[core]; ends_walks && !state.walks.empty()) {
+      state.walks.clear();
+      state.recent_walk = nullptr;
+    }
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory == Memory::kGlobal) {
         CheckGlobal(core, access, footprint.pipe);
@@ -62,13 +66,53 @@ class BoundsObserver final : public CheckObserver {
         CheckOnChip(core, access, footprint.pipe);
         if (access.start.memory != Memory::kUb) continue;
         CheckReservedUb(core, access, footprint.pipe);
-        const bool is_raw = access.start.buffer_end == 0;
-        if (access.writes() && is_raw && core.place.kind == CoreKind::kVector) CheckRawStore(core, access, footprint);
+        if (IsRawStore(core, access)) CheckRawStore(core, access, footprint);
       }
     }
   }
 
+  RunNeeds NeedsOfRuns(const Core& core, const Footprint& footprint) override {
+    return {.each_access = IsRawStore(core, footprint.accesses().front()) && !core.is_in_thread()};
+  }
+
+  void NarrowRun(const Core& core, const Footprint& footprint, ByteRange& quiet) override {
+    const Access& access = footprint.accesses().front();
+    if (access.start.memory == Memory::kGlobal) {
+      if (IsUnmappedHostMemory(*core.run().memory().Near(access.start.host))) quiet = {};
+      return;
+    }
+    std::byte* const ub = core.memories[Index(Memory::kUb)];
+    if (access.writes()) quiet.Intersect({ub, ub + end_of_own_ub_});
+    if (access.start.buffer_end != 0) return quiet.Intersect({ub, ub + access.start.buffer_end});
+    if (!IsInArray(core, access)) return quiet.Intersect({ub + core.array_bytes[Index(Memory::kUb)], quiet.end});
+    // An access is held to the array that it starts in, so one that leads into the next is not quiet.
+    const std::span<const std::byte> array = core.ArrayAt(access.start.host);
+    quiet.Intersect({ub + (array.data() - ub), ub + (array.data() - ub) + array.size()});
+  }
+
+  void OnAccessInRun(const Core& core, const Footprint& footprint) override {
+    CheckRawStore(core, footprint.accesses().front(), footprint);
+  }
+
  private:
+  static bool IsRawStore(const Core& core, const Access& access) {
+    return access.writes() && access.start.memory == Memory::kUb && access.start.buffer_end == 0 &&
+           core.place.kind == CoreKind::kVector;
+  }
+
+  static bool IsUnmappedHostMemory(const Allocation& allocation) {
+    return allocation.is_host && !allocation.is_registered;
+  }
+
+  /// For an access to the core's own memory.
+  static bool IsInArray(const Core& core, const Access& access) {
+    const size_t memory = Index(access.start.memory);
+    // A SIMT kernel has no UB but its arrays.
+    const bool is_all_arrays = core.run().plan().kernel.max_threads != 0 && core.array_bytes[memory] != 0;
+    return access.start.buffer_end == 0 &&
+           (access.start.host - core.memories[memory] < core.array_bytes[memory] || is_all_arrays);
+  }
+
   /// The stores of one line through a raw pointer.
   struct Walk {
     uint64_t offset = 0;  ///< Of the latest.
@@ -81,7 +125,32 @@ class BoundsObserver final : public CheckObserver {
     /// The start of each buffer of the TPipe in UB, by its end.
     std::map<uint64_t, uint64_t> buffers;
     std::unordered_map<size_t, Walk> walks;  ///< By LineOf.
+    /// What the last store has looked up, since the next is mostly its like.
+    Walk* recent_walk = nullptr;
+    SiteId recent_site = SiteTable::kUnknown;
+    std::pair<uint64_t, uint64_t> recent_buffer;
   };
+
+  /// The walk of the current line, and whether it is new.
+  std::pair<Walk*, bool> WalkOf(const Core& core, State& state, Pipe pipe) {
+    const SiteId site = sites_.Current(core, pipe);
+    if (state.recent_walk != nullptr && state.recent_site == site) return {state.recent_walk, false};
+    const auto [entry, is_new] = state.walks.try_emplace(LineOf(site));
+    state.recent_site = site;
+    state.recent_walk = &entry->second;
+    return {state.recent_walk, is_new};
+  }
+
+  /// The end of the buffer that holds `offset`, or 0.
+  static uint64_t EndOfBufferAt(State& state, uint64_t offset) {
+    if (offset >= state.recent_buffer.first && offset < state.recent_buffer.second) return state.recent_buffer.second;
+    const auto buffer = state.buffers.upper_bound(offset);
+    if (buffer == state.buffers.end() || buffer->second > offset) return 0;
+    // Buffers may overlap, and an offset then belongs to the one that ends first.
+    const uint64_t earlier_end = buffer != state.buffers.begin() ? std::prev(buffer)->first : 0;
+    state.recent_buffer = {std::max(buffer->second, earlier_end), buffer->first};
+    return buffer->first;
+  }
 
   /// A number for a line and its callers. An unrolled loop makes several sites of one line.
   size_t LineOf(SiteId site) {
@@ -102,12 +171,10 @@ class BoundsObserver final : public CheckObserver {
     // An instruction's operands stand each for itself, as those of an address list do.
     const bool can_walk = !std::holds_alternative<std::monostate>(footprint.control);
     Walk lone;
-    const auto [entry, is_first] = can_walk ? state.walks.try_emplace(LineOf(sites_.Current(core, footprint.pipe)))
-                                            : std::pair(state.walks.end(), true);
-    Walk& walk = can_walk ? entry->second : lone;
+    const auto [found, is_first] = can_walk ? WalkOf(core, state, footprint.pipe) : std::pair(&lone, true);
+    Walk& walk = *found;
     const int64_t stride = is_first ? 0 : static_cast<int64_t>(offset - walk.offset);
-    const auto buffer = state.buffers.upper_bound(offset);
-    const uint64_t own_end = buffer != state.buffers.end() && buffer->second <= offset ? buffer->first : 0;
+    const uint64_t own_end = EndOfBufferAt(state, offset);
     const bool goes_on = stride > 0 && stride == walk.stride;
     // One step from one buffer to the next may be the choice between the two of a queue.
     walk = {
@@ -138,12 +205,10 @@ class BoundsObserver final : public CheckObserver {
     const Memory memory = access.start.memory;
     const Core& holder = core.HolderOf(access.start);
     const uint64_t offset = access.start.host - holder.memories[Index(memory)];
-    // A SIMT kernel has no UB but its arrays.
-    const bool is_all_arrays = core.run().plan().kernel.max_threads != 0 && core.array_bytes[Index(memory)] != 0;
-    const bool in_array =
-        &holder == &core && access.start.buffer_end == 0 && (offset < core.array_bytes[Index(memory)] || is_all_arrays);
-    const uint64_t limit =
-        in_array ? core.EndOfArrayAt(access.start.host) - core.memories[Index(memory)] : access.start.buffer_end;
+    const bool in_array = &holder == &core && IsInArray(core, access);
+    const uint64_t limit = in_array
+                               ? std::to_address(core.ArrayAt(access.start.host).end()) - core.memories[Index(memory)]
+                               : access.start.buffer_end;
     // Instructions move whole blocks, so the rest of an array's last block is its own.
     const uint64_t allowed =
         in_array && !IsByElement(core, pipe) ? RoundUpTo<uint64_t>(limit, AlignmentOf(memory)) : limit;
@@ -161,7 +226,7 @@ class BoundsObserver final : public CheckObserver {
 
   void CheckGlobal(const Core& core, const Access& access, Pipe pipe) {
     const Allocation* first = core.run().memory().Near(access.start.host);
-    if (first != nullptr && first->is_host && !first->is_registered) {
+    if (first != nullptr && IsUnmappedHostMemory(*first)) {
       return Report(core, Severity::kError, pipe, reinterpret_cast<uintptr_t>(first), [&] {
         return fmt::format(
             "{} is {} in host memory from aclrtMallocHost; copy it to the device, or map it with aclrtHostRegister",

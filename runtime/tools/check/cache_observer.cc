@@ -27,6 +27,12 @@ uint64_t BytesInLine(uintptr_t line, const std::byte* start, uint64_t bytes) {
   return below(begin + bytes) & ~below(begin);
 }
 
+/// The sizes of ordinary elements need no call.
+bool AreEqual(const std::byte* a, const std::byte* b, size_t bytes) {
+  if (bytes == 4) return std::memcmp(a, b, 4) == 0;
+  return bytes == 2 ? std::memcmp(a, b, 2) == 0 : std::memcmp(a, b, bytes) == 0;
+}
+
 class CacheObserver final : public CheckObserver {
  public:
   using CheckObserver::CheckObserver;
@@ -53,11 +59,39 @@ class CacheObserver final : public CheckObserver {
         if (access.writes() && is_copy) FindUndoneCopy(core, access, footprint.pipe);
       }
       if (!is_cached || !core.run().allocations().Covers(scalar->at.host, scalar->bytes)) continue;
+      if (scalar->kind == ScalarAccess::Kind::kStore && ReportSharedLine(core, *scalar)) continue;
       if (scalar->kind == ScalarAccess::Kind::kStore) {
         Store(core, *scalar);
       } else {
         Load(core, *scalar);
       }
+    }
+  }
+
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& footprint) override {
+    return {.each_access = std::holds_alternative<ScalarAccess>(footprint.control) &&
+                           footprint.accesses().front().start.memory == Memory::kGlobal};
+  }
+
+  /// Keeps a run away from the lines of stores that it might not see.
+  void NarrowRun(const Core& core, const Footprint& footprint, ByteRange& quiet) override {
+    const Access& access = footprint.accesses().front();
+    if (access.start.memory != Memory::kGlobal) return;
+    const bool sees_own_cache = std::holds_alternative<ScalarAccess>(footprint.control);
+    ForEachStoredLine(quiet.Like(access), [&](uintptr_t line, CoreId writer, const Stored& stored, uint64_t /*bytes*/) {
+      if ((writer == IdOf(core.place) && sees_own_cache) || IsVisible(core, writer, stored)) return;
+      auto* const start = reinterpret_cast<std::byte*>(line);
+      quiet.Intersect(start <= access.start.host ? ByteRange{start + kLineBytes, quiet.end}
+                                                 : ByteRange{quiet.begin, start});
+    });
+  }
+
+  void OnAccessInRun(const Core& core, const Footprint& footprint) override {
+    const ScalarAccess& scalar = *std::get_if<ScalarAccess>(&footprint.control);
+    if (scalar.kind == ScalarAccess::Kind::kStore) {
+      Store(core, scalar);
+    } else {
+      Load(core, scalar);
     }
   }
 
@@ -82,6 +116,7 @@ class CacheObserver final : public CheckObserver {
   void OnLaunchEnd(const KernelRun& /*run*/) override {
     if (stores_.size() == kMostStoredLines) reporter_.ReportIncomplete(Limit::kStoredLines);
     stores_.clear();
+    latest_store_ = stores_.end();
   }
 
  private:
@@ -98,6 +133,7 @@ class CacheObserver final : public CheckObserver {
   struct Line {
     uint64_t own_bytes = 0;  ///< Those that the core may have stored, which are never stale.
     SiteId site = SiteTable::kUnknown;
+    Stored* stored = nullptr;  ///< Null until the core stores into the line.
     std::byte contents[kLineBytes];
   };
 
@@ -106,10 +142,15 @@ class CacheObserver final : public CheckObserver {
   /// and from which the least recently used goes first.
   class CachedLines {
    public:
-    Line* Find(uintptr_t address) {
+    [[gnu::always_inline]] Line* Find(uintptr_t address) {
       Set& set = SetOf(address);
-      const size_t way = std::ranges::find(set.addresses, address) - set.addresses.begin();
-      if (way == kWays || set.last_uses[way] <= dropped_at_) return nullptr;
+      uint8_t& way = LikelyWayOf(address);
+      if (set.addresses[way] != address) [[unlikely]] {
+        const size_t found = std::ranges::find(set.addresses, address) - set.addresses.begin();
+        if (found == kWays) return nullptr;
+        way = found;
+      }
+      if (set.last_uses[way] <= dropped_at_) return nullptr;
       set.last_uses[way] = ++uses_;
       return &set.lines[way];
     }
@@ -119,6 +160,7 @@ class CacheObserver final : public CheckObserver {
       Drop(address);
       Set& set = SetOf(address);
       const size_t way = std::ranges::min_element(set.last_uses) - set.last_uses.begin();
+      LikelyWayOf(address) = way;
       set.addresses[way] = address;
       set.last_uses[way] = ++uses_;
       return set.lines[way];
@@ -148,7 +190,14 @@ class CacheObserver final : public CheckObserver {
       return sets_[(address / kLineBytes + (address >> AllocationIndex::kPageShift)) % sets_.size()];
     }
 
+    /// Where the line was last found, unless another has taken over its entry. It spares the host a search.
+    uint8_t& LikelyWayOf(uintptr_t address) {
+      return likely_ways_[(address / kLineBytes + 331 * (address >> AllocationIndex::kPageShift)) %
+                          likely_ways_.size()];
+    }
+
     std::array<Set, kCacheLines / kWays> sets_;
+    std::array<uint8_t, 4 * kCacheLines> likely_ways_ = {};
     uint64_t uses_ = 0;
     uint64_t dropped_at_ = 0;  ///< Lines that were last used by then are gone.
   };
@@ -164,26 +213,33 @@ class CacheObserver final : public CheckObserver {
     return writer == IdOf(core.place) || clocks_[core].Orders({writer, Pipe::kScalar, stored.flushed}, Pipe::kScalar);
   }
 
-  Line& Fill(const Core& core, uintptr_t address) {
+  [[gnu::always_inline]] Line& Fill(const Core& core, uintptr_t address) {
     CachedLines& lines = caches_[core].lines;
-    if (Line* cached = lines.Find(address)) return *cached;
+    Line* cached = lines.Find(address);
+    return cached != nullptr ? *cached : Fetch(core, lines, address);
+  }
+
+  [[gnu::noinline]] Line& Fetch(const Core& core, CachedLines& lines, uintptr_t address) {
     Line& line = lines.Insert(address);
     line.own_bytes = 0;
     line.site = sites_.Current(core, Pipe::kScalar);
+    line.stored = nullptr;
     std::memcpy(line.contents, reinterpret_cast<const void*>(address), kLineBytes);
     return line;
   }
 
-  void Load(const Core& core, const ScalarAccess& load) {
+  [[gnu::always_inline]] void Load(const Core& core, const ScalarAccess& load) {
     const uintptr_t address = LineOf(load.at.host);
     Line& line = Fill(core, address);
-    const uint64_t wanted = BytesInLine(address, load.at.host, load.bytes);
-    const size_t first = std::countr_zero(wanted);
-    const bool is_stale =
-        (wanted & line.own_bytes) == 0 && std::memcmp(line.contents + first, load.at.host, std::popcount(wanted)) != 0;
+    const size_t first = reinterpret_cast<uintptr_t>(load.at.host) - address;
+    if (!AreEqual(line.contents + first, load.at.host, std::min<size_t>(load.bytes, kLineBytes - first)) &&
+        (BytesInLine(address, load.at.host, load.bytes) & line.own_bytes) == 0)
+      ReportStale(core, line);
     // Without instrumentation, the core's own stores through references and raw pointers look like another's.
-    if (load.kind == ScalarAccess::Kind::kReference) line.own_bytes |= wanted;
-    if (!is_stale) return;
+    if (load.kind == ScalarAccess::Kind::kReference) line.own_bytes |= BytesInLine(address, load.at.host, load.bytes);
+  }
+
+  [[gnu::noinline]] void ReportStale(const Core& core, const Line& line) {
     const SiteId site = sites_.Current(core, Pipe::kScalar);
     reporter_.Report(core, {Severity::kError, FindingKind::kCacheCoherence, site, line.site}, [&] {
       return Explanation{
@@ -194,12 +250,12 @@ class CacheObserver final : public CheckObserver {
     });
   }
 
-  void Store(const Core& core, const ScalarAccess& store) {
+  /// Returns whether another core stores into the same line. The store then counts only for the core's own loads.
+  bool ReportSharedLine(const Core& core, const ScalarAccess& store) {
     const uintptr_t address = LineOf(store.at.host);
     const uint64_t bytes = BytesInLine(address, store.at.host, store.bytes);
     const CoreId id = IdOf(core.place);
     const SiteId site = sites_.Current(core, Pipe::kScalar);
-    Fill(core, address).own_bytes |= bytes;
     for (auto other = stores_.lower_bound({address, 0}); other != stores_.end() && other->first.first == address;
          ++other) {
       const auto& [key, stored] = *other;
@@ -214,10 +270,26 @@ class CacheObserver final : public CheckObserver {
                 {{stored.site, "the other store is here"},
                  {site, "give each core its own 64-byte lines, or write with DataCopyPad"}}};
           });
-      return;
+      Fill(core, address).own_bytes |= bytes;
+      return true;
     }
+    return false;
+  }
+
+  [[gnu::always_inline]] void Store(const Core& core, const ScalarAccess& store) {
+    const uintptr_t address = LineOf(store.at.host);
+    const uint64_t bytes = BytesInLine(address, store.at.host, store.bytes);
+    const SiteId site = sites_.Current(core, Pipe::kScalar);
+    Line& line = Fill(core, address);
+    line.own_bytes |= bytes;
     if (stores_.size() == kMostStoredLines) return;
-    Stored& stored = stores_[{address, id}];
+    if (line.stored == nullptr) {
+      // Stores mostly go on to the next line, which the hint then finds with no search.
+      const auto hint = latest_store_ != stores_.end() ? std::next(latest_store_) : latest_store_;
+      latest_store_ = stores_.try_emplace(hint, {address, IdOf(core.place)});
+      line.stored = &latest_store_->second;
+    }
+    Stored& stored = *line.stored;
     if (stored.bytes == 0 || stored.flushed != 0) caches_[core].dirty.push_back(address);
     stored = {.bytes = stored.flushed != 0 ? bytes : stored.bytes | bytes,
               .site = site,
@@ -279,8 +351,8 @@ class CacheObserver final : public CheckObserver {
     clocks_[core].Acquire(Pipe::kScalar, clocks_[core].Release(Pipe::kScalar));
   }
 
-  /// Calls `visit(writer, stored, bytes)` for each core's stores to each line that an access touches, with the bytes
-  /// of that line that the access touches.
+  /// Calls `visit(line, writer, stored, bytes)` for each core's stores to each line that an access touches, with the
+  /// bytes of that line that the access touches.
   template <typename Visit>
   void ForEachStoredLine(const Access& access, Visit visit) const {
     const auto in_range = [&](Stores::const_iterator at, const std::byte* end) {
@@ -291,13 +363,13 @@ class CacheObserver final : public CheckObserver {
       const std::byte* start = access.start.host + offset;
       for (auto at = stores_.lower_bound({LineOf(start), 0}); in_range(at, start + bytes); ++at) {
         const auto& [line, writer] = at->first;
-        visit(writer, at->second, BytesInLine(line, start, bytes));
+        visit(line, writer, at->second, BytesInLine(line, start, bytes));
       }
     });
   }
 
   void FindUnflushed(const Core& core, const Access& read, Pipe pipe, bool sees_own_cache) {
-    ForEachStoredLine(read, [&](CoreId writer, const Stored& stored, uint64_t bytes) {
+    ForEachStoredLine(read, [&](uintptr_t /*line*/, CoreId writer, const Stored& stored, uint64_t bytes) {
       const bool is_own = writer == IdOf(core.place);
       if ((stored.bytes & bytes) == 0 || (is_own && sees_own_cache) || IsVisible(core, writer, stored)) return;
       // A flushed store that this read is not ordered after is a race or a polled flag, which is not judged here.
@@ -316,7 +388,7 @@ class CacheObserver final : public CheckObserver {
 
   /// A line is written back whole, at the latest when the kernel ends, over whatever a copy has put there meanwhile.
   void FindUndoneCopy(const Core& core, const Access& write, Pipe pipe) {
-    ForEachStoredLine(write, [&](CoreId writer, const Stored& stored, uint64_t /*bytes*/) {
+    ForEachStoredLine(write, [&](uintptr_t /*line*/, CoreId writer, const Stored& stored, uint64_t /*bytes*/) {
       if (stored.flushed != 0) return;
       const SiteId site = sites_.Current(core, pipe);
       reporter_.Report(
@@ -331,6 +403,7 @@ class CacheObserver final : public CheckObserver {
   }
 
   Stores stores_;
+  Stores::iterator latest_store_ = stores_.end();
   PerCore<Cache> caches_;
 };
 

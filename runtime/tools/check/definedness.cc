@@ -102,6 +102,16 @@ bool Definedness::LookUpAllDefined(Shadow& shadow, uint64_t offset, const Access
                             [=](Cell cell) { return (cell & mask) == 0; });
 }
 
+void Definedness::NarrowToDefined(const Core& core, const Access& access, ByteRange& range) {
+  const auto [shadow, base] = shadows_.Find(core, access);
+  const auto [begin, end] = shadow->cells.Around(access.start.host - base, range.begin - base, range.end - base,
+                                                 [](Cell cell) { return cell == 0; });
+  range = {base + begin, base + end};
+  // The access may share a block with undefined bytes.
+  if (!range.Holds(access.start.host, access.extent) && IsAllDefined(core, access) && MaskOfEveryBlock(access) != 0)
+    range = {access.start.host, access.start.host + access.extent};
+}
+
 void Definedness::Find(const Core& core, const Access& access, std::vector<Undefined>& found) {
   found.clear();
   bool has_any = false;

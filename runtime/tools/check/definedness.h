@@ -61,6 +61,17 @@ class Definedness {
     return shadow->KnowsDefined(offset, access.extent) || LookUpAllDefined(*shadow, offset, access);
   }
 
+  /// The same for some bytes of the core's own UB.
+  bool IsAllDefined(const Core& core, std::span<const std::byte> bytes) {
+    Shadow& shadow = shadows_.Of(core, Memory::kUb);
+    const uint64_t offset = bytes.data() - core.memories[Index(Memory::kUb)];
+    if (!shadow.KnowsDefined(offset, bytes.size())) shadow.defined = shadow.cells.ZerosAround(offset);
+    return shadow.KnowsDefined(offset, bytes.size());
+  }
+
+  /// Leaves in `range`, which lies in one shadow with `access`, only defined bytes.
+  void NarrowToDefined(const Core& core, const Access& access, ByteRange& range);
+
   /// Replaces `found` with the undefined bytes of an access, in order.
   void Find(const Core& core, const Access& access, std::vector<Undefined>& found);
   void Find(const Allocation& allocation, uint64_t offset, uint64_t bytes, std::vector<Undefined>& found);

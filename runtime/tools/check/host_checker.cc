@@ -41,21 +41,30 @@ class HostChecker::DeviceObserver final : public Observer {
     const auto* signal = std::get_if<CrossCoreSet>(&footprint.control);
     if (signal != nullptr && signal->scope == FlagScope::kAllOfKind && core.place.block_count > 1)
       running_->actor->has_barrier = true;
-    for (const Access& access : footprint.accesses()) {
-      const Allocation* allocation =
-          access.start.memory == Memory::kGlobal ? core.run().memory().Near(access.start.host) : nullptr;
-      if (allocation == nullptr || allocation->is_of_library) continue;
-      const Mode mode = access.mode == AccessMode::kAtomic ? Mode::kUpdatesAtomically
-                        : access.writes()                  ? Mode::kWrites
-                                                           : Mode::kReads;
-      auto& [recent_allocation, bytes] = recent_[Index(mode)];
-      if (std::exchange(recent_allocation, allocation) != allocation) bytes = &running_->Of(*allocation, mode);
-      ForEachCoveringRun(access,
-                         [&](uint64_t offset, uint64_t count) { bytes->Add(access.start.host + offset, count); });
-    }
+    for (const Access& access : footprint.accesses()) Note(core, access);
+  }
+
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& footprint) override {
+    return {.runs = running_ != nullptr && footprint.accesses().front().start.memory == Memory::kGlobal};
+  }
+
+  void OnRuns(const Core& core, const Footprint& footprint, std::span<const ByteRange> runs) override {
+    for (const ByteRange& run : runs) Note(core, run.Like(footprint.accesses().front()));
   }
 
  private:
+  void Note(const Core& core, const Access& access) {
+    const Allocation* allocation =
+        access.start.memory == Memory::kGlobal ? core.run().memory().Near(access.start.host) : nullptr;
+    if (allocation == nullptr || allocation->is_of_library) return;
+    const Mode mode = access.mode == AccessMode::kAtomic ? Mode::kUpdatesAtomically
+                      : access.writes()                  ? Mode::kWrites
+                                                         : Mode::kReads;
+    auto& [recent_allocation, bytes] = recent_[Index(mode)];
+    if (std::exchange(recent_allocation, allocation) != allocation) bytes = &running_->Of(*allocation, mode);
+    ForEachCoveringRun(access, [&](uint64_t offset, uint64_t count) { bytes->Add(access.start.host + offset, count); });
+  }
+
   HostChecker& checker_;
   std::array<std::pair<const Allocation*, ByteSet*>, Index(Mode::kFrees)> recent_ = {};
 };

@@ -89,6 +89,12 @@ class ParameterObserver final : public CheckObserver {
     if (footprint.pipe == Pipe::kVector && footprint.flow == Flow::kElementWise) CheckOverlap(core, footprint);
   }
 
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& footprint) override {
+    return {.each_access = std::get<ScalarAccess>(footprint.control).kind != ScalarAccess::Kind::kLoad};
+  }
+
+  void OnAccessInRun(const Core& core, const Footprint& /*footprint*/) override { states_[core].truncation.reset(); }
+
  private:
   struct Truncation {
     SiteId site;

@@ -4,17 +4,30 @@
 
 namespace belay::detail::check {
 
-Timestamp FlagWrites::Issue(CoreId core, Pipe pipe, CoreClocks& clocks) {
-  std::vector<Snapshot>& snapshots = writes_[{core, pipe}];
+namespace {
+
+PipeClock OwnClockOf(const CoreClocks& clocks, Pipe pipe) {
   PipeClock own = clocks.KnownTo(pipe);
   if (pipe == Pipe::kScalar) own[pipe] = 0;  // See fills this in for each write.
-  VectorClock remote = clocks.RemoteKnownTo(pipe);
-  if (!snapshots.empty() && snapshots.back().own == own && snapshots.back().remote == remote) return clocks.Issue(pipe);
+  return own;
+}
 
+}  // namespace
+
+bool FlagWrites::HasLearntNothing(CoreId core, Pipe pipe, const CoreClocks& clocks) {
+  const std::vector<Snapshot>& snapshots = writes_[{core, pipe}];
+  return !snapshots.empty() && snapshots.back().own == OwnClockOf(clocks, pipe) &&
+         snapshots.back().remote == clocks.RemoteKnownTo(pipe);
+}
+
+Timestamp FlagWrites::Issue(CoreId core, Pipe pipe, CoreClocks& clocks) {
+  if (HasLearntNothing(core, pipe, clocks)) return clocks.Issue(pipe);
+
+  std::vector<Snapshot>& snapshots = writes_[{core, pipe}];
   if (snapshots.size() == 2 * kMostFlagWrites) snapshots.erase(snapshots.begin(), snapshots.begin() + kMostFlagWrites);
   clocks.EndEpoch(pipe);
   const Timestamp write = clocks.Issue(pipe);
-  snapshots.push_back({write.epoch, own, std::move(remote)});
+  snapshots.push_back({write.epoch, OwnClockOf(clocks, pipe), clocks.RemoteKnownTo(pipe)});
   return write;
 }
 

@@ -22,6 +22,8 @@ class FlagWrites {
   /// Issues an instruction that writes a flag. If the pipe has learnt anything since its last flag, this one starts a
   /// new epoch, so that the earlier flag does not pass that on too.
   Timestamp Issue(CoreId core, Pipe pipe, CoreClocks& clocks);
+  /// Whether Issue would start no new epoch.
+  bool HasLearntNothing(CoreId core, Pipe pipe, const CoreClocks& clocks);
   /// Notes that a poll has seen a flag, and returns what had finished before it was written. A copy pipe may overlap
   /// its stores, so that leaves out those that no barrier has parted from the flag. Returns nothing for a write that is
   /// too old to be remembered.

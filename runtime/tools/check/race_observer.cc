@@ -39,8 +39,7 @@ class RaceObserver final : public CheckObserver {
     if (!state.overwrites.empty()) SettleOverwrites(core, state);
     if (core.activity.has_looped) SettlePolls(core, state);
     if (!state.unread_races.empty()) ReportRacesReadBy(core, state, footprint);
-    const bool is_in_function =
-        footprint.work.effort == Effort::kThreads || footprint.work.effort == Effort::kRegisters;
+    const bool is_in_function = IsInFunction(footprint);
     if (core.has_threads_beside) state.has_run_beside = true;
     if (state.has_run_beside) [[unlikely]]
       ExchangeSignals(core, state, footprint);
@@ -55,7 +54,7 @@ class RaceObserver final : public CheckObserver {
     if (scalar != nullptr && scalar->bypasses_cache) polls_[current.site] = true;
     for (const Access& access : footprint.accesses()) {
       if (access.start.memory == Memory::kGlobal) {
-        NoteGlobalAccess(current, access);
+        NoteGlobalAccess(core, state, current.site, access);
         if (IsSmallGlobalWrite(access) && !is_in_function) current.writes_flag = true;
       }
       if (history_.IsAllOrdered(core, access, [&](Record record) { return IsOrdered(current, record); })) continue;
@@ -64,10 +63,56 @@ class RaceObserver final : public CheckObserver {
     }
     const Timestamp timestamp = state.function_timestamp ? *state.function_timestamp : Issue(current);
     if (is_in_function) state.function_timestamp = timestamp;
-    const Record record = {.site = current.site, .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
-    for (const Access& access : footprint.accesses()) Remember(current, access, timestamp, record);
+    for (const Access& access : footprint.accesses())
+      Remember(current, access, timestamp, RecordOf(current, access, timestamp));
     if (state.has_run_beside && footprint.pipe == Pipe::kScalar) [[unlikely]]
       NoteSignalsOfKernel(current);
+  }
+
+  // A run is remembered as of its end, so nothing may wait for its accesses, and none of them may start an epoch.
+  RunNeeds NeedsOfRuns(const Core& core, const Footprint& footprint) override {
+    if (core.run().plan().kernel.max_threads != 0) return {};
+    const State& state = states_[core];
+    const bool is_in_function = IsInFunction(footprint);
+    const Access& access = footprint.accesses().front();
+    const bool starts_epoch = IsSmallGlobalWrite(access) && !is_in_function &&
+                              !flag_writes_.HasLearntNothing(IdOf(core.place), footprint.pipe, clocks_[core]);
+    // Threads that run beside their kernel exchange signals with it through single accesses.
+    if (core.has_threads_beside || state.has_run_beside) return {.forbids_runs = true};
+    if (starts_epoch || !state.overwrites.empty() || !state.unread_races.empty() || !state.flag_reads.empty() ||
+        state.function_timestamp.has_value() != is_in_function)
+      return {.forbids_runs = true};
+    if (is_in_function) function_sites_[sites_.Current(core, footprint.pipe)] = true;
+    return {.each_access = access.start.memory == Memory::kGlobal, .runs = true};
+  }
+
+  void NarrowRun(const Core& core, const Footprint& footprint, ByteRange& quiet) override {
+    if (core.run().plan().kernel.max_threads != 0) return;
+    const CoreClocks& clocks = clocks_[core];
+    history_.NarrowToOrdered(core, footprint.accesses().front(), quiet, [&](Record record) {
+      return clocks.Orders(TimestampOf(record), footprint.pipe) ||
+             (IsInFunction(footprint) && function_sites_[record.site]);
+    });
+  }
+
+  void OnAccessInRun(const Core& core, const Footprint& footprint) override {
+    State& state = states_[core];
+    if (core.activity.has_looped) SettlePolls(core, state);
+    NoteGlobalAccess(core, state, sites_.Current(core, footprint.pipe), footprint.accesses().front());
+  }
+
+  void OnRuns(const Core& core, const Footprint& footprint, std::span<const ByteRange> runs) override {
+    State& state = states_[core];
+    const Access& element = footprint.accesses().front();
+    const Current current = {core,
+                             state,
+                             clocks_[core],
+                             footprint,
+                             sites_.Current(core, footprint.pipe),
+                             IsSmallGlobalWrite(element) && !IsInFunction(footprint)};
+    const Timestamp timestamp = state.function_timestamp ? *state.function_timestamp : Issue(current);
+    const Record record = RecordOf(current, element, timestamp);
+    for (const ByteRange& run : runs) Remember(current, run.Like(element), timestamp, record);
   }
 
   void OnCoreEnd(const Core& core) override {
@@ -207,16 +252,19 @@ class RaceObserver final : public CheckObserver {
     return true;
   }
 
-  void NoteGlobalAccess(const Current& current, const Access& access) {
-    State& state = current.state;
+  void NoteGlobalAccess(const Core& core, State& state, SiteId site, const Access& access) {
     if (access.writes()) {
-      ReportUnpolled(current.core, state);
+      if (!state.flag_reads.empty()) ReportUnpolled(core, state);
       state.is_in_loop = false;
       state.last_global_read = SiteTable::kUnknown;
     } else {
-      state.last_global_read = current.site;
-      if (state.is_in_loop) polls_[current.site] = true;
+      state.last_global_read = site;
+      if (state.is_in_loop) polls_[site] = true;
     }
+  }
+
+  static bool IsInFunction(const Footprint& footprint) {
+    return IsAmong(footprint.work.effort, Effort::kThreads, Effort::kRegisters);
   }
 
   bool IsOrdered(const Current& current, Record record) const {
@@ -346,12 +394,16 @@ class RaceObserver final : public CheckObserver {
     }
   }
 
-  /// `record` has the fields that all the accesses of the instruction share.
-  void Remember(const Current& current, const Access& access, const Timestamp& timestamp, Record record) {
+  Record RecordOf(const Current& current, const Access& access, const Timestamp& timestamp) const {
     // An access that keeps the unit flag does not hand its blocks over.
-    record.is_managed = TraitsOf(current, access).is_seen_by_auto_sync || access.unit_flag == UnitFlag::kFlip;
-    record.is_atomic = access.mode == AccessMode::kAtomic;
-    record.is_flag_sized = current.writes_flag && IsSmallGlobalWrite(access);
+    return {.is_managed = TraitsOf(current, access).is_seen_by_auto_sync || access.unit_flag == UnitFlag::kFlip,
+            .is_atomic = access.mode == AccessMode::kAtomic,
+            .is_flag_sized = current.writes_flag && IsSmallGlobalWrite(access),
+            .site = current.site,
+            .timestamp = format_.Pack(timestamp.core, timestamp.epoch)};
+  }
+
+  void Remember(const Current& current, const Access& access, const Timestamp& timestamp, Record record) {
     history_.Add(current.core, access, record, [&](Record old) {
       // An atomic cannot stand in for a plain store, since other cores' atomics race with that alone.
       if (old.is_atomic != record.is_atomic) return false;

@@ -37,6 +37,7 @@ class RegisterShadows {
   /// that it was made for.
   TracedOperand Find(const void* vector_register) const;
   void Assign(const void* vector_register, const std::optional<PartlyDefined>& value);
+  bool empty() const { return shadows_.empty(); }
   void Clear() { shadows_.clear(); }
 
  private:

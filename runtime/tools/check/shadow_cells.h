@@ -44,6 +44,17 @@ class BELAY_EXPORT ShadowCells {
     return false;
   }
 
+  /// The widest part of the bytes from `begin` to `end`, around `offset`, of whose blocks `holds(cell)` is true.
+  template <typename Holds>
+  std::pair<uint64_t, uint64_t> Around(uint64_t offset, uint64_t begin, uint64_t end, Holds holds) const {
+    uint64_t first = StartOf(offset / kBlockBytes);
+    if (!holds(CellAt(first))) return {offset, offset};
+    uint64_t last = EndOf(first);
+    while (first * kBlockBytes > begin && holds(CellAt(StartOf(first - 1)))) first = StartOf(first - 1);
+    while (last * kBlockBytes < end && holds(CellAt(last))) last = EndOf(last);
+    return {std::max(first * kBlockBytes, begin), std::min(last * kBlockBytes, end)};
+  }
+
   /// Calls `visit(offset, blocks, cell, mask)` for each stretch of cells other than 0 under the bytes, in order.
   /// `offset` is where its first block starts. Only a stretch of one block has a mask other than kWholeBlock.
   template <typename Visit>

@@ -22,6 +22,9 @@ class SharedBufferObserver final : public CheckObserver {
   void OnInstruction(const Core& core, const Footprint& /*footprint*/) override {
     if (!last_stores_.empty()) Settle(core);
   }
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& /*footprint*/) override {
+    return {.forbids_runs = !last_stores_.empty()};
+  }
   void OnCoreEnd(const Core& core) override { Settle(core); }
   void OnLaunchEnd(const KernelRun& /*run*/) override { last_stores_.clear(); }
 

@@ -26,14 +26,19 @@ class ThreadObserver final : public CheckObserver {
   ControlSet interests() const override { return ControlSet::Of<const ThreadAccess*, const ThreadEvent*>(); }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    const auto* access = std::get_if<const ThreadAccess*>(&footprint.control);
-    const bool has_polled = std::exchange(polls_left_, core.activity.polls_left) != core.activity.polls_left;
-    Settle(core, has_polled, access != nullptr ? *access : nullptr);
-    if (access != nullptr) return NoteAccess(core, **access, has_polled);
+    if (std::holds_alternative<const ThreadAccess*>(footprint.control)) return OnAccessInRun(core, footprint);
+    Settle(core, HasPolled(core), nullptr);
     const ThreadEvent& event = *std::get<const ThreadEvent*>(footprint.control);
     order_.Note(core, clocks_[core], event);
     if (event.kind == ThreadEvent::Kind::kArrival && event.count == 0) NoteArrival(core, event.thread);
     if (event.kind == ThreadEvent::Kind::kBarrier) first_arrivals_[core].reset();
+  }
+
+  void OnAccessInRun(const Core& core, const Footprint& footprint) override {
+    const ThreadAccess& access = **std::get_if<const ThreadAccess*>(&footprint.control);
+    const bool has_polled = HasPolled(core);
+    Settle(core, has_polled, &access);
+    NoteAccess(core, access, has_polled);
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {
@@ -48,7 +53,17 @@ class ThreadObserver final : public CheckObserver {
 
  private:
   struct LastAccess {
-    ThreadAccess access;
+    LastAccess(const ThreadAccess& access, ThreadRecord its_record)
+        : start(access.at.host),
+          bytes(access.bytes),
+          memory(access.at.memory),
+          wrote(access.mode != AccessMode::kRead),
+          record(its_record) {}
+
+    const std::byte* start;
+    uint32_t bytes;
+    Memory memory;
+    bool wrote;
     ThreadRecord record;
   };
 
@@ -63,7 +78,12 @@ class ThreadObserver final : public CheckObserver {
     uint32_t thread;
   };
 
-  void NoteAccess(const Core& core, const ThreadAccess& access, bool has_polled) {
+  /// Whether the core has gone round a loop that may wait, since the last call.
+  bool HasPolled(const Core& core) {
+    return std::exchange(polls_left_, core.activity.polls_left) != core.activity.polls_left;
+  }
+
+  [[gnu::always_inline]] void NoteAccess(const Core& core, const ThreadAccess& access, bool has_polled) {
     if (order_.has_overflowed()) return;
     if (!history_) history_.emplace();
     const bool writes = access.mode != AccessMode::kRead;
@@ -79,6 +99,19 @@ class ThreadObserver final : public CheckObserver {
                            .epoch = order_.EpochOf(core, access.thread)};
 
     const auto start = reinterpret_cast<uintptr_t>(access.at.host);
+    // Most words are touched once, and whole.
+    record.bytes = (1U << kWordBytes) - 1;
+    const bool is_word = access.bytes == kWordBytes && start % kWordBytes == 0;
+    if (is_word && history_->AddIfUntouched(start, writes ? Side::kWrites : Side::kReads, record)) {
+      last_.emplace(access, record);
+    } else {
+      CheckAndRemember(core, access, record);
+    }
+  }
+
+  [[gnu::noinline]] void CheckAndRemember(const Core& core, const ThreadAccess& access, ThreadRecord record) {
+    const bool writes = access.mode != AccessMode::kRead;
+    const auto start = reinterpret_cast<uintptr_t>(access.at.host);
     const uintptr_t end = start + access.bytes;
     for (uintptr_t at = start; at < end; at = (at / kWordBytes + 1) * kWordBytes) {
       const uintptr_t skipped = at % kWordBytes;
@@ -87,7 +120,7 @@ class ThreadObserver final : public CheckObserver {
       if (writes) FindSuspects(core, access, record, at, Side::kReads);
       Remember(core, access, record, at);
     }
-    last_ = {access, record};
+    last_.emplace(access, record);
     if (!suspects_.empty()) bytes_before_.assign(access.at.host, access.at.host + access.bytes);
   }
 
@@ -163,16 +196,19 @@ class ThreadObserver final : public CheckObserver {
 
   /// Judges the last access by what has followed it. A read that a loop or an atomic on the same word follows watches
   /// a flag, and a write that changes nothing does no harm.
-  void Settle(const Core& core, bool has_polled, const ThreadAccess* next) {
+  [[gnu::always_inline]] void Settle(const Core& core, bool has_polled, const ThreadAccess* next) {
     if (!last_) return;
-    const LastAccess last = *std::exchange(last_, std::nullopt);
-    const bool wrote = last.access.mode != AccessMode::kRead;
-    const bool is_retried =
-        next != nullptr && next->mode == AccessMode::kAtomic && next->at.host == last.access.at.host;
+    const LastAccess& last = *last_;
+    const bool wrote = last.wrote;
+    const bool is_retried = next != nullptr && next->mode == AccessMode::kAtomic && next->at.host == last.start;
     if (!wrote && (has_polled || is_retried)) polls_[last.record.site] = true;
-    if (suspects_.empty()) return;
-    const bool changed_nothing =
-        wrote && std::memcmp(bytes_before_.data(), last.access.at.host, last.access.bytes) == 0;
+    if (!suspects_.empty()) JudgeSuspects(core, last);
+    last_.reset();
+  }
+
+  [[gnu::noinline]] void JudgeSuspects(const Core& core, const LastAccess& last) {
+    const bool wrote = last.wrote;
+    const bool changed_nothing = wrote && std::memcmp(bytes_before_.data(), last.start, last.bytes) == 0;
     for (const Suspect& suspect : suspects_) {
       const bool raises_flag = wrote && !suspect.was_write && last.record.is_atomic && polls_[suspect.earlier.site];
       const bool polls_flag = !wrote && suspect.earlier.is_atomic && polls_[last.record.site];
@@ -190,13 +226,12 @@ class ThreadObserver final : public CheckObserver {
       const char* cure = block == earlier_block ? "order the two with asc_syncthreads(), or make both atomic"
                                                 : "make both atomic, or follow the first with asc_threadfence() and an "
                                                   "atomic that the second waits for";
-      return Explanation{
-          fmt::format("{} {} {} bytes of {} that {} may still be {}",
-                      core.threads().NameThread(later.record.thread, block),
-                      later.access.mode == AccessMode::kRead ? "reads" : "writes", later.access.bytes,
-                      NameOf(later.access.at.memory), core.threads().NameThread(suspect.earlier.thread, earlier_block),
-                      suspect.was_write ? "writing" : "reading"),
-          {{earlier_site, suspect.was_write ? "written here" : "read here"}, {site, cure}}};
+      return Explanation{fmt::format("{} {} {} bytes of {} that {} may still be {}",
+                                     core.threads().NameThread(later.record.thread, block),
+                                     later.wrote ? "writes" : "reads", later.bytes, NameOf(later.memory),
+                                     core.threads().NameThread(suspect.earlier.thread, earlier_block),
+                                     suspect.was_write ? "writing" : "reading"),
+                         {{earlier_site, suspect.was_write ? "written here" : "read here"}, {site, cure}}};
     });
   }
 

@@ -122,7 +122,7 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
 
   void OnCoreBegin(const Core& core) override {
     shadow_.Reset(core);
-    registers_.Clear();
+    ClearRegisters();
   }
   void OnFault(const Core& /*core*/, const Fault& /*fault*/) override { has_faulted_ = true; }
 
@@ -135,30 +135,67 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
   ControlSet interests() const override { return kAllButEvents; }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {
-    if (std::holds_alternative<const VectorFunctionEnd*>(footprint.control)) registers_.Clear();
+    if (std::holds_alternative<const VectorFunctionEnd*>(footprint.control)) ClearRegisters();
     const auto changes_nothing = [&](const Access& access) {
       return access.mode != AccessMode::kClobber && shadow_.IsAllDefined(core, access);
     };
     if (!has_faulted_ && !std::ranges::all_of(footprint.accesses(), changes_nothing)) Follow(core, footprint);
   }
 
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& footprint) override {
+    // After a fault nothing is followed any more.
+    return {.runs = Defines(footprint) && !has_faulted_};
+  }
+
+  void NarrowRun(const Core& core, const Footprint& footprint, ByteRange& quiet) override {
+    if (!Defines(footprint) && !has_faulted_) shadow_.NarrowToDefined(core, footprint.accesses().front(), quiet);
+  }
+
+  void OnRuns(const Core& core, const Footprint& footprint, std::span<const ByteRange> runs) override {
+    for (const ByteRange& run : runs) {
+      const Access access = run.Like(footprint.accesses().front());
+      if (!shadow_.IsAllDefined(core, access)) shadow_.Write(core, access, {});
+    }
+  }
+
   RegisterWatcher* register_watcher() override { return this; }
 
  private:
+  /// Whether an access to one element makes its bytes defined. A reference may be written through.
+  static bool Defines(const Footprint& footprint) {
+    const auto* scalar = std::get_if<ScalarAccess>(&footprint.control);
+    return footprint.accesses().front().writes() ||
+           (scalar != nullptr && scalar->kind == ScalarAccess::Kind::kReference);
+  }
+
+  void ClearRegisters() {
+    registers_.Clear();
+    has_undefined_registers_ = false;
+  }
+
+  void AssignRegister(const void* vector_register, const std::optional<PartlyDefined>& value) {
+    registers_.Assign(vector_register, value);
+    has_undefined_registers_ = !registers_.empty();
+  }
+
+  bool IsDefined(const Core& core, std::span<const std::byte> bytes) override {
+    return has_faulted_ || shadow_.IsAllDefined(core, bytes);
+  }
+
   void OnLoad(const Core& core, const void* dst, std::span<const std::byte> from, const Step& step) override {
     std::vector<Undefined>& undefined = inputs_[0];
     undefined.clear();
     WithAccessToUb(core, from.data(), from.size(), AccessMode::kRead, [&](const Access& access) {
       if (!has_faulted_ && !shadow_.IsAllDefined(core, access)) shadow_.Find(core, access, undefined);
     });
-    if (undefined.empty()) return registers_.Assign(dst, std::nullopt);
+    if (undefined.empty()) return AssignRegister(dst, std::nullopt);
     NoteRead(undefined, sites_.Current(core, Pipe::kVector));
     PartlyDefined loaded = {.origin = undefined.front().origin};
     std::ranges::copy(from, loaded.bytes.begin());
     for (const Undefined& each : undefined) {
       for (uint64_t i = each.begin; i < each.end; ++i) loaded.undefined.set(i);
     }
-    registers_.Assign(dst, TraceStep(step, {}, {.data = from.data(), .shadow = &loaded}));
+    AssignRegister(dst, TraceStep(step, {}, {.data = from.data(), .shadow = &loaded}));
   }
 
   void OnOperation(const Core& core, const void* dst, const void* a, const void* b, bool reduces,
@@ -172,7 +209,7 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
                        origin);
       });
     }
-    registers_.Assign(dst, result);
+    AssignRegister(dst, result);
   }
 
   void OnStore(const Core& core, std::byte* to, const belay_mask& written, const void* src, const Step& step) override {

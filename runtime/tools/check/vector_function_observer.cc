@@ -43,6 +43,10 @@ class VectorFunctionObserver final : public CheckObserver {
     }
   }
 
+  void OnAccessInRun(const Core& core, const Footprint& footprint) override {
+    NoteAccess(core, states_[core], *std::get<const RegisterAccess*>(footprint.control), footprint.accesses().front());
+  }
+
  private:
   /// A load or store of some of the bytes of a block.
   struct BlockAccess {
@@ -52,6 +56,13 @@ class VectorFunctionObserver final : public CheckObserver {
     uint32_t bytes;  ///< A bit for each.
     SiteId site;
     uint8_t kind;
+  };
+
+  /// For one block of UB, the latest access of each kind to each of its bytes. Most blocks have one in a function.
+  struct Block {
+    BlockAccess last;
+    bool has_earlier = false;
+    std::vector<BlockAccess> earlier;
   };
 
   struct State {
@@ -68,8 +79,7 @@ class VectorFunctionObserver final : public CheckObserver {
     /// What `ordered_until` was for each later kind when the last access of that kind came. A barrier after it passes
     /// that on.
     std::array<std::array<uint64_t, kKindCount>, kKindCount> awaited = {};
-    /// For each block of UB, the latest access of each kind to each of its bytes.
-    std::vector<std::vector<BlockAccess>> blocks;
+    std::vector<Block> blocks;
     /// By their end.
     std::map<const std::byte*, SiteId> open_stores;
   };
@@ -91,34 +101,46 @@ class VectorFunctionObserver final : public CheckObserver {
     const uint64_t number = ++state.accesses, start = access.start.host - core.memories[Index(Memory::kUb)];
     const int kind = std::countr_zero(insn.kind);
     for (int first = 0; first < kKindCount; ++first) state.awaited[first][kind] = state.ordered_until[first][kind];
-    state.blocks.resize(ArchitectureOf(core.arch).CapacityOf(Memory::kUb) / kBlockBytes);
-    access.ForEachRun([&](uint64_t offset, uint64_t length) {
-      for (uint64_t at = start + offset, end = at + length; at < end; at = (at / kBlockBytes + 1) * kBlockBytes) {
-        const uint64_t count = std::min(end - at, kBlockBytes - at % kBlockBytes);
-        const auto bytes = static_cast<uint32_t>(((uint64_t{1} << count) - 1) << at % kBlockBytes);
-        CheckAndRemember(core, state, state.blocks[at / kBlockBytes],
-                         {number, insn.computed, insn.data_register, bytes, site, insn.kind});
-      }
-    });
+    if (state.blocks.empty()) state.blocks.resize(ArchitectureOf(core.arch).CapacityOf(Memory::kUb) / kBlockBytes);
+    const BlockAccess whole = {number, insn.computed, insn.data_register, kWholeBlock, site, insn.kind};
+    const auto touch = [&](Block& block, uint32_t bytes) __attribute__((always_inline)) {
+      BlockAccess part = whole;
+      part.bytes = bytes;
+      if (block.last.number > state.before_function) return CheckAndRemember(core, state, block, part);
+      block.last = part;
+      block.has_earlier = false;
+    };
+    if (access.is_one_run() && (start | access.extent) % kBlockBytes == 0) {
+      for (Block& block : std::span(&state.blocks[start / kBlockBytes], access.extent / kBlockBytes))
+        touch(block, kWholeBlock);
+    } else {
+      access.ForEachRun([&](uint64_t offset, uint64_t length) {
+        for (uint64_t at = start + offset, end = at + length; at < end; at = (at / kBlockBytes + 1) * kBlockBytes) {
+          const uint64_t count = std::min(end - at, kBlockBytes - at % kBlockBytes);
+          touch(state.blocks[at / kBlockBytes], MaskOfBytes(at % kBlockBytes, count));
+        }
+      });
+    }
     if (!insn.is_left_open) return;
     state.open_stores.erase(access.start.host);
     if ((start + access.extent) % kBlockBytes != 0) state.open_stores[access.start.host + access.extent] = site;
   }
 
-  void CheckAndRemember(const Core& core, const State& state, std::vector<BlockAccess>& block, BlockAccess touch) {
-    if (!block.empty() && block.back().number <= state.before_function) block.clear();
-    for (const BlockAccess& earlier : block) {
+  [[gnu::noinline]] void CheckAndRemember(const Core& core, const State& state, Block& block, BlockAccess touch) {
+    if (!std::exchange(block.has_earlier, true)) block.earlier.clear();
+    block.earlier.push_back(block.last);
+    for (const BlockAccess& earlier : block.earlier) {
       if (IsHazard(state, earlier, touch)) ReportHazard(core, earlier, touch);
     }
     // A line that fills a block bit by bit counts as one access, for as long as no barrier comes between.
     const uint64_t last_barrier = std::ranges::max(state.ordered_until[std::countr_zero(touch.kind)]);
-    for (BlockAccess& earlier : block) {
+    for (BlockAccess& earlier : block.earlier) {
       if (earlier.kind != touch.kind) continue;
       if (earlier.site == touch.site && earlier.number > last_barrier) touch.bytes |= earlier.bytes;
       earlier.bytes &= ~touch.bytes;
     }
-    std::erase_if(block, [](const BlockAccess& earlier) { return earlier.bytes == 0; });
-    block.push_back(touch);
+    std::erase_if(block.earlier, [](const BlockAccess& earlier) { return earlier.bytes == 0; });
+    block.last = touch;
   }
 
   static bool IsHazard(const State& state, const BlockAccess& earlier, const BlockAccess& later) {

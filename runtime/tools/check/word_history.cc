@@ -16,10 +16,12 @@ WordHistory::Lines* WordHistory::DirectoryOf(uintptr_t region) {
   return reinterpret_cast<Lines*>(entry->second.data());
 }
 
+WordHistory::Line* WordHistory::TakeLine() { return reinterpret_cast<Line*>(lines_.Take(sizeof(Line))); }
+
 void WordHistory::Replace(uintptr_t address, Side side, std::span<const ThreadRecord> records) {
   BELAY_ASSERT(!records.empty() && records.size() <= kMostRecords && records.front().bytes != 0);
   Line*& line = LinesAt(address)[Index(side)];
-  if (line == nullptr) line = reinterpret_cast<Line*>(lines_.Take(sizeof(Line)));
+  if (line == nullptr) line = TakeLine();
   Cell& cell = (*line)[address % kLineBytes / kWordBytes];
   if (cell.record.bytes == 0 && cell.list.length != 0) free_lists_[cell.list.length].push_back(cell.list.first);
   cell.record = records.back();

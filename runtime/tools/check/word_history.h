@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -48,6 +49,20 @@ class WordHistory {
   /// Replaces them. `records` must not be empty, nor lie in the history itself.
   void Replace(uintptr_t address, Side side, std::span<const ThreadRecord> records);
 
+  /// Gives a word its first record on either side. Returns false, and does nothing, if it has any.
+  bool AddIfUntouched(uintptr_t address, Side side, ThreadRecord record) {
+    Lines& lines = LinesAt(address);
+    const size_t word = address % kLineBytes / kWordBytes;
+    const auto has_records = [&](const Line* line) {
+      return line != nullptr && std::bit_cast<uint64_t>((*line)[word].record) != 0;
+    };
+    if (has_records(lines[0]) || has_records(lines[1])) return false;
+    Line*& line = lines[Index(side)];
+    if (line == nullptr) line = TakeLine();
+    (*line)[word].record = record;
+    return true;
+  }
+
   /// Whether the lists have outgrown their index, so that accesses have been forgotten.
   bool has_overflowed() const { return has_overflowed_; }
 
@@ -82,6 +97,7 @@ class WordHistory {
   }
 
   Lines* DirectoryOf(uintptr_t region);
+  Line* TakeLine();
 
   /// For each region of the address space, an array of Lines, of which only the pages in use take memory.
   std::unordered_map<uintptr_t, Mapping> directories_;

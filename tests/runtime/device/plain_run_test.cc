@@ -52,6 +52,22 @@ TEST(PlainRun, ToleratesAReadPastAnAllocationButNoWrite) {
   EXPECT_THAT(buffer.Read(), Each(1));
 }
 
+// A tensor remembers how many of its elements are allocated, which must follow it wherever it is moved.
+TEST(PlainRun, StopsAScalarStoreJustPastItsAllocation) {
+  const DeviceBuffer<float> large(4096), small(64);
+  // The allocator's spare block takes eight more.
+  constexpr uint32_t kRoom = 64 + 8;
+  EXPECT_EQ(PlainFinding({}, [&] { GlobalAt(small.data())[60].SetValue(kRoom - 61, 1); }), "");
+  EXPECT_THAT(PlainFinding({}, [&] { GlobalAt(small.data()).SetValue(kRoom, 1); }), Finds("out-of-bounds", "SetValue"));
+  EXPECT_THAT(PlainFinding({}, [&] { GlobalAt(small.data())[60].SetValue(kRoom - 60, 1); }), Finds("out-of-bounds"));
+  const auto store_after_moving = [&] {
+    GlobalTensor<float> tensor = GlobalAt(large.data());
+    tensor.address_ = tensor.oriAddress_ = small.data();
+    tensor.SetValue(kRoom, 1);
+  };
+  EXPECT_THAT(PlainFinding({}, store_after_moving), Finds("out-of-bounds", "SetValue"));
+}
+
 TEST(PlainRun, NeverWritesHostMemoryOrFreedMemory) {
   std::vector<float> host(64, 1);
   EXPECT_THAT(PlainFinding([&] { DataCopy(GlobalAt(host.data()), UbAt(0), 64); }),

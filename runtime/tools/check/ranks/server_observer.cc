@@ -17,6 +17,10 @@ class ServerObserver final : public CheckObserver {
 
   ControlSet interests() const override { return kAllButEvents; }
 
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& /*footprint*/) override {
+    return {.each_access = !servers_.empty()};
+  }
+
   void OnLaunchEnd(const KernelRun& /*run*/) override { servers_.clear(); }
 
   void OnInstruction(const Core& core, const Footprint& footprint) override {

@@ -50,6 +50,9 @@ class WindowObserver final : public CheckObserver {
 
   ControlSet interests() const override { return kAllButEvents; }
 
+  // A launch among peers has no runs.
+  RunNeeds NeedsOfRuns(const Core& /*core*/, const Footprint& /*footprint*/) override { return {}; }
+
   void OnLaunchBegin(const KernelRun& run) override {
     launch_ = ledger_->is_in_charge() ? run.among_peers() : nullptr;
     if (launch_ == nullptr) return;

@@ -21,7 +21,7 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
   /// Points the tensor at global memory. `bufferSize` counts elements, and is not enforced: accesses are checked
   /// against the allocation.
   void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0) {
-    address_ = oriAddress_ = buffer;
+    MoveTo(buffer);
     bufferSize_ = bufferSize;
   }
 
@@ -33,7 +33,7 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
   }
 
   /// Moves the start on by `offset`.
-  void SetAddr(uint64_t offset) { address_ = oriAddress_ = GetPhyAddr(offset); }
+  void SetAddr(uint64_t offset) { MoveTo(GetPhyAddr(offset)); }
 
   /// Gives a view of the same bytes as elements of U.
   template <typename U>
@@ -46,12 +46,20 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
   }
 
   /// Loads one element, through the core's data cache. The checker reports a line that has changed since it was cached.
-  PrimType GetValue(uint64_t offset) const { return belay::detail::LoadElement<PrimType>(AddressAt(offset), offset); }
+  __attribute__((always_inline)) PrimType GetValue(uint64_t offset) const {
+    if (MayAccess(belay::detail::ScalarAccess::Kind::kLoad, offset)) return address_[offset];
+    return belay::detail::LoadElement<PrimType>(AddressAt(offset), offset);
+  }
   /// Stores one element, into the core's data cache. Other cores and copies see it only after DataCacheCleanAndInvalid,
   /// and the checker reports a read before that.
-  void SetValue(uint64_t offset, PrimType value) { StoreElement(AddressAt(offset), offset, value); }
+  __attribute__((always_inline)) void SetValue(uint64_t offset, PrimType value) {
+    if (!MayAccess(belay::detail::ScalarAccess::Kind::kStore, offset))
+      return StoreElement(AddressAt(offset), offset, value);
+    address_[offset] = value;
+  }
   /// Gives a reference to one element, through the core's data cache.
-  PrimType& operator()(uint64_t offset) const {
+  __attribute__((always_inline)) PrimType& operator()(uint64_t offset) const {
+    if (MayAccess(belay::detail::ScalarAccess::Kind::kReference, offset)) return address_[offset];
     return belay::detail::ScalarElement<PrimType>(belay::detail::ScalarAccess::Kind::kReference, AddressAt(offset));
   }
 
@@ -75,8 +83,30 @@ class GlobalTensor : public BaseTensorTraitTensor<T> {
   PrimType* oriAddress_ = nullptr;
   uint64_t bufferSize_ = 0;
   CacheMode cacheMode_ = CacheMode::CACHE_MODE_NORMAL;
+  /// Not for kernels: the elements from `belay_counted_from_` on that are known to be allocated.
+  uint32_t belay_unchecked_count_ = 0;
+  PrimType* belay_counted_from_ = nullptr;
 
  private:
+  void MoveTo(PrimType* start) {
+    address_ = oriAddress_ = belay_counted_from_ = start;
+    belay_unchecked_count_ = belay::detail::CountUncheckedElements(start);
+  }
+
+  /// Notes a scalar access, if that is all that it needs.
+  __attribute__((always_inline)) bool MayAccess(belay::detail::ScalarAccess::Kind kind, uint64_t offset) const {
+    using namespace belay::detail;
+    if constexpr (kChecksInline<PrimType>) {
+      // Kernels also set `address_` themselves.
+      if (__builtin_expect(
+              address_ == belay_counted_from_ && offset < belay_unchecked_count_ && !current_core->tracks_order, 1)) {
+        NoteGlobalScalar(*current_core, kind, address_ + offset);
+        return true;
+      }
+    }
+    return false;
+  }
+
   belay::detail::Address AddressAt(uint64_t offset) const {
     using namespace belay::detail;
     return {AddressOfPointer(Memory::kGlobal, GetPhyAddr(offset)).host, 0, Memory::kGlobal, true};

@@ -71,21 +71,27 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
   }
 
   /// Loads one element of UB on the scalar unit. On a cube core it gives zero.
-  PrimType GetValue(uint32_t index) const {
+  __attribute__((always_inline)) PrimType GetValue(uint32_t index) const {
+    if (MayAccess(index)) return ElementAt(index);
     const belay::detail::Address at = AddressAt(index);
     return IsUbOnCubeCore(at) ? PrimType{} : belay::detail::LoadElement<PrimType>(at, index);
   }
 
   /// Stores one element of UB on the scalar unit. On a cube core it does nothing.
   template <typename S>
-  void SetValue(uint32_t index, S value) const {
+  __attribute__((always_inline)) void SetValue(uint32_t index, S value) const {
+    if (MayAccess(index)) {
+      ElementAt(index) = static_cast<PrimType>(value);
+      return;
+    }
     const belay::detail::Address at = AddressAt(index);
     if (!IsUbOnCubeCore(at)) StoreElement(at, index, static_cast<PrimType>(value));
   }
 
   /// Gives a reference to one element of UB, for the scalar unit.
-  PrimType& operator()(uint32_t offset) const {
+  __attribute__((always_inline)) PrimType& operator()(uint32_t offset) const {
     using namespace belay::detail;
+    if (MayAccess(offset)) return ElementAt(offset);
     const Address at = AddressAt(offset);
     if (!IsUbOnCubeCore(at)) return ScalarElement<PrimType>(ScalarAccess::Kind::kReference, at);
     static thread_local PrimType nowhere;
@@ -151,6 +157,24 @@ class LocalTensor : public BaseTensorTraitTensor<T> {
  private:
   static constexpr uint32_t BytesOf(uint32_t count) {
     return static_cast<uint32_t>(belay::detail::BytesOf<PrimType>(count));
+  }
+
+  /// Whether a scalar access needs no word to the runtime.
+  __attribute__((always_inline)) bool MayAccess(uint32_t index) const {
+    using namespace belay::detail;
+    if constexpr (kChecksInline<PrimType>) {
+      const CoreState& core = CurrentCore();
+      return __builtin_expect(MemoryOf(static_cast<TPosition>(address_.logicPos)) == Memory::kUb &&
+                                  core.memories[Index(Memory::kUb)] != nullptr &&
+                                  IsUncheckedInUb(core, address_.bufferAddr + BytesOf(index), sizeof(PrimType)),
+                              1);
+    }
+    return false;
+  }
+
+  PrimType& ElementAt(uint32_t index) const {
+    using namespace belay::detail;
+    return *OnChipAddress(Memory::kUb, address_.bufferAddr + BytesOf(index)).template As<PrimType>();
   }
 
   belay::detail::Address AddressAt(uint32_t index) const {

@@ -43,6 +43,13 @@ struct AllocationIndex {
     return page < page_count && address + bytes <= ends[page];
   }
 
+  /// To the end of the allocation that holds `start`, or 0.
+  uint64_t BytesFrom(const volatile void* start) const {
+    const auto address = reinterpret_cast<uintptr_t>(start);
+    const uintptr_t page = (address - base) >> kPageShift;
+    return page < page_count && address < ends[page] ? ends[page] - address : 0;
+  }
+
   uintptr_t base = 0;
   uintptr_t page_count = 0;
   const uintptr_t* ends = nullptr;  ///< For each page, where the allocation on it ends, or 0.

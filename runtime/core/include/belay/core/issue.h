@@ -87,26 +87,30 @@ constexpr void GiveWayInLoop() {
   if (!__builtin_is_constant_evaluated() && current_core != nullptr) CountPoll(*current_core);
 }
 
-/// Checks and announces a scalar access, and returns the element. The usual case stays inline.
-/// A cube core has no UB: the caller must not ask for it there.
-template <typename T>
-T& ScalarElement(ScalarAccess::Kind kind, Address at, bool bypasses_cache = false) {
-  CoreState& core = CurrentCore();
-  bool is_plain = false;
-  if (at.memory == Memory::kGlobal) {
-    if (kind == ScalarAccess::Kind::kStore) {
-      core.activity.wrote_global_memory = true;
-    } else {
-      core.activity.last_global_read = at.host;
-      CountPoll(core);
-    }
-    is_plain = core.unobserved_allocations.Covers(at.host, sizeof(T));
-  } else if (at.memory == Memory::kUb && !core.tracks_order) {
-    const uintptr_t offset =
-        reinterpret_cast<uintptr_t>(at.host) - reinterpret_cast<uintptr_t>(core.memories[Index(Memory::kUb)]);
-    is_plain = offset <= UINT32_MAX && offset + sizeof(T) <= core.dirty_ends[Index(Memory::kUb)];
+/// Tells the scheduler of a scalar access to global memory, since a loop may be waiting with it.
+inline void NoteGlobalScalar(CoreState& core, ScalarAccess::Kind kind, const volatile void* element) {
+  if (kind == ScalarAccess::Kind::kStore) {
+    core.activity.wrote_global_memory = true;
+  } else {
+    core.activity.last_global_read = const_cast<const void*>(element);
+    CountPoll(core);
   }
-  if (__builtin_expect(!is_plain, 0)) Issue(ScalarAccess{kind, at, sizeof(T), bypasses_cache});
+}
+
+/// Whether a scalar access to these bytes of the core's UB may go ahead without a word to the runtime.
+inline bool IsUncheckedInUb(const CoreState& core, uint64_t offset, uint64_t bytes) {
+  return !core.tracks_order && offset + bytes <= core.dirty_ends[Index(Memory::kUb)];
+}
+
+/// Checks and announces a scalar access, which the caller then performs.
+/// A cube core has no UB: the caller must not ask for it there.
+BELAY_API void CheckScalarAccess(ScalarAccess::Kind kind, Address at, uint32_t bytes, bool bypasses_cache) noexcept;
+
+/// The same, and returns the element.
+template <typename T>
+__attribute__((always_inline)) inline T& ScalarElement(ScalarAccess::Kind kind, Address at,
+                                                       bool bypasses_cache = false) {
+  CheckScalarAccess(kind, at, sizeof(T), bypasses_cache);
   return *at.As<T>();
 }
 

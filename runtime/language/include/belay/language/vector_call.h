@@ -1,6 +1,7 @@
 // Calls a vector function.
 #pragma once
 
+#include "belay/core/stride_loop.h"
 #include "belay/core/threads.h"
 #include "belay/language/thread_types.h"
 #include "belay/language/vector_types.h"

@@ -36,8 +36,9 @@
 #define BELAY_VECTOR_CAST
 #endif
 
+// A register starts a cache line of the host, whose widest loads and stores would otherwise each touch two.
 #define BELAY_VECTOR_TYPE(name, T)                   \
-  typedef struct __attribute__((aligned(32))) name { \
+  typedef struct __attribute__((aligned(64))) name { \
     T lanes[BELAY_REG_BYTES / sizeof(T)];            \
     BELAY_VECTOR_CAST                                \
   } name;

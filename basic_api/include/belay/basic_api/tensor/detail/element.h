@@ -6,6 +6,27 @@
 
 namespace belay::detail {
 
+/// Whether tensors check the usual access to an element inline. With --sanitizer, each load that such a check makes
+/// would call the runtime.
+template <typename T>
+inline constexpr bool kChecksInline =
+#ifdef BELAY_SANITIZER
+    false;
+#else
+    kBitsOf<T> >= 8;
+#endif
+
+/// How many elements from `start` on are allocated, as far as scalar accesses need no other check.
+template <typename T>
+uint32_t CountUncheckedElements(const T* start) {
+  if constexpr (kChecksInline<T>) {
+    if (current_core == nullptr) return 0;
+    const uint64_t count = current_core->unobserved_allocations.BytesFrom(start) / sizeof(T);
+    return count < UINT32_MAX ? static_cast<uint32_t>(count) : UINT32_MAX;
+  }
+  return 0;
+}
+
 template <typename T>
 T LoadElement(Address byte, uint64_t index) {
   if constexpr (kBitsOf<T> == 4) {
