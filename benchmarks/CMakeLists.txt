@@ -13,6 +13,9 @@ file(GLOB dav3510_kernels CONFIGURE_DEPENDS dav3510/*.asc)
 add_executable(belay_benchmarks ${sources})
 belay_add_kernels(belay_benchmarks ${kernels} OPTIONS -std=gnu++20)
 belay_add_kernels(belay_benchmarks ${dav3510_kernels} OPTIONS -std=gnu++20 --npu-arch=dav-3510)
+belay_add_kernels(belay_benchmarks instrumented/lookup.asc OPTIONS -std=gnu++20 --sanitizer)
+belay_add_kernels(belay_benchmarks instrumented/grid_stride.asc instrumented/register_chain.asc
+                  OPTIONS -std=gnu++20 --npu-arch=dav-3510 --sanitizer)
 target_link_libraries(belay_benchmarks PRIVATE ${layers} belay_compiler benchmark::benchmark PkgConfig::openblas
                                                "${DNNL_LIBRARY}" PkgConfig::hwy)
 set_source_files_properties(compile.cc PROPERTIES COMPILE_DEFINITIONS

@@ -1,9 +1,11 @@
 #include "benchmarks/comparison.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <chrono>
 #include <cmath>
+#include <fstream>
 #include <regex>
 
 #include "benchmarks/sgemm.h"
@@ -17,8 +19,10 @@ namespace {
 
 struct Comparison {
   std::string workload;
-  std::string peer;
+  std::string peer_name;
+  std::string peer_side;
   double limit;
+  bool is_by_wall_clock = false;
 };
 
 std::vector<Comparison>& Comparisons() {
@@ -31,18 +35,40 @@ void Register(const std::string& name, const Side& side) {
     UseThreads(1);
     side(state);
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark(name.c_str(), run)
+      ->MeasureProcessCPUTime()
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
 }
 
-/// Runs one side once, and returns its milliseconds for an iteration, or 0 if it fails.
-double Time(const std::string& name) {
+/// A figure of /proc/self/status, such as "VmRSS:".
+double MegabytesOf(const std::string& field) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != field;) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024 / 1e6;
+}
+
+struct Cost {
+  double milliseconds = 0;  ///< For one iteration, or 0 if the side has failed.
+  double megabytes = 0;     ///< How far resident memory has risen at its peak, the side's arrays included.
+};
+
+Cost RunOnce(const std::string& side, bool is_by_wall_clock) {
   struct Reporter final : benchmark::BenchmarkReporter {
     bool ReportContext(const Context& /*context*/) override { return true; }
-    void ReportRuns(const std::vector<Run>& runs) override { milliseconds = runs.front().GetAdjustedRealTime(); }
-    double milliseconds = 0;
+    void ReportRuns(const std::vector<Run>& runs) override { run = runs.front(); }
+    Run run;
   } reporter;
-  benchmark::RunSpecifiedBenchmarks(&reporter, "^" + name);
-  return reporter.milliseconds;
+  // Memory that an earlier side has freed would otherwise serve this one unseen. The 5 resets the peak.
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
+  const double resident = MegabytesOf("VmRSS:");
+  benchmark::RunSpecifiedBenchmarks(&reporter, "^" + side);
+  return {.milliseconds = is_by_wall_clock ? reporter.run.GetAdjustedRealTime() : reporter.run.GetAdjustedCPUTime(),
+          .megabytes = MegabytesOf("VmHWM:") - resident};
 }
 
 double Quantile(std::vector<double> values, double share) {
@@ -53,18 +79,24 @@ double Quantile(std::vector<double> values, double share) {
 /// A shared machine changes its speed from second to second, so the sides take turns, and each turn gives a ratio.
 void Measure(const Comparison& comparison) {
   constexpr size_t kFewestTurns = 3, kMostTurns = 21;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(6);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
   std::vector<double> ours, theirs, ratios;
+  double our_peak = 0, their_peak = 0;
   while (ratios.size() < kFewestTurns || (ratios.size() < kMostTurns && std::chrono::steady_clock::now() < deadline)) {
-    ours.push_back(Time(comparison.workload + "/belay"));
-    theirs.push_back(Time(comparison.workload + "/peer"));
-    if (ours.back() == 0 || theirs.back() == 0) return;
-    ratios.push_back(ours.back() / theirs.back());
+    const Cost belay = RunOnce(comparison.workload + "/belay", comparison.is_by_wall_clock);
+    const Cost peer = RunOnce(comparison.peer_side, comparison.is_by_wall_clock);
+    if (belay.milliseconds == 0 || peer.milliseconds == 0) return;
+    ours.push_back(belay.milliseconds);
+    theirs.push_back(peer.milliseconds);
+    ratios.push_back(belay.milliseconds / peer.milliseconds);
+    our_peak = std::max(our_peak, belay.megabytes);
+    their_peak = std::max(their_peak, peer.megabytes);
   }
   const double ratio = Quantile(ratios, 0.5);
-  fmt::print("{:<48}{:>9.4g}  {:<26}{:>9.4g}{:>8.3f}{:>8.2f} to{:>5.2f}{:>8.3g}{}\n", comparison.workload,
-             Quantile(ours, 0.5), comparison.peer, Quantile(theirs, 0.5), ratio, Quantile(ratios, 0.25),
-             Quantile(ratios, 0.75), comparison.limit, ratio > comparison.limit ? "  missed" : "");
+  fmt::print("{:<70}{:>9.4g}{:>7.0f}  {:<26}{:>9.4g}{:>7.0f}{:>9.3f}{:>8.2f} to{:>7.2f}{:>8.3g}{}\n",
+             comparison.workload, Quantile(ours, 0.5), our_peak, comparison.peer_name, Quantile(theirs, 0.5),
+             their_peak, ratio, Quantile(ratios, 0.25), Quantile(ratios, 0.75), comparison.limit,
+             ratio > comparison.limit ? "  missed" : "");
   std::fflush(stdout);
 }
 
@@ -72,18 +104,30 @@ bool has_wrong_result = false;
 
 }  // namespace
 
+bool CompareWithOtherSide(const std::string& workload, const Side& belay, const std::string& peer_name,
+                          const std::string& other_side, double limit) {
+  Comparisons().push_back({.workload = workload, .peer_name = peer_name, .peer_side = other_side, .limit = limit});
+  Register(workload + "/belay", belay);
+  return true;
+}
+
 bool Compare(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
              double limit) {
-  Comparisons().push_back({workload, peer_name, limit});
-  Register(workload + "/belay", belay);
   Register(workload + "/peer", peer);
+  return CompareWithOtherSide(workload, belay, peer_name, workload + "/peer", limit);
+}
+
+bool CompareByWallClock(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
+                        double limit) {
+  Compare(workload, belay, peer_name, peer, limit);
+  Comparisons().back().is_by_wall_clock = true;
   return true;
 }
 
 bool CompareWithCheck(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
-                      double limit) {
+                      double limit, double checked_limit) {
   return Compare(workload, belay, peer_name, peer, limit) &&
-         Compare(workload + ", checked", Checked(belay), "plain run", belay, 2.0);
+         CompareWithOtherSide(workload + ", checked", Checked(belay), "plain run", workload + "/belay", checked_limit);
 }
 
 Side Checked(const Side& side) {
@@ -152,8 +196,8 @@ int main(int argc, char** argv) {
   if (filter.find('/') != std::string::npos)
     return benchmark::RunSpecifiedBenchmarks() != 0 && !has_wrong_result ? 0 : 1;
 
-  fmt::print("{:<48}{:>9}  {:<26}{:>9}{:>8}{:>16}{:>8}\n", "Workload", "ms", "Peer", "ms", "Ratio", "Middle half",
-             "Target");
+  fmt::print("{:<70}{:>9}{:>7}  {:<26}{:>9}{:>7}{:>9}{:>18}{:>8}\n", "Workload", "ms", "MB", "Peer", "ms", "MB",
+             "Ratio", "Middle half", "Target");
   for (const Comparison& comparison : Comparisons()) {
     if (std::regex_search(comparison.workload, std::regex(filter))) Measure(comparison);
   }

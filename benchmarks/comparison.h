@@ -16,13 +16,21 @@ namespace belay::bench {
 /// Sets up, then times `for (auto _ : state)`. It starts with one host thread for kernels.
 using Side = std::function<void(benchmark::State&)>;
 
-/// Call it to initialise a variable at namespace scope. `limit` is the target for the ratio of the two times.
+/// Call it to initialise a variable at namespace scope. `limit` is the target for the ratio of the two CPU times.
 bool Compare(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
              double limit);
 
+/// The same by the wall clock, for a side that has several threads or waits for other processes.
+bool CompareByWallClock(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
+                        double limit);
+
+/// Takes for its peer a side that another comparison has, such as "Add/belay" or "Add/peer".
+bool CompareWithOtherSide(const std::string& workload, const Side& belay, const std::string& peer_name,
+                          const std::string& other_side, double limit);
+
 /// Also compares the workload under the checker with its plain run.
 bool CompareWithCheck(const std::string& workload, const Side& belay, const std::string& peer_name, const Side& peer,
-                      double limit);
+                      double limit, double checked_limit = 2);
 
 /// The same side under the checker, which must find nothing.
 Side Checked(const Side& side);
@@ -32,6 +40,14 @@ Side Profiled(const Side& side);
 
 /// The same side under --shake.
 Side Shaken(const Side& side);
+
+/// Whether this source is built with --sanitizer, as `belay check` builds kernels. Those that instrumented/ includes
+/// are built both ways, and compare this build under the checker with the other.
+#ifdef BELAY_SANITIZER
+constexpr bool kIsInstrumented = true;
+#else
+constexpr bool kIsInstrumented = false;
+#endif
 
 void UseThreads(uint32_t threads);
 

@@ -44,11 +44,12 @@ void CompileStandardHeaders(benchmark::State& state) {
 }
 
 const bool registered =
-    Compare("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers", CompileStandardHeaders,
-            2.0) &&
-    Compare("Compile add.asc with adv_api", CompileAddWith({"runtime", "basic_api", "adv_api"}), "without it",
-            CompileAddWith({"runtime", "basic_api"}), 1.1) &&
-    Compare("Compile and link matmul.asc", BuildExample("matmul.asc"), "add.asc", BuildExample("add.asc"), 3.0);
+    CompareByWallClock("Compile and link add.asc", BuildExample("add.asc"), "clang++ on three headers",
+                       CompileStandardHeaders, 2.0) &&
+    CompareByWallClock("Compile add.asc with adv_api", CompileAddWith({"runtime", "basic_api", "adv_api"}),
+                       "without it", CompileAddWith({"runtime", "basic_api"}), 1.1) &&
+    CompareByWallClock("Compile and link matmul.asc", BuildExample("matmul.asc"), "add.asc", BuildExample("add.asc"),
+                       3.0);
 
 }  // namespace
 }  // namespace belay::bench

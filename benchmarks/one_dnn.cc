@@ -58,6 +58,19 @@ Primitive OneDnnLayerNorm(float* y, float* x, float* gamma, float* beta, float e
                                                         {DNNL_ARG_VARIANCE, {plan.variance_desc(), Engine()}}});
 }
 
+Primitive OneDnnProduct(int32_t* c, int8_t* a, int8_t* b, int64_t size) {
+  const memory::desc bytes({size, size}, memory::data_type::s8, memory::format_tag::ab);
+  const memory::desc sums({size, size}, memory::data_type::s32, memory::format_tag::ab);
+#if DNNL_VERSION_MAJOR >= 3
+  const dnnl::matmul::primitive_desc plan(Engine(), bytes, bytes, sums);
+#else
+  const dnnl::matmul::primitive_desc plan({bytes, bytes, sums}, Engine());
+#endif
+  return Bind(dnnl::matmul(plan), {{DNNL_ARG_SRC, {bytes, Engine(), a}},
+                                   {DNNL_ARG_WEIGHTS, {bytes, Engine(), b}},
+                                   {DNNL_ARG_DST, {sums, Engine(), c}}});
+}
+
 Primitive OneDnnConvolution(int64_t channels, int64_t depth, int64_t edge) {
   const memory::desc image({1, channels, depth, edge, edge}, memory::data_type::f32, memory::format_tag::any);
   const memory::desc weights({channels, channels, 3, 3, 3}, memory::data_type::f32, memory::format_tag::any);
