@@ -76,7 +76,6 @@ void CheckColumns(const std::vector<std::string>& columns) {
     if (std::ranges::count(stems, stem) != 0) throw Error("two columns give {}", stem);
     stems.push_back(stem);
     if (is_text) continue;
-    if (column.find_first_of(";\t") != std::string::npos) throw Error("its cells must be separated by commas");
     if (stem != "time" && std::ranges::count(kMeasuredPipes, stem, &MeasuredPipe::name) == 0)
       throw Error("no column is named \"{}\"; docs/calibration.md lists them", column);
     const auto is_unit = [&](const auto& unit) { return column == fmt::format("{}_{}", stem, unit.first); };

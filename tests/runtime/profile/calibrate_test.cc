@@ -106,6 +106,11 @@ TEST_F(Calibrate, ReadsATableAsASpreadsheetSavesItAndInOtherUnits) {
   ASSERT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.output, HasSubstr("poke, \"a\""));
   ExpectTruth("new.json");
+
+  const CommandResult tabs =
+      Fit(Table("program\tsize\trecording\ttime_us\n", "{}\t\tdevice/launch-{}.recording\t{}\n"));
+  ASSERT_EQ(tabs.status, 0) << tabs;
+  ExpectTruth("belay-costs.json");
 }
 
 TEST_F(Calibrate, ReadsTheSummaryOfTheVendorsProfiler) {
@@ -129,7 +134,7 @@ TEST_F(Calibrate, RefusesBadInputWithTheRowAndTheCauseAndWritesNothing) {
       {"program,recording,time_s\na,b,1\n", "row 1: the column time_s has no known unit"},
       {"program,recording,time_us,time_ms\na,b,1,1\n", "row 1: two columns give time"},
       {"program,time_us\na,1\n", "row 1: the column recording is missing"},
-      {"program;recording;time_us\na;b;1\n", "row 1: its cells must be separated by commas"},
+      {"program;recording;time_us\na;b;1,5\n", "row 2: time_us is \"1,5\""},
       {"program,recording,time_us,aiv_mte2_ms\na,b,10,9\n", "row 2: aiv_mte2 takes 9000 us and the whole launch 10 us"},
       {start + "load,,device/launch-2.recording,9 us\n", "row 3: time_us is \"9 us\""},
       {start + "load,,device/launch-2.recording,9,5\n", "row 3: it has 5 cells, and the heading has 4"},
