@@ -87,7 +87,7 @@ void AddCallsToLines(KernelProfile& profile) {
     LineCost& line = profile.lines[number];
     profile.instructions += totals[site].instructions;
     line.instructions += totals[site].instructions;
-    if (std::ranges::count(line.calls, call) == 0) line.calls.push_back(call);
+    if (!call.empty() && std::ranges::count(line.calls, call) == 0) line.calls.push_back(call);
   }
 }
 
