@@ -61,7 +61,6 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   EraseQualifiers(tokens, settings, editor);
   const std::vector<DeviceFunction> functions = MergeOverloads(tokens, declared, settings, editor);
   Rewritten result = Survey(tokens, functions);
-  RenameTwinsOfHostFunctions(tokens, functions, editor);
   MergeSpecializations(tokens, editor);
   DropDeclarationsOfBuiltIns(tokens, editor);
   RewriteBlockLocals(tokens, functions, editor);

@@ -52,9 +52,6 @@ void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, E
 /// Drops each function that repeats another but for address spaces, and returns those that remain.
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            const RewriteSettings& settings, Editor& editor);
-/// The vendor's compiler lets a host function and a device function have one signature, and each side calls its own.
-/// This gives the device's another name.
-void RenameTwinsOfHostFunctions(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Drops each specialisation of a class template that repeats the template but for address spaces.
 void MergeSpecializations(const TokenList& tokens, Editor& editor);
 /// Drops the host's declarations of built-ins such as get_block_idx, which the vendor's compiler keeps apart.
@@ -96,8 +93,7 @@ void RewriteOnChipArrays(const TokenList& tokens, const DeviceFunction& function
 /// Brackets the body of a `__simd_vf__` function, and gives address registers the counters of their loops.
 void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
 /// The vendor's compiler keeps host and device functions apart, so a library may give both one name. This renames, in
-/// all device code, each device function whose name an `extern "C"` block declares for the host. Returns whether there
-/// was any.
+/// all device code, each device function that would clash with the host's. Returns whether there was any.
 bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Makes each loop that may wait for another core give way to it.
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,

@@ -4,46 +4,10 @@
 #include <utility>
 
 #include "runtime/compiler/rewrite/rewrite.h"
+#include "runtime/compiler/rewrite/scopes.h"
 
 namespace belay::compiler {
 namespace {
-
-enum class AddressSpaces : uint8_t { kKept, kDropped };
-
-std::string Spell(const TokenList& tokens, size_t first, size_t end, AddressSpaces spaces) {
-  std::string text;
-  for (size_t at = first; at < end; ++at) {
-    if (spaces == AddressSpaces::kKept || !AddressSpaceOf(tokens[at])) text.append(tokens[at].text).push_back(' ');
-  }
-  return text;
-}
-
-/// In the name of a scope, it stands for one that is no namespace.
-constexpr char kClassMark = '#';
-
-/// Names the scope of each function. The parts of a reopened namespace get one name.
-std::vector<std::string> FindScopes(const TokenList& tokens, std::span<const DeviceFunction> functions) {
-  std::vector<std::string> scopes;
-  std::vector<std::pair<size_t, std::string>> open = {{tokens.size(), ""}};
-  size_t at = 0;
-  for (const DeviceFunction& function : functions) {
-    while (at < function.begin) {
-      const bool encloses = tokens[at] == "{" && tokens[at].partner > function.begin;
-      while (open.back().first < at) open.pop_back();
-      if (encloses) {
-        const size_t start = FindStatementStart(tokens, at);
-        const bool reopens = tokens[start] == "namespace";
-        open.emplace_back(tokens[at].partner,
-                          open.back().second + (reopens ? Spell(tokens, start, at, AddressSpaces::kKept)
-                                                        : fmt::format("{}{} ", kClassMark, at)));
-      }
-      at = encloses ? at + 1 : tokens.Skip(at);
-    }
-    while (open.back().first < function.begin) open.pop_back();
-    scopes.push_back(open.back().second);
-  }
-  return scopes;
-}
 
 /// Whether the tokens are only names with commas between them, once their address spaces are gone, and have some.
 bool AreNamesInAddressSpaces(const TokenList& tokens, size_t first, size_t end) {
@@ -53,36 +17,6 @@ bool AreNamesInAddressSpaces(const TokenList& tokens, size_t first, size_t end) 
     if (plain++ % 2 == 0 ? !tokens[at].is_identifier() : tokens[at] != ",") return false;
   }
   return plain < end - first;
-}
-
-/// A function's name and the types of its parameters.
-std::string SignatureOf(const TokenList& tokens, const DeviceFunction& function) {
-  std::string text;
-  for (size_t at = function.name; at < tokens[function.parameters].partner; ++at) {
-    const bool ends_parameter = tokens[at + 1] == "," || tokens[at + 1] == ")";
-    const bool is_name = ends_parameter && tokens[at].is_identifier() && tokens[at - 1] != "(" && tokens[at - 1] != ",";
-    if (!is_name) text += Spell(tokens, at, at + 1, AddressSpaces::kDropped);
-  }
-  return text;
-}
-
-/// The definitions outside device functions that have the name of one.
-std::vector<DeviceFunction> FindHostNamesakes(const TokenList& tokens, std::span<const DeviceFunction> functions) {
-  std::set<std::string_view> names;
-  for (const DeviceFunction& function : functions) names.insert(tokens[function.name].text);
-  std::vector<DeviceFunction> namesakes;
-  auto next = functions.begin();
-  for (size_t at = 1; at < tokens.size(); ++at) {
-    for (; next != functions.end() && next->begin <= at; ++next) at = std::max(at, tokens.Skip(next->body) - 1);
-    if (tokens[at + 1] != "(" || tokens[tokens.Skip(at + 1)] != "{" || tokens.SectionOf(at).is_system) continue;
-    if (tokens[at - 1] != "::" && names.contains(tokens[at].text))
-      namesakes.push_back({FindStatementStart(tokens, at), at, at + 1, tokens.Skip(at + 1)});
-  }
-  return namesakes;
-}
-
-bool IsTemplate(const TokenList& tokens, const DeviceFunction& function) {
-  return tokens[function.begin] == "template";
 }
 
 struct Parameter {
@@ -189,36 +123,6 @@ bool DispatchByAddress(const TokenList& tokens, const DeviceFunction& first, con
 
 }  // namespace
 
-void RenameTwinsOfHostFunctions(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
-  const std::vector<DeviceFunction> of_host = FindHostNamesakes(tokens, functions);
-  if (of_host.empty()) return;
-  const std::vector<std::string> host_scopes = FindScopes(tokens, of_host), scopes = FindScopes(tokens, functions);
-  std::set<std::string_view> names;
-  for (size_t host = 0; host < of_host.size(); ++host) {
-    const std::string_view name = tokens[of_host[host].name].text;
-    bool has_twin = false, is_also_elsewhere = false;
-    for (size_t device = 0; device < functions.size(); ++device) {
-      const DeviceFunction& function = functions[device];
-      if (tokens[function.name].text != name || tokens.SectionOf(function.name).is_sdk) continue;
-      // Only the compiler could tell which of two scopes a call means.
-      is_also_elsewhere |=
-          scopes[device] != host_scopes[host] || function.is_kernel || HasMarker(tokens, function, "__host__");
-      has_twin |= !IsTemplate(tokens, function) && SignatureOf(tokens, function) == SignatureOf(tokens, of_host[host]);
-    }
-    const bool is_member = host_scopes[host].find(kClassMark) != std::string::npos;
-    if (has_twin && !is_also_elsewhere && !is_member && !IsTemplate(tokens, of_host[host])) names.insert(name);
-  }
-  for (const DeviceFunction& function : functions) {
-    if (names.empty() || tokens.SectionOf(function.name).is_sdk) continue;
-    for (size_t at = function.name; at < tokens.Skip(function.body); ++at) {
-      const bool is_of_other = tokens[at - 1] == "." || tokens[at - 1] == "->" ||
-                               (tokens[at - 1] == "::" && (tokens[at - 2] == "AscendC" || tokens[at - 2] == "std"));
-      if (!is_of_other && names.contains(tokens[at].text))
-        editor.Replace(at, fmt::format("{}_on_device", tokens[at].text));
-    }
-  }
-}
-
 void MergeSpecializations(const TokenList& tokens, Editor& editor) {
   // The index after the name of the latest template of each name.
   std::map<std::string_view, size_t> templates;
@@ -264,34 +168,6 @@ void DropDeclarationsOfBuiltIns(const TokenList& tokens, Editor& editor) {
   }
 }
 
-bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
-  std::set<std::string_view> defined, clashing;
-  std::set<size_t> declarators;
-  for (const DeviceFunction& function : functions) {
-    declarators.insert(function.name);
-    if (!function.is_kernel && !tokens.SectionOf(function.name).is_sdk && !HasMarker(tokens, function, "__host__"))
-      defined.insert(tokens[function.name].text);
-  }
-  for (size_t block = 0; !defined.empty() && block < tokens.size(); ++block) {
-    if (tokens[block] != "extern" || tokens[block + 1] != "\"C\"" || tokens[block + 2] != "{") continue;
-    // A kernel's own `exp` or `index` is an overload or a member, and other uses of the name must stay as they are.
-    if (tokens.SectionOf(block).is_system || tokens.SectionOf(block).is_sdk) continue;
-    for (size_t at = block + 3; at < tokens[block + 2].partner; at = tokens.Skip(at)) {
-      const bool is_declared = tokens[at + 1] == "(" && tokens[tokens.Skip(at + 1)] == ";";
-      if (is_declared && defined.contains(tokens[at].text) && !declarators.contains(at))
-        clashing.insert(tokens[at].text);
-    }
-  }
-  if (clashing.empty()) return false;
-  for (const DeviceFunction& function : functions) {
-    for (size_t at = function.name; at < tokens.Skip(function.body); ++at) {
-      if (clashing.contains(tokens[at].text) && (at == function.name || !tokens.SectionOf(at).is_sdk))
-        editor.Replace(at, fmt::format("{}_on_device", tokens[at].text));
-    }
-  }
-  return true;
-}
-
 std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<const DeviceFunction> functions,
                                            const RewriteSettings& settings, Editor& editor) {
   const std::vector<std::string> scopes = FindScopes(tokens, functions);
@@ -311,7 +187,7 @@ std::vector<DeviceFunction> MergeOverloads(const TokenList& tokens, std::span<co
                Spell(tokens, function.parameters, end_of(function), AddressSpaces::kDropped)) {
       editor.Erase(function.begin, end_of(function));
       if (settings.instrumented) editor.InsertBefore(first.name, " /*merged*/");
-    } else if (const bool is_member = scopes[i].find(kClassMark) != std::string::npos;
+    } else if (const bool is_member = IsWithinClass(scopes[i]);
                !settings.is_c && DispatchByAddress(tokens, first, function, is_member, editor)) {
       kept.push_back(function);
       if (settings.instrumented) editor.InsertBefore(first.name, " /*merged*/");
