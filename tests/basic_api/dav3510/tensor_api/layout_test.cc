@@ -100,7 +100,7 @@ TEST(TeLayout, RunsACopyOperationOfTheProgramsOwn) {
   const Project project;
   project.Write("own.asc", R"(#include "tensor_api/tensor.h"
 using namespace AscendC::Te;
-struct Add {
+struct OwnCopy {
   template <typename Trait, const Trait& kTrait, typename To, typename From>
   static void Copy(const To& to, const From& from, int more) {
     static_assert(IsSatisfiedPtnFormatV<From, NDLayoutPtn> && !IsSatisfiedPtnFormatV<From, NZLayoutPtn>);
@@ -108,13 +108,13 @@ struct Add {
   }
 };
 template <>
-struct AscendC::Te::CopyTraits<Add> : CopyTraits<Add, CopyGM2UBTraitDefault, Add, CopyGM2UBTraitDefault> {};
+struct AscendC::Te::CopyTraits<OwnCopy> : CopyTraits<OwnCopy, CopyGM2UBTraitDefault, OwnCopy, CopyGM2UBTraitDefault> {};
 int main() {
   int values[] = {0, 10};
   const auto layout = MakeFrameLayout<NDLayoutPtn>(1, 1);
   auto from = MakeTensor(MakeMemPtr<Location::GM>(values + 1), layout);
   from.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
-  Copy(MakeCopy(Add{}), MakeTensor(MakeMemPtr<Location::GM>(values), layout), from, 100);
+  Copy(MakeCopy(OwnCopy{}), MakeTensor(MakeMemPtr<Location::GM>(values), layout), from, 100);
   return values[0];
 })");
   const CommandResult result = project.Run({"belay", "run", "--npu-arch=dav-3510", "own.asc"});
