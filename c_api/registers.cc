@@ -4,6 +4,7 @@
 #include "belay/c_api/dav3510/detail/library.h"
 #include "belay/core/control_register.h"
 #include "belay/isa/fixpipe.h"
+#include "belay/language/casts.h"
 #include "belay/language/core_intrinsics.h"
 #include "c_api/operands.h"
 
@@ -127,8 +128,8 @@ void belay_set_atomic_op(belay_atomic_op op) { CurrentCore().copy.atomic.operati
 void belay_set_atomic_type(belay_type type) { CurrentCore().copy.atomic.type = TypeOf(type); }
 
 uint64_t belay_on_chip_address(uint64_t offset) {
-  const auto base = RunsHere(Unit::kVector) ? reinterpret_cast<uintptr_t>(WholeUb().host) : kOffsetTag;
-  return base + static_cast<uint32_t>(offset);
+  const auto in_memory = static_cast<uint32_t>(offset);
+  return RunsHere(Unit::kVector) ? UbOperand(in_memory) : kOffsetTag + in_memory;
 }
 
 void belay_require_zero(const char* name, uint64_t value) {

@@ -61,11 +61,11 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   EraseQualifiers(tokens, settings, editor);
   const std::vector<DeviceFunction> functions = MergeOverloads(tokens, declared, settings, editor);
   Rewritten result = Survey(tokens, functions);
+  if (!settings.is_c) LetDeviceOverloadsWinTies(tokens, functions, editor);
   MergeSpecializations(tokens, editor);
   DropDeclarationsOfBuiltIns(tokens, editor);
   RewriteBlockLocals(tokens, functions, editor);
-  if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c)
-    RewriteSharedBufferPointers(tokens, editor);
+  if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c) RewriteSharedBufferCasts(tokens, editor);
   CheckAiCpuKernels(tokens, functions, settings, editor);
   RewriteLaunches(tokens, functions, settings, editor);
   RewriteKernels(tokens, functions, settings, editor, result);
@@ -78,6 +78,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
     const bool is_nested = function.body < done_until;
     if (tokens[function.body] != "{" || is_nested) continue;
     RewriteOnChipArrays(tokens, function, settings, editor);
+    if (!settings.is_c) RewriteUbCasts(tokens, function, editor);
     if (detail::ArchitectureOf(settings.arch).has_vector_registers) RewriteVectorFunction(tokens, function, editor);
     InjectPolls(tokens, function, settings, editor);
     done_until = tokens[function.body].partner;

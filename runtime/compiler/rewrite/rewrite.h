@@ -59,7 +59,9 @@ void DropDeclarationsOfBuiltIns(const TokenList& tokens, Editor& editor);
 /// Gives each core its own copy of a `__BLOCK_LOCAL__` variable.
 void RewriteBlockLocals(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Makes a number that is cast to an `__ssbuf__` pointer an offset in the block's shared scratchpad.
-void RewriteSharedBufferPointers(const TokenList& tokens, Editor& editor);
+void RewriteSharedBufferCasts(const TokenList& tokens, Editor& editor);
+/// Makes a number that is cast to a `__ubuf__` pointer an offset in the core's UB.
+void RewriteUbCasts(const TokenList& tokens, const DeviceFunction& function, Editor& editor);
 /// `k<<<config>>>(arguments)`.
 void RewriteLaunches(const TokenList& tokens, std::span<const DeviceFunction> functions,
                      const RewriteSettings& settings, Editor& editor);
@@ -95,6 +97,8 @@ void RewriteVectorFunction(const TokenList& tokens, const DeviceFunction& functi
 /// The vendor's compiler keeps host and device functions apart, so a library may give both one name. This renames, in
 /// all device code, each device function that would clash with the host's. Returns whether there was any.
 bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
+/// Where a call fits a device function and one for both sides equally well, the vendor's compiler takes the first.
+void LetDeviceOverloadsWinTies(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor);
 /// Makes each loop that may wait for another core give way to it.
 void InjectPolls(const TokenList& tokens, const DeviceFunction& function, const RewriteSettings& settings,
                  Editor& editor);

@@ -85,7 +85,45 @@ std::set<std::string_view> FindNamesakesInC(const TokenList& tokens, std::span<c
   return clashing;
 }
 
+bool IsForBothSides(const TokenList& tokens, const DeviceFunction& function) {
+  return HasMarker(tokens, function, "__host__") || HasMarker(tokens, function, "host");
+}
+
+/// Whether a function means the same once it is a template whose one parameter has a default.
+bool MayBecomeTemplate(const TokenList& tokens, const DeviceFunction& function, std::string_view scope) {
+  const bool is_local = HasMarker(tokens, function, "inline") || HasMarker(tokens, function, "constexpr") ||
+                        HasMarker(tokens, function, "static");
+  const bool is_plain = !IsTemplate(tokens, function) && !HasMarker(tokens, function, "extern") &&
+                        !HasMarker(tokens, function, "operator") && tokens[function.name - 1] != "::";
+  // The scope of an `extern "C"` block is named like that of a class.
+  return is_local && is_plain && !IsWithinClass(scope) && !tokens.SectionOf(function.name).is_sdk;
+}
+
 }  // namespace
+
+// Of two overloads that fit equally well, C++ prefers the one that is no template.
+void LetDeviceOverloadsWinTies(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
+  if (std::ranges::none_of(functions, [&](const DeviceFunction& each) { return IsForBothSides(tokens, each); })) return;
+  std::set<std::string_view> of_device, declared_apart;
+  for (const DeviceFunction& function : functions) {
+    if (!IsForBothSides(tokens, function)) {
+      of_device.insert(tokens[function.name].text);
+    } else if (tokens[function.body] != "{") {
+      declared_apart.insert(tokens[function.name].text);
+    }
+  }
+  // The SDK's functions are the device's, though they have no mark here.
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at + 1] == "(" && tokens.SectionOf(at).is_sdk) of_device.insert(tokens[at].text);
+  }
+  const std::vector<std::string> scopes = FindScopes(tokens, functions);
+  for (size_t i = 0; i < functions.size(); ++i) {
+    const std::string_view name = tokens[functions[i].name].text;
+    if (IsForBothSides(tokens, functions[i]) && of_device.contains(name) && !declared_apart.contains(name) &&
+        MayBecomeTemplate(tokens, functions[i], scopes[i]))
+      editor.InsertBefore(functions[i].begin, "template <typename = void> ");
+  }
+}
 
 bool RenameNamesakesOfHost(const TokenList& tokens, std::span<const DeviceFunction> functions, Editor& editor) {
   std::set<std::string_view> names = FindTwinsOfDefinitions(tokens, functions);

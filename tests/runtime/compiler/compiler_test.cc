@@ -57,6 +57,37 @@ TEST_F(Compiler, RunsSourcesInCAndCppAndPassesArgumentsOn) {
   EXPECT_EQ(Output({"belay", "run", "in.c"}), "19 0 ");
 }
 
+TEST_F(Compiler, TakesANumberThatIsCastToAUbPointerForAnOffset) {
+  project_.Write("in.cpp", R"(#include "kernel_operator.h"
+struct Places { struct { uint64_t offset; } each[2]; };
+enum { kFourth = 76 };
+__global__ __vector__ void kernel(__gm__ int* out) {
+  const Places places = {{{0}, {64}}}, *const pointer = &places;
+  constexpr uint32_t kSecond = 68;
+  __ubuf__ int* first = (__ubuf__ int*)pointer->each[1].offset;
+  *first = 1;
+  [] { *reinterpret_cast<__ubuf__ int*>(kSecond) = 20; }();
+  ((volatile __ubuf__ int*)(uint64_t)64 + 1)[1] = 300;
+  *(__ubuf__ int*)kFourth = 4000;
+  *(__ubuf__ int*)0 = 50000;
+  const AscendC::LocalTensor<int> all(AscendC::TPosition::VECCALC, 0, 32);
+  out[0] = all(0) + all(16) + all(17) + all(18) + ((__ubuf__ int*)first)[3];
+  out[16] = (uint32_t)(uint64_t)first + sizeof(__ubuf__ int*) * 100;
+})" + std::string(kMain));
+  EXPECT_EQ(Output({"belay", "check", "in.cpp"}), "54321 864 ");
+}
+
+TEST_F(Compiler, PrefersADeviceFunctionToOneForBothSidesOnlyInATie) {
+  project_.Write("in.cpp", R"(#include "kernel_operator.h"
+__aicore__ inline int Pick(uint64_t) { return 1; }
+__host_aicore__ inline int Pick(int64_t) { return 2; }
+template <typename T> __aicore__ inline int Pick(T, T) { return 3; }
+[host, aicore] constexpr int Pick(int, int) { return 4; }
+__global__ __vector__ void kernel(__gm__ int* out) { *out = Pick(0) * 100 + Pick(int64_t{0}) * 10 + Pick(0, 0); }
+)" + std::string(kMain));
+  EXPECT_EQ(Output({"belay", "check", "in.cpp"}), "124 0 ");
+}
+
 TEST_F(Compiler, RunsEachObjectOnTheChipThatItWasBuiltFor) {
   project_.Write("chip.asc", R"(
     #include "kernel_operator.h"

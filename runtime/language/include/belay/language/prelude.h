@@ -69,6 +69,7 @@
 #include "belay/chip/reserved_memory.h"
 #include "belay/core/issue.h"
 #include "belay/core/on_chip_array.h"
+#include "belay/language/casts.h"
 #include "belay/language/overloads.h"
 
 #ifdef BELAY_SANITIZER
