@@ -162,10 +162,14 @@ std::map<fs::path, fs::path> Repository::StagedFiles(const Libraries& libraries)
 // "../../other/x.h". So the include path has empty folders at those depths of a tree of links.
 Command Repository::KernelIncludes(const Libraries& libraries) const {
   const Hash key = Hash().Add(Command{root_, group_, libraries.opbase, libraries.ops_tensor});
-  const fs::path links = LinksInCache(key, StagedFiles(libraries), ".self/arch/part");
+  const fs::path deepest = ".self/2/3/4/5/6";
+  const fs::path links = LinksInCache(key, StagedFiles(libraries), deepest);
   Command options = SharedIncludes();
-  for (const char* folder : {".self", ".self/arch", ".self/arch/part"})
-    options.push_back("-I" + (links / folder).string());
+  fs::path folder = links;
+  for (const fs::path& step : deepest) {
+    folder /= step;
+    options.push_back("-I" + folder.string());
+  }
   for (const char* shared : kSharedFolders) options.push_back("-I" + (root_ / shared / "kernel").string());
   // The toolkit's headers come before these on the device too.
   options.push_back("-idirafter" + (links / "common").string());

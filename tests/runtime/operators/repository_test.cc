@@ -20,7 +20,9 @@ TEST_F(Repository, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) 
   project_.Write("common/inc/kernel/own.h", "");
   project_.Write("math/other/op_kernel/other.h", "#include \"own.h\"");
   const std::string kernel = "math/scaled_add/op_kernel/scaled_add.cpp";
-  project_.Write(kernel, "#include \"../other/other.h\"\n" + Read(kernel));
+  project_.Write("common/inc/op_kernel/staged.h", "");
+  project_.Write("math/scaled_add/op_kernel/a/b/c/deep.h", "#include \"../../../../inc/staged.h\"");
+  project_.Write(kernel, "#include \"../other/other.h\"\n#include \"a/b/c/deep.h\"\n" + Read(kernel));
   EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0"),
               Prints(testing::StartsWith("3 ScaledAdd")));
 

@@ -1,7 +1,7 @@
 """Makes a case's inputs, and moves arrays to and from the files of `belay op`."""
 
 import contextlib
-import importlib
+import importlib.util
 import math
 import sys
 from pathlib import Path
@@ -31,6 +31,9 @@ _NARROW_TYPES = {
     "hifloat8": ("en_dtypes", "hifloat8"),
     "float4_e1m2": ("en_dtypes", "float4_e1m2"),
 }
+# References that use the vendor's module test the names of its types, which differ from those of ml_dtypes.
+if importlib.util.find_spec("en_dtypes"):
+    _NARROW_TYPES |= {name: ("en_dtypes", name) for name in ("float8_e8m0", "float4_e2m1")}
 
 
 def numpy_type(name: str) -> np.dtype[Any]:
