@@ -45,8 +45,8 @@ struct LaunchPlan {
   bool saturates;
   /// The launch starts only once all of its cores are free.
   bool is_batch_mode;
-  /// It is an operator's, so it will run in programs that its author does not see.
-  bool is_of_operator = false;
+  /// Set if it is an operator's, which will run in programs that its author does not see.
+  const char* operator_type = nullptr;
   std::optional<uint64_t> shake_seed;
   /// The stack of a SIMT thread, if aclInit has set it, or 0.
   uint64_t thread_stack_bytes = 0;

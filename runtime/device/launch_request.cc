@@ -96,7 +96,7 @@ LaunchPlan PlanLaunch(const LaunchRequest& request, const Part* device_part) {
           .threads = config.threads.value_or(dim3()),
           .saturates = config.saturates,
           .is_batch_mode = config.is_batch_mode || kernel.is_batch_mode,
-          .is_of_operator = config.is_of_operator,
+          .operator_type = config.operator_type,
           .thread_stack_bytes = config.thread_stack_bytes,
           .fused_part = config.fused_part,
           .hccl_contexts = config.hccl_contexts,

@@ -23,7 +23,8 @@ struct LaunchConfig {
   dim3 grid;
   std::optional<dim3> threads;
   /// As in LaunchPlan. The kernel may ask for batch mode itself.
-  bool saturates = false, is_batch_mode = false, is_of_operator = false;
+  bool saturates = false, is_batch_mode = false;
+  const char* operator_type = nullptr;
   uint64_t thread_stack_bytes = 0;
   std::array<void*, 2> hccl_contexts = {};
   std::shared_ptr<const void> known_to_hosts;

@@ -70,7 +70,7 @@ void Launch(KernelTask task) {
     return refuse(misuse("the launch names a stream that was never created, or is destroyed"));
   task.config = pending->config;
   task.config.thread_stack_bytes = ConfiguredThreadStackBytes();
-  if (!task.config.is_of_operator || !kernel.is_for_ai_cpu) NoteKindOfKernel(*stream, kernel);
+  if (task.config.operator_type == nullptr || !kernel.is_for_ai_cpu) NoteKindOfKernel(*stream, kernel);
   StreamTask work = {.work = std::move(task)};
   if (!pending->staged.empty())
     work.resources = std::make_shared<decltype(pending->staged)>(std::move(pending->staged));
@@ -105,8 +105,8 @@ void EndAiCpuKernel(int64_t status) noexcept {
   if (status != 0) Fail(FindingKind::kAssertion, "the AI CPU kernel has returned %ld, which reports a failure", status);
 }
 
-void ConfigureOperatorLaunch(bool is_batch_mode) {
-  PendingLaunchConfig().is_of_operator = true;
+void ConfigureOperatorLaunch(const char* type, bool is_batch_mode) {
+  PendingLaunchConfig().operator_type = type;
   PendingLaunchConfig().is_batch_mode = is_batch_mode;
 }
 

@@ -32,8 +32,8 @@ using belay_end_of_preamble = void;
 extern "C" __attribute__((visibility("default"))) size_t belay_launch_operator(
     uint32_t blocks, uint32_t dynamic_ub_bytes, bool is_batch_mode, void* stream, void* const* addresses,
     size_t count) {{
-  return ::belay::detail::LaunchOperator(&belay_operator_entry, blocks, dynamic_ub_bytes, is_batch_mode, stream,
-                                         addresses, count);
+  return ::belay::detail::LaunchOperator(&belay_operator_entry, "{type}", blocks, dynamic_ub_bytes, is_batch_mode,
+                                         stream, addresses, count);
 }}
 extern "C" __attribute__((visibility("default"))) const char* belay_keys_of_operator() {{ return belay_declared_keys; }}
 )";
@@ -72,10 +72,11 @@ LoadedKernel LoadKernel(const Signature& signature, const KernelVariant& variant
   if (!fs::is_regular_file(source.file))
     throw Error("the kernel of {} is missing: {}", signature.type, source.file.string());
   const TilingStructs structs = DefineTilingStructs(signature, variant.key);
-  const std::string wrapper = fmt::format(
-      kWrapper, fmt::arg("key", variant.key), fmt::arg("deterministic", variant.is_deterministic),
-      fmt::arg("macros", DefineMacros(signature, variant.combination)), fmt::arg("structs", structs.definitions),
-      fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
+  const std::string wrapper = fmt::format(kWrapper, fmt::arg("type", signature.type), fmt::arg("key", variant.key),
+                                          fmt::arg("deterministic", variant.is_deterministic),
+                                          fmt::arg("macros", DefineMacros(signature, variant.combination)),
+                                          fmt::arg("structs", structs.definitions),
+                                          fmt::arg("file", fs::absolute(source.file).lexically_normal().string()));
   Command arguments = {compiler::StoreInCache(wrapper, ".asc"), "-shared", "-w",
                        "-I" + source.file.parent_path().string()};
   belay::Append(arguments, source.options);

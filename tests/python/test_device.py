@@ -172,6 +172,12 @@ def test_built_in_operators_give_values_worked_out_by_hand():
     cache = npu([[0, 0]] * 3)
     torch_npu.npu_scatter_nd_update_(cache, npu([[2], [0]], torch.int32), npu([[1, 2], [3, 4]]))
     assert cache.tolist() == [[3, 4], [0, 0], [1, 2]]
+    tokens, experts = npu([[1, 2], [3, 4]]), npu([[2, 0], [1, 2]], torch.int32)
+    options = {"expert_num": 4, "expert_tokens_num_type": 1, "expert_tokens_num_flag": True}
+    copies, places, counts, _ = torch_npu.npu_moe_init_routing_v2(tokens, experts, **options)
+    assert copies.tolist() == [[1, 2], [3, 4], [1, 2], [3, 4]]
+    assert (places.tolist(), counts.tolist()) == ([2, 0, 1, 3], [1, 1, 2, 0])
+    assert torch_npu.npu_moe_token_unpermute(copies, places, npu([[1, 2], [4, 8]])).tolist() == [[3, 6], [36, 48]]
 
 
 def test_assert_rtol_equal_allows_a_share_of_outliers():

@@ -1,4 +1,5 @@
 import concurrent.futures
+import json
 import shutil
 
 import ml_dtypes
@@ -8,6 +9,7 @@ import torch
 from support import ROOT
 
 import belay
+import torch_npu
 from belay import _arrays
 
 PROJECTS = ROOT / "tests/runtime/operators/projects"
@@ -120,6 +122,31 @@ def test_profile_gives_each_launch(scaled_add):
     small, large = launches
     assert 0 < small.estimated_us < large.estimated_us
     assert large.summary["written_bytes"] == 4 * (64 << 12)
+
+
+def test_a_trace_of_torch_npu_has_the_estimates_of_the_scheduled_steps(scaled_add, tmp_path):
+    def launch(step):
+        scaled_add(x=whole_numbers(64 << 4 * step), y=whole_numbers(64 << 4 * step))
+
+    with belay.profile() as expected:
+        launch(1)
+        launch(2)
+    ready = []
+    schedule = torch_npu.profiler.schedule(wait=1, active=2, repeat=1)
+    with torch_npu.profiler.profile(schedule=schedule, on_trace_ready=ready.append) as profile:
+        for step in range(4):
+            launch(step)
+            profile.step()
+    profile.export_chrome_trace(tmp_path / "trace.json")
+    first, second = (launch.estimated_us for launch in expected)
+    events = json.loads((tmp_path / "trace.json").read_text())
+    assert [(each["name"], each["ts"], each["dur"]) for each in events] == [
+        ("ScaledAdd", 0, first),
+        ("ScaledAdd", first, second),
+    ]
+    assert ready == [profile]
+    with pytest.raises(NotImplementedError, match="without with_stack"):
+        torch_npu.profiler.profile(with_stack=True)
 
 
 @pytest.mark.parametrize(

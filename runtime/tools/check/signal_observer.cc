@@ -36,7 +36,7 @@ class SignalObserver final : public CheckObserver {
   }
 
   void OnLaunchBegin(const KernelRun& run) override {
-    needs_batch_mode_ = run.plan().is_of_operator && !run.plan().is_batch_mode;
+    needs_batch_mode_ = run.plan().operator_type != nullptr && !run.plan().is_batch_mode;
   }
 
   void OnLaunchEnd(const KernelRun& /*run*/) override {

@@ -127,7 +127,7 @@ SourceFrame PlaceOf(const Recording& recording, SiteTable& sites, SiteId site) {
 
 KernelProfile ProfileOf(const Recording& recording, SiteTable& sites, size_t slice_limit) {
   KernelProfile profile = {recording.kernel, recording.template_arguments, recording.part, recording.blocks,
-                           recording.kind};
+                           recording.kind,   recording.operator_type};
   NameSites(profile, recording, sites);
   std::vector<uint32_t> line_of_site(profile.sites.size());
   std::ranges::transform(profile.sites, line_of_site.begin(), &SiteLabel::line);

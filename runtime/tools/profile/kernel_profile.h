@@ -53,6 +53,7 @@ struct KernelProfile {
   const Part* part;
   uint32_t blocks;
   KernelKind kind;
+  std::string operator_type;
   Timing timing;
   double estimated_us = 0;
   double least_us = 0, most_us = 0;

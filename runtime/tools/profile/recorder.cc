@@ -48,6 +48,7 @@ void Recorder::OnLaunchBegin(const KernelRun& run) {
   launch_ = std::make_unique<LaunchNotes>(Recording{plan.kernel.name, &plan.part, plan.ratio, plan.blocks,
                                                     TapeStore(spill_folder_), DeclarationOf(plan.kernel)});
   launch_->recording.template_arguments = TemplateArgumentsOf(plan.kernel.signature);
+  if (plan.operator_type != nullptr) launch_->recording.operator_type = plan.operator_type;
   if (const ranks::PeerLaunch* among_peers = run.among_peers()) {
     const uint32_t rank_plus_one = among_peers->peers().presence().page().rank_plus_one;
     if (rank_plus_one != 0) launch_->recording.rank = rank_plus_one - 1;

@@ -37,6 +37,8 @@ struct Recording {
 
   // The rest, like the declaration, is for people and is not saved in a file.
   std::string template_arguments;
+  /// Empty unless the kernel is an operator's.
+  std::string operator_type;
   /// Set if the device is a rank of a group.
   std::optional<uint32_t> rank;
   std::vector<bool> has_site;  ///< By SiteId.

@@ -61,6 +61,7 @@ nlohmann::ordered_json SummaryOf(const KernelProfile& profile, SourceFiles& sour
                   {"on_chip", memories},
                   {"lines", lines},
                   {"advice", advice}};
+  if (!profile.operator_type.empty()) summary["operator"] = profile.operator_type;
   if (profile.rank) summary.update({{"rank", *profile.rank}, {"link_times", "uncalibrated"}});
   return summary;
 }

@@ -14,11 +14,11 @@ def _autoload() -> None:
 import torch  # noqa: E402
 from torch.utils import backend_registration  # noqa: E402
 
-from torch_npu import _backend, _distributed, _torchair, npu, utils  # noqa: E402
+from torch_npu import _backend, _distributed, _torchair, npu, profiler, utils  # noqa: E402
 from torch_npu._built_in import *  # noqa: E402, F403
 
 __version__ = "2.10.0+belay"
-__all__ = ["npu", "utils"]
+__all__ = ["npu", "profiler", "utils"]
 
 _backend.load()
 backend_registration.rename_privateuse1_backend("npu")

@@ -1,5 +1,6 @@
 """The built-in operators that test suites use as references, composed of aten's. Each computes in float."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -9,6 +10,8 @@ __all__ = [
     "get_npu_format",
     "npu_dynamic_quant",
     "npu_format_cast",
+    "npu_moe_init_routing_v2",
+    "npu_moe_token_unpermute",
     "npu_quant_matmul",
     "npu_quantize",
     "npu_rms_norm",
@@ -143,3 +146,57 @@ def npu_scatter_nd_update_(input: torch.Tensor, indices: torch.Tensor, updates: 
 
 def npu_scatter_nd_update(input: torch.Tensor, indices: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
     return npu_scatter_nd_update_(input.clone(), indices, updates)
+
+
+def npu_moe_init_routing_v2(
+    x: torch.Tensor,
+    expert_idx: torch.Tensor,
+    *,
+    active_num: int = -1,
+    expert_capacity: int = -1,
+    expert_num: int = -1,
+    drop_pad_mode: int = 0,
+    expert_tokens_num_type: int = 0,
+    expert_tokens_num_flag: bool = False,
+    quant_mode: int = -1,
+    active_expert_range: Sequence[int] = (),
+    row_idx_type: int = 0,
+    **others: Any,
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Copies each token once for each of its experts, in the order of the experts.
+
+    Also returns the map between the copies and the choices, the experts' counts, and the steps of a quantisation. No
+    token is dropped, which is the mode in which the device, too, has no use for `expert_capacity`.
+    """
+    _refuse_given(
+        "npu_moe_init_routing_v2",
+        drop_pad_mode=drop_pad_mode or None,
+        active_num=active_num if 0 < active_num < expert_idx.numel() else None,
+        quant_mode=None if quant_mode in (-1, 1) else quant_mode,
+        expert_tokens_num_type=None if expert_tokens_num_type in (0, 1) else expert_tokens_num_type,
+        active_expert_range=None if list(active_expert_range) in ([], [0, expert_num]) else active_expert_range,
+        **others,
+    )
+    choices = expert_idx.flatten().long()
+    order = choices.argsort(stable=True)
+    copies, steps = x[order // expert_idx.size(1)], x.new_empty(len(order), dtype=torch.float32)
+    if quant_mode == 1:
+        copies, steps = npu_dynamic_quant(copies)
+    counts = choices.bincount(minlength=expert_num) if expert_tokens_num_flag else choices.new_empty(0)
+    row_indices = order if row_idx_type == 1 else order.argsort()
+    return copies, row_indices.int(), counts.cumsum(0) if expert_tokens_num_type == 0 else counts, steps
+
+
+def npu_moe_token_unpermute(
+    permuted_tokens: torch.Tensor,
+    sorted_indices: torch.Tensor,
+    probs: torch.Tensor | None = None,
+    padded_mode: bool = False,
+    restore_shape: Sequence[int] | None = None,
+) -> torch.Tensor:
+    """Gathers each token's copies, and sums them with the weights in its row of `probs`."""
+    _refuse_given("npu_moe_token_unpermute", padded_mode=padded_mode or None, restore_shape=restore_shape)
+    copies = permuted_tokens[sorted_indices.long()]
+    if probs is None:
+        return copies
+    return (copies.float().unflatten(0, probs.shape) * probs.float().unsqueeze(-1)).sum(1).to(permuted_tokens.dtype)

@@ -28,12 +28,12 @@ namespace belay::detail {
 
 /// Launches the kernel if it has `count` parameters. Returns how many it has.
 template <typename... Parameters, size_t... kIndices>
-size_t LaunchWithAddresses(void (*kernel)(Parameters...), uint32_t blocks, uint32_t dynamic_ub_bytes,
+size_t LaunchWithAddresses(void (*kernel)(Parameters...), const char* type, uint32_t blocks, uint32_t dynamic_ub_bytes,
                            bool is_batch_mode, void* stream, void* const* addresses, size_t count,
                            std::index_sequence<kIndices...> /*indices*/) {
   if (count == sizeof...(Parameters)) {
     ConfigureLaunch(blocks, dynamic_ub_bytes, stream);
-    ConfigureOperatorLaunch(is_batch_mode);
+    ConfigureOperatorLaunch(type, is_batch_mode);
     kernel(static_cast<Parameters>(addresses[kIndices])...);
   }
   return sizeof...(Parameters);

@@ -58,8 +58,9 @@ inline void ConfigureLaunch(uint64_t blocks, uint64_t dynamic_ub_bytes = 0, void
   belay_configure_launch(blocks, dynamic_ub_bytes, stream);
 }
 
-/// Marks the pending launch as an operator's. In batch mode it starts only when all of its cores are free.
-BELAY_API void ConfigureOperatorLaunch(bool is_batch_mode);
+/// Marks the pending launch as that of an operator of this type, whose name must outlast the launch. In batch mode it
+/// starts only when all of its cores are free.
+BELAY_API void ConfigureOperatorLaunch(const char* type, bool is_batch_mode);
 
 /// Copies data into device memory that lasts until the pending launch has run, and returns the copy.
 BELAY_API void* StageLaunchData(const void* data, size_t bytes);
