@@ -11,7 +11,7 @@ namespace {
 
 using namespace clang;
 
-/// Every byte is BelayUnsetScalars::kByte.
+/// Every byte is kUnsetByte.
 constexpr uint64_t kPattern = 0xB6B6'B6B6'B6B6'B6B6;
 
 class Watcher {
@@ -60,6 +60,12 @@ class Watcher {
     return context_.getTypeSize(type) == 32 || context_.getTypeSize(type) == 64;
   }
 
+  /// The runtime tests for the pattern wherever an instruction obeys a mask.
+  static bool IsMaskRegister(QualType type) {
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    return record != nullptr && record->getName() == "belay_mask";
+  }
+
   bool IsUsers(const Decl& declaration) const {
     return !context_.getSourceManager().isInSystemHeader(declaration.getLocation());
   }
@@ -101,7 +107,7 @@ class Watcher {
     const auto* construction =
         variable.hasInit() ? dyn_cast<CXXConstructExpr>(variable.getInit()->IgnoreImplicit()) : nullptr;
     if (construction == nullptr || construction->getConstructor()->isCopyOrMoveConstructor() ||
-        !WatchMembers(variable.getType()))
+        (!IsMaskRegister(variable.getType()) && !WatchMembers(variable.getType())))
       return;
     // The declaration becomes `T x = (Mark(&x, sizeof(x)), T(...));`.
     const QualType type = variable.getType();

@@ -21,11 +21,12 @@ Lanes LanesOfBytes(const belay_mask& bytes) {
 /// One load or store. Each of its requests returns where the bytes are, or null if a fault makes it skip them.
 class Transfer {
  public:
-  /// `data_register` is the register that is loaded or stored.
-  [[gnu::always_inline]] explicit Transfer(const void* data_register)
+  /// `data_register` is the register that is loaded or stored, and `mask` is given if it chooses the lanes.
+  [[gnu::always_inline]] explicit Transfer(const void* data_register, const belay_mask* mask = nullptr)
       : core_(CoreInVectorFunction()), unit_(core_.vector_unit()), data_register_(data_register) {
     ++unit_.work.transfers;
     unit_.lookahead->Advance();
+    CheckMaskIsSet(unit_, mask);
   }
 
   const RegisterKernels& kernels() const { return *unit_.kernels; }
@@ -277,6 +278,7 @@ void ArrangeForStore(const RegisterKernels& kernels, belay_reg_layout layout, ui
     const belay_mask packed = EveryOtherLane(*static_cast<const belay_mask*>(src));
     std::memcpy(to, &packed, extent);
   };
+  if (obeys_mask) CheckMaskIsSet(Core::Current().vector_unit(), mask);
   if (!obeys_mask || HasEveryLane(*mask, width)) {
     if (std::byte* to = transfer.Write(dst, extent, std::min(extent, kBlockBytes))) arrange(to);
   } else if (layout == BELAY_REG_WHOLE) {
@@ -314,7 +316,7 @@ void belay_reg_store(belay_reg_layout layout, uint32_t width, void* dst, const v
 }
 
 void belay_reg_load_blocks(uint32_t width, void* dst, const void* src, uint32_t stride, const belay_mask* mask) {
-  Transfer transfer(dst);
+  Transfer transfer(dst, mask);
   const belay_mask bytes = BytesOfLanes(*mask, width);
   for (uint32_t block = 0; block < kBlocksPerRepeat; ++block) {
     const std::byte* from = Transfer::InUb(src) + uint64_t{static_cast<uint16_t>(stride)} * block * kBlockBytes;
@@ -325,7 +327,7 @@ void belay_reg_load_blocks(uint32_t width, void* dst, const void* src, uint32_t 
 }
 
 void belay_reg_store_blocks(uint32_t width, void* dst, const void* src, uint32_t stride, const belay_mask* mask) {
-  Transfer transfer(src);
+  Transfer transfer(src, mask);
   const belay_mask bytes = BytesOfLanes(*mask, width);
   for (uint32_t block = 0; block < kBlocksPerRepeat; ++block) {
     std::byte* to = Transfer::InUb(dst) + uint64_t{static_cast<uint16_t>(stride)} * block * kBlockBytes;
@@ -342,7 +344,7 @@ void belay_reg_store_blocks(uint32_t width, void* dst, const void* src, uint32_t
 
 void belay_reg_gather(uint32_t width, uint32_t index_width, void* dst, const void* base, const void* indices,
                       const belay_mask* mask) {
-  Transfer transfer(dst);
+  Transfer transfer(dst, mask);
   VisitWidths(width, index_width, [&]<typename Element, typename Index>(Element, Index) {
     using Lane = std::conditional_t<(sizeof(Element) > sizeof(Index)), Element, Index>;
     Lane lanes[BELAY_REG_BYTES / sizeof(Lane)] = {};
@@ -354,7 +356,7 @@ void belay_reg_gather(uint32_t width, uint32_t index_width, void* dst, const voi
 
 void belay_reg_scatter(uint32_t width, uint32_t index_width, void* base, const void* src, const void* indices,
                        const belay_mask* mask) {
-  Transfer transfer(src);
+  Transfer transfer(src, mask);
   VisitWidths(width, index_width, [&]<typename Element, typename Index>(Element, Index) {
     constexpr size_t kStep = std::max(sizeof(Element), sizeof(Index)) / sizeof(Element);
     ForEachIndexed<Element, Index, true>(
@@ -364,7 +366,7 @@ void belay_reg_scatter(uint32_t width, uint32_t index_width, void* base, const v
 }
 
 void belay_reg_gather_blocks(void* dst, const void* base, const void* offsets, const belay_mask* mask) {
-  Transfer transfer(dst);
+  Transfer transfer(dst, mask);
   Register blocks = {};
   for (uint32_t block = 0; block < kBlocksPerRepeat; ++block) {
     if (mask != nullptr && !HasBit(*mask, 4 * block)) continue;

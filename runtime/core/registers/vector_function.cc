@@ -77,6 +77,7 @@ uint32_t RegisterWork::* KindOf(belay_reg_form form) {
                                        const belay_mask* mask) {
   Core& core = Core::Current();
   CountOperation(core.vector_unit(), KindOf(form), dst, a, b, IsOnMasks(form.op));
+  CheckMaskIsSet(core.vector_unit(), mask);
   if (FollowsUndefinedData(core.vector_unit())) WatchOperation(core, form, dst, a, b, mask);
   [[clang::musttail]] return KernelFor(core, form, mask)(form, dst, a, b, mask);
 }
@@ -130,6 +131,7 @@ void belay_reg_compute_two(belay_reg_form first, void* dst0, belay_reg_form seco
 void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* src, const belay_mask* mask) {
   Core& core = CoreInVectorFunction();
   if (core.observed) CountOperation(core.vector_unit(), &RegisterWork::plain, dst, src, nullptr);
+  CheckMaskIsSet(core.vector_unit(), mask);
   Saturation saturation = core.vector.saturation;
   if (!saturation.is_global) saturation.floats = saturation.casts = (conversion.flags & BELAY_REG_SATURATES) != 0;
   const auto dst_type = static_cast<DataType>(conversion.dst_type);
@@ -147,7 +149,9 @@ void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* s
 
 void belay_reg_carry(bool subtracts, belay_mask* carry, void* dst, const void* a, const void* b,
                      const belay_mask* carry_in, const belay_mask* mask) {
-  CountOperation(CoreInVectorFunction().vector_unit(), &RegisterWork::plain, dst, a, b);
+  VectorUnit& unit = CoreInVectorFunction().vector_unit();
+  CountOperation(unit, &RegisterWork::plain, dst, a, b);
+  CheckMaskIsSet(unit, mask);
   AddWithCarry(subtracts, *carry, dst, a, b, carry_in, *mask);
 }
 
@@ -165,6 +169,7 @@ void belay_reg_scale_to_halves(uint8_t part, void* dst, const void* src, float f
   Register product;
   belay_reg_compute({BELAY_REG_MUL, kFloatCode, BELAY_REG_SCALAR}, &product, src, &factor, nullptr);
   Core& core = Core::Current();
+  CheckMaskIsSet(core.vector_unit(), mask);
   Convert(*core.vector_unit().kernels, {kHalfCode, kFloatCode, 0, BELAY_RNA, part}, dst, &product, *mask,
           core.vector.saturation);
 }

@@ -289,6 +289,29 @@ TEST(BlindSpots, OfTheCachesLocksAndQueuesOfDav3510) {
                        "dav-3510");
 }
 
+TEST(BlindSpots, OfMaskRegistersThatNothingHasSet) {
+  ExpectMarkedFindings(R"(
+    __simd_vf__ inline void Doubles(__ubuf__ float* data, bool is_faulty) {
+      Reg::RegTensor<float> values;
+      Reg::MaskReg all = Reg::CreateMask<float>(), either, some, ignored;
+      if (!is_faulty) some = all;
+      Reg::Duplicate(values, 1.0f);
+      Reg::Or(either, all, all, some);     // error: [uninitialized]
+      Reg::Muls(values, values, 2.0f, some);  // error: [uninitialized]
+      Reg::StoreAlign(data, values, some);    // error: [uninitialized]
+      Reg::StoreAlign<float, Reg::StoreDist::DIST_FIRST_ELEMENT_B32>(data + 64, values, ignored);
+    }
+    __global__ __vector__ void Masks(bool is_faulty) {
+      LocalTensor<float> tile(TPosition::VECCALC, 0, 128);
+      asc_vf_call<Doubles>((__ubuf__ float*)tile.GetPhyAddr(), is_faulty);
+    }
+    int main(int argc, char**) {
+      Masks<<<1>>>(argc > 1);
+      return aclrtSynchronizeDevice();
+    })",
+                       "dav-3510");
+}
+
 TEST(Findings, WithOneCauseArePrintedAsOneAndSuppressedOneByOne) {
   const Project project;
   project.Write("k.asc", std::string(kStart) + R"(__global__ __vector__ void Unordered(__gm__ float* x) {
