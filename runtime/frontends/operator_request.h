@@ -19,7 +19,7 @@ struct OperatorRequest {
   Values origins, omitted, in_place, deterministic, jobs, json, tile_only;
   Values compiler_options;
   /// For npu_op_code_gen: where to write the aclnn calls of the operators in `sources`.
-  Values aclnn_folder;
+  Values aclnn_folder, aclnn_prefix;
   Values ranks, ai_cpu, gtest;
 };
 
@@ -62,7 +62,8 @@ inline constexpr OperatorOption kOperatorOptions[] = {
     {"--source", &OperatorRequest::sources, "FILE", "More host code"},
     {"--kernel", &OperatorRequest::kernel, "FILE", "The kernel's source, if it is not found"},
     {"--compiler-option", &OperatorRequest::compiler_options, "OPTION", nullptr},
-    {"--aclnn-folder", &OperatorRequest::aclnn_folder, "DIR", nullptr}};
+    {"--aclnn-folder", &OperatorRequest::aclnn_folder, "DIR", nullptr},
+    {"--aclnn-prefix", &OperatorRequest::aclnn_prefix, "PREFIX", nullptr}};
 
 /// The runner and its arguments.
 Command RunnerCommand(const OperatorRequest& request);

@@ -63,7 +63,8 @@ class Matcher {
       return;
     }
     const auto plain = std::ranges::find_if(formats, IsPlain);
-    const bool has_like = IsPlain(wanted) && plain != formats.end();
+    const bool has_like =
+        (IsPlain(wanted) || signature_.take_any_format.contains(NameOf(parameter))) && plain != formats.end();
     agrees_ = agrees_ && (!kind.format || (has_like && !signature_.matches_formats_strictly));
     drawbacks_ += has_like ? 1 : 2;
     kind.format = has_like ? *plain : formats[0];

@@ -161,4 +161,28 @@ KernelBuild ReadKernelBuild(const fs::path& project, const Signature& signature)
   return reader.build();
 }
 
+std::set<std::string> ReadFormatAgnosticParameters(const fs::path& project, const Signature& signature) {
+  const fs::path file = project / "op_host/config" / signature.family / (SnakeCase(signature.type) + "_binary.json");
+  if (!fs::is_regular_file(file)) return {};
+  std::set<std::string> agnostic, particular;
+  try {
+    const nlohmann::json list = nlohmann::json::parse(ReadFile(file));
+    for (const nlohmann::json& binary : list.at("op_list")) {
+      for (const char* side : {"inputs", "outputs"}) {
+        for (const nlohmann::json& entry : binary.value(side, nlohmann::json::array())) {
+          // A dynamic parameter is a list, and one that is left out is null.
+          const nlohmann::json& parameter = entry.is_array() ? entry.at(0) : entry;
+          if (parameter.is_null()) continue;
+          const bool is_agnostic = parameter.value("format_match_mode", "") == "FormatAgnostic";
+          (is_agnostic ? agnostic : particular).insert(parameter.value("name", ""));
+        }
+      }
+    }
+  } catch (const nlohmann::json::exception& error) {
+    throw Error("cannot read the list of binaries in {}: {}", file.string(), error.what());
+  }
+  std::erase_if(agnostic, [&](const std::string& name) { return particular.contains(name); });
+  return agnostic;
+}
+
 }  // namespace belay::operators

@@ -22,4 +22,7 @@ struct KernelBuild {
 /// that holds it. Throws Error if that table is damaged.
 KernelBuild ReadKernelBuild(const std::filesystem::path& project, const Signature& signature);
 
+/// The inputs and outputs that every binary in the project's list for this chip marks as `FormatAgnostic`.
+std::set<std::string> ReadFormatAgnosticParameters(const std::filesystem::path& project, const Signature& signature);
+
 }  // namespace belay::operators

@@ -122,6 +122,7 @@ std::vector<Signature> Project::Signatures() const {
   for (const char* type : detail::DefinedOperators()) {
     Signature& signature = signatures.emplace_back(SignatureFor(type, *options_.part, registry_));
     if (options_.uses_ai_cpu) AdaptToCpu(options_.folder, signature);
+    if (!options_.folder.empty()) signature.take_any_format = ReadFormatAgnosticParameters(options_.folder, signature);
   }
   return signatures;
 }

@@ -1,6 +1,7 @@
 // An operator's definition, as it holds for one part.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "belay/chip/parts.h"
@@ -33,6 +34,8 @@ struct Signature {
   std::vector<std::string> families;
   bool launches_when_empty;
   bool matches_formats_strictly;
+  /// The inputs and outputs for which the kernel of ND serves every format.
+  std::set<std::string> take_any_format;
   /// Its kernel is a CpuKernel, which needs no tiling.
   bool runs_on_cpu = false;
 };

@@ -98,10 +98,11 @@ SourceFrame MakeFrame(Dwarf_Die& unit, const char* file, int line) {
   Dwarf_Attribute attribute;
   const char* directory = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
   const std::filesystem::path base = directory != nullptr ? directory : "";
-  std::filesystem::path path = (base / file).lexically_normal();
+  std::filesystem::path path = base / file;
   std::error_code error;
-  // `belay op` finds other operators' headers through links in the cache.
-  if (path.native().find(".siblings/") != std::string::npos && exists(path, error)) path = canonical(path, error);
+  // `belay op` finds other operators' headers through the links that LinksInCache makes.
+  const bool is_linked = path.native().find(".links/") != std::string::npos && exists(path, error);
+  path = is_linked ? canonical(path, error) : path.lexically_normal();
   // A name relative to the compiler's folder is kept only if it still leads to the file.
   const std::filesystem::path relative = path.lexically_relative(base);
   const bool is_here = std::filesystem::current_path(error) == base && !relative.empty() && *relative.begin() != "..";

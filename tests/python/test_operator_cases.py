@@ -22,7 +22,7 @@ def double(x, testcase_name, **_):
         import no_such_module
     if testcase_name == "crashes":
         os.abort()
-    return x + x
+    return x[0] * 2 if testcase_name == "scalar" else x + x
 """
 
 
@@ -62,16 +62,17 @@ def test_each_trouble_fails_only_its_own_case(run, shared_repository):
         row("right"),
         row("halves", type_name="float16"),
         row("empty", shape="(0, 3)"),
+        row("scalar", shape="()"),
         row("wrong", mistake=8).replace("8}", "8, 'axes': 1}"),
         row("races", shape="(3,)", mistake=5),
-        row("tiling", mistake=7),
+        row("tiling", mistake=7).replace("'mistake'", "'mistake_in__'"),
         row("damaged").replace("(5, 7)", "(5, 7"),
         *map(row, ["raises", "imports", "crashes", "last"]),
     ]
     result = run(table, "--check", "--junit", "out/results.xml", "--html", "out/results.html")
     assert result.returncode == 1
     assert verdicts(result) == {
-        **dict.fromkeys(["right", "halves", "empty", "last"], "passed"),
+        **dict.fromkeys(["right", "halves", "empty", "scalar", "last"], "passed"),
         **dict.fromkeys(["wrong", "races", "tiling"], "failed"),
         **dict.fromkeys(["damaged", "raises", "imports", "crashes"], "could not run"),
     }
@@ -79,16 +80,16 @@ def test_each_trouble_fails_only_its_own_case(run, shared_repository):
         "y differs in 35 of 35 values",
         "the operator has no attribute axes",
         "[pipe-race]",
-        "ttk_kernel_doubling.csv:8: input_shapes is no Python literal",
+        "ttk_kernel_doubling.csv:9: input_shapes is no Python literal",
         "the reference raised ValueError",
         "needs the Python module no_such_module",
         "the reference ended its process",
-        "11 cases: 4 passed, 3 failed, 4 could not run, 0 skipped",
+        "12 cases: 5 passed, 3 failed, 4 could not run, 0 skipped",
     ):
         assert cause in result.stdout
 
     suite = ElementTree.parse(shared_repository / "out/results.xml").find("testsuite")
-    assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["11", "3", "4"]
+    assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["12", "3", "4"]
     page = (shared_repository / "out/results.html").read_text()
     assert "no &lt;b&gt;luck" in page
     assert "<b>luck" not in page

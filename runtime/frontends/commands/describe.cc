@@ -16,7 +16,8 @@ namespace {
 /// Projects look for PyTorch's headers in the package torch, and conda keeps them among all others of its environment.
 /// Returns the folders that hold those headers alone, or "" if python3 is not from such an environment.
 std::string TorchHeadersOfConda() {
-  const std::filesystem::path python = FindProgram("python3");
+  std::error_code missing;
+  const std::filesystem::path python = std::filesystem::canonical(FindProgram("python3"), missing);
   const std::filesystem::path headers = python.parent_path().parent_path() / "include";
   if (python.empty() || !is_directory(headers / "ATen") || !is_directory(headers / "../conda-meta")) return "";
   std::map<std::filesystem::path, std::filesystem::path> links;

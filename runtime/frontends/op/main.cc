@@ -14,7 +14,7 @@ using operators::Operator;
 
 void WriteAclnn(const OpOptions& options) {
   for (const operators::Signature& signature : operators::Project(options.project).Signatures()) {
-    WriteAclnnCalls(signature, options.aclnn_folder);
+    WriteAclnnCalls(signature, options.aclnn_folder, options.aclnn_prefix);
     fmt::print("{}\n", operators::SnakeCase(signature.type));
   }
 }

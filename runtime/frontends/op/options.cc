@@ -125,6 +125,7 @@ OpOptions ParseOpOptions(const OperatorRequest& request) {
                        .tolerance = {.relative = ParseTolerance(request.relative_tolerance),
                                      .absolute = ParseTolerance(request.absolute_tolerance)},
                        .aclnn_folder = LastOf(request.aclnn_folder),
+                       .aclnn_prefix = LastOf(request.aclnn_prefix),
                        .origins = ParseEachNamed("--origin", request.origins, ParseOrigin),
                        .omitted_outputs = request.omitted,
                        .in_place = ParseEachNamed("--in-place", request.in_place, KeepText),

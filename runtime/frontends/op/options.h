@@ -54,6 +54,7 @@ struct OpOptions {
 
   std::vector<uint64_t> keys_to_compile;
   std::filesystem::path aclnn_folder;
+  std::string aclnn_prefix;
 
   std::vector<Named<Origin>> origins;
   std::vector<std::string> omitted_outputs;

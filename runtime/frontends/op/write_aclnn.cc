@@ -65,7 +65,7 @@ std::string_view TypeOf(AttributeType type) {
     case AttributeType::kBool: return "bool";
     case AttributeType::kInt: return "int64_t";
     case AttributeType::kFloat: return "double";
-    case AttributeType::kString: return "const char*";
+    case AttributeType::kString: return "char*";
     case AttributeType::kBoolList: return "const aclBoolArray*";
     case AttributeType::kIntList: return "const aclIntArray*";
     case AttributeType::kFloatList: return "const aclFloatArray*";

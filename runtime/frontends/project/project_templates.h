@@ -114,7 +114,8 @@ inline constexpr std::string_view kCMakeLists = R"(cmake_minimum_required(VERSIO
 project(operators)
 find_package(ASC REQUIRED)
 
-set(package_name customize)
+set(vendor_name customize CACHE STRING "The name under which the package is installed")
+set(package_name ${vendor_name})
 npu_op_package(${package_name} TYPE RUN CONFIG INSTALL_PATH ${CMAKE_BINARY_DIR})
 add_subdirectory(op_host)
 add_subdirectory(op_kernel)
@@ -140,7 +141,7 @@ inline constexpr std::string_view kPresets = R"({{
       "name": "default",
       "generator": "Unix Makefiles",
       "binaryDir": "${{sourceDir}}/build_out",
-      "cacheVariables": {{"CMAKE_BUILD_TYPE": "Release", "ASCEND_COMPUTE_UNIT": "{}"}}
+      "cacheVariables": {{"CMAKE_BUILD_TYPE": "Release", "ASCEND_COMPUTE_UNIT": "{}", "vendor_name": "customize"}}
     }}
   ]
 }}

@@ -111,6 +111,7 @@ npu_op_library(tiling TILING ${hosts})
 npu_op_library(api ACLNN ${generated})
 npu_op_library(parsers TF_PLUGIN absent.cpp)
 npu_op_kernel_sources(kernels OP_TYPE Select KERNEL_DIR select/op_kernel KERNEL_FILE select.cpp)
+npu_op_kernel_options("" ALL OPTIONS -O0)
 npu_op_kernel_library(kernels SRC_BASE ${PROJECTS} TILING_LIBRARY tiling)
 npu_op_package_add(mine LIBRARY tiling api parsers kernels))");
   project.Write("main.cpp", R"(#include <cstdio>

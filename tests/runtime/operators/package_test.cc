@@ -75,7 +75,8 @@ TEST(Msopgen, MakesAProjectThatBuildsAndHasTheDefinition) {
              {"name": "mode", "param_type": "required", "type": "string", "default_value": ""}]}])");
   const CommandResult result = RunInToolkit(project, R"(msopgen gen -i mix.json -c ai_core-Ascend910B1 -lan cpp -out Mix
       belay op Mix --list; belay op Mix --compile 0
-      Mix/build.sh >&2; ls Mix/build_out/custom_opp_*.run)");
+      Mix/build.sh >&2; ls Mix/build_out/custom_opp_*.run
+      OPS_PROJECT_NAME=aclnnInner cmake -S Mix -B inner >&2; grep -q aclnnInnerMix inner/autogen/aclnnInner_mix*.h)");
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.output, AllOf(HasSubstr("inputs: x, bias (optional)"), HasSubstr("bfloat16"),
                                    HasSubstr("eps (optional float), axes (optional list of int), mode (string)")));

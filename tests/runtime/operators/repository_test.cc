@@ -32,6 +32,31 @@ TEST_F(Repository, FindsWhatARepositorySharesAndBuildsHostCodeThatOnlyGccTakes) 
   EXPECT_THAT(result.errors, HasSubstr("going on without stale_proto.cpp"));
 }
 
+TEST_F(Repository, NamesASharedHeaderByItsOwnPathInAFinding) {
+  CopyProject("scaled_add", "math/scaled_add");
+  project_.Write("common/inc/unused.h", "");
+  project_.Write("math/other/op_kernel/other.h", "__aicore__ inline void Overrun(GM_ADDR x) { x[4096] = 1; }");
+  const std::string kernel = "math/scaled_add/op_kernel/scaled_add.cpp";
+  const std::string source = std::regex_replace(Read(kernel), std::regex("GET_TILING_DATA"), "Overrun(x); $&");
+  project_.Write(kernel, "#include \"kernel_operator.h\"\n#include \"../other/other.h\"\n" + source);
+  EXPECT_THAT(Op("math/scaled_add --input x=float32:1 --input y=float32:1 -O0 --check"),
+              FailsWith("math/other/op_kernel/other.h:1: error"));
+}
+
+TEST_F(Repository, TakesAnyFormatWhereItsListOfBinariesSaysSo) {
+  CopyProject("scaled_add", "scaled");
+  const auto run = [&](const std::string& input) {
+    return Op("scaled --input x=float32:1,1,1,1,16 --input y=float32:1,1,1,1,16 -O0 --format " + input + "=NC1HWC0");
+  };
+  const std::string list = "scaled/op_host/config/ascend910b/scaled_add_binary.json";
+  project_.Write(list, R"({"op_list": [{"inputs": [{"name": "x", "format_match_mode": "FormatAgnostic"}, null,
+                                                    [{"name": "y", "format_match_mode": "FormatDefault"}]]}]})");
+  EXPECT_THAT(run("x"), Prints(HasSubstr("ScaledAdd")));
+  EXPECT_THAT(run("y"), FailsWith("does not take"));
+  project_.Write(list, "{");
+  EXPECT_THAT(run("x"), FailsWith("cannot read the list of binaries"));
+}
+
 TEST_F(Repository, TakesTilingFromTheProjectsThatItsCMakeFileDependsOn) {
   CopyProject("scaled_add", "math/scaled_add");
   project_.Write("common/inc/unused.h", "");

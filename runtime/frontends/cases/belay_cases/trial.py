@@ -1,6 +1,5 @@
 """One case inside a worker: its inputs and reference, the arguments of `belay op`, and the comparison."""
 
-import copy
 import os
 import zlib
 from collections.abc import Iterator
@@ -42,6 +41,10 @@ def _map(entry: Entry, function: Any) -> Any:
     if isinstance(entry, list):
         return [function(tensor) for tensor in entry]
     return None if entry is None else function(entry)
+
+
+def _is_scalar(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 0
 
 
 def _spell_shape(shape: tuple[int, ...]) -> str:
@@ -90,7 +93,7 @@ class Trial:
                 values if adjusted is None else list(adjusted) if isinstance(adjusted, (list, tuple)) else [adjusted]
             )
         self.arguments = [*self._save_inputs(values), *self._attribute_arguments()]
-        self._expected = self._pair_with_outputs(reference.call(self._reference.golden, copy.copy(values), keywords))
+        self._expected = self._pair_with_outputs(self._call_reference(values, keywords))
         self.arguments += self._output_arguments()
 
     def compare(self) -> str:
@@ -108,11 +111,23 @@ class Trial:
                 find_mismatch(name if instance == 0 else f"{name}[{instance}]", got, wanted, type_name, rule)
             )
         known = {each["name"] for each in self._signature["attributes"] + self._signature["inputs"]}
-        if any(mismatches) and (unknown := sorted(self._case.attributes.keys() - known)):
+        if any(mismatches) and (
+            unknown := sorted({name.removesuffix("_in__") for name in self._case.attributes} - known)
+        ):
             mismatches.append(
                 f"the operator has no attribute {', '.join(unknown)}, so only the reference was given that"
             )
         return "\n".join(filter(None, mismatches))
+
+    def _call_reference(self, values: list[Any], keywords: dict[str, Any]) -> Any:
+        """Some references read a scalar input as `x[0]`, and others as `int(x)`. NumPy allows no array both."""
+        try:
+            return reference.call(self._reference.golden, values, keywords)
+        except IndexError:
+            if not any(map(_is_scalar, values)):
+                raise
+        vectors = [each.reshape(1) if _is_scalar(each) else each for each in values]
+        return reference.call(self._reference.golden, vectors, keywords)
 
     def _generate(self, random: np.random.Generator) -> list[Any]:
         values = []
@@ -164,9 +179,11 @@ class Trial:
 
     def _attribute_arguments(self) -> Iterator[str]:
         for attribute in self._signature["attributes"]:
-            value = self._case.attributes.get(attribute["name"])
+            # Tables add this suffix to a name that Python's literals take for a value, such as nan.
+            name, given = attribute["name"], self._case.attributes
+            value = given.get(name, given.get(f"{name}_in__"))
             if value is not None:
-                yield f"--attr={attribute['name']}={_spell_attribute(value, attribute['type'])}"
+                yield f"--attr={name}={_spell_attribute(value, attribute['type'])}"
 
     def _pair_with_outputs(self, result: Any) -> list[tuple[str, int, str, arrays.Array]]:
         """The name, the instance, the type and the values of each output tensor that the reference gives."""
