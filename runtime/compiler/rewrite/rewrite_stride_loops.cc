@@ -228,8 +228,8 @@ bool IsCalledDirectly(const TokenList& tokens, const DeviceFunction& callee, std
 
 void RewriteStrideLoops(const TokenList& tokens, std::span<const DeviceFunction> functions,
                         const RewriteSettings& settings, Editor& editor) {
-  // Such builds are for observers, and no loop pauses under one.
-  if (settings.instrumented || settings.traces_threads || settings.is_c) return;
+  // Such a build is for the profiler, under which no loop pauses.
+  if (settings.traces_threads || settings.is_c) return;
   std::optional<ThreadInteractions> interactions;
   for (const DeviceFunction& function : functions) {
     const bool is_whole_thread = HasMarker(tokens, function, "__simt_vf__") || (settings.simt && function.is_kernel);

@@ -96,8 +96,8 @@ bool ThreadBlock::Run(dim3 shape, dim3 grid, ThreadLoop loop, const void* closur
   last_to_poll_ = kMaxThreads;
   is_stalled_ = false;
   is_observed_ = core_.observed && core_.run().shows_every_access();
-  // Observers are shown each thread from its start to its end.
-  loops_.may_pause = !core_.observed && count_ >= warpSize;
+  // The profiler takes each thread from its start to its end. The checker's verdict does not depend on their order.
+  loops_.may_pause = watcher_ == nullptr && count_ >= warpSize;
   loops_.is_resuming = false;
   loops_.count = 0;
   Show({ThreadEvent::Kind::kBlockStart, 0, count_});

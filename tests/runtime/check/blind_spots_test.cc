@@ -312,6 +312,22 @@ TEST(BlindSpots, OfMaskRegistersThatNothingHasSet) {
                        "dav-3510");
 }
 
+TEST(BlindSpots, OfGridStrideLoopsThatPause) {
+  ExpectMarkedFindings(R"(
+    __simt_vf__ inline void Shifts(__gm__ float* y, uint32_t distance) {
+      for (uint32_t i = threadIdx.x; i < 4096; i += blockDim.x)
+        y[i] = y[i < 4000 ? i : i - distance] + 1;  // error: [thread-race]
+    }
+    __global__ __vector__ void Strides(__gm__ float* y, bool is_faulty) {
+      asc_vf_call<Shifts>(dim3(64), y, is_faulty ? 3999 : 3968);
+    }
+    int main(int argc, char**) {
+      Strides<<<1>>>(Allocate(4096), argc > 1);
+      return aclrtSynchronizeDevice();
+    })",
+                       "dav-3510");
+}
+
 TEST(Findings, WithOneCauseArePrintedAsOneAndSuppressedOneByOne) {
   const Project project;
   project.Write("k.asc", std::string(kStart) + R"(__global__ __vector__ void Unordered(__gm__ float* x) {

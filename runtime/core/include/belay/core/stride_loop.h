@@ -29,6 +29,31 @@ struct PausedLoops {
 /// Those of the running thread's block.
 BELAY_EXPORT extern __thread PausedLoops* paused_loops __attribute__((tls_model("initial-exec")));
 
+// The checker is not shown the accesses of these two functions, and for that they must stay out of line.
+#ifdef BELAY_SANITIZER
+#define BELAY_UNWATCHED __attribute__((noinline, no_sanitize("coverage")))
+#else
+#define BELAY_UNWATCHED __attribute__((always_inline))
+#endif
+
+/// Where the running thread's loop starts. It is not paused if the thread has finished it in an earlier start.
+BELAY_UNWATCHED inline PausedLoops::Loop TakePausedLoop(uint64_t first_counter) {
+  PausedLoops::Loop& saved = paused_loops->loops[ThreadRank()];
+  const PausedLoops::Loop loop = paused_loops->is_resuming ? saved : PausedLoops::Loop{first_counter, true};
+  saved.is_paused = false;
+  return loop;
+}
+
+/// Returns false if the running thread may not pause.
+BELAY_UNWATCHED inline bool PauseLoop(uint64_t counter) {
+  if (!paused_loops->may_pause) return false;
+  paused_loops->loops[ThreadRank()] = {counter, true};
+  ++paused_loops->count;
+  return true;
+}
+
+#undef BELAY_UNWATCHED
+
 /// `Variables` are the declared types of the function's parameters and other variables. A new start gives them their
 /// first values again, so a thread pauses only while they have those.
 template <typename Counter, typename... Variables>
@@ -40,13 +65,9 @@ class StrideLoop {
     if constexpr (kCanPause) {
       uint32_t index = 0;
       ((first_values_[index++] = BitsOf(variables)), ...);
-      if (paused_loops->is_resuming) {
-        PausedLoops::Loop& loop = paused_loops->loops[ThreadRank()];
-        if (!loop.is_paused) return false;
-        counter = static_cast<Counter>(loop.counter);
-      }
-      paused_loops->loops[ThreadRank()].is_paused = false;
-      first_counter_ = counter;
+      const PausedLoops::Loop loop = TakePausedLoop(counter);
+      if (!loop.is_paused) return false;
+      first_counter_ = counter = static_cast<Counter>(loop.counter);
     }
     return true;
   }
@@ -60,17 +81,19 @@ class StrideLoop {
       const bool is_unchanged = ((first_values_[index++] == BitsOf(variables)) && ...);
       // A thread that takes small steps has its cache lines to itself.
       const bool strides = static_cast<uint64_t>(counter) - first_counter_ >= kIterationsPerStart * warpSize;
-      if (!is_unchanged || !strides || !paused_loops->may_pause) return true;
-      paused_loops->loops[ThreadRank()] = {static_cast<uint64_t>(counter), true};
-      ++paused_loops->count;
-      return false;
+      return !is_unchanged || !strides || !PauseLoop(counter);
     }
     return true;
   }
 
  private:
   /// Strides are mostly powers of two, so the lines of all these iterations compete for one set of the host's cache.
+  /// Under the checker, a new start costs more than the misses of a few further iterations.
+#ifdef BELAY_SANITIZER
+  static constexpr uint64_t kIterationsPerStart = 8;
+#else
   static constexpr uint64_t kIterationsPerStart = 3;
+#endif
 
   template <typename T>
   static constexpr bool kIsWord = std::is_scalar_v<T> && sizeof(T) <= sizeof(uint64_t);
