@@ -54,25 +54,35 @@ void ReduceBytes(const ReduceCall& call, const Matrix& dst, const Matrix& src) {
   if (!call.along_rows) Convert(dst, total);
 }
 
-/// For the types that dav-3510 adds, which it reduces in its registers.
+/// For what only dav-3510 reduces, in its registers: further types, and rows that do not start on blocks.
 template <typename T>
-void ReduceRowsDirectly(const ReduceCall& call, BinaryOp step, uint32_t pitch) {
+void ReduceDirectly(const ReduceCall& call, BinaryOp step) {
   using Value = std::conditional_t<std::is_integral_v<T>, T, float>;
   const auto combine = [step](Value x, Value y) -> Value {
-    if constexpr (std::is_integral_v<T>) {
-      if (step == BinaryOp::kAdd) return static_cast<uint64_t>(x) + static_cast<uint64_t>(y);
-    }
-    return std::isunordered(x, y) ? x + y : step == BinaryOp::kMax ? std::max(x, y) : std::min(x, y);
+    // Integers wrap.
+    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, float>;
+    if (step == BinaryOp::kAdd || std::isunordered(x, y)) return static_cast<Wide>(x) + static_cast<Wide>(y);
+    if (step == BinaryOp::kMul) return static_cast<Wide>(x) * static_cast<Wide>(y);
+    return step == BinaryOp::kMax ? std::max(x, y) : std::min(x, y);
   };
-  for (uint64_t row = 0; row < call.rows; ++row) {
-    const Span dst = {"dstTensor", call.dst, 1, row}, src = {"srcTensor", call.src, call.columns, row * pitch};
-    RunDirectly({{dst}, {src}}, [&] {
-      const T* values = src.As<T>();
-      auto result = static_cast<Value>(values[0]);
-      for (uint32_t i = 1; i < call.columns; ++i) result = combine(result, static_cast<Value>(values[i]));
-      *dst.As<T>() = static_cast<T>(result);
-    });
+  const auto fold = [&](const T* values, uint64_t count, uint64_t stride) {
+    auto result = static_cast<Value>(values[0]);
+    for (uint64_t i = 1; i < count; ++i) result = combine(result, static_cast<Value>(values[i * stride]));
+    return static_cast<T>(result);
+  };
+  if (call.along_rows) {
+    for (uint64_t row = 0; row < call.rows; ++row) {
+      const Span dst = {"dstTensor", call.dst, 1, row}, src = {"srcTensor", call.src, call.columns, row * call.columns};
+      RunDirectly({{dst}, {src}}, [&] { *dst.As<T>() = fold(src.As<T>(), call.columns, 1); });
+    }
+    return;
   }
+  const Span dst = {"dstTensor", call.dst, call.columns};
+  const Span src = {"srcTensor", call.src, uint64_t{call.rows} * call.columns};
+  RunDirectly({{dst}, {src}}, [&] {
+    for (uint32_t column = 0; column < call.columns; ++column)
+      dst.As<T>()[column] = fold(src.As<T>() + column, call.rows, call.columns);
+  });
 }
 
 uint64_t DeviceScratchOf(const ReduceCall& call, bool reuses_source) {
@@ -91,8 +101,11 @@ void Run(const ReduceCall& call) noexcept {
   CheckRange("srcShape[0]", call.rows, 1, UINT32_MAX);
   CheckRange("srcShape[1]", call.columns, 1, INT32_MAX);
   const uint32_t padded = RoundUpTo(call.columns, 8 * kBlockBytes / BitsOf(call.src.type));
+  // A chip that reduces in its registers takes rows as dense, whatever srcInnerPad says.
+  const uint32_t pitch = call.is_padded && !ComputesInRegisters() ? padded : call.columns;
   const Matrix src =
-      AlignedMatrixOf("srcTensor", call.src, call.rows, call.columns, call.is_padded ? padded : call.columns);
+      (ComputesInRegisters() ? MatrixOf : AlignedMatrixOf)("srcTensor", call.src, call.rows, call.columns, pitch);
+  const bool has_unaligned_rows = call.rows > 1 && pitch != padded;
   const Matrix dst =
       call.along_rows ? ColumnOf("dstTensor", call.dst, call.rows) : RowOf("dstTensor", call.dst, call.columns);
   const uint64_t needed = DeviceScratchOf(call, call.reuses_source);
@@ -100,13 +113,15 @@ void Run(const ReduceCall& call) noexcept {
   UseScratchWithoutRegisters(call.scratch, {needed}, {src});
   if (ComputesInRegisters()) WarnOfSmallScratch(call.scratch, needed);
   const BinaryOp step = StepOf(call.reduction);
-  if (src.type == DataType::kUint8 && IsAmong(call.reduction, Reduction::kAny, Reduction::kAll)) {
+  const bool is_truth_of_bytes =
+      src.type == DataType::kUint8 && IsAmong(call.reduction, Reduction::kAny, Reduction::kAll);
+  if (has_unaligned_rows || (call.along_rows && !is_truth_of_bytes && !kHalfAndFloat.Contains(src.type))) {
+    VisitType<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, Half, BFloat16, float>(
+        src.type, [&]<typename T>(T) { ReduceDirectly<T>(call, step); });
+  } else if (is_truth_of_bytes) {
     ReduceBytes(call, dst, src);
   } else if (!call.along_rows) {
     ReduceColumns(step, dst, src);
-  } else if (!kHalfAndFloat.Contains(src.type)) {
-    VisitType<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, BFloat16>(
-        src.type, [&]<typename T>(T) { ReduceRowsDirectly<T>(call, step, src.pitch); });
   } else if (step == BinaryOp::kMul) {
     MultiplyRows(call, dst, src);
   } else {

@@ -100,6 +100,21 @@ TEST(Dav3510Routines, QuantizeByGroupAndBack) {
   });
 }
 
+TEST(Dav3510Routines, ReduceDenseRowsOfAnyLength) {
+  RunKernel([] {
+    const LocalTensor<float> x = PlaceInUb(0, std::vector<float>{1, 2, 3, 4, 5, 6});
+    const LocalTensor<float> rows(TPosition::VECCALC, 64, 2), columns(TPosition::VECCALC, 128, 3);
+    const LocalTensor<uint8_t> scratch(TPosition::VECCALC, 1024, 4096);
+    const uint32_t shape[] = {2, 3};
+    ReduceSum<float, Pattern::Reduce::AR>(rows, x, scratch, shape, true);
+    ReduceProd<float, Pattern::Reduce::RA>(columns, x, scratch, shape, false);
+    EXPECT_THAT(ReadOnChip(rows), testing::ElementsAre(6, 15));
+    EXPECT_THAT(ReadOnChip(columns), testing::ElementsAre(4, 10, 18));
+    ReduceMean<float, Pattern::Reduce::RA>(columns, x, scratch, shape, false);
+    EXPECT_THAT(ReadOnChip(columns), testing::ElementsAre(2.5, 3.5, 4.5));
+  });
+}
+
 TEST(Dav3510Routines, SortReduceAndBroadcastLongIntegers) {
   static constexpr SortConfig kDescending = {SortType::RADIX_SORT, true};
   static constexpr TopKConfig kSmallest = {TopKAlgo::RADIX_SELECT, TopKOrder::SMALLEST};

@@ -26,6 +26,15 @@ TEST(Dav3510, OrdersVectorInstructionsWithoutBarriers) {
   });
 }
 
+TEST(Dav3510, ReadsBitsOfCtrlThatOnlyOtherCallsSet) {
+  RunKernel(Cores{.cube = 1, .vector = 0}, [] {
+    SetHF32Mode(true);
+    EXPECT_EQ((GetCtrlSpr<HF32_MODE_BIT, HF32_MODE_BIT>()), 1);
+    SetHF32Mode(false);
+    EXPECT_EQ((GetCtrlSpr<HF32_MODE_BIT, HF32_MODE_BIT>()), 0);
+  });
+}
+
 TEST(Dav3510, AMutexOrdersThePipesThatTakeIt) {
   const DeviceBuffer<float> in(64, 2), out(64);
   const auto run = [&](MutexID vector_mutex) {

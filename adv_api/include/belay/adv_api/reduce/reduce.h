@@ -53,7 +53,8 @@ BELAY_API void Run(const ReduceCall& call) noexcept;
 
 namespace AscendC {
 
-/// Stores the sum of each row (pattern AR) or of each column (RA).
+/// Stores the sum of each row (pattern AR) or of each column (RA). In this and the next six calls, dav-2201 takes rows
+/// that are padded to 32 bytes, with `srcInnerPad` true. dav-3510 takes dense rows, and has no use for that argument.
 BELAY_REDUCTION(ReduceSum, kSum)
 /// Stores the mean of each row (pattern AR) or of each column (RA).
 BELAY_REDUCTION(ReduceMean, kMean)

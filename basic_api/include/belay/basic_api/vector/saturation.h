@@ -29,13 +29,16 @@ bool& SaturationFlag() {
   return kMode == SaturationMode::FLOAT ? flags.floats : kMode == SaturationMode::INT ? flags.integers : flags.casts;
 }
 
+/// Whether GetCtrlSpr may also name the bits that SetCtrlSpr may not.
+inline constexpr PerChip<bool> kReadsAnyControlBit = {false, true};
+
 /// The bits of CTRL from the first to the last, which a kernel must be allowed to name.
-template <int8_t kFirstBit, int8_t kLastBit>
+template <int8_t kFirstBit, int8_t kLastBit, bool kAllowsAny = false>
 constexpr uint64_t ControlField() {
   static_assert(kFirstBit >= 0 && kFirstBit <= kLastBit && kLastBit < 64,
                 "startBit and endBit must be a range of CTRL");
   constexpr uint64_t kField = ~uint64_t{0} >> (63 - kLastBit + kFirstBit) << kFirstBit;
-  static_assert((kField & ~kTargetChip.reachable_control_bits) == 0,
+  static_assert(kAllowsAny || (kField & ~kTargetChip.reachable_control_bits) == 0,
                 "these bits of CTRL cannot be reached on " BELAY_ARCH_NAME);
   return kField;
 }
@@ -72,7 +75,8 @@ void SetCtrlSpr(int64_t value) {
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr() {
   using namespace belay::detail;
-  return static_cast<int64_t>((ReadControl() & ControlField<startBit, endBit>()) >> startBit);
+  constexpr uint64_t kField = ControlField<startBit, endBit, kReadsAnyControlBit.On(kTargetChip.id)>();
+  return static_cast<int64_t>((ReadControl() & kField) >> startBit);
 }
 
 /// Gives those bits their documented defaults.
