@@ -60,7 +60,7 @@ def verdicts(result):
 def test_each_trouble_fails_only_its_own_case(run, shared_repository):
     table = [
         row("right"),
-        row("halves", type_name="float16"),
+        'halves,doubling,"((5, 7),)","(\'float16\',)",ELEWISE,"(\'float16\',)",,',
         row("empty", shape="(0, 3)"),
         row("scalar", shape="()"),
         row("wrong", mistake=8).replace("8}", "8, 'axes': 1}"),

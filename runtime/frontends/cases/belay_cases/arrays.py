@@ -63,7 +63,7 @@ def _integers(tensor: Tensor, count: int, random: np.random.Generator) -> Array:
     ends = sorted([held(low), held(high if high is not None else low + 8)])
     wide = np.uint64 if tensor.type == "uint64" else np.int64
     values: Array = random.integers(ends[0], ends[1], count, dtype=wide, endpoint=True)
-    return _mix_in(values, [held(each) for each in special if each is not None], random)
+    return _mix_in(values, [held(each) for each in special if each is not None and math.isfinite(each)], random)
 
 
 def _floats(tensor: Tensor, count: int, random: np.random.Generator) -> Array:

@@ -1,6 +1,7 @@
 """Gives the cells of a row their meaning."""
 
 import ast
+import itertools
 import math
 import re
 from dataclasses import dataclass
@@ -120,8 +121,17 @@ class _Reader:
         except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
             raise ValueError(f"{column} is no Python literal: {text[:60]}") from None
 
+    def shapes(self, side: str) -> list[Any]:
+        if side == "input" or self.row.cells.get("output_shapes") != "ELEWISE":
+            return _listed_tuples(self.literal(f"{side}_shapes"))
+        # This word says that each output has the shape to which the inputs broadcast.
+        inputs = [reversed(_shape(each)) for each in self.shapes("input") if each is not None]
+        axes = itertools.zip_longest(*inputs, fillvalue=1)
+        shape = tuple(0 if 0 in extents else max(extents) for extents in axes)[::-1]
+        return [shape] * len(_listed(self.literal("output_dtypes")))
+
     def side(self, side: str) -> list[Entry]:
-        shapes = _listed_tuples(self.literal(f"{side}_shapes"))
+        shapes = self.shapes(side)
         columns = {
             "type": _listed(self.literal(f"{side}_dtypes")),
             "format": _listed(self.literal(f"{side}_formats")),

@@ -97,10 +97,8 @@ class Runner:
     def _try(self, job: Job, folder: Path) -> tuple[Status, str, str]:
         chip, signature = self._describe(job)
         worker = self._workers[threading.get_ident()]
-        arguments = [
-            *self._operator_arguments(job.operator, chip),
-            *worker.prepare(job.operator, job.case, signature, folder, self._options.seed),
-        ]
+        of_case, uncompared = worker.prepare(job.operator, job.case, signature, folder, self._options.seed)
+        arguments = [*self._operator_arguments(job.operator, chip), *of_case]
         if self._options.keep:
             (folder / "command.sh").write_text(shlex.join(["belay", *arguments, *self._options.settings]) + "\n")
         ran = self._belay(arguments)
@@ -119,7 +117,8 @@ class Runner:
         if mismatch := worker.compare():
             return Status.FAILED, mismatch.partition("\n")[0], f"{details}{mismatch}\n"
         warning = _first_message(messages, "warning") if "warning: [" in messages else ""
-        return Status.PASSED, warning, details if warning else ""
+        omission = f"the reference gives no values for {', '.join(uncompared)}" if uncompared else ""
+        return Status.PASSED, "; ".join(filter(None, (omission, warning))), details if warning else ""
 
     def _operator_arguments(self, operator: Path, chip: str) -> list[str]:
         return ["op", str(operator.absolute()), f"--npu-arch={chip}", *self._options.compiler_options]

@@ -119,6 +119,14 @@ class Trial:
             )
         return "\n".join(filter(None, mismatches))
 
+    def name_outputs_without_reference(self) -> list[str]:
+        compared = {(name, instance) for name, instance, _, _ in self._expected}
+        return [
+            parameter["name"]
+            for parameter, entry in zip(self._signature["outputs"], self._outputs, strict=True)
+            if any((parameter["name"], instance) not in compared for instance in range(len(tensors_of(entry))))
+        ]
+
     def _call_reference(self, values: list[Any], keywords: dict[str, Any]) -> Any:
         """Some references read a scalar input as `x[0]`, and others as `int(x)`. NumPy allows no array both."""
         try:
@@ -196,8 +204,6 @@ class Trial:
             ]
         if self._case.outputs and len(flat) < len(places):
             places = [place for place in places if place[2] is not None]
-        if len(flat) < len(places):
-            raise CannotRun(f"the reference gives {len(flat)} outputs, and the case has {len(places)}")
         expected = []
         for (name, instance, tensor), value in zip(places, flat, strict=False):
             if value is not None and (tensor or not self._case.outputs):

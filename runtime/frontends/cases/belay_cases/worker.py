@@ -35,7 +35,7 @@ def _serve(connection: Connection) -> None:
 
             if arguments:
                 trial = Trial(*arguments)
-            connection.send(trial.arguments if arguments else trial.compare())
+            connection.send((trial.arguments, trial.name_outputs_without_reference()) if arguments else trial.compare())
         except BaseException as error:  # A reference may call sys.exit.
             connection.send(CannotRun(_explain(error)))
 
@@ -47,9 +47,10 @@ class Worker:
         self._timeout = timeout
         self._running: tuple[BaseProcess, Connection] | None = None
 
-    def prepare(self, *arguments: Any) -> list[str]:
-        """Takes the arguments of a Trial, and returns those of `belay op`."""
-        return list(self._ask(arguments))
+    def prepare(self, *arguments: Any) -> tuple[list[str], list[str]]:
+        """Takes the arguments of a Trial. Returns those of `belay op`, and the outputs that will not be compared."""
+        for_command, uncompared = self._ask(arguments)
+        return for_command, uncompared
 
     def compare(self) -> str:
         return str(self._ask(()))
