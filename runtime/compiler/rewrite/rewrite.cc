@@ -36,6 +36,13 @@ bool RespellCoreRatios(const TokenList& tokens, Editor& editor) {
   return has_any;
 }
 
+void AddSemicolonsAfterAssertions(const TokenList& tokens, Editor& editor) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == "belay_end_of_assert" && tokens[at + 1] == ")" && tokens[at + 2] != ";")
+      editor.InsertAfter(at + 1, ";");
+  }
+}
+
 }  // namespace
 
 void EraseQualifiers(const TokenList& tokens, const RewriteSettings& settings, Editor& editor) {
@@ -63,6 +70,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteSettings& settings
   Rewritten result = Survey(tokens, functions);
   if (!settings.is_c) LetDeviceOverloadsWinTies(tokens, functions, editor);
   MergeSpecializations(tokens, editor);
+  AddSemicolonsAfterAssertions(tokens, editor);
   DropDeclarationsOfBuiltIns(tokens, editor);
   RewriteBlockLocals(tokens, functions, editor);
   if (detail::ArchitectureOf(settings.arch).couples_cores && !settings.is_c) RewriteSharedBufferCasts(tokens, editor);

@@ -14,7 +14,8 @@ std::vector<Operand> Operand::From(const detail::AclnnArgument& argument, std::o
     std::vector<long double> values;
     for (const aclScalar* scalar : scalars) {
       if (scalar == nullptr) throw Error("a list of scalars holds null");
-      host_type = host_type.value_or(scalar->type);
+      // PyTorch gives every real scalar as a double, which the device's framework passes on as a float.
+      host_type = host_type.value_or(scalar->type == ge::DT_DOUBLE ? ge::DT_FLOAT : scalar->type);
       const Elements elements(scalar->type);
       for (int part = 0; part < Elements(*host_type).numbers_per_element(); ++part)
         values.push_back(part < elements.numbers_per_element() ? elements.At(scalar->bytes.data(), part) : 0);

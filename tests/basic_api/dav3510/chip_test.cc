@@ -35,6 +35,17 @@ TEST(Dav3510, ReadsBitsOfCtrlThatOnlyOtherCallsSet) {
   });
 }
 
+TEST(Dav3510, RefusesAConversionOfABiasOnlyWhenItRuns) {
+  const auto copy = [](bool has_bias) {
+    return CheckKernel(Cores{.cube = 1, .vector = 0}, [&] {
+      const LocalTensor<float> table(TPosition::C2, 0, 16);
+      if (has_bias) DataCopy(table, LocalTensor<int32_t>(TPosition::C1, 0, 16), DataCopyParams(1, 2, 0, 0));
+    });
+  };
+  EXPECT_EQ(copy(false), "");
+  EXPECT_THAT(copy(true), testing::HasSubstr("does not convert a bias"));
+}
+
 TEST(Dav3510, AMutexOrdersThePipesThatTakeIt) {
   const DeviceBuffer<float> in(64, 2), out(64);
   const auto run = [&](MutexID vector_mutex) {

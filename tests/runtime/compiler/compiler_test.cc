@@ -88,6 +88,18 @@ __global__ __vector__ void kernel(__gm__ int* out) { *out = Pick(0) * 100 + Pick
   EXPECT_EQ(Output({"belay", "check", "in.cpp"}), "124 0 ");
 }
 
+TEST_F(Compiler, TestsAnAssertionThatHasNoSemicolon) {
+  project_.Write("in.cpp", R"(#include "kernel_operator.h"
+__global__ __vector__ void kernel(__gm__ int* out) {
+  ASSERT(out == nullptr)
+  const int value = 5;
+  if (value > 1) ASSERT(true); else return;
+  *out = value;
+})" + std::string(kMain));
+  EXPECT_EQ(Output({"belay", "run", "in.cpp"}), "5 0 ");
+  EXPECT_THAT(project_.Run({"belay", "check", "in.cpp"}).errors, HasSubstr("`out == nullptr` is false"));
+}
+
 TEST_F(Compiler, RunsEachObjectOnTheChipThatItWasBuiltFor) {
   project_.Write("chip.asc", R"(
     #include "kernel_operator.h"

@@ -87,6 +87,37 @@ TEST(Msopgen, MakesAProjectThatBuildsAndHasTheDefinition) {
   EXPECT_FALSE(std::filesystem::exists(project.folder() / "Bad"));
 }
 
+TEST(Package, PassesAScalarOfTypeDoubleAsAFloat) {
+  const Project project;
+  project.Write("echo/op_host/echo.cpp", R"(#include "register/op_def_registry.h"
+namespace ops {
+struct Echo : OpDef {
+  explicit Echo(const char* name) : OpDef(name) {
+    Input("value").Scalar().DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Output("y").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    AICore().SetTiling([](gert::TilingContext* context) { return context->SetBlockDim(1); }).AddConfig("ascend910b");
+  }
+};
+OP_ADD(Echo);
+})");
+  project.Write("echo/op_kernel/echo.cpp", R"(#include "kernel_operator.h"
+extern "C" __global__ __vector__ void echo(GM_ADDR value, GM_ADDR y, GM_ADDR, GM_ADDR) {
+  *(__gm__ float*)y = *(__gm__ float*)value;
+})");
+  project.Write("main.cpp", std::string(kHostHelpers) + R"(#include "aclnn_echo.h"
+int main() {
+  double value = 2.5;
+  const OnDevice<float> y({0});
+  CALL(aclnnEcho, aclCreateScalar(&value, ACL_DOUBLE), y.As(ACL_FLOAT, {1}));
+  y.Print();
+})");
+  const CommandResult result = RunInToolkit(project, R"(belay package echo --out mine >&2; source mine/bin/set_env.bash
+      g++ main.cpp -I$ASCEND_HOME_PATH/include -Imine/op_api/include -L$ASCEND_HOME_PATH/lib64 -Lmine/op_api/lib \
+        -lcust_opapi -lnnopbase -lascendcl
+      ./a.out)");
+  EXPECT_EQ(result.output, "2.5 \n") << result;
+}
+
 TEST(Package, ServesGeneratedWrappedAndHandWrittenCalls) {
   const Project project;
   ASSERT_EQ(RunInToolkit(project, "for name in plain wrapped layered; do belay new $name --out ops/$name; done").status,

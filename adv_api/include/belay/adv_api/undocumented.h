@@ -8,8 +8,10 @@
 
 namespace AscendC {
 
-inline constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, FIVE = 5, SIX = 6, SEVEN = 7, EIGHT = 8;
+inline constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, FIVE = 5, SIX = 6, SEVEN = 7, EIGHT = 8, NINE = 9;
+inline constexpr uint32_t TWELVE = 12, SIXTEEN = 16, THIRTY_TWO = 32, FORTYEIGHT = 48;
 inline constexpr uint32_t FLOAT_PER_BLOCK = 8;
+inline constexpr float NEG_ONE = -1;
 
 /// Is SoftMaxFlashV2TilingFunc, with the room given in floats.
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t srcM, uint32_t srcK, uint32_t dataTypeSize1,

@@ -164,11 +164,12 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   if constexpr (std::is_same_v<PrimT<T>, PrimT<U>>) {
     Issue(BurstCopy::OfBlocks(AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kBitsOf<PrimT<T>>, {},
                               CopyUnitOf(AddressOf(dst).memory, kTargetArch)));
-  } else {
-    static_assert(
-        std::is_same_v<PrimT<T>, float> && Takes<PrimT<U>>(Extended({DataType::kHalf}, {DataType::kBFloat16})),
-        "DataCopy does not convert a bias between these types on " BELAY_ARCH_NAME);
+  } else if constexpr (std::is_same_v<PrimT<T>, float> &&
+                       Takes<PrimT<U>>(Extended({DataType::kHalf}, {DataType::kBFloat16}))) {
     Issue(BiasWidening{AddressOf(dst), AddressOf(src), BurstsOf(repeatParams), kDataTypeOf<PrimT<U>>, kTargetArch});
+  } else {
+    // The device's compiler takes any pair, so kernels have such calls in branches that never run.
+    Fail(FindingKind::kBadParameter, "DataCopy does not convert a bias between these types on " BELAY_ARCH_NAME);
   }
 }
 

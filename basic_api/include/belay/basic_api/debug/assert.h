@@ -2,6 +2,9 @@
 
 #include "belay/language/print.h"
 
+/// The device's ASSERT is empty, so it needs no semicolon. By this name belay-cc knows where to add one.
+inline constexpr bool belay_end_of_assert = false;
+
 /// States a condition that only the checker tests. The device's compiler drops it, so a plain run does too.
 #define ASSERT(...)                                                                                                   \
   do {                                                                                                                \
@@ -9,7 +12,7 @@
       belay::detail::Remark(belay::detail::Severity::kError, belay::detail::FindingKind::kAssertion, "`%s` is false", \
                             #__VA_ARGS__);                                                                            \
     }                                                                                                                 \
-  } while (false)
+  } while (belay_end_of_assert)
 /// Is ASSERT. The further arguments are for the vendor's own CPU build, and are not used.
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 /// Is ASSERT too.

@@ -50,6 +50,9 @@ class TBuf {
   }
   ///@}
 
+  /// Gives the position, the offset and the length of the buffer, which is the only one that a handle can name here.
+  TBuffAddr GetBufferAddr(TBufHandle /*buf*/) const { return state_; }
+
   /// These do nothing. They let generic code take a TBuf in place of a queue.
   ///@{
   template <typename T>

@@ -44,6 +44,19 @@ BELAY_MASK_INTRINSICS(32)
 BELAY_VECTOR_TYPES(BELAY_FILL_INTRINSIC)
 #undef BELAY_FILL_INTRINSIC
 
+/// The lower or the upper 128 values of a byte.
+enum belay_histogram_bins : uint8_t { Bin_N0, Bin_N1 };
+
+/// These add the counts of the active bytes to those in `dst`: dhistv2 of each value, and chistv2 of all up to it.
+///@{
+inline void dhistv2(vector_u16& dst, const vector_u8& src, const vector_bool& mask, belay_histogram_bins bins) {
+  belay_reg_compute({BELAY_REG_HISTOGRAM, BELAY_uint8_t, 0, bins}, &dst, &src, nullptr, &mask);
+}
+inline void chistv2(vector_u16& dst, const vector_u8& src, const vector_bool& mask, belay_histogram_bins bins) {
+  belay_reg_compute({BELAY_REG_CUMULATIVE_HISTOGRAM, BELAY_uint8_t, 0, bins}, &dst, &src, nullptr, &mask);
+}
+///@}
+
 /// Ends a stream of unaligned stores.
 template <typename T>
 void vstas(vector_align& stream, T* base, int32_t offset) {

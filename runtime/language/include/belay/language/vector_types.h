@@ -46,6 +46,7 @@ BELAY_VECTOR_TYPES(BELAY_VECTOR_TYPE)
 #undef BELAY_VECTOR_TYPE
 #undef BELAY_VECTOR_CAST
 
+typedef hifloat8_t hifloat8;
 typedef belay_mask vector_bool;
 typedef belay_reg_address vector_address;
 typedef belay_reg_stream vector_align;

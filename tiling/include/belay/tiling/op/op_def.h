@@ -4,8 +4,22 @@
 #include "belay/tiling/op/op_cpu_def.h"
 #include "belay/tiling/op/op_impl.h"
 #include "belay/tiling/op/op_parameters.h"
+#include "belay/tiling/shape.h"
 
 namespace ge {
+
+/// An input or an output of an Operator.
+class TensorDesc {
+ public:
+  /// These describe no tensor, since Belay makes no node of a graph.
+  ///@{
+  Shape GetShape() const { return {}; }
+  Shape GetOriginShape() const { return {}; }
+  DataType GetDataType() const { return DT_UNDEFINED; }
+  Format GetFormat() const { return FORMAT_ND; }
+  Format GetOriginFormat() const { return FORMAT_ND; }
+  ///@}
+};
 
 /// A node of a graph, for the functions that tell the graph compiler what an operator supports. Belay makes no such
 /// node.
@@ -20,13 +34,13 @@ class Operator {
     return GRAPH_FAILED;
   }
   template <typename Key>
-  gert::Tensor GetInputDesc(const Key& /*input*/) const {
+  TensorDesc GetInputDesc(const Key& /*input*/) const {
     return {};
   }
-  gert::Tensor GetInputDescByName(const char* name) const { return GetInputDesc(name); }
-  gert::Tensor GetOutputDescByName(const char* name) const { return GetOutputDesc(name); }
+  TensorDesc GetInputDescByName(const char* name) const { return GetInputDesc(name); }
+  TensorDesc GetOutputDescByName(const char* name) const { return GetOutputDesc(name); }
   template <typename Key>
-  gert::Tensor GetOutputDesc(const Key& /*output*/) const {
+  TensorDesc GetOutputDesc(const Key& /*output*/) const {
     return {};
   }
   ///@}
