@@ -46,6 +46,7 @@ Command PassMacros(detail::Arch arch, detail::CoreKind pass) {
   const uint32_t generation = detail::ArchitectureOf(arch).generation;
   Command macros = {"-D__CCE__=1",
                     "-D__BISHENG_CCEC__=1",
+                    "-D__NPU_DEVICE__=1",
                     fmt::format("-D__NPU_ARCH__={}", detail::Index(arch)),
                     fmt::format("-D__CCE_AICORE__={}", generation),
                     fmt::format("-D__DAV_{}__=1", core),

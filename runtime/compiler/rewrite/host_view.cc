@@ -227,7 +227,8 @@ class Joiner {
 }  // namespace
 
 bool NamesDeviceMacro(std::string_view text) {
-  constexpr std::string_view kPrefixes[] = {"__NPU_ARCH__", "__CCE_AICORE__", "__DAV_"};
+  constexpr std::string_view kPrefixes[] = {"__NPU_ARCH__", "__NPU_DEVICE__", "__NPU_HOST__", "__CCE_AICORE__",
+                                            "__DAV_"};
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view name) { return text.find(name) != std::string_view::npos; });
 }

@@ -15,7 +15,7 @@
 
 namespace belay::compiler {
 
-/// Whether this text, from before the preprocessor, names a macro that only the device's passes define.
+/// Whether this text, from before the preprocessor, names a macro that only one side's passes define.
 bool NamesDeviceMacro(std::string_view text);
 
 /// The files that preprocessed text was made from, system headers aside.

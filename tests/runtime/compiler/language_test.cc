@@ -318,7 +318,7 @@ TEST_F(DeviceLanguage, ShowsHostCodeNoMacroOfTheDevice) {
                  "#include <numeric>\n#pragma pack(push, 1)\nstruct Packed { char c; int n; };\n#pragma pack(pop)\n");
   project_.Write("macros.asc", R"(#include <cstdio>
     #include "acl/acl.h"
-    #ifndef __NPU_ARCH__
+    #if !defined(__NPU_ARCH__) && defined(__NPU_HOST__) && !defined(__NPU_DEVICE__)
     #include "host_only.h"
     static int OnlyOnHost() { return std::gcd(10, 15) * sizeof(Packed); }
     #endif
@@ -332,7 +332,7 @@ TEST_F(DeviceLanguage, ShowsHostCodeNoMacroOfTheDevice) {
     namespace n { struct Both {
       Both() : side{SIDE} {}
       __aicore__ static int Chip() {
-    #ifdef __NPU_ARCH__
+    #if defined(__NPU_DEVICE__) && !defined(__NPU_HOST__)
         return __NPU_ARCH__;
     #else
         return 0;

@@ -2,6 +2,8 @@
 // features, so the SDK declares the same in both.
 #pragma once
 
+#define __NPU_HOST__ 1
+#undef __NPU_DEVICE__
 #undef __NPU_ARCH__
 #undef __CCE_AICORE__
 #undef __DAV_VEC__
