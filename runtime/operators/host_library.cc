@@ -83,10 +83,12 @@ std::vector<fs::path> SourcesOf(const fs::path& header) {
   return sources;
 }
 
-/// Points clang's integer checks at the tiling library, since their own runtime need not be installed.
+/// What is precompiled for all host code. Nearly every source includes these headers, and a small one would spend most
+/// of its time on them.
 std::string PreludeFor(const HostCode& code) {
-  std::string text = "#include \"belay/tiling/op/standard_headers.h\"\n";
+  std::string text = "#include \"belay/tiling/op/standard_headers.h\"\n#include \"belay/tiling/op/op_def.h\"\n";
   if (!code.checks_integers) return text;
+  // Clang's integer checks are pointed at the tiling library, since their own runtime need not be installed.
   const auto redirect = [&](std::string_view check, std::string_view hook) {
     text += fmt::format("__asm__(\".weakref __ubsan_handle_{}, belay_tiling_hook_{}\");\n", check, hook);
   };

@@ -104,6 +104,10 @@ def _innermost(value: Any) -> list[Any]:
     return [leaf for item in nested for leaf in _innermost(item)] if nested else [value] if value else []
 
 
+def _is_list_of_shapes(value: Any) -> bool:
+    return _is_sequence(value) and any(_is_sequence(item) for item in value)
+
+
 def _shape(value: Any) -> Shape:
     if not _is_sequence(value) or not all(isinstance(extent, int) and extent >= 0 for extent in value):
         raise ValueError(f"{value!r} is no shape")
@@ -141,12 +145,17 @@ class _Reader:
         }
         if len(columns["origin_shape"]) != len(shapes):
             columns["origin_shape"] = []
+        counts = [len(shape) if _is_list_of_shapes(shape) else 1 for shape in shapes]
+        # A row may give a range for each tensor of a list, without brackets around them.
+        if len(columns["values"]) == sum(counts):
+            ranges = (each or (None, None) for each in columns["values"])
+            columns["values"] = [list(itertools.islice(ranges, count)) for count in counts]
         entries: list[Entry] = []
         for index, shape in enumerate(shapes):
             cells = {name: nth_or_last(items, index) for name, items in columns.items()}
             if shape is None:
                 entries.append(None)
-            elif _is_sequence(shape) and any(_is_sequence(item) for item in shape):
+            elif _is_list_of_shapes(shape):
                 entries.append([self.tensor(item, cells, n) for n, item in enumerate(shape)])
             else:
                 entries.append(self.tensor(shape, cells, 0))
