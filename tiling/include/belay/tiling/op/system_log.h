@@ -49,6 +49,8 @@ BELAY_TILING_API void DlogRecord(int32_t module, int32_t level, const char* form
 #define AlogCheckDebugLevel CheckLogLevel
 /// Is DlogRecord.
 #define AlogRecord(module, type, level, ...) DlogRecord(module, level, __VA_ARGS__)
+/// Is DlogRecord, with the name of a part of the module before the message.
+#define DlogSub(module, part, level, format, ...) DlogRecord(module, level, "[%s]" format, part, ##__VA_ARGS__)
 
 /// These log a message in printf's format, at the level in their name.
 ///@{
