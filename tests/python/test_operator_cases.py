@@ -118,6 +118,12 @@ def test_a_table_reads_the_same_however_it_was_saved(run):
         assert verdicts(run(data)) == {"right": "passed", "wrong": "failed"}, data
 
 
+def test_a_name_outside_ascii_is_shown_in_any_locale(run, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.setenv("PYTHONUTF8", "0")
+    assert verdicts(run([row("\u7528\u4f8b")])) == {"\u7528\u4f8b": "passed"}
+
+
 def test_a_run_in_which_nothing_ran_fails(run):
     result = run([row("large", shape="(1024, 1024)")], "--max-mib", "1")
     assert result.returncode == 1

@@ -35,7 +35,7 @@ void RunOperatorTests(const Variables& variables, Command test_options, const Co
   const Installation& belay = Installation::Get();
   const std::string python = FindProgram("python3");
   if (python.empty()) throw Error("the references of the cases are written in Python, and there is no python3 on PATH");
-  Command command = {python, "-B", belay.library_folder / "belay/cases",
+  Command command = {python, "-B", "-Xutf8", belay.library_folder / "belay/cases",
                      "--belay=" + (belay.program_folder / "belay").string()};
   Append(command, test_options);
   Supervisor(variables).Run(command);

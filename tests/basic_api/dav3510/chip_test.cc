@@ -37,7 +37,7 @@ TEST(Dav3510, ReadsBitsOfCtrlThatOnlyOtherCallsSet) {
 
 TEST(Dav3510, RefusesAConversionOfABiasOnlyWhenItRuns) {
   const auto copy = [](bool has_bias) {
-    return CheckKernel(Cores{.cube = 1, .vector = 0}, [&] {
+    return TryKernel(Cores{.cube = 1, .vector = 0}, [&] {
       const LocalTensor<float> table(TPosition::C2, 0, 16);
       if (has_bias) DataCopy(table, LocalTensor<int32_t>(TPosition::C1, 0, 16), DataCopyParams(1, 2, 0, 0));
     });
