@@ -123,7 +123,7 @@ add_subdirectory(op_kernel)
 
 inline constexpr std::string_view kHostCMakeLists = R"(file(GLOB sources *.cpp)
 npu_op_code_gen(SRC ${sources} PACKAGE ${package_name} OUT_DIR ${ASCEND_AUTOGEN_PATH})
-file(GLOB generated_sources ${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp)
+file(GLOB generated_sources ${ASCEND_AUTOGEN_PATH}/aclnn*.cpp)
 npu_op_library(cust_optiling TILING ${sources})
 npu_op_library(cust_opapi ACLNN ${generated_sources})
 npu_op_package_add(${package_name} LIBRARY cust_optiling cust_opapi)

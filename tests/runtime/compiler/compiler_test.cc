@@ -15,11 +15,13 @@ constexpr std::string_view kMain = R"(
 #include <stdio.h>
 #include "acl/acl.h"
 int main(int argc, char** argv) {
-  int* out = NULL;
+  int *out = NULL, copy[64] = {0};
   aclrtMalloc((void**)&out, 256, ACL_MEM_MALLOC_HUGE_FIRST);
   kernel<<<1, 0, NULL>>>(out);
-  printf("%d %d %s", out[0], out[16], argv[argc - 1][0] == '-' ? argv[argc - 1] : "");
-  return aclrtSynchronizeDevice() != ACL_SUCCESS;
+  const aclError status = aclrtSynchronizeDevice();
+  aclrtMemcpy(copy, 256, out, 256, ACL_MEMCPY_DEVICE_TO_HOST);
+  printf("%d %d %s", copy[0], copy[16], argv[argc - 1][0] == '-' ? argv[argc - 1] : "");
+  return status != ACL_SUCCESS;
 }
 )";
 

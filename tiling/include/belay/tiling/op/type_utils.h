@@ -25,7 +25,7 @@ class AscendString {
  public:
   AscendString() = default;
   AscendString(const char* text) : AscendString(text, text != nullptr ? std::strlen(text) : 0) {}
-  AscendString(const char* text, size_t length) { characters_.insert(characters_.begin(), text, text + length); }
+  AscendString(const char* text, size_t length) : characters_(text, text + length) { characters_.push_back('\0'); }
 
   /// These give the characters, and their number.
   ///@{

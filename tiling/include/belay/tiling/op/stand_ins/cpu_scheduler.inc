@@ -78,7 +78,7 @@ static __global__ __aicpu__ uint32_t Compute(uintptr_t node) { return Run(*reint
 
 extern "C" __attribute__((visibility("default"))) void belay_launch_cpu_operator(CpuNode* node, void* stream) {
   belay::detail::ConfigureLaunch(1, 0, stream);
-  belay::detail::ConfigureOperatorLaunch(/*is_batch_mode=*/false);
+  belay::detail::ConfigureOperatorLaunch(node->type.c_str(), /*is_batch_mode=*/false);
   Compute(reinterpret_cast<uintptr_t>(node));
 }
 
