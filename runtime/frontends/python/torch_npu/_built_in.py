@@ -199,4 +199,5 @@ def npu_moe_token_unpermute(
     copies = permuted_tokens[sorted_indices.long()]
     if probs is None:
         return copies
-    return (copies.float().unflatten(0, probs.shape) * probs.float().unsqueeze(-1)).sum(1).to(permuted_tokens.dtype)
+    by_token = torch.unflatten(copies.float(), 0, probs.shape)
+    return (by_token * probs.float().unsqueeze(-1)).sum(1).to(permuted_tokens.dtype)
