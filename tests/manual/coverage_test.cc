@@ -113,7 +113,10 @@ void AddWordsOf(const std::string& source, std::set<std::string, std::less<>>& a
 std::set<std::string, std::less<>> WordsOfTests() {
   std::set<std::string, std::less<>> words;
   for (const char* folder : {"tests", "docs/examples"}) {
-    for (const fs::path& file : fs::recursive_directory_iterator(SourceFolder() / folder)) {
+    for (fs::recursive_directory_iterator entry(SourceFolder() / folder); entry != end(entry); ++entry) {
+      const fs::path& file = entry->path();
+      // An example that has been built in place has generated sources, which are no tests.
+      if (file.filename().string().starts_with("build")) entry.disable_recursion_pending();
       const bool is_source = std::set<fs::path>{".cc", ".asc", ".h", ".c", ".cpp"}.contains(file.extension());
       if (is_source && file.filename() != "coverage_test.cc") AddWordsOf(WithoutMentions(ReadFile(file)), words);
     }

@@ -52,7 +52,7 @@ group = dist.new_group([0, 1])
 expect(x, own(0))
 dist.barrier()
 dist.destroy_process_group()
-print("right on rank", rank)
+print(f"right on rank {rank}")
 """
 
 
