@@ -90,6 +90,21 @@ __global__ __vector__ void kernel(__gm__ int* out) { *out = Pick(0) * 100 + Pick
   EXPECT_EQ(Output({"belay", "check", "in.cpp"}), "124 0 ");
 }
 
+TEST_F(Compiler, RefusesAPaddingThatNdDmaCannotHold) {
+  project_.Write("in.asc", R"(#include "kernel_operator.h"
+using namespace AscendC;
+constexpr NdDmaConfig kConfig = {false, PADDING};
+__aicore__ void Copy(LocalTensor<float> to, GlobalTensor<float> from, NdDmaParams<float, 1> params) {
+  DataCopy<float, 1, kConfig>(to, from, params);
+})");
+  const auto compile = [&](const std::string& padding) {
+    return project_.Run({"belay-cc", "--npu-arch=dav-3510", "-c", "in.asc", "-DPADDING=" + padding});
+  };
+  EXPECT_EQ(compile("255,255").status, 0);
+  EXPECT_THAT(compile("256,0").errors, HasSubstr("at most 255"));
+  EXPECT_THAT(compile("0,256").errors, HasSubstr("at most 255"));
+}
+
 TEST_F(Compiler, TestsAnAssertionThatHasNoSemicolon) {
   project_.Write("in.cpp", R"(#include "kernel_operator.h"
 __global__ __vector__ void kernel(__gm__ int* out) {

@@ -44,6 +44,9 @@ using NdDmaParams = MultiCopyParams<T, dim>;
 template <typename T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const MultiCopyParams<T, dim>& params) {
   using namespace belay::detail;
+  static_assert((config.loopLpSize <= UINT8_MAX || config.loopLpSize == NdDmaConfig::unsetPad) &&
+                    (config.loopRpSize <= UINT8_MAX || config.loopRpSize == NdDmaConfig::unsetPad),
+                "NdDmaConfig's loopLpSize and loopRpSize are at most 255, or unsetPad");
   const auto padding = [](uint16_t all, uint8_t own) {
     return all == NdDmaConfig::unsetPad ? own : static_cast<uint8_t>(all);
   };
