@@ -49,6 +49,22 @@ TEST(PublicHeaders, CompileInAnyOrderInAKernel) {
 
 TEST(PublicHeaders, CompileInAnyOrderOnTheHost) { ExpectEitherOrderToCompile(HeadersOf({"tiling"}), "dav-2201"); }
 
+TEST(PublicHeaders, OfTheCInterfacesCompileInsideExternC) {
+  const Project project;
+  project.Write("host.cpp", R"(extern "C" {
+#include "acl/acl.h"
+#include "acl/acl_rt_compile.h"
+#include "aclnn/aclnn_base.h"
+#include "hccl/hccl.h"
+#include "runtime/rt.h"
+#include "securec.h"
+#include "toolchain/slog.h"
+})");
+  const CommandResult result = project.Run(
+      {"bash", "-c", R"sh(eval "$(belay env)"; g++ -fsyntax-only "-I$ASCEND_HOME_PATH/include" host.cpp)sh"});
+  EXPECT_EQ(result.status, 0) << result;
+}
+
 TEST(PublicHeaders, GiveOperatorsTheUndocumentedFormsThatTheyUse) {
   const Project project;
   project.Write("host.cpp", R"(#include <shared_mutex>

@@ -66,20 +66,19 @@ inline int vsnprintf_s(char* dst, size_t capacity, size_t count, const char* for
 
 /// These format as vsnprintf_s does, from their own arguments.
 ///@{
-template <typename... Args>
-int snprintf_s(char* dst, size_t capacity, size_t count, const char* format, Args... args) {
-  const auto print = [](char* to, size_t size, size_t most, const char* text, ...) {
-    va_list arguments;
-    va_start(arguments, text);
-    const int length = vsnprintf_s(to, size, most, text, arguments);
-    va_end(arguments);
-    return length;
-  };
-  return print(dst, capacity, count, format, args...);
+inline int snprintf_s(char* dst, size_t capacity, size_t count, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = vsnprintf_s(dst, capacity, count, format, arguments);
+  va_end(arguments);
+  return length;
 }
 
-template <typename... Args>
-int sprintf_s(char* dst, size_t capacity, const char* format, Args... args) {
-  return snprintf_s(dst, capacity, capacity, format, args...);
+inline int sprintf_s(char* dst, size_t capacity, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = vsnprintf_s(dst, capacity, capacity, format, arguments);
+  va_end(arguments);
+  return length;
 }
 ///@}

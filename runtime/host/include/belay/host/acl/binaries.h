@@ -5,7 +5,10 @@
 #include "acl/acl_base.h"
 
 #ifdef __cplusplus
+// Programs include acl.h inside an extern "C" of their own, where a template cannot stand.
+extern "C++" {
 #include "belay/core/dim3.h"
+}
 
 extern "C" {
 #endif
