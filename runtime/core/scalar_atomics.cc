@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "belay/core/issue.h"
+#include "belay/numeric/visit_type.h"
 
 namespace belay::detail {
 namespace {
@@ -12,8 +13,9 @@ T Combine(ScalarAtomicOp op, T old, T value, T expected) {
   using enum ScalarAtomicOp;
   if (op == kMax || op == kMin) return op == kMax ? std::max(old, value) : std::min(old, value);
   if (op == kExchange || op == kCompareExchange) return op == kExchange || old == expected ? value : old;
-  if constexpr (std::is_floating_point_v<T>) {
-    return op == kAdd ? old + value : old - value;
+  if constexpr (!std::is_integral_v<T>) {
+    const auto a = static_cast<float>(old), b = static_cast<float>(value);
+    return static_cast<T>(op == kAdd ? a + b : a - b);
   } else {
     const std::make_unsigned_t<T> a = old, b = value;
     switch (op) {
@@ -56,12 +58,10 @@ uint64_t Apply(ScalarAtomicOp op, void* at, Scalar value, Scalar expected) {
 }  // namespace
 
 uint64_t ApplyAtomically(ScalarAtomicOp op, DataType type, void* element, uint64_t value, uint64_t expected) noexcept {
-  const auto apply = type == DataType::kFloat    ? Apply<float>
-                     : type == DataType::kInt32  ? Apply<int32_t>
-                     : type == DataType::kUint32 ? Apply<uint32_t>
-                     : type == DataType::kInt64  ? Apply<int64_t>
-                                                 : Apply<uint64_t>;
-  return apply(op, element, {value}, {expected});
+  uint64_t old = 0;
+  VisitType<float, Half, BFloat16, int8_t, int16_t, int32_t, uint32_t, int64_t, uint64_t>(
+      type, [&]<typename T>(T /*of_type*/) { old = Apply<T>(op, element, {value}, {expected}); });
+  return old;
 }
 
 }  // namespace belay::detail

@@ -86,6 +86,23 @@ TEST(Intrinsics, ScalarStoresPassTheCacheAndAddAtomically) {
   EXPECT_THAT(TryKernel([&] { st_atomic<int32_t>(3, words.data()); }), Finds("bad-parameter", "set_st_atomic_cfg"));
 }
 
+template <typename T>
+std::vector<T> AddOnFiveCores(atomic_type_t type) {
+  const DeviceBuffer<T> elements(std::vector<T>(3, T(1)));
+  RunKernel({.cube = 0, .vector = 5}, [&] {
+    set_st_atomic_cfg(type, ATOMIC_SUM);
+    st_atomic<T>(T(-3), elements.data() + 1);
+  });
+  return elements.Read();
+}
+
+TEST(Intrinsics, AtomicStoresOfNarrowTypesLeaveTheirNeighboursAlone) {
+  EXPECT_THAT(AddOnFiveCores<int8_t>(ATOMIC_S8), ElementsAre(1, -14, 1));
+  EXPECT_THAT(AddOnFiveCores<int16_t>(ATOMIC_S16), ElementsAre(1, -14, 1));
+  EXPECT_EQ(static_cast<float>(AddOnFiveCores<half>(ATOMIC_F16)[1]), -14);
+  EXPECT_EQ(static_cast<float>(AddOnFiveCores<bfloat16_t>(ATOMIC_BF16)[1]), -14);
+}
+
 TEST(Intrinsics, ScalarConversionsRoundAsTheirLettersSay) {
   EXPECT_THAT((std::array{conv_f322s32r(2.5F), conv_f322s32a(2.5F), conv_f322s32f(-2.5F), conv_f322s32c(-2.5F)}),
               ElementsAre(2, 3, -3, -2));

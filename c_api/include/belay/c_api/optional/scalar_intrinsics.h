@@ -73,8 +73,15 @@ inline int64_t get_st_atomic_cfg() {
 template <typename T>
 void st_atomic(BELAY_LIKE(T) value, T* at) {
   using namespace belay::detail;
-  static_assert(std::is_same_v<T, int32_t> || std::is_same_v<T, float>, "Belay's st_atomic takes int32_t and float");
-  if (get_st_atomic_cfg() != (std::is_same_v<T, float> ? ATOMIC_F32 : ATOMIC_S32))
+  constexpr atomic_type_t kType = std::is_same_v<T, float>        ? ATOMIC_F32
+                                  : std::is_same_v<T, half>       ? ATOMIC_F16
+                                  : std::is_same_v<T, bfloat16_t> ? ATOMIC_BF16
+                                  : std::is_same_v<T, int8_t>     ? ATOMIC_S8
+                                  : std::is_same_v<T, int16_t>    ? ATOMIC_S16
+                                  : std::is_same_v<T, int32_t>    ? ATOMIC_S32
+                                                                  : ATOMIC_NONE;
+  static_assert(kType != ATOMIC_NONE, "st_atomic takes half, bfloat16_t, float, and signed integers of up to 32 bits");
+  if (get_st_atomic_cfg() != kType)
     Fail(FindingKind::kBadParameter, "set_st_atomic_cfg must first choose ATOMIC_SUM and the type of the element");
   ApplyAtomically(ScalarAtomicOp::kAdd, kDataTypeOf<T>, at, Scalar::Of(value).bits);
 }

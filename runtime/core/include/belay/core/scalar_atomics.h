@@ -22,7 +22,7 @@ enum class ScalarAtomicOp : uint8_t {
   kDecrement,        ///< Counts down, and wraps to the value after 0.
 };
 
-/// Takes and returns the bits of `type`, which has 32 or 64. The result is the element's old value.
+/// Takes and returns the bits of `type`. The result is the element's old value.
 BELAY_API uint64_t ApplyAtomically(ScalarAtomicOp op, DataType type, void* element, uint64_t value,
                                    uint64_t expected = 0) noexcept;
 
