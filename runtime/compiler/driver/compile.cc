@@ -109,7 +109,8 @@ class Pass {
                                 .ai_cpu_takes_values = options.ai_cpu_takes_values,
                                 .reclaimed_ub_bytes = ReclaimedUbBytes(options),
                                 .part = options.part,
-                                .core_kind = options.core_kind});
+                                .core_kind = options.core_kind,
+                                .mixes_cores = options.names_both_core_kinds && !source.is_asc});
     rewritten_.files.insert(host.files().begin(), host.files().end());
   }
 

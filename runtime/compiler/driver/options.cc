@@ -173,6 +173,7 @@ class Parser {
     options_.core_kind.reset();
     if (name.ends_with("-vec")) options_.core_kind = detail::CoreKind::kVector;
     if (name.ends_with("-cube")) options_.core_kind = detail::CoreKind::kCube;
+    options_.names_both_core_kinds = name.starts_with("dav-c") && !options_.core_kind;
   }
 
   void RaiseStackSize(const std::string& bytes) {

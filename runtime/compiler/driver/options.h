@@ -73,6 +73,8 @@ struct Options {
   const detail::Part* part = nullptr;
   /// From a name such as dav-c220-vec: the cores of the kernels that name none.
   std::optional<detail::CoreKind> core_kind;
+  /// From a name such as dav-c220, with no kind of core: outside the ASC language, kernels that name none are mixed.
+  bool names_both_core_kinds = false;
   bool auto_sync = true;
   bool simt = false;  ///< Kernels are grids of threads.
   bool instrumented = false;

@@ -27,6 +27,7 @@ struct RewriteSettings {
   uint32_t reclaimed_ub_bytes = 0;            ///< As in the kernel's record.
   const detail::Part* part = nullptr;         ///< The one that the build names, if any.
   std::optional<detail::CoreKind> core_kind;  ///< The cores of the kernels that name none, if the build says.
+  bool mixes_cores = false;                   ///< Those kernels have a cube core and two vector cores in each block.
 };
 
 struct Rewritten {

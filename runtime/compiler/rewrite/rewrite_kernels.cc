@@ -239,6 +239,7 @@ void RewriteKernels(const TokenList& tokens, std::span<const DeviceFunction> fun
     if (!cores) cores = FindTaskType(tokens, kernel, functions, task_types);
     if (!cores && settings.core_kind)
       cores = *settings.core_kind == detail::CoreKind::kCube ? Cores{1, 0} : Cores{0, 1};
+    if (!cores && settings.mixes_cores) cores = Cores{1, 2};
     result.has_inferred_kernel = result.has_inferred_kernel || !cores;
     if (!cores) cores = Cores{0, 0};
     result.has_cube_kernel = result.has_cube_kernel || cores->cube != 0;

@@ -78,6 +78,29 @@ int main() {
   EXPECT_EQ(result.status, 0) << result;
 }
 
+TEST(TileLibrary, GetsBothKindsOfCoreInABuildThatNamesNeither) {
+  const Project project;
+  project.Write("count.cpp", R"(#include <cstdio>
+#include "acl/acl.h"
+__global__ [aicore] void mark(__gm__ int32_t* out) {
+#ifdef __DAV_C220_VEC__
+  pipe_barrier(PIPE_ALL);
+  st_dev(static_cast<int32_t>(get_subblockdim()), out + 16 * get_subblockid(), 0);
+#endif
+}
+int main() {
+  int32_t *out = nullptr, host[32] = {};
+  aclrtMalloc(reinterpret_cast<void**>(&out), sizeof(host), ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(out, sizeof(host), 0, sizeof(host));
+  mark<<<1, nullptr, nullptr>>>(out);
+  aclrtSynchronizeStream(nullptr);
+  aclrtMemcpy(host, sizeof(host), out, sizeof(host), ACL_MEMCPY_DEVICE_TO_HOST);
+  std::fprintf(stdout, "%d %d", host[0], host[16]);
+})");
+  EXPECT_EQ(project.Run({"belay", "run", "--cce-aicore-arch=dav-c220", "count.cpp"}).output, "2 2");
+  EXPECT_EQ(project.Run({"belay", "run", "--cce-aicore-arch=dav-c220-vec", "count.cpp"}).output, "1 0");
+}
+
 TEST(TileLibrary, MayMisspellAMemberInAFunctionThatIsNeverInstantiated) {
   const Project project;
   const auto check = [&](const std::string& call) {
