@@ -60,17 +60,22 @@ uint32_t RegisterWork::* KindOf(belay_reg_form form) {
   return is_dense ? kernel : ComputeInGeneral;
 }
 
+RegisterWatcher::Dependence DependenceOf(int op) {
+  using enum RegisterWatcher::Dependence;
+  if (ReducesWholeRegister(op)) return kOnAllLanes;
+  return IsLaneWise(op) && !IsArithmetic(op) ? kOnBits : kOnLanes;
+}
+
 [[gnu::noinline]] void WatchOperation(Core& core, belay_reg_form form, void* dst, const void* a, const void* b,
                                       const belay_mask* mask) {
   const RegisterKernels& kernels = *core.vector_unit().kernels;
-  const bool gives_mask = (form.op >= BELAY_REG_LT && form.op <= BELAY_REG_NE) || form.op >= BELAY_MASK_MOVE;
+  const bool gives_mask = IsComparison(form.op) || IsOnMasks(form.op);
   if (gives_mask || kernels.Find(form) == nullptr) return;
   const auto step = [&](void* to, const void* first, const void* second) {
     Compute(kernels, form, to, first, second, mask, core.vector.saturation);
   };
-  const bool reduces = form.op >= BELAY_REG_REDUCE_SUM && form.op <= BELAY_REG_REDUCE_MIN;
-  if (reduces) core.BeginInstruction(__builtin_frame_address(0));
-  core.vector_unit().watcher->OnOperation(core, dst, a, b, reduces, std::cref(step));
+  if (ReducesWholeRegister(form.op)) core.BeginInstruction(__builtin_frame_address(0));
+  core.vector_unit().watcher->OnOperation(core, dst, a, b, DependenceOf(form.op), std::cref(step));
 }
 
 [[gnu::noinline]] void ComputeObserved(belay_reg_form form, void* dst, const void* a, const void* b,
@@ -143,7 +148,8 @@ void belay_reg_convert(belay_reg_conversion conversion, void* dst, const void* s
     Convert(*core.vector_unit().kernels, conversion, to, from, mask != nullptr ? *mask : kAllBits, saturation);
   };
   if (FollowsUndefinedData(core.vector_unit())) [[unlikely]]
-    core.vector_unit().watcher->OnOperation(core, dst, src, nullptr, /*reduces=*/false, std::cref(step));
+    core.vector_unit().watcher->OnOperation(core, dst, src, nullptr, RegisterWatcher::Dependence::kOnLanes,
+                                            std::cref(step));
   step(dst, src, nullptr);
 }
 

@@ -5,34 +5,45 @@
 namespace belay::detail::check {
 namespace {
 
-/// The operand with `filler` in its undefined bytes. `copy` holds it, if it has any.
+/// The operand with `filler` in its undefined bits. `copy` holds it, if it has any.
 const void* Disturb(TracedOperand operand, std::byte filler, PartlyDefined& copy) {
   if (operand.shadow == nullptr) return operand.data;
-  for (size_t i = 0; i < copy.bytes.size(); ++i)
-    copy.bytes[i] = operand.shadow->undefined[i] ? filler : operand.shadow->bytes[i];
+  for (size_t i = 0; i < copy.bytes.size(); ++i) {
+    const std::byte undefined = operand.shadow->undefined_bits[i];
+    copy.bytes[i] = (filler & undefined) | (operand.shadow->bytes[i] & ~undefined);
+  }
   return copy.bytes.data();
 }
 
 }  // namespace
 
 std::optional<PartlyDefined> TraceStep(const RegisterWatcher::Step& step, TracedOperand dst, TracedOperand a,
-                                       TracedOperand b) {
+                                       TracedOperand b, bool keeps_bits_apart) {
   const PartlyDefined* first = a.shadow != nullptr ? a.shadow : b.shadow != nullptr ? b.shadow : dst.shadow;
   if (first == nullptr) return std::nullopt;
   PartlyDefined result = {.origin = first->origin}, other, other_a, other_b;
   if (dst.data != nullptr) std::memcpy(result.bytes.data(), dst.data, BELAY_REG_BYTES);
   const PartlyDefined before = result;
   step(result.bytes.data(), a.data, b.data);
-  // In every type, these make zero, a large positive number, a negative one, and NaN or the largest unsigned number.
-  for (const std::byte filler : {std::byte{0}, std::byte{0x77}, std::byte{0xD5}, std::byte{0xFF}}) {
+  const auto compare_with = [&](std::byte filler, std::byte filler_of_b) {
     other.bytes = before.bytes;
     Disturb(dst, filler, other);
-    step(other.bytes.data(), Disturb(a, filler, other_a), Disturb(b, filler, other_b));
-    for (size_t i = 0; i < BELAY_REG_BYTES; ++i) {
-      if (other.bytes[i] != result.bytes[i]) result.undefined.set(i);
-    }
+    step(other.bytes.data(), Disturb(a, filler, other_a), Disturb(b, filler_of_b, other_b));
+    for (size_t i = 0; i < BELAY_REG_BYTES; ++i) result.undefined_bits[i] |= other.bytes[i] ^ result.bytes[i];
+  };
+  // In every type, these make zero, a large positive number, a negative one, and NaN or the largest unsigned number.
+  for (const std::byte filler : {std::byte{0}, std::byte{0x77}, std::byte{0xD5}, std::byte{0xFF}})
+    compare_with(filler, filler);
+  // Equal values in two registers would cancel in a difference or an exclusive or.
+  if (a.shadow != nullptr && b.shadow != nullptr && a.data != b.data) compare_with(std::byte{0}, std::byte{0xFF});
+
+  bool is_defined = true;
+  for (size_t i = 0; i < BELAY_REG_BYTES; ++i) {
+    if (result.IsDefinedAt(i)) continue;
+    is_defined = false;
+    if (!keeps_bits_apart) result.MakeUndefinedAt(i);
   }
-  return result.undefined.any() ? std::optional(result) : std::nullopt;
+  return is_defined ? std::nullopt : std::optional(result);
 }
 
 TracedOperand RegisterShadows::Find(const void* vector_register) const {

@@ -1,9 +1,9 @@
-// Which bytes of vector registers are undefined. As for an instruction, a step is run with several values in those
-// bytes, and each byte of its result that changes with them is undefined.
+// Which bits of vector registers are undefined. As for an instruction, a step is run with several values in those bits,
+// and each byte of its result that changes with them is undefined. Only shifts and logic keep single bits apart, since
+// only there do a few values show every dependence.
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <optional>
 #include <unordered_map>
 
@@ -12,13 +12,16 @@
 
 namespace belay::detail::check {
 
-/// Data with some undefined bytes. It has room for two registers, which one load may read.
+/// Data with some undefined bits. It has room for two registers, which one load may read.
 struct PartlyDefined {
   static constexpr size_t kMostBytes = 2 * BELAY_REG_BYTES;
 
   alignas(64) std::array<std::byte, kMostBytes> bytes = {};
-  std::bitset<kMostBytes> undefined;
+  std::array<std::byte, kMostBytes> undefined_bits = {};
   OriginId origin = 0;
+
+  bool IsDefinedAt(size_t byte) const { return undefined_bits[byte] == std::byte{0}; }
+  void MakeUndefinedAt(size_t byte) { undefined_bits[byte] = std::byte{0xFF}; }
 };
 
 /// An operand of a step. `shadow` is null if all of it is defined.
@@ -29,7 +32,7 @@ struct TracedOperand {
 
 /// The result of a step, or none if all of it is defined. `dst` is what the result replaces, which the step may read.
 std::optional<PartlyDefined> TraceStep(const RegisterWatcher::Step& step, TracedOperand dst, TracedOperand a,
-                                       TracedOperand b = {});
+                                       TracedOperand b = {}, bool keeps_bits_apart = false);
 
 class RegisterShadows {
  public:

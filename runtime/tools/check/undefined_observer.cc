@@ -193,15 +193,16 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
     PartlyDefined loaded = {.origin = undefined.front().origin};
     std::ranges::copy(from, loaded.bytes.begin());
     for (const Undefined& each : undefined) {
-      for (uint64_t i = each.begin; i < each.end; ++i) loaded.undefined.set(i);
+      for (uint64_t i = each.begin; i < each.end; ++i) loaded.MakeUndefinedAt(i);
     }
     AssignRegister(dst, TraceStep(step, {}, {.data = from.data(), .shadow = &loaded}));
   }
 
-  void OnOperation(const Core& core, const void* dst, const void* a, const void* b, bool reduces,
+  void OnOperation(const Core& core, const void* dst, const void* a, const void* b, Dependence dependence,
                    const Step& step) override {
-    std::optional<PartlyDefined> result = TraceStep(step, registers_.Find(dst), registers_.Find(a), registers_.Find(b));
-    if (result && reduces) {
+    std::optional<PartlyDefined> result = TraceStep(step, registers_.Find(dst), registers_.Find(a), registers_.Find(b),
+                                                    dependence == Dependence::kOnBits);
+    if (result && dependence == Dependence::kOnAllLanes) {
       const Origin origin = shadow_[std::exchange(result, std::nullopt)->origin];
       const SiteId site = sites_.Current(core, Pipe::kVector);
       reporter_.Report(core, {SeverityOf(origin), FindingKind::kUninitialized, site}, [&] {
@@ -217,7 +218,7 @@ class UndefinedObserver final : public CheckObserver, private RegisterWatcher {
     if (!stored) return;
     // The store's own footprint has made all of its bytes defined.
     for (uint32_t begin = 0, end = 0; begin < BELAY_REG_BYTES; begin = ++end) {
-      while (end < BELAY_REG_BYTES && stored->undefined[end] && HasBit(written, end)) ++end;
+      while (end < BELAY_REG_BYTES && !stored->IsDefinedAt(end) && HasBit(written, end)) ++end;
       if (end == begin) continue;
       const Undefined run = {0, end - begin, stored->origin};
       WithAccessToUb(core, to + begin, end - begin, AccessMode::kWrite,

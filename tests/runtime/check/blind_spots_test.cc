@@ -312,6 +312,40 @@ TEST(BlindSpots, OfMaskRegistersThatNothingHasSet) {
                        "dav-3510");
 }
 
+TEST(BlindSpots, OfUndefinedBitsInRegisters) {
+  // Only the low byte of lane 0 is defined. A shift brings four undefined bits into it.
+  ExpectMarkedFindings(R"(
+    __simd_vf__ inline void Shifts(__ubuf__ uint16_t* data, uint16_t kept) {
+      Reg::RegTensor<uint16_t> values, bits;
+      Reg::MaskReg first = Reg::CreateMask<uint16_t, Reg::MaskPattern::VL1>();
+      Reg::LoadAlign(values, data);
+      Reg::ShiftRights(values, values, int16_t{4}, first);
+      Reg::Duplicate(bits, kept);
+      Reg::And(values, values, bits, first);
+      Reg::Reduce<Reg::ReduceType::MAX>(values, values, first);  // error: [uninitialized]
+    }
+    __simd_vf__ inline void Subtracts(__ubuf__ int32_t* data, bool is_faulty) {
+      Reg::RegTensor<int32_t> left, right;
+      Reg::MaskReg all = Reg::CreateMask<int32_t>();
+      Reg::LoadAlign(left, data);
+      Reg::LoadAlign(right, data + 64);
+      Reg::Sub(left, left, is_faulty ? right : left, all);
+      Reg::Reduce<Reg::ReduceType::MAX>(left, left, all);  // error: [uninitialized]
+    }
+    __global__ __vector__ void Bits(bool is_faulty) {
+      LocalTensor<uint8_t> tile(TPosition::VECCALC, 0, 1024);
+      tile.SetValue(0, 0xA5);
+      PipeBarrier<PIPE_ALL>();
+      asc_vf_call<Shifts>((__ubuf__ uint16_t*)tile.GetPhyAddr(), is_faulty ? 0x1F : 0x0F);
+      asc_vf_call<Subtracts>((__ubuf__ int32_t*)tile[512].GetPhyAddr(), is_faulty);
+    }
+    int main(int argc, char**) {
+      Bits<<<1>>>(argc > 1);
+      return aclrtSynchronizeDevice();
+    })",
+                       "dav-3510");
+}
+
 TEST(BlindSpots, OfGridStrideLoopsThatPause) {
   ExpectMarkedFindings(R"(
     __simt_vf__ inline void Shifts(__gm__ float* y, uint32_t distance) {
