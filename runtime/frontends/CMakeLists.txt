@@ -20,7 +20,7 @@ function(belay_add_private_program name)
 endfunction()
 
 belay_add_command(belay-cc commands/belay_cc.cc)
-belay_add_command(belay commands/belay.cc commands/describe.cc commands/op.cc commands/run.cc commands/supervisor.cc
+belay_add_command(belay commands/belay.cc commands/child.cc commands/describe.cc commands/op.cc commands/run.cc commands/supervisor.cc
                   commands/test.cc operator_request.cc)
 target_link_libraries(belay PRIVATE CLI11::CLI11 belay_report)
 target_link_options(belay PRIVATE LINKER:--as-needed)

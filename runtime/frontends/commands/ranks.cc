@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <netinet/in.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,6 +13,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/compiler/driver/installation.h"
+#include "runtime/frontends/commands/child.h"
 
 namespace belay::frontends {
 namespace {
@@ -47,19 +47,6 @@ std::string RankTable(uint32_t count, const std::string& job) {
   return fmt::format(R"({{"version": "1.0", "status": "completed", "server_count": "1", )"
                      R"("server_list": [{{"server_id": "{}", "device": [{}]}}]}})",
                      job, fmt::join(devices, ", "));
-}
-
-pid_t Start(const Command& command, const Variables& variables) {
-  const pid_t child = fork();
-  if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
-  if (child != 0) return child;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  try {
-    Exec(command, variables);
-  } catch (const Error& error) {
-    fmt::print(stderr, "belay: error: {}\n", error.what());
-    _exit(1);
-  }
 }
 
 /// Returns when all have ended, or when the time is up.
@@ -100,7 +87,7 @@ void StartRanks(const Command& command, uint32_t count) {
   Ranks running;
   for (uint32_t rank = 0; rank < count; ++rank) {
     for (const char* name : {"RANK", "LOCAL_RANK", "RANK_ID"}) variables[name] = std::to_string(rank);
-    running[Start(command, variables)] = rank;
+    running[StartChild(command, variables)] = rank;
   }
   while (!running.empty()) {
     int status = 0;

@@ -11,6 +11,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/base/loaded_code.h"
+#include "runtime/frontends/commands/child.h"
 #include "runtime/report/coverage_counts.h"
 #include "runtime/report/finding_filter.h"
 #include "runtime/report/suppression_writer.h"
@@ -39,23 +40,6 @@ void ForwardSignalsTo(pid_t child) {
     struct sigaction earlier = {};
     sigaction(number, &forward, &earlier);
     if (earlier.sa_handler == SIG_IGN) sigaction(number, &earlier, nullptr);
-  }
-}
-
-pid_t Start(const Command& command, const Variables& variables) {
-  std::fflush(nullptr);
-  // Processes that the program leaves behind become children of this one, which can then wait for them.
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const pid_t child = fork();
-  if (child < 0) throw Error("cannot run {}: {}", command[0], std::strerror(errno));
-  if (child != 0) return child;
-
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  try {
-    Exec(command, variables);
-  } catch (const Error& error) {
-    fmt::print(stderr, "belay: error: {}\n", error.what());
-    _exit(1);
   }
 }
 
@@ -121,7 +105,9 @@ void Supervisor::Run(const Command& command) const {
     const detail::Journal journal(scratch / "journal");
     Variables variables = variables_;
     variables["BELAY_JOURNAL"] = scratch / "journal";
-    const pid_t child = Start(command, variables);
+    // Processes that the program leaves behind become children of this one, which can then wait for them.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    const pid_t child = StartChild(command, variables);
     ForwardSignalsTo(child);
     status = WaitForTree(child, journal);
     verdict = judge_->Conclude(journal);
