@@ -146,10 +146,19 @@ def test_refuses_by_name_what_it_lacks():
         torch_npu.npu_fusion_attention()
     with pytest.raises(NotImplementedError, match="does not take offset"):
         torch_npu.npu_quant_matmul(*[torch.ones(1)] * 3, offset=torch.ones(1))
+    blocked = torch_npu.empty_with_format((16, 64), acl_format=29)
+    with pytest.raises(NotImplementedError, match="does not pack a tensor in FRACTAL_NZ"):
+        torch_npu.npu_quantize(blocked, torch.ones(1).npu(), None, torch.quint4x2)
     with pytest.raises(ImportError, match=r"2\.10 or newer, and this is 2\.9\.1"):
         torch_npu._backend.require_supported_torch("2.9.1+cpu")
     with pytest.raises(NotImplementedError, match="no torchair"):
         __import__("torchair").CompilerConfig()
+
+
+def test_types_that_pytorch_lacks_are_numbers_that_extensions_take():
+    assert (torch_npu.hifloat8, torch_npu.float8_e8m0fnu, torch_npu.float4_e2m1fn_x2) == (290, 293, 296)
+    with pytest.raises(NotImplementedError, match="does not take dst_type"):
+        torch_npu.npu_dynamic_quant(torch.ones(1), dst_type=torch_npu.hifloat8)
 
 
 def test_built_in_operators_give_values_worked_out_by_hand():
@@ -178,6 +187,25 @@ def test_built_in_operators_give_values_worked_out_by_hand():
     assert copies.tolist() == [[1, 2], [3, 4], [1, 2], [3, 4]]
     assert (places.tolist(), counts.tolist()) == ([2, 0, 1, 3], [1, 1, 2, 0])
     assert torch_npu.npu_moe_token_unpermute(copies, places, npu([[1, 2], [4, 8]])).tolist() == [[3, 6], [36, 48]]
+
+
+def test_paged_caches_give_back_the_tokens_of_each_sequence():
+    keys, values = torch.zeros(3, 2, 1, 1).npu(), torch.zeros(3, 2, 1, 1).npu()
+    tokens = torch.tensor([1.0, 2, 3, 4, 5]).view(5, 1, 1).npu()
+    slots = torch.tensor([4, 5, -1, 0, 2]).npu()
+    torch_npu.npu_scatter_pa_kv_cache(tokens, -tokens, keys, values, slots, cache_mode="Norm")
+    assert keys.flatten().tolist() == [4, 0, 5, 0, 1, 2]
+
+    tables = torch.tensor([[2, 0], [0, 1]], dtype=torch.int32).npu()
+    key, value = torch.empty(4, 1, 1, device="npu"), torch.empty(4, 1, 1, device="npu")
+    lengths, starts = torch.tensor([3, 1]).npu(), torch.tensor([0, 2]).npu()
+    torch_npu.npu_gather_pa_kv_cache(keys, values, tables, lengths, key, value, seq_offset=starts)
+    assert (key.flatten().tolist(), value.flatten().tolist()) == ([1, 2, 4, 5], [-1, -2, -4, -5])
+    ends = torch.tensor([0, 3, 4]).npu()
+    torch_npu.npu_gather_pa_kv_cache(keys, values, tables, ends, key, value, is_seq_lens_cumsum=True)
+    assert key.flatten().tolist() == [1, 2, 4, 4]
+    with pytest.raises(NotImplementedError, match="cache_mode='Norm'"):
+        torch_npu.npu_scatter_pa_kv_cache(tokens, tokens, keys, values, slots)
 
 
 def test_assert_rtol_equal_allows_a_share_of_outliers():

@@ -16,6 +16,7 @@ from torch.utils import backend_registration  # noqa: E402
 
 from torch_npu import _backend, _distributed, _torchair, npu, profiler, utils  # noqa: E402
 from torch_npu._built_in import *  # noqa: E402, F403
+from torch_npu._type_codes import TYPE_CODES  # noqa: E402
 
 __version__ = "2.10.0+belay"
 __all__ = ["npu", "profiler", "utils"]
@@ -31,4 +32,6 @@ warnings.filterwarnings("ignore", "the device has no double", module="torch._ten
 
 
 def __getattr__(name: str) -> Any:
+    if name in TYPE_CODES:
+        return TYPE_CODES[name]
     raise AttributeError(f"Belay's torch_npu does not have {name}")

@@ -10,6 +10,7 @@ __all__ = [
     "get_npu_format",
     "npu_dynamic_quant",
     "npu_format_cast",
+    "npu_gather_pa_kv_cache",
     "npu_moe_init_routing_v2",
     "npu_moe_token_unpermute",
     "npu_quant_matmul",
@@ -17,10 +18,12 @@ __all__ = [
     "npu_rms_norm",
     "npu_scatter_nd_update",
     "npu_scatter_nd_update_",
+    "npu_scatter_pa_kv_cache",
     "npu_swiglu",
 ]
 
 _ND = 2
+_FRACTAL_NZ = 29
 
 
 def _refuse_given(operator: str, **arguments: Any) -> None:
@@ -85,6 +88,8 @@ def npu_quantize(
     stored = {torch.qint8: torch.int8, torch.quint8: torch.uint8, torch.qint32: torch.int32}.get(dtype, dtype)
     if stored not in (torch.int8, torch.uint8, torch.int32, torch.quint4x2):
         raise NotImplementedError(f"Belay's npu_quantize does not give {dtype}")
+    if stored == torch.quint4x2 and get_npu_format(input) == _FRACTAL_NZ:
+        raise NotImplementedError("Belay's npu_quantize does not pack a tensor in FRACTAL_NZ")
 
     def along_axis(factors: torch.Tensor) -> torch.Tensor:
         trailing_axes = input.dim() - 1 - axis % input.dim() if factors.dim() == 1 else 0
@@ -146,6 +151,53 @@ def npu_scatter_nd_update_(input: torch.Tensor, indices: torch.Tensor, updates: 
 
 def npu_scatter_nd_update(input: torch.Tensor, indices: torch.Tensor, updates: torch.Tensor) -> torch.Tensor:
     return npu_scatter_nd_update_(input.clone(), indices, updates)
+
+
+def npu_gather_pa_kv_cache(
+    key_cache: torch.Tensor,
+    value_cache: torch.Tensor,
+    block_tables: torch.Tensor,
+    seq_lens: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    *,
+    seq_offset: torch.Tensor | None = None,
+    is_seq_lens_cumsum: bool = False,
+) -> None:
+    """Copies each sequence's tokens from the blocks that its row of `block_tables` names, one sequence after another.
+
+    The caches are [blocks, tokens, heads, size]. `seq_offset` counts tokens, and only its whole blocks are skipped.
+    """
+    if get_npu_format(key_cache) == _FRACTAL_NZ:
+        raise NotImplementedError("Belay's npu_gather_pa_kv_cache does not take a cache in FRACTAL_NZ")
+    block_size = key_cache.size(1)
+    lengths = (seq_lens.diff() if is_seq_lens_cumsum else seq_lens).long()
+    sequences = torch.repeat_interleave(lengths)
+    places = torch.arange(len(sequences), device=key.device) - (lengths.cumsum(0) - lengths)[sequences]
+    skipped = 0 if seq_offset is None else seq_offset[sequences] // block_size
+    blocks = block_tables[sequences, skipped + places // block_size].long()
+    for cache, tokens in ((key_cache, key), (value_cache, value)):
+        tokens[: len(sequences)] = cache[blocks, places % block_size]
+
+
+def npu_scatter_pa_kv_cache(
+    key: torch.Tensor,
+    value: torch.Tensor,
+    key_cache: torch.Tensor,
+    value_cache: torch.Tensor,
+    slot_mapping: torch.Tensor,
+    *,
+    cache_mode: str = "PA_NZ",
+    **others: Any,
+) -> None:
+    """Stores each token in its slot of caches that are [blocks, tokens, heads, size], unless that is negative."""
+    _refuse_given("npu_scatter_pa_kv_cache", **others)
+    if cache_mode != "Norm" or slot_mapping.dim() != 1:
+        raise NotImplementedError("Belay's npu_scatter_pa_kv_cache needs cache_mode='Norm', and one slot for a token")
+    is_stored = slot_mapping >= 0
+    slots, block_size = slot_mapping[is_stored].long(), key_cache.size(1)
+    for cache, tokens in ((key_cache, key), (value_cache, value)):
+        cache[slots // block_size, slots % block_size] = tokens[is_stored]
 
 
 def npu_moe_init_routing_v2(
