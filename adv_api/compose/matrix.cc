@@ -63,7 +63,12 @@ Matrix MatrixOf(const char* name, const AnyTensor& tensor, uint32_t rows, uint32
   const uint64_t held = std::min<uint64_t>(std::max<uint64_t>(tensor.size, in_buffer), INT32_MAX / 8);
   const uint64_t needed = rows == 0 ? 0 : uint64_t{rows - 1} * pitch + columns;
   if (needed > held) {
-    Fail(FindingKind::kBadParameter, "the shape needs %lu elements of %s, which holds %lu", needed, name, held);
+    // The device runs on into the next buffer. Only the end of UB stops it.
+    static constexpr const char* kCause = "the shape needs %lu elements of %s, which holds %lu";
+    const uint32_t capacity = ArchitectureOf(CurrentCore().arch).CapacityOf(Memory::kUb);
+    if (needed > uint64_t{capacity - std::min(offset, capacity)} * 8 / BitsOf(tensor.type))
+      Fail(FindingKind::kBadParameter, kCause, needed, name, held);
+    Remark(Severity::kError, FindingKind::kBadParameter, kCause, needed, name, held);
   }
   return {tensor.at, tensor.type, rows, columns, pitch};
 }

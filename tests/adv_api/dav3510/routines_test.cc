@@ -144,8 +144,8 @@ TEST(Dav3510Routines, SortReduceAndBroadcastLongIntegers) {
 
 TEST(Dav3510Routines, RefuseShapesThatDoNotFit) {
   static constexpr DequantizeConfig kByGroup = {DequantizePolicy::PER_GROUP};
-  EXPECT_THAT(TryKernel([] { BitwiseNot(Result<int8_t>(32), Result<int8_t>(64, 0), 64); }),
-              Finds("bad-parameter", "64 elements of dst"));
+  EXPECT_THAT(TryKernel([] { BitwiseNot(Result<int8_t>(32), Result<int8_t>(64, 0), 1 << 20); }),
+              Finds("bad-parameter", "1048576 elements of dst"));
   EXPECT_THAT(TryKernel([] { PhiloxRandom(Result<float>(32), {}, {}, PhiloxRandomParams{6, 2, 4}); }),
               Finds("bad-parameter", "stride is 6"));
   EXPECT_THAT(TryKernel([] {

@@ -209,10 +209,24 @@ TEST(Functions, ReachTheWholeOfATensorWhoseLengthWasSetTooShort) {
   });
 }
 
-TEST(Functions, StopAtOverlapsAndAtCountsBeyondATensor) {
+TEST(Functions, StopAtOverlapsAndAtCountsBeyondUb) {
   EXPECT_THAT(TryErf(512, 992, 768), Finds("bad-parameter", "overlap the operand at offset 512"));
   EXPECT_THAT(TryErf(32, 1024, 768), Finds("bad-parameter", "overlap the source at offset 0"));
-  EXPECT_THAT(TryErf(512, 1024, 768, 129), Finds("bad-parameter", "needs 129 elements of dstTensor, which holds 128"));
+  EXPECT_THAT(TryErf(512, 1024, 768, 1 << 20), Finds("bad-parameter", "elements of dstTensor, which holds 128"));
+}
+
+TEST(Functions, RunPastTheEndOfABufferWhichOnlyTheCheckerReports) {
+  const auto round_down = [] {
+    Floor(LocalTensor<float>(TPosition::VECCALC, 512, 64), PlaceInUb(0, std::vector<float>(128, 2.5)),
+          LocalTensor<uint8_t>(TPosition::VECCALC, 2048, 1024), 128);
+  };
+  EXPECT_THAT(CheckKernel(round_down), Finds("bad-parameter", "needs 128 elements of dstTensor, which holds 64"));
+  WithoutChecker([&] {
+    RunKernel([&] {
+      round_down();
+      EXPECT_THAT(ReadOnChip(LocalTensor<float>(TPosition::VECCALC, 512, 128)), testing::Each(2));
+    });
+  });
 }
 
 TEST(HostFunctions, RefuseBadShapesAndSayWhy) {

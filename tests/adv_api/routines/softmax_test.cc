@@ -280,7 +280,7 @@ TEST(SoftMax, StopsAtAShapeThatItsTensorsCannotHave) {
   EXPECT_THAT(with_shape({}), Finds("bad-parameter", "there is no shape"));
   EXPECT_THAT(with_shape({2, 12, 2, 12}), Finds("misaligned", "take 48 bytes"));
   EXPECT_THAT(with_shape({2, 16, 2, 17}), Finds("bad-parameter", "oriSrcK is 17"));
-  EXPECT_THAT(with_shape({4, 16, 4, 16}), Finds("bad-parameter", "needs 32 elements of sumTensor, which holds 16"));
+  EXPECT_THAT(with_shape({4096, 16, 4096, 16}), Finds("bad-parameter", "which holds 64"));
 }
 
 TEST(SoftMaxTilingFunc, FillsBothSpellingsAlike) {
