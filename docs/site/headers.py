@@ -111,7 +111,8 @@ def read_headers(options: Sequence[str] = ()) -> list[Header]:
     for chip, includes, is_kernel in views:
         flags = subprocess.check_output(["belay", "flags", f"--npu-arch={chip}"], text=True).splitlines()
         source = OPTIONAL_CALLS + "".join(f'#include "{each}"\n' for each in includes)
-        reader = Reader(source, compiler, [*options, *flags])
+        # A checked build declares only the calls that the chip has.
+        reader = Reader(source, compiler, [*options, *flags, "-DBELAY_SANITIZER"])
         for found in reader.declarations():
             if found.header not in headers:
                 headers[found.header] = Header(found.header, introduction_of(reader.source.files[found.header]))

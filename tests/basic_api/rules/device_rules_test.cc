@@ -1,4 +1,6 @@
 // Rules of vector calls, copies and buffers that Belay could run without, and the device cannot.
+#include <sstream>
+
 #include "belay/basic_api/copy/atomic.h"
 #include "belay/basic_api/copy/data_copy.h"
 #include "belay/basic_api/copy/layout_copy.h"
@@ -217,6 +219,68 @@ TEST(DeviceAsserts, RefuseACallThatNeedsTheUbThatAnOptionGaveAway) {
     })",
                             {"--sanitizer", "--cce-disable-asc-reserved-ubuf"}),
               testing::AllOf(HasSubstr("Select needs the end of UB"), Not(HasSubstr("wrong sizes"))));
+}
+
+/// Each line of `source` that ends in a comment must draw an error with that text from a checked build, and none from
+/// a plain one.
+void ExpectRefusedOnlyWhenChecked(const std::string& source, const std::string& chip) {
+  const std::string whole =
+      "#include \"kernel_operator.h\"\n#include \"lib/matmul_intf.h\"\nusing namespace AscendC;" + source;
+  EXPECT_EQ(CompileErrors(whole, {"--npu-arch=" + chip}), "");
+  const std::string errors = CompileErrors(whole, {"--npu-arch=" + chip, "--sanitizer", "-ferror-limit=0"});
+  std::istringstream lines(source);
+  int expected = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const size_t comment = line.find("// ");
+    if (comment == std::string::npos) continue;
+    ++expected;
+    EXPECT_THAT(errors, testing::ContainsRegex("error: [^\n]*" + line.substr(comment + 3)));
+  }
+  EXPECT_THAT(errors, HasSubstr(std::to_string(expected) + " errors generated"));
+}
+
+TEST(DeviceAsserts, RefuseTheConfigurationsThatTheVendorsTemplatesRefuse) {
+  ExpectRefusedOnlyWhenChecked(R"(
+    using Half = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+    using Rows = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+    template <auto field, auto value> constexpr MatmulConfig kWith = [] { auto c = CFG_NORM; c.*field = value; return c; }();
+    template <auto field, auto value = true, class T = Half> using With = Matmul<T, T, T, Half, kWith<field, value>>;
+    constexpr NormalizeConfig kOneRow = {ReducePattern::AR, 1};
+    constexpr TransDataConfig kToBlocks = {DataFormat::NCDHW, DataFormat::NDC1HWC0};
+    __aicore__ void Use(TCubeTiling* tiling, GlobalTensor<half> c, LocalTensor<float> x, LocalTensor<half> h) {
+      With<&MatmulConfig::doIBShareNorm>().Init(tiling);  // doNorm and doIBShareNorm
+      With<&MatmulConfig::isEnableChannelSplit>().Init(tiling);  // isEnableChannelSplit needs
+      With<&MatmulConfig::batchMode, BatchMode::BATCH_LARGE_THAN_L1>().Init(tiling);  // larger than L1
+      With<&MatmulConfig::batchMode, BatchMode::BATCH_LARGE_THAN_L1, Rows>().Init(tiling);
+      With<&MatmulConfig::enableGetTensorC, false>().GetTensorC(c);  // GetTensorC needs
+      With<&MatmulConfig::enableMixDualMaster>().IterateAll(c);  // needs IBSHARE
+      With<&MatmulConfig::isNBatch, true, Rows>().IterateNBatch(1, 1, 1, false);  // only the layouts
+      TQue<TPosition::VECIN, 0>().HasIdleBuffer();  // HasIdleBuffer needs
+      TBufPool<TPosition::CO1> pool;  // TBufPool cannot be
+      Normalize<float, float, false, kOneRow>(x, x, x, x, x, x, x, 0.1f, {});  // aLength
+      auto five = MakeLayout(MakeShape(1, 16, 1, 1, 16), MakeStride(0, 0, 0, 0, 0));
+      TransData<kToBlocks>(h, h, TransDataParams<decltype(five), decltype(five)>{five, five});  // has 6
+    })",
+                               "dav-2201");
+  ExpectRefusedOnlyWhenChecked(R"(
+    #include "c_api/asc_simd.h"
+    using Half = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+    using InUb = MatmulType<TPosition::VECOUT, CubeFormat::ND, half>;
+    constexpr MatmulConfig kSpreadsL1 = [] { auto c = CFG_NORM; c.enableL1BankConflictOptimise = true; return c; }();
+    constexpr SyncAllConfig kFromVector = {PIPE_V, PIPE_MTE2};
+    constexpr TQueConfig kStaticEvents = {.enableStaticEvtId = true};
+    constexpr NdDmaConfig kNearest = {true};
+    __aicore__ void Use(TCubeTiling* tiling, GlobalTensor<half> a, __ubuf__ float* x, __ca__ half* left) {
+      Matmul<Half, Half, Half, Half, kSpreadsL1>().Init(tiling);  // enableL1BankConflictOptimise needs
+      Matmul<InUb, Half, Half>().SetTensorA(a);  // takes no GlobalTensor
+      SyncAll<true, kFromVector>();  // pipes of a SyncAllConfig
+      TQue<TPosition::VECIN, 1, &kStaticEvents> into_ub;  // enableStaticEvtId
+      TQue<TPosition::A1, 1, &kStaticEvents> into_l1;
+      DataCopy<int64_t, 1, kNearest>(LocalTensor<int64_t>(), GlobalTensor<int64_t>(), {});  // isNearestValueMode
+      asc_add(x, x, x, 64);  // asc_add
+      asc_fill_l0a(left, half(0), {});  // asc_fill_l0a
+    })",
+                               "dav-3510");
 }
 
 TEST(DeviceAsserts, HoldOnlyUnderTheSanitizer) {

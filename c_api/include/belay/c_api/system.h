@@ -46,12 +46,18 @@ BELAY_C_INLINE uint64_t asc_get_phy_buf_addr(uint64_t offset) { return belay_on_
 BELAY_C_INLINE int64_t asc_get_ctrl(void) { return (int64_t)belay_read(BELAY_READ_CTRL); }
 BELAY_C_INLINE void asc_set_ctrl(uint64_t config) { belay_set(BELAY_CTRL, config); }
 ///@}
+
+#if BELAY_DECLARES_DAV2201_CALLS
+
 /// These read and set the address of the counters between cores. The counters are part of the simulated chip, so
 /// nothing is kept there.
 ///@{
 BELAY_C_INLINE int64_t asc_get_ffts_base_addr(void) { return (int64_t)belay_read(BELAY_READ_SYNC_BASE); }
 BELAY_C_INLINE void asc_set_ffts_base_addr(uint64_t config) { belay_set(BELAY_SYNC_BASE, config); }
 ///@}
+
+#endif
+
 /// Gives the host's time, which says nothing about the device's.
 BELAY_C_INLINE int64_t asc_get_system_cycle(void) { return (int64_t)belay_read(BELAY_READ_CYCLES); }
 /// Gives the host's time in microseconds, which says nothing about time on the device.

@@ -3,6 +3,7 @@
 
 #include "belay/adv_api/detail/routine.h"
 #include "belay/basic_api/vector/transpose.h"
+#include "belay/isa/device_assert.h"
 #include "belay/tiling_data/routine_tilings.h"
 #include "belay/tiling_data/trans_data.h"
 
@@ -28,6 +29,14 @@ BELAY_API void Run(const TransDataCall& call) noexcept;
 template <size_t kAxis, typename Layout>
 uint32_t ExtentOfAxis(const Layout& layout) {
   return AscendC::Std::get<kAxis>(layout.GetShape());
+}
+
+/// Whether a layout has one extent for each axis of its format.
+template <typename Layout>
+constexpr bool HasAxesOf(AscendC::DataFormat format) {
+  using Shape = std::decay_t<decltype(std::declval<Layout>().GetShape())>;
+  const size_t axes = format == AscendC::DataFormat::NCDHW ? 5 : format == AscendC::DataFormat::NDC1HWC0 ? 6 : 7;
+  return AscendC::Std::tuple_size_v<Shape> == axes;
 }
 
 }  // namespace belay::detail
@@ -68,6 +77,8 @@ void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
   using namespace belay::detail;
   static_assert(sizeof(T) == 2, "TransData takes only 16-bit elements");
   static_assert(IsTransDataPair(config), "TransData converts only between NCDHW and NDC1HWC0 or FRACTAL_Z_3D");
+  BELAY_DEVICE_ASSERT(HasAxesOf<U>(config.srcFormat) && HasAxesOf<S>(config.dstFormat),
+                      "a shape of NCDHW has 5 extents, one of NDC1HWC0 has 6, and one of FRACTAL_Z_3D has 7");
   constexpr bool kToBlocked = config.srcFormat == DataFormat::NCDHW;
   const auto run = [&](const auto& plain) {
     RunRoutine(TransDataCall{kToBlocked ? src : dst, kToBlocked ? dst : src,

@@ -9,15 +9,15 @@
                                                   class MM_CB = MatmulCallBackFunc<>,                \
                                                   template <const auto&, typename...>                \
                                                   class MATMUL_POLICY = Impl::Detail::MatmulPolicy
-#define BELAY_MATMUL_BASE \
-  belay::detail::gemm::MatmulBase<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>
+#define BELAY_MATMUL_BASE(is_client) \
+  belay::detail::gemm::MatmulBase<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY, is_client>
 
 namespace AscendC {
 
 /// Runs on the cube core that calls it.
 template <BELAY_MATMUL_PARAMETERS>
-class MatmulImpl : public BELAY_MATMUL_BASE {
-  using Base = BELAY_MATMUL_BASE;
+class MatmulImpl : public BELAY_MATMUL_BASE(false) {
+  using Base = BELAY_MATMUL_BASE(false);
   using Base::object_;
 
  public:
@@ -44,8 +44,8 @@ class MatmulImpl : public BELAY_MATMUL_BASE {
 
 /// Is called on vector cores, and has their cube core do the work. It needs REGIST_MATMUL_OBJ.
 template <BELAY_MATMUL_PARAMETERS>
-class MatmulClient : public BELAY_MATMUL_BASE {
-  using Base = BELAY_MATMUL_BASE;
+class MatmulClient : public BELAY_MATMUL_BASE(true) {
+  using Base = BELAY_MATMUL_BASE(true);
   using Base::object_;
   using GlobalC = GlobalTensor<typename C_TYPE::T>;
   using LocalC = LocalTensor<typename C_TYPE::T>;
@@ -58,6 +58,7 @@ class MatmulClient : public BELAY_MATMUL_BASE {
   /// Waits for the next block of an asynchronous Iterate, and returns its place in the workspace.
   template <bool sync = true>
   GlobalC GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false) {
+    Base::AssertGetsBlocks();
     return NextInWorkspace(int64_t{object_.product.tiling.baseM} * object_.product.tiling.baseN);
   }
 
@@ -89,6 +90,11 @@ class MatmulClient : public BELAY_MATMUL_BASE {
   void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
                      uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
     static_assert(Base::kConfig.isNBatch, "IterateNBatch needs isNBatch in the MatmulConfig");
+    BELAY_DEVICE_ASSERT(!Base::kConfig.enableMixDualMaster, "IterateNBatch does not take enableMixDualMaster");
+    BELAY_DEVICE_ASSERT(!belay::detail::IsAmong(A_TYPE::layout, LayoutMode::NONE, LayoutMode::NORMAL) &&
+                            !belay::detail::IsAmong(B_TYPE::layout, LayoutMode::NONE, LayoutMode::NORMAL) &&
+                            C_TYPE::layout != LayoutMode::NORMAL,
+                        "IterateNBatch takes only the layouts BSNGD, SBNGD and BNGS1S2");
     object_.IterateBatches(batchLoop, enSequentialWrite, {batchA, batchB, matrixStrideA, matrixStrideB},
                            Base::WaitingOf(sync, waitIterateBatch));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "belay/adv_api/detail/norm_calls.h"
+#include "belay/isa/device_assert.h"
 #include "belay/tiling_data/reduce_pattern.h"
 
 namespace AscendC {
@@ -101,6 +102,8 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRst
                 "gamma and beta must be float, or of the source's type");
   static_assert(config.reducePattern == ReducePattern::AR && !config.isOnlyOutput,
                 "Normalize takes only ReducePattern::AR, without isOnlyOutput");
+  BELAY_DEVICE_ASSERT(config.aLength != 1 || kTargetChip.has_vector_registers,
+                      "the aLength of a NormalizeConfig cannot be 1 on " BELAY_ARCH_NAME);
   RunRoutine(LayerNormCall{{para.aLength, para.rLength, para.rLengthWithPadding, 0},
                            {output, inputX, config.isNoGamma ? AnyTensor() : gamma,
                             config.isNoBeta ? AnyTensor() : beta, sharedTmpBuffer, epsilon},

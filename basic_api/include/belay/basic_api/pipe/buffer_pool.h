@@ -46,6 +46,9 @@ namespace AscendC {
 template <TPosition pos, uint32_t bufIDSize = 4>
 class TBufPool {
   using Access = belay::detail::PipeAccess;
+  BELAY_DEVICE_ASSERT(GetPhyType(pos) == Hardware::UB || GetPhyType(pos) == Hardware::L1 ||
+                          (GetPhyType(pos) == Hardware::L0C && belay::detail::kTargetChip.couples_cores),
+                      "a TBufPool cannot be in this memory on " BELAY_ARCH_NAME);
 
  public:
   static constexpr TPosition poolPos = pos;

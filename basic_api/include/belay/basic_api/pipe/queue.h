@@ -3,6 +3,7 @@
 
 #include "belay/basic_api/pipe/detail/pipe_state.h"
 #include "belay/basic_api/tensor/local_tensor.h"
+#include "belay/isa/device_assert.h"
 
 namespace AscendC {
 
@@ -51,6 +52,9 @@ constexpr TPosition GetBufferLogicPos(TPosition pos, bool isSrc) {
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
   static_assert(depth >= 0, "a queue's depth cannot be negative");
+  BELAY_DEVICE_ASSERT(!GetTQueConfig(mask).enableStaticEvtId || !belay::detail::kTargetChip.couples_cores ||
+                          (GetPhyType(dst) == Hardware::L1 && GetPhyType(src) != Hardware::UB),
+                      "enableStaticEvtId is only for a queue from global memory to L1 on " BELAY_ARCH_NAME);
 
  public:
   static constexpr bool isTQue = true;
@@ -134,7 +138,10 @@ class TQueBind {
   /// Says whether a tensor waits for DeQue.
   bool HasTensorInQue() const { return GetTensorCountInQue() > 0; }
   /// Says whether AllocTensor would find a free buffer.
-  bool HasIdleBuffer() const { return HasFreeBuffer(state_); }
+  bool HasIdleBuffer() const {
+    BELAY_DEVICE_ASSERT(depth != 0, "HasIdleBuffer needs a queue whose depth is not 0");
+    return HasFreeBuffer(state_);
+  }
   /// Gives the position, the offset and the length of a buffer.
   TBuffAddr GetBufferAddr(TBufHandle buf) const { return belay::detail::RecordOf(buf).AddressAt(kPosition); }
 

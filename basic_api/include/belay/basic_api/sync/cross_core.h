@@ -2,6 +2,7 @@
 #pragma once
 
 #include "belay/basic_api/sync/barrier.h"
+#include "belay/isa/device_assert.h"
 #include "belay/isa/target.h"
 
 namespace belay::detail {
@@ -53,6 +54,9 @@ void SyncAll() {
   if constexpr (isAIVOnly && (config.triggerPipe != PIPE_ALL || config.waitPipe != PIPE_ALL)) {
     static_assert(belay::detail::kTargetChip.couples_cores || !isAIVOnly,
                   "SyncAll takes no SyncAllConfig on " BELAY_ARCH_NAME);
+    BELAY_DEVICE_ASSERT(belay::detail::IsAmong(config.triggerPipe, PIPE_ALL, PIPE_MTE2, PIPE_MTE3) &&
+                            belay::detail::IsAmong(config.waitPipe, PIPE_ALL, PIPE_MTE2, PIPE_MTE3),
+                        "the pipes of a SyncAllConfig are PIPE_MTE2, PIPE_MTE3 or PIPE_ALL");
     CrossCoreSetFlag<0, config.triggerPipe>(SYNC_AIV_ONLY_ALL);
     CrossCoreWaitFlag<0, config.waitPipe>(SYNC_AIV_ONLY_ALL);
   } else {

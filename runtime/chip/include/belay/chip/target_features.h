@@ -35,6 +35,13 @@
 #error "Belay does not know the features of this __NPU_ARCH__"
 #endif
 
+// The C API of dav-3510 lacks the arithmetic on UB and some loads of dav-2201. Only a checked build insists on that.
+#if BELAY_USES_DAV3510_HEADERS && defined(BELAY_SANITIZER)
+#define BELAY_DECLARES_DAV2201_CALLS 0
+#else
+#define BELAY_DECLARES_DAV2201_CALLS 1
+#endif
+
 // belay-cc sets these from --cce-ftz and --cce-use-fast-math.
 #ifndef BELAY_VECTORS_KEEP_SUBNORMALS
 #define BELAY_VECTORS_KEEP_SUBNORMALS 0

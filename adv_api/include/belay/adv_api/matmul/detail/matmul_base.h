@@ -3,6 +3,7 @@
 
 #include "belay/adv_api/cube_tiling.h"
 #include "belay/adv_api/matmul/constant_tiling.h"
+#include "belay/adv_api/matmul/detail/config_rules.h"
 #include "belay/adv_api/matmul/detail/matmul_object.h"
 #include "belay/adv_api/matmul/detail/modules.h"
 #include "belay/basic_api/pipe/tpipe.h"
@@ -36,7 +37,7 @@ LocalOperand OperandOf(const AscendC::LocalTensor<T>& tensor) {
 }
 
 template <class A, class B, class C, class Bias, const auto& kSettings, class Callbacks,
-          template <const auto&, typename...> class PolicyTemplate>
+          template <const auto&, typename...> class PolicyTemplate, bool kIsClient>
 class MatmulBase {
   using Types = MatmulTypes<A, B, C, Bias, kSettings, PolicyTemplate>;
   using Modules = std::conditional_t<Types::HasOwnModules(), PolicyModules<Types>, NoModules>;
@@ -91,6 +92,11 @@ class MatmulBase {
     return sync ? Waiting::kNow : waits_later ? Waiting::kLater : Waiting::kNever;
   }
 
+  static constexpr void AssertGetsBlocks() {
+    BELAY_DEVICE_ASSERT(!kIsClient || (kConfig.enableGetTensorC && !kConfig.enableMixDualMaster),
+                        "GetTensorC needs enableGetTensorC, and no enableMixDualMaster");
+  }
+
   MatmulObject object_;
 
  public:
@@ -102,6 +108,7 @@ class MatmulBase {
 
   /// Gives the object its tiling. The tiling is copied. It may be null if the configuration fixes all of it.
   void Init(const TCubeTiling* cubeTiling, AscendC::TPipe* /*tpipe*/ = nullptr) {
+    AssertDeviceTakesConfig<A, B, C, Bias, kConfig, kTraversal.loads_a_by_rows>();
     object_.Init(Merged(kSettings, cubeTiling));
   }
 
@@ -124,11 +131,13 @@ class MatmulBase {
   /// Sets the left operand, M by K, or K by M with `isTransposeA`. That starts the iteration again. An operand in UB is
   /// read at once.
   void SetTensorA(const Global<A>& gm, bool isTransposeA = false) {
+    AssertTakesGlobalTensor<A>();
     object_.SetInput(&Product::a, AddressOf(gm), isTransposeA != (A::format == CubeFormat::COLUMN_MAJOR));
   }
   /// Sets the right operand, K by N, or N by K with `isTransposeB`. That starts the iteration again. An operand in UB
   /// is read at once.
   void SetTensorB(const Global<B>& gm, bool isTransposeB = false) {
+    AssertTakesGlobalTensor<B>();
     object_.SetInput(&Product::b, AddressOf(gm), isTransposeB != (B::format == CubeFormat::COLUMN_MAJOR));
   }
   void SetTensorA(const Local<A>& leftMatrix, bool isTransposeA = false) {
@@ -205,12 +214,16 @@ class MatmulBase {
   bool Iterate(bool enPartialSum = false) {
     static_assert(kConfig.scheduleType != ScheduleType::OUTER_PRODUCT && !kConfig.enableMixDualMaster,
                   "Belay supports OUTER_PRODUCT and enableMixDualMaster only with IterateAll");
+    BELAY_DEVICE_ASSERT(!kTraversal.loads_a_by_rows, "NBuffer33MatmulPolicy works only with IterateAll");
     return object_.Iterate({.is_asynchronous = !sync, .accumulates = enPartialSum});
   }
 
   /// Computes it in the kernel's own tensor in L0C.
   template <bool sync = true, typename T>
   bool Iterate(bool enPartialSum, const AscendC::LocalTensor<T>& localCmatrix) {
+    BELAY_DEVICE_ASSERT(kKind.c.memory != Memory::kL0C ||
+                            (C::format == CubeFormat::NZ && kDataTypeOf<T> == ProductTypeOf(kKind.a.type)),
+                        "a C in L0C is NZ, and has the type of the sums");
     return object_.Iterate({.accumulates = enPartialSum, .accumulator = AddressOf(localCmatrix)});
   }
 
@@ -218,11 +231,13 @@ class MatmulBase {
   /// `enAtomic` is 1 to add, 2 for the maximum and 3 for the minimum.
   template <bool sync = true>
   void GetTensorC(const Global<C>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+    AssertGetsBlocks();
     object_.GetBlock(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, WaitingOf(sync));
   }
 
   template <bool sync = true>
   void GetTensorC(const Local<C>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+    AssertGetsBlocks();
     object_.GetBlock(LocalDestination{OperandOf(co2Local), enAtomic, enSequentialWrite}, WaitingOf(sync));
   }
 
@@ -236,12 +251,14 @@ class MatmulBase {
   template <bool sync = true>
   void IterateAll(const Global<C>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false,
                   bool waitIterateAll = false, bool fakeMsg = false) {
+    AssertDualMastersShareOperands();
     if (!fakeMsg)
       object_.IterateAll(Destination{AddressOf(gm), enAtomic, enSequentialWrite}, WaitingOf(sync, waitIterateAll));
   }
 
   template <bool sync = true>
   void IterateAll(const Local<C>& ubCmatrix, uint8_t enAtomic = 0) {
+    AssertDualMastersShareOperands();
     object_.IterateAll(LocalDestination{OperandOf(ubCmatrix), enAtomic});
   }
 
@@ -270,6 +287,17 @@ class MatmulBase {
   friend MatmulObject& ObjectOf(MatmulBase& object) { return object.object_; }
 
  private:
+  template <class Type>
+  static constexpr void AssertTakesGlobalTensor() {
+    BELAY_DEVICE_ASSERT(!kIsClient || !kTargetChip.couples_cores || kKindOf<Type>.memory == Memory::kGlobal,
+                        "an operand whose position is on chip takes no GlobalTensor on " BELAY_ARCH_NAME);
+  }
+
+  static constexpr void AssertDualMastersShareOperands() {
+    BELAY_DEVICE_ASSERT(!kIsClient || !kConfig.enableMixDualMaster || (A::ibShare && B::ibShare),
+                        "enableMixDualMaster needs IBSHARE in the types of both A and B");
+  }
+
   template <class Tensor>
   void SetScalesOf(InputMatrix Product::* which, const Tensor& scales, bool transposed) {
     static_assert(kIsScaled || kRefused<Tensor>, "only an operand of MatmulTypeWithScale has scales");

@@ -6,6 +6,7 @@
 #include "belay/basic_api/copy/vector_copy.h"
 #include "belay/core/capture.h"
 #include "belay/core/grid_copy.h"
+#include "belay/isa/device_assert.h"
 
 namespace AscendC {
 
@@ -47,6 +48,8 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Multi
   static_assert((config.loopLpSize <= UINT8_MAX || config.loopLpSize == NdDmaConfig::unsetPad) &&
                     (config.loopRpSize <= UINT8_MAX || config.loopRpSize == NdDmaConfig::unsetPad),
                 "NdDmaConfig's loopLpSize and loopRpSize are at most 255, or unsetPad");
+  BELAY_DEVICE_ASSERT(sizeof(PrimT<T>) < 8 || !config.isNearestValueMode,
+                      "isNearestValueMode does not take 64-bit elements");
   const auto padding = [](uint16_t all, uint8_t own) {
     return all == NdDmaConfig::unsetPad ? own : static_cast<uint8_t>(all);
   };
