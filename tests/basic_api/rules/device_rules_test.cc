@@ -5,6 +5,7 @@
 #include "belay/basic_api/copy/data_copy.h"
 #include "belay/basic_api/copy/layout_copy.h"
 #include "belay/basic_api/pipe/tpipe.h"
+#include "belay/basic_api/sync/event.h"
 #include "belay/basic_api/vector/binary_scalar.h"
 #include "belay/basic_api/vector/compound_cast.h"
 #include "belay/basic_api/vector/gather.h"
@@ -177,6 +178,23 @@ TEST(PipeRules, WarnOfTwoPipesAtOnceAndOfAScalarBarrier) {
     const TPipe second;
   });
   EXPECT_THAT(CheckKernel([] { PipeBarrier<PIPE_S>(); }), Finds("bad-parameter", "PIPE_S takes no barrier"));
+}
+
+TEST(EventRules, ReportAnIdPastTheLastAndRunOn) {
+  int passed = 0;
+  const auto use_two_ids = [&passed] {
+    TQueSync<PIPE_V, PIPE_MTE3> sync;
+    SetFlag<HardEvent::MTE2_V>(13);
+    sync.SetFlag(8);
+    WaitFlag<HardEvent::MTE2_V>(13);
+    sync.WaitFlag(8);
+    ++passed;
+  };
+  WithoutChecker([&] { RunKernel(use_two_ids); });
+  EXPECT_EQ(passed, 1);
+  EXPECT_THAT(CheckKernel(use_two_ids), testing::AllOf(Finds("bad-parameter", "the event ID is 13"),
+                                                       Finds("bad-parameter", "the event ID is 8")));
+  EXPECT_THAT(TryKernel([] { SetFlag<HardEvent::MTE2_V>(-1); }), Finds("bad-parameter", "the event ID is -1"));
 }
 
 TEST(ReservedUb, IsOverwrittenBySelectOnTheOlderChip) {

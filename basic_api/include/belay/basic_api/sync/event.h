@@ -32,9 +32,9 @@ class TQueSync {
 
  public:
   /// Raises flag `id` once pipe `src` has finished its earlier instructions.
-  void SetFlag(TEventID id) { Issue(belay::detail::SetEvent{EventOf(id)}); }
+  void SetFlag(TEventID id) { belay::detail::SetEventOrBarrier(EventOf(id)); }
   /// Holds back pipe `dst` until the flag is raised, and lowers it.
-  void WaitFlag(TEventID id) { Issue(belay::detail::WaitEvent{EventOf(id)}); }
+  void WaitFlag(TEventID id) { belay::detail::WaitEventOrNothing(EventOf(id)); }
 
  private:
   static constexpr belay::detail::Event EventOf(TEventID id) {

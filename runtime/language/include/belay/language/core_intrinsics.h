@@ -2,20 +2,30 @@
 #pragma once
 
 #include "belay/core/issue.h"
+#include "belay/core/report.h"
 #include "belay/language/barrier_scopes.h"
 #include "belay/language/bits.h"
 #include "belay/language/pipes.h"
 
 namespace belay::detail {
 
+/// Kernels that ship name event IDs past the last, so the device runs through them. Belay takes their low bits.
+inline Event WithKnownId(const Event& event) {
+  constexpr auto kCount = int32_t{kEventIdCount};
+  if (event.id < kCount || event.is_spare()) return event;
+  Remark(Severity::kError, FindingKind::kBadParameter, "the event ID is %d, and must be from 0 to %d", event.id,
+         kCount - 1);
+  return {event.from, event.to, event.id % kCount};
+}
+
 /// Between a pipe and itself an event is a barrier.
 inline void SetEventOrBarrier(const Event& event) {
-  if (event.from != event.to) return Issue(SetEvent{event});
+  if (event.from != event.to) return Issue(SetEvent{WithKnownId(event)});
   if (event.from != Pipe::kScalar) Issue(Barrier{event.from, false});
 }
 
 inline void WaitEventOrNothing(const Event& event) {
-  if (event.from != event.to) Issue(WaitEvent{event});
+  if (event.from != event.to) Issue(WaitEvent{WithKnownId(event)});
 }
 
 inline void SetCrossCoreFlag(uint32_t mode, pipe_t pipe, uint32_t flag) {
