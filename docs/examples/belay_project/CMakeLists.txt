@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(add LANGUAGES CXX)
 
 include(FetchContent)
-FetchContent_Declare(Belay GIT_REPOSITORY "${BELAY_URL}" GIT_TAG "${BELAY_COMMIT}" FIND_PACKAGE_ARGS 0.1 COMPONENTS basic_api)
+FetchContent_Declare(Belay GIT_REPOSITORY "${BELAY_URL}" GIT_TAG "${BELAY_COMMIT}" FIND_PACKAGE_ARGS 0.2 COMPONENTS basic_api)
 FetchContent_MakeAvailable(Belay)
 
 add_executable(add)
