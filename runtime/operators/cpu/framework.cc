@@ -12,6 +12,8 @@ namespace {
 constexpr const char* kSourceFolder = "aicpu_common/context";
 constexpr const char* kHeaderFolder = "pkg_inc/op_common/aicpu_common/context";
 constexpr const char* kSystemEigen = "/usr/include/eigen3";
+/// The code that protoc writes fits only its own version of the library. PyTorch from conda puts another on PATH.
+constexpr const char* kSystemProtoc = "/usr/bin/protoc";
 
 /// These unpack the tasks of the device's driver and send it the log. Belay has stand-ins for both.
 bool IsForDriver(const fs::path& source) {
@@ -27,7 +29,7 @@ void AddMessages(const fs::path& folder, CpuFramework& framework) {
     if (file.extension() == ".proto") messages.push_back(file);
   }
   if (messages.empty()) return;
-  const std::string protoc = compiler::FindProgram("protoc");
+  const std::string protoc = compiler::FindProgram(kSystemProtoc);
   if (protoc.empty())
     throw Error("the framework of AI CPU operators needs protoc; install protobuf-compiler and libprotobuf-dev");
   const ScratchFolder scratch;

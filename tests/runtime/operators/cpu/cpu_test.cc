@@ -39,7 +39,19 @@ TEST_F(CpuOperator, IsChecked) {
   EXPECT_EQ(KeepAbove("--check --strict --expect y=int32:4:5,2,9,3").status, 0);
   EXPECT_THAT(KeepAbove("--check --attr mistake=overrun").errors,
               HasSubstr("keep_above_aicpu.cpp:22: error: [out-of-bounds]"));
+}
+
+TEST_F(CpuOperator, MustWriteAllOfItsOutput) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "memcpy is the sanitizer's, so the checker cannot follow it";
   EXPECT_THAT(KeepAbove("--check --attr mistake=gap").errors, HasSubstr("[uninitialized]"));
+}
+
+TEST_F(CpuOperator, IgnoresTheProtocOfAPythonEnvironment) {
+  project_.Write("environment/protoc", "#!/bin/sh\nexit 1\n");
+  const std::string script = "chmod +x environment/protoc; PATH=$PWD/environment:$PATH belay op \"$0\" \"$@\"";
+  EXPECT_THAT(project_.Run({"bash", "-ec", script, Projects() + "/repository/keep_above", "--input", "x=int32:2:-1,5",
+                            "--expect", "y=int32:1:5"}),
+              Prints(HasSubstr("y int32[1] matches")));
 }
 
 TEST_F(CpuOperator, FailsWithTheCause) {
