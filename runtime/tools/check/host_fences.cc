@@ -43,6 +43,8 @@ void HostFences::Raise(const Allocation& allocation, const std::byte* start, siz
   const size_t end =
       offset + bytes >= allocation.bytes ? RoundUpTo(allocation.bytes, page) : (offset + bytes) / page * page;
   if (first >= end) return;
+  // This thread may touch the fence before it has launched anything.
+  ProvideSignalStack();
   const Fence fence = {allocation.start + first, end - first, allows_reads ? PROT_READ : PROT_NONE, owner};
   const std::lock_guard lock(mutex_);
   Fenced& fenced = fenced_[allocation.start];

@@ -46,6 +46,7 @@ const Mistake kMistakes[] = {
     {"copy", "copy_back", "stream-race", "launch", "aclrtSynchronizeStream"},
     {"read_pinned", "read_pinned", "stream-race", "download", "aclrtSynchronizeStream"},
     {"reuse_pinned", "write_pinned", "stream-race", "upload", "aclrtSynchronizeStream"},
+    {"small_signal_stack", "write_pinned", "stream-race", "upload", "aclrtSynchronizeStream"},
     {"free", "free", "stream-race", "launch", "aclrtSynchronizeStream"},
     {"streams", "other_launch", "stream-race", "launch", "aclrtStreamWaitEvent"},
     {"graph", "captured_launch", "stream-race", "launch", "aclrtStreamWaitEvent"},
