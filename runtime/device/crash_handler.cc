@@ -27,6 +27,9 @@ Fault Explain(const Core& core, const siginfo_t& signal) {
   if (signal.si_signo == SIGFPE) return {FindingKind::kCrash, "an arithmetic instruction trapped"};
   if (signal.si_signo == SIGILL || signal.si_signo == SIGTRAP)
     return {FindingKind::kCrash, "the kernel reached a trap or unreachable code"};
+  // The processor names no address for these.
+  if (signal.si_code == SI_KERNEL)
+    return {FindingKind::kOutOfBounds, "a raw pointer holds no address at all, or is not aligned for its type"};
   const char* owner = core.is_in_thread() ? "thread" : "core";
   if (core.fiber().IsInLowerGuard(signal.si_addr))
     return {FindingKind::kCapacity, fmt::format("the {}'s stack overflows", owner)};

@@ -89,6 +89,11 @@ TEST(PlainRun, ReportsACrashThroughARawPointerWithItsCoreAndLine) {
                              HasSubstr("data()[100000] = 1"), HasSubstr("vector core 5")));
 }
 
+TEST(PlainRun, DoesNotCallAWildPointerNull) {
+  const std::string finding = PlainFinding([] { *reinterpret_cast<volatile int*>(0x6B6B6B6B6B6B6B60) = 1; });
+  EXPECT_THAT(finding, AllOf(Finds("out-of-bounds", "a raw pointer"), testing::Not(HasSubstr("a null pointer"))));
+}
+
 [[gnu::noinline]] int Recurse(int depth) {
   volatile int frame[64] = {depth};
   return depth < 0 ? 0 : Recurse(depth + 1) + frame[0];
