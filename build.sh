@@ -228,8 +228,9 @@ case "${1:-}" in
     configure -DBELAY_BUILD_TESTS=ON -DBELAY_SANITIZERS=address,undefined
     compile
     # A mixed kernel's two passes each define its source's variables, and registers and waiting threads are known by their
-    # place on the real stack. A small quarantine lets the tests of peak memory hold.
-    ASAN_OPTIONS=detect_odr_violation=0:detect_stack_use_after_return=0:quarantine_size_mb=8 run_tests
+    # place on the real stack. A small quarantine lets the tests of peak memory hold. The checker needs SIGSEGV to see
+    # the host touch protected pages.
+    ASAN_OPTIONS=detect_odr_violation=0:detect_stack_use_after_return=0:quarantine_size_mb=8:handle_segv=0 run_tests
     ;;
   test-tsan)
     install_packages "${build_packages[@]}" "${test_packages[@]}"

@@ -23,6 +23,8 @@ set_source_files_properties(support/project.cc PROPERTIES COMPILE_DEFINITIONS
 set(environment "")
 if(BELAY_SANITIZERS)
   set(environment ENVIRONMENT "LDFLAGS=-Wl,--no-as-needed,-rpath,${BELAY_SANITIZER_FOLDER} ${BELAY_SANITIZER_LIBRARY}")
+  # This test looks into a core, whose type information the runtime does not export.
+  set_source_files_properties(runtime/isa/fuzz_test.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cc *_test.asc)

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "runtime/base/assert.h"
+
 namespace belay::detail {
 
 void Block::Couple() {
+  BELAY_ASSERT(tasks_.size() <= kPeerCount);
   for (Task* task : tasks_) {
     Core& core = *static_cast<Core*>(task);
     for (Task* other : tasks_) static_cast<Core*>(other)->peers[core.place.peer()] = &core;

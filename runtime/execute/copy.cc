@@ -141,7 +141,7 @@ void Execute(const BurstCopy& insn) {
   if (bytes == 0 || insn.bursts == 0) return;
   if (!insn.is_atomic()) return CopyTile(insn.dst, insn.src, {bytes, insn.bursts, insn.dst_pitch, insn.src_pitch});
   for (size_t i = 0; i < insn.bursts; ++i)
-    StoreAtomically(insn.dst.host + i * insn.dst_pitch, insn.src.host + i * insn.src_pitch, bytes, insn.atomic);
+    StoreAtomically((insn.dst + i * insn.dst_pitch).host, (insn.src + i * insn.src_pitch).host, bytes, insn.atomic);
 }
 
 void Execute(const PaddedCopy& insn) {

@@ -21,6 +21,8 @@ void RequireBursts(const Bursts& shape) {
 void AddSourceRectangle(Address src, uint32_t element_bits, const Rectangle& shape, int64_t piece_bytes,
                         Footprint& footprint) {
   const int64_t lowest = shape.first() + std::min<int64_t>(0, (shape.outer_count - int64_t{1}) * shape.src_stride);
+  // An absurd start must not wrap around, and so pass the bounds check.
+  RequireRange("the number of the first fractal of src", lowest, INT32_MIN, INT32_MAX);
   const Axis lines = {shape.outer_count, static_cast<uint64_t>(std::abs(shape.src_stride * piece_bytes))};
   footprint.Add("src", AccessMode::kRead, src + lowest * piece_bytes, element_bits,
                 {static_cast<uint64_t>(shape.inner_count * piece_bytes), lines});

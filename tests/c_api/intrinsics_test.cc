@@ -75,7 +75,7 @@ TEST(Intrinsics, ThePackedFixpipeShiftsAndSaturatesToSixteenBits) {
 
 TEST(Intrinsics, ScalarStoresPassTheCacheAndAddAtomically) {
   const DeviceBuffer<int32_t> words(std::vector<int32_t>{100, 0, 0});
-  RunKernel({.cube = 0, .vector = 5}, [&] {
+  RunKernel({.blocks = 5}, [&] {
     set_st_atomic_cfg(ATOMIC_S32, ATOMIC_SUM);
     st_atomic<int32_t>(3, words.data());
     while (ld_dev(words.data(), 0) != 115) {
@@ -89,7 +89,7 @@ TEST(Intrinsics, ScalarStoresPassTheCacheAndAddAtomically) {
 template <typename T>
 std::vector<T> AddOnFiveCores(atomic_type_t type) {
   const DeviceBuffer<T> elements(std::vector<T>(3, T(1)));
-  RunKernel({.cube = 0, .vector = 5}, [&] {
+  RunKernel({.blocks = 5}, [&] {
     set_st_atomic_cfg(type, ATOMIC_SUM);
     st_atomic<T>(T(-3), elements.data() + 1);
   });

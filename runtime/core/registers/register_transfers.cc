@@ -122,8 +122,8 @@ void Distribute(const RegisterKernels& kernels, belay_reg_layout layout, uint32_
   const DataType type = WordOf(width);
   const auto* masks = reinterpret_cast<const belay_mask*>(from);
   switch (layout) {
-    case BELAY_REG_WHOLE:
-      return kernels.Run(BELAY_REG_MOVE, DataType::kUint64, dst, nullptr, from);
+    case BELAY_REG_WHOLE:  // As bytes, since an unaligned load may start at any.
+      return kernels.Run(BELAY_REG_MOVE, DataType::kUint8, dst, nullptr, from);
     case BELAY_REG_ONE_ELEMENT: {
       const belay_reg_form form = {BELAY_REG_MOVE, static_cast<uint8_t>(type), BELAY_REG_SCALAR};
       return kernels.Find(form)(form, dst, nullptr, from, nullptr);
@@ -387,7 +387,7 @@ void belay_reg_load_unaligned(belay_reg_stream* stream, uint32_t width, void* ds
   if (const std::byte* from = transfer.Read(src, BELAY_REG_BYTES, width, width)) {
     if (transfer.IsLoadWatched(from, BELAY_REG_BYTES))
       WatchLoadOfLayout(transfer.kernels(), BELAY_REG_WHOLE, width, dst, nullptr, from);
-    transfer.kernels().Run(BELAY_REG_MOVE, DataType::kUint8, dst, nullptr, from);
+    Distribute(transfer.kernels(), BELAY_REG_WHOLE, width, dst, nullptr, from);
   }
   if (stream == nullptr) return;
   const auto start = reinterpret_cast<uintptr_t>(Transfer::InUb(src));

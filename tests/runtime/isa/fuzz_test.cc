@@ -59,6 +59,7 @@ void DeriveFields(T& insn, Dice& dice) {
     if (!IsSmallFloat(insn.type) || dice.Roll<bool>()) insn.lhs_scales = insn.rhs_scales = {};
   }
   if constexpr (std::is_same_v<T, ProductStore>) {
+    insn.batch.src_unit = dice.Pick({uint32_t{kProductRowBytes}, 1024U});
     const ProductConversion& conversion = kProductConversions[dice.Roll<uint8_t>() % std::size(kProductConversions)];
     if (dice.Roll<bool>())
       std::tie(insn.mode, insn.src_type, insn.dst_type) = std::tie(conversion.mode, conversion.from, conversion.to);
@@ -157,7 +158,8 @@ class Witness final : public Observer {
     results_.clear();
     for (const Access& access : footprint.accesses()) {
       if (!access.writes()) continue;
-      access.ForEachRun([&](uint64_t at, uint64_t bytes) {
+      // A negative pitch gives offsets below zero.
+      access.ForEachRun([&](int64_t at, uint64_t bytes) {
         written_.emplace_back(access.start.host + at, bytes);
         if (access.mode != AccessMode::kClobber) results_.push_back(written_.back());
       });
@@ -197,7 +199,7 @@ class Witness final : public Observer {
     const std::byte filler{static_cast<uint8_t>(executed / 2 % 2 == 0 ? 0x7B : 0xFB)};
     for (const std::span<std::byte> memory : MemoriesOf(core, global_)) std::ranges::fill(memory, filler);
     for (const Access& access : footprint.accesses())
-      access.ForEachRun([&](uint64_t at, uint64_t bytes) { before_.Restore({access.start.host + at, bytes}); });
+      access.ForEachRun([&](int64_t at, uint64_t bytes) { before_.Restore({access.start.host + at, bytes}); });
     try {
       core.current_instruction().execute(core.current_instruction().instruction);
       has_trial_ = true;

@@ -27,8 +27,11 @@ struct OnDevice {
     aclrtMemcpy(data, count * sizeof(T), values.data(), count * sizeof(T), ACL_MEMCPY_HOST_TO_DEVICE);
   }
   aclTensor* As(aclDataType type, Extents shape, Extents strides = {}, int64_t offset = 0) const {
-    return aclCreateTensor(shape.data(), shape.size(), type, strides.empty() ? nullptr : strides.data(), offset, ACL_FORMAT_ND,
-                           &count, 1, data);
+    return tensors.emplace_back(aclCreateTensor(shape.data(), shape.size(), type, strides.empty() ? nullptr : strides.data(), offset,
+                                                ACL_FORMAT_ND, &count, 1, data));
+  }
+  ~OnDevice() {
+    for (aclTensor* tensor : tensors) aclDestroyTensor(tensor);
   }
   void Print() const {
     std::vector<T> values(count);
@@ -39,6 +42,7 @@ struct OnDevice {
   }
   int64_t count;
   void* data;
+  mutable std::vector<aclTensor*> tensors;
 };
 uint64_t bytes;
 aclOpExecutor* executor;
@@ -108,11 +112,13 @@ extern "C" __global__ __vector__ void echo(GM_ADDR value, GM_ADDR y, GM_ADDR, GM
 int main() {
   double value = 2.5;
   const OnDevice<float> y({0});
-  CALL(aclnnEcho, aclCreateScalar(&value, ACL_DOUBLE), y.As(ACL_FLOAT, {1}));
+  aclScalar* scalar = aclCreateScalar(&value, ACL_DOUBLE);
+  CALL(aclnnEcho, scalar, y.As(ACL_FLOAT, {1}));
+  aclDestroyScalar(scalar);
   y.Print();
 })");
   const CommandResult result = RunInToolkit(project, R"(belay package echo --out mine >&2; source mine/bin/set_env.bash
-      g++ main.cpp -I$ASCEND_HOME_PATH/include -Imine/op_api/include -L$ASCEND_HOME_PATH/lib64 -Lmine/op_api/lib \
+      g++ ${LDFLAGS:-} main.cpp -I$ASCEND_HOME_PATH/include -Imine/op_api/include -L$ASCEND_HOME_PATH/lib64 -Lmine/op_api/lib \
         -lcust_opapi -lnnopbase -lascendcl
       ./a.out)");
   EXPECT_EQ(result.output, "2.5 \n") << result;

@@ -24,6 +24,7 @@ auto IsStoppedAt(const std::string& place) {
 }
 
 TEST_F(HostMemory, GivenAsAnArgumentFaultsWhenItIsUsed) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "the sanitizer's own look-up of the address faults first";
   for (const char* command : {"run", "check"}) {
     EXPECT_THAT(Belay(command, "store-host"), AllOf(IsStoppedAt(At("store_host")), Ends(1, "the host's memory")));
     EXPECT_THAT(Belay(command, "load-host"), IsStoppedAt(At("load_host")));
@@ -39,6 +40,7 @@ TEST_F(HostMemory, ReachedInAnyOtherWayIsAFindingOfTheChecker) {
 }
 
 TEST_F(Steps, AnOverrunOfALocalArrayIsStoppedWhateverItsSize) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "the sanitizer stops at the overrun";
   EXPECT_THAT(Belay("check", "subscript=8 pointer=8"), PassesInSilence());
   for (const std::string count : {"9", "100000"}) {
     EXPECT_THAT(Belay("check", "subscript=" + count), IsStoppedAt(At("subscript")));
@@ -49,6 +51,7 @@ TEST_F(Steps, AnOverrunOfALocalArrayIsStoppedWhateverItsSize) {
 }
 
 TEST_F(Steps, AFrameworksSignalHandlersAndBelaysDoNotDisplaceEachOther) {
+  if (__has_feature(undefined_behavior_sanitizer)) GTEST_SKIP() << "the sanitizer stops at the division";
   EXPECT_THAT(Belay("run", "framework framework first framework"), PassesInSilence());
 }
 

@@ -72,7 +72,7 @@ struct Operands {
 };
 
 Bytes ResultOf(const Call& call, Operands operands) {
-  alignas(32) uint8_t registers[3][2 * BELAY_REG_BYTES];
+  alignas(RegTensor<uint8_t>) uint8_t registers[3][2 * BELAY_REG_BYTES];
   const auto place = [&](size_t i) {
     return PlaceInRegisters(i / call.width(), i % call.width(), call.width(), call.registers);
   };

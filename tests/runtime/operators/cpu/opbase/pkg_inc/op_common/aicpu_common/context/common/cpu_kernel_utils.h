@@ -13,7 +13,7 @@ class Extents;
 
 namespace aicpu {
 
-enum DataType { DT_FLOAT = 0, DT_INT32 = 3 };
+enum DataType { DT_FLOAT = 0, DT_INT32 = 3, DT_UNDEFINED = 28 };
 enum Format { FORMAT_ND = 2 };
 enum DeviceType { HOST, DEVICE };
 
