@@ -100,6 +100,8 @@ def test_fractal_nz_has_the_layout_of_the_device():
     x[3] = 7
     assert torch.equal(blocked.cpu(), x)
     assert torch_npu.get_npu_format(blocked) == 29
+    with pytest.raises(NotImplementedError, match="does not pack a tensor in FRACTAL_NZ"):
+        torch_npu.npu_quantize(blocked, torch.ones(1).npu(), None, torch.quint4x2)
     with pytest.raises(NotImplementedError, match="no format 3"):
         torch_npu.npu_format_cast(x.npu(), 3)
 
@@ -146,9 +148,6 @@ def test_refuses_by_name_what_it_lacks():
         torch_npu.npu_fusion_attention()
     with pytest.raises(NotImplementedError, match="does not take offset"):
         torch_npu.npu_quant_matmul(*[torch.ones(1)] * 3, offset=torch.ones(1))
-    blocked = torch_npu.empty_with_format((16, 64), acl_format=29)
-    with pytest.raises(NotImplementedError, match="does not pack a tensor in FRACTAL_NZ"):
-        torch_npu.npu_quantize(blocked, torch.ones(1).npu(), None, torch.quint4x2)
     with pytest.raises(ImportError, match=r"2\.10 or newer, and this is 2\.9\.1"):
         torch_npu._backend.require_supported_torch("2.9.1+cpu")
     with pytest.raises(NotImplementedError, match="no torchair"):
