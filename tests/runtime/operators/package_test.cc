@@ -234,6 +234,7 @@ int main() {
   aclnnMul(nullptr, bytes, executor, stream);
   aclmdlRICaptureEnd(stream, &graph);
   aclDestroyTensor(squared);
+  rows.tensors.pop_back();
   for (int i = 0; i < 2; ++i) aclmdlRIExecuteAsync(graph, stream);
   CALL(aclnnMul, rows.As(ACL_FLOAT, {2}), rows.As(ACL_FLOAT, {2}), sums.As(ACL_FLOAT, {2}));  // It does not wait.
   aclrtSynchronizeStream(stream);
