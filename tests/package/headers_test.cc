@@ -65,6 +65,23 @@ TEST(PublicHeaders, OfTheCInterfacesCompileInsideExternC) {
   EXPECT_EQ(result.status, 0) << result;
 }
 
+TEST(PublicHeaders, OfAclnnAndHcclCompileOverAProjectsOwnAclHeaders) {
+  const Project project;
+  project.Write("own/acl/acl_base.h", R"(#pragma once
+#include <stddef.h>
+#include <stdint.h>
+typedef void* aclrtStream;
+typedef enum { ACL_FLOAT } aclDataType;
+typedef enum { ACL_FORMAT_ND = 2 } aclFormat;
+)");
+  project.Write("own/acl/acl.h", "#include \"acl/acl_base.h\"\n");
+  project.Write("aclnn.cpp", "#include \"aclnnop/aclnn_add.h\"\n");
+  project.Write("hccl.cpp", "#include \"hccl/hccl.h\"\n");
+  const CommandResult result = project.Run(
+      {"bash", "-c", R"sh(eval "$(belay env)"; g++ -fsyntax-only -Iown "-I$ASCEND_HOME_PATH/include" *.cpp)sh"});
+  EXPECT_EQ(result.status, 0) << result;
+}
+
 TEST(PublicHeaders, GiveOperatorsTheUndocumentedFormsThatTheyUse) {
   const Project project;
   project.Write("host.cpp", R"(#include <shared_mutex>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl/acl.h"
+#include "belay/export.h"
 #include "hccl/hccl_types.h"
 
 #ifdef __cplusplus

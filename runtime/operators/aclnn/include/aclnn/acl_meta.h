@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "acl/acl_base.h"
+#include "belay/export.h"
 
 #ifdef __cplusplus
 extern "C" {
