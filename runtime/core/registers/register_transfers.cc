@@ -122,7 +122,7 @@ void Distribute(const RegisterKernels& kernels, belay_reg_layout layout, uint32_
   const DataType type = WordOf(width);
   const auto* masks = reinterpret_cast<const belay_mask*>(from);
   switch (layout) {
-    case BELAY_REG_WHOLE:  // As bytes, since an unaligned load may start at any.
+    case BELAY_REG_WHOLE:  // It moves bytes, since an unaligned load may start at any address.
       return kernels.Run(BELAY_REG_MOVE, DataType::kUint8, dst, nullptr, from);
     case BELAY_REG_ONE_ELEMENT: {
       const belay_reg_form form = {BELAY_REG_MOVE, static_cast<uint8_t>(type), BELAY_REG_SCALAR};
