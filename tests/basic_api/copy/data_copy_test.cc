@@ -6,6 +6,7 @@
 #include "belay/basic_api/copy/vector_copy.h"
 #include "tests/support/checking.h"
 #include "tests/support/device.h"
+#include "tests/support/project.h"
 #include "tests/support/random.h"
 
 namespace belay::test {
@@ -240,6 +241,25 @@ TEST(AtomicStore, LosesNothingBetweenHostThreads) {
     });
     EXPECT_THAT(sum.Read(), Each(40000));
   });
+}
+
+TEST(AtomicStore, StopsAtATypeThatTheChipLacks) {
+  const DeviceBuffer<uint32_t> sum(8);
+  const std::string finding = TryKernel([&] {
+    const auto ones = PlaceInUb(0, std::vector<uint32_t>(8, 1));
+    SetAtomicAdd<uint32_t>();
+    DataCopy(sum.tensor(), ones, 8);
+  });
+  EXPECT_THAT(finding, Finds("bad-parameter", "dav-2201 has no such instruction for uint32"));
+  EXPECT_THAT(sum.Read(), Each(0U));
+}
+
+TEST(AtomicStore, RefusesSuchATypeWhenCompilingOnlyForDav3510) {
+  const Project project;
+  const char* const source = "void Unused() { AscendC::SetAtomicMax<int64_t>(); }";
+  EXPECT_EQ(project.CheckSyntax(source, "dav-2201").errors, "");
+  EXPECT_THAT(project.CheckSyntax(source, "dav-3510").errors,
+              testing::HasSubstr("atomic stores do not take this element type on dav-3510"));
 }
 
 TEST(AtomicStore, EndsWhenDisabled) {

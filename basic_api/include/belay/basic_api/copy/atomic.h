@@ -23,11 +23,13 @@ inline void GetStoreAtomicConfig(uint16_t& atomicType, uint16_t& atomicOp) {
   atomicOp = bits >> 3 & 3;
 }
 
-/// Sets the element type of atomic stores, and keeps their operation.
+/// Sets the element type of atomic stores, and keeps their operation. A type that they lack does not compile for
+/// dav-3510. For dav-2201 it compiles, as it does with the vendor's library, and the first atomic store stops the launch.
 template <typename T>
 void SetAtomicType() {
   using namespace belay::detail;
-  static_assert(Takes<T>(kAtomicTypes), "atomic stores do not take this element type on " BELAY_ARCH_NAME);
+  static_assert(!BELAY_USES_DAV3510_HEADERS || Takes<T>(kAtomicTypes),
+                "atomic stores do not take this element type on " BELAY_ARCH_NAME);
   CurrentCore().copy.atomic.type = kDataTypeOf<T>;
 }
 
