@@ -216,7 +216,7 @@ BELAY_EXPORT void belay_hook_implicit_conversion(const TwoTypes* conversion, uin
 BELAY_EXPORT void belay_hook_unset_scalar() {
   if (ObservedCore() == nullptr) return;
   Remark(Severity::kWarning, FindingKind::kUninitialized,
-         "an integer variable or member is read before anything has set it");
+         "a variable, element or member is read before anything has set it");
 }
 
 /// The site of a division has only its first type.

@@ -260,7 +260,7 @@ Modules& CurrentModules() {
 /// The compiler adds these calls, so their names would mean nothing to the author of the kernel.
 bool IsInsertedCall(std::string_view function) {
   return function.starts_with("belay_hook_") || function == "PollInLoop" || function == "GiveWayInLoop" ||
-         function == "ReadWatchedScalar";
+         function == "LeavesPlainWait" || function.starts_with("ReadWatched");
 }
 
 }  // namespace

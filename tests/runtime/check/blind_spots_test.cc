@@ -223,6 +223,56 @@ TEST(BlindSpots, OfScalarsFlagsAndHarmlessRaces) {
                        "dav-2201");
 }
 
+TEST(BlindSpots, OfArraysFloatsAndUpdatesThatNothingHasSet) {
+  ExpectMarkedFindings(R"(
+    struct Stage {
+      float scale;
+    };
+    struct Stages {
+      __aicore__ explicit Stages(int count) {
+        for (int i = 0; i < count; ++i) lengths[i] = 2, stages[i].scale = 3;
+      }
+      __aicore__ void Store(__gm__ float* y) {
+        if (lengths[1] == 2) y[0] = 1;  // warning: [uninitialized]
+        y[1] = 2 * stages[1].scale;     // warning: [uninitialized]
+      }
+      int32_t lengths[2];
+      Stage stages[2];
+    };
+    __aicore__ inline void Locals(__gm__ float* y, bool is_faulty) {
+      int64_t extents[2][3];
+      for (int i = 0; i < (is_faulty ? 5 : 6); ++i) extents[i / 3][i % 3] = i;
+      if (extents[1][2] == 5) y[2] = 1;  // warning: [uninitialized]
+      Stage pair[2];
+      pair[is_faulty ? 0 : 1].scale = 4;
+      y[3] = -pair[1].scale;  // warning: [uninitialized]
+      float sum;
+      uint32_t count;
+      if (!is_faulty) sum = 1, count = 1;
+      y[4] = (sum += 2);  // warning: [uninitialized]
+      y[5] = count++ + 1 == 2;  // warning: [uninitialized]
+      int32_t bins[3], next = 0;
+      bins[0] = 6;
+      bins[next++] += 1;
+      y[6] = bins[0] + next;
+    }
+    __global__ __vector__ void Unset(__gm__ float* y, bool is_faulty) {
+      Stages stages(is_faulty ? 1 : 2);
+      stages.Store(y);
+      Locals(y, is_faulty);
+    }
+    int main(int argc, char**) {
+      float* y = Allocate(7);
+      Unset<<<1>>>(y, argc > 1);
+      aclrtSynchronizeDevice();
+      float results[7];
+      aclrtMemcpy(results, sizeof(results), y, sizeof(results), ACL_MEMCPY_DEVICE_TO_HOST);
+      const float expected[7] = {1, 6, 1, -4, 3, 1, 8};
+      if (argc == 1 && __builtin_memcmp(results, expected, sizeof(results)) != 0) __builtin_trap();
+    })",
+                       "dav-2201");
+}
+
 TEST(BlindSpots, OfTheCachesLocksAndQueuesOfDav3510) {
   ExpectMarkedFindings(R"(
     #include "c_api/asc_simd.h"

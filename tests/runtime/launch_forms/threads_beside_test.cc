@@ -129,7 +129,7 @@ int main(int, char** argv) {
   EXPECT_EQ(signalled.output + signalled.errors, "5\n");
   EXPECT_EQ(left.output, "0\n");
   EXPECT_THAT(left.errors, testing::HasSubstr("the device's compiler may remove it"));
-  EXPECT_THAT(run("check", "plain").errors, testing::HasSubstr("k.asc:5: error: [deadlock]"));
+  EXPECT_THAT(run("check", "plain").errors, testing::HasSubstr("k.asc:5: error: [deadlock] no core can end"));
   EXPECT_THAT(run("run", "volatile").errors, testing::HasSubstr("k.asc:9: error: [deadlock]"));
 }
 

@@ -1,4 +1,4 @@
-// What the rules' plug-in adds to device code under --sanitizer, to find integers and mask registers that are read
+// What the rules' plug-in adds to device code under --sanitizer, to find numbers and mask registers that are read
 // before they are set.
 #pragma once
 
@@ -16,7 +16,12 @@ struct BelayUnsetScalars {
     __builtin_memset(object, belay::detail::kUnsetByte, bytes);
   }
 
-  __attribute__((always_inline)) static uint64_t ReadWatchedScalar(uint64_t value, uint64_t pattern) {
+  __attribute__((always_inline)) static uint64_t ReadWatchedInteger(uint64_t value, uint64_t pattern) {
+    if (__builtin_expect(value == pattern, 0)) belay_hook_unset_scalar();
+    return value;
+  }
+
+  __attribute__((always_inline)) static float ReadWatchedFloat(float value, float pattern) {
     if (__builtin_expect(value == pattern, 0)) belay_hook_unset_scalar();
     return value;
   }
