@@ -3,6 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,15 @@ def _map(entry: Entry, function: Any) -> Any:
     if isinstance(entry, list):
         return [function(tensor) for tensor in entry]
     return None if entry is None else function(entry)
+
+
+def _regroup(values: list[Any], entries: list[Entry]) -> list[Any]:
+    """One value for each entry. A reference may return the arrays of a dynamic input without a list around them."""
+    has_dynamic_input = any(isinstance(entry, list) for entry in entries)
+    if not has_dynamic_input or any(isinstance(value, (list, tuple)) for value in values):
+        return values
+    rest = iter(values)
+    return [list(islice(rest, len(entry))) if isinstance(entry, list) else next(rest, None) for entry in entries]
 
 
 def _is_scalar(value: Any) -> bool:
@@ -89,9 +99,8 @@ class Trial:
         keywords = self._keywords()
         if self._reference.adjust_inputs:
             adjusted = reference.call(self._reference.adjust_inputs, values, keywords)
-            values = (
-                values if adjusted is None else list(adjusted) if isinstance(adjusted, (list, tuple)) else [adjusted]
-            )
+            if adjusted is not None:
+                values = _regroup(list(adjusted) if isinstance(adjusted, (list, tuple)) else [adjusted], self._inputs)
         self.arguments = [*self._save_inputs(values), *self._attribute_arguments()]
         self._expected = self._pair_with_outputs(self._call_reference(values, keywords))
         self.arguments += self._output_arguments()

@@ -96,6 +96,11 @@ TEST(TeLayout, NamesTheExtentsOfAMatrixInFractals) {
   EXPECT_EQ(tuple(GetTotalRowShape(layout), GetTotalColumnShape(layout)), tuple(48, 64));
 }
 
+TEST(TeLayout, CountsTheRowOfAFractalOfFourBitFloatsInElements) {
+  EXPECT_EQ(tuple(C0_SIZE<>, C0_SIZE<half>, C0_SIZE<fp4x2_e2m1_t>, C0_SIZE<fp4x2_e1m2_t>), tuple(32, 32, 64, 64));
+  EXPECT_EQ(tuple(C0_ELEMENT<half>, C0_ELEMENT<fp4x2_e2m1_t>), tuple(16, 64));
+}
+
 TEST(TeLayout, RunsACopyOperationOfTheProgramsOwn) {
   const Project project;
   project.Write("own.asc", R"(#include "tensor_api/tensor.h"

@@ -120,8 +120,10 @@ BELAY_PATTERN(NHWC, kNhwc);
 BELAY_PATTERN(NC1HWC0, kNc1hwc0);
 #undef BELAY_PATTERN
 
+/// The bytes of a fractal's row. For a 4-bit float it counts the elements, which are twice as many.
 template <typename T = void>
-inline constexpr size_t C0_SIZE = belay::detail::kBlockBytes;
+inline constexpr size_t C0_SIZE =
+    belay::detail::kBlockBytes * (std::is_same_v<T, fp4x2_e2m1_t> || std::is_same_v<T, fp4x2_e1m2_t> ? 2 : 1);
 template <typename T>
 inline constexpr size_t C0_ELEMENT = 8 * belay::detail::kBlockBytes / belay::detail::kBitsOf<T>;
 inline constexpr size_t FRACTAL_FIXED = 16, MX_SCALE_K0 = 2;
