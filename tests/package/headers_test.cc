@@ -98,10 +98,27 @@ auto threads = Ops::Base::GetSimtMaxThreadNum<gert::TilingParseContext>;
   const CommandResult kernel = project.CheckSyntax(R"(#include "lib/matmul_intf.h"
 static_assert(Std::is_same_v<decltype(GetAccVal()), int64_t>);
 static_assert(MatmulInputAType<MatmulType<TPosition::GM, CubeFormat::ND, half>>::TAG == InputTypeTag::A && FOUR == 4);
+static_assert(AscendC::Align(33, 16) == 48 && AscendC::Align(5, 0) == 0);
 __BLOCK_LOCAL__ __inline__ int* total;
 __aicore__ inline float Hides(float total) { return total * 2; }
 )");
   EXPECT_EQ(kernel.status, 0) << kernel;
+}
+
+TEST(PublicHeaders, LeaveFreeTheNamesThatTheVendorsLeaveFree) {
+  const Project project;
+  const CommandResult older = project.CheckSyntax(R"(
+constexpr int ONE_BLOCK_SIZE = 32;
+static_assert(ONE_BLOCK_SIZE == 32);
+namespace AscendC::Std {
+template <typename...> constexpr bool always_false_v = false;
+}
+template <typename T> constexpr T Align(T, T) { return 7; }
+static_assert(Align(1, 2) == 7);
+)");
+  EXPECT_EQ(older.status, 0) << older;
+  const CommandResult newer = project.CheckSyntax("static_assert(ONE_BLOCK_SIZE == 32);", "dav-3510");
+  EXPECT_EQ(newer.status, 0) << newer;
 }
 
 /// Kernels pass these calls as template arguments. The types are those of the vendor's declarations.

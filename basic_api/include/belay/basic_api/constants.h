@@ -36,7 +36,9 @@ inline constexpr size_t RESERVED_WORKSPACE = belay::detail::kSystemWorkspaceByte
 
 // Blocks and repeats.
 inline constexpr uint16_t ONE_BLK_SIZE = belay::detail::kBlockBytes;
+#if BELAY_USES_DAV3510_HEADERS  // Kernels for dav-2201 define this name themselves.
 inline constexpr uint32_t ONE_BLOCK_SIZE = ONE_BLK_SIZE;
+#endif
 inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = belay::detail::kRepeatBytes, DEFAULT_BLOCK_SIZE = ONE_REPEAT_BYTE_SIZE;
 inline constexpr int32_t DEFAULT_BLK_NUM = belay::detail::kBlocksPerRepeat, DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = DEFAULT_BLK_NUM, HALF_DEFAULT_REPEAT_STRIDE = DEFAULT_BLK_NUM / 2,

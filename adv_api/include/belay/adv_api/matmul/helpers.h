@@ -24,6 +24,12 @@ constexpr T CeilAlign(T value, T unit) {
   return CeilNoLog(value, unit) * unit;
 }
 
+/// Is CeilAlign under another name.
+template <typename T>
+constexpr T Align(T value, T unit) {
+  return CeilAlign<T>(value, unit);
+}
+
 /// Divides and rounds up. Arguments of two different types come here, and are cut to 16 bits.
 constexpr uint16_t CeilDiv(uint16_t value, uint16_t divisor) { return CeilNoLog(value, divisor); }
 constexpr uint16_t CeilAlign(uint16_t value, uint16_t unit) { return CeilAlign<uint16_t>(value, unit); }

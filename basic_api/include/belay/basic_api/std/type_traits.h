@@ -27,9 +27,6 @@ using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t;
 using std::remove_extent, std::remove_extent_t, std::remove_reference, std::remove_reference_t;
 using std::remove_volatile, std::remove_volatile_t;
 
-template <typename...>
-inline constexpr bool always_false_v = false;
-
 template <size_t value>
 using Int = integral_constant<size_t, value>;
 
