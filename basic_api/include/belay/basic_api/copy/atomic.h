@@ -24,7 +24,8 @@ inline void GetStoreAtomicConfig(uint16_t& atomicType, uint16_t& atomicOp) {
 }
 
 /// Sets the element type of atomic stores, and keeps their operation. A type that they lack does not compile for
-/// dav-3510. For dav-2201 it compiles, as it does with the vendor's library, and the first atomic store stops the launch.
+/// dav-3510. For dav-2201 it compiles, as it does with the vendor's library, and the first atomic store stops the
+/// launch.
 template <typename T>
 void SetAtomicType() {
   using namespace belay::detail;
