@@ -131,8 +131,18 @@ def test_a_run_in_which_nothing_ran_fails(run):
     assert "no case ran" in result.stderr
 
 
-@pytest.mark.parametrize("returned", ["[[x[0] * 0 + 1, x[1] * 0 + 10], bias]", "[x[0] * 0 + 1, x[1] * 0 + 10, bias]"])
-def test_adjusted_inputs_may_spell_out_a_dynamic_one(tmp_path, returned):
+@pytest.mark.parametrize(
+    ("returned", "verdict"),
+    [
+        ("[[x[0] * 0 + 1, x[1] * 0 + 10], bias]", "passed"),
+        ("[x[0] * 0 + 1, x[1] * 0 + 10, bias]", "passed"),
+        (
+            "[x[0] * 0 + 1, x[1] * 0 + 10, bias, bias]",
+            "could not run: the function that adjusts the inputs returns more",
+        ),
+    ],
+)
+def test_adjusted_inputs_may_spell_out_a_dynamic_one(tmp_path, returned, verdict):
     operator = shutil.copytree(DOUBLING.parent / "sum_list", tmp_path / "sum_list")
     (operator / "tests/assets").mkdir(parents=True)
     (operator / "tests/assets/golden.py").write_text(
@@ -145,7 +155,7 @@ def test_adjusted_inputs_may_spell_out_a_dynamic_one(tmp_path, returned):
     case = f'pair,sum_list,{inputs},"((9,),)","(\'float32\',)","{{\'weights\': [2.0, 3.0]}}",'
     (operator / "tests/ttk_kernel_sum_list.csv").write_text(f"{HEADING}\n{case}\n")
     result = subprocess.run(["belay", "test", operator], capture_output=True, text=True)
-    assert "sum_list pair: passed" in result.stdout, result.stdout + result.stderr
+    assert f"sum_list pair: {verdict}" in result.stdout, result.stdout + result.stderr
 
 
 def test_shards_share_out_the_operators(tmp_path):

@@ -50,7 +50,10 @@ def _regroup(values: list[Any], entries: list[Entry]) -> list[Any]:
     if not has_dynamic_input or any(isinstance(value, (list, tuple)) for value in values):
         return values
     rest = iter(values)
-    return [list(islice(rest, len(entry))) if isinstance(entry, list) else next(rest, None) for entry in entries]
+    grouped = [list(islice(rest, len(entry))) if isinstance(entry, list) else next(rest, None) for entry in entries]
+    if any(value is not None for value in rest):
+        raise CannotRun("the function that adjusts the inputs returns more arrays than the case has")
+    return grouped
 
 
 def _is_scalar(value: Any) -> bool:
